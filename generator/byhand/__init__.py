@@ -1,0 +1,1 @@
+"""k-means exam practice, solved exactly and worked by hand."""

@@ -1,0 +1,1 @@
+"""What `byhand check` looks for in a kind's problems."""

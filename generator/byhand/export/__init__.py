@@ -1,0 +1,1 @@
+"""Finished problems for Moodle, Canvas, Anki and the offline practice page."""

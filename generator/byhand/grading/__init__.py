@@ -1,0 +1,1 @@
+"""A class's responses in, marks and reports out."""

@@ -1,0 +1,1 @@
+"""Typed answers in, verdicts and named mistakes out."""

@@ -1,0 +1,130 @@
+"""Exact numbers: sympy's rationals, and sympy expressions where a root or a power of e appears."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from math import isqrt
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import sympy
+
+if TYPE_CHECKING:
+    # sympy's rational type has no stubs; Fraction has the same interface.
+    from fractions import Fraction as Q
+
+    Exact: TypeAlias = Any
+else:
+    Q = sympy.QQ.dtype
+    Exact = Q | sympy.Expr
+
+__all__ = ["Exact", "Q"]
+
+Point: TypeAlias = tuple[Q, ...]
+ZERO = Q(0)
+
+_DIGITS = 60
+_SCALE = 10**_DIGITS
+_SURELY_NOT_ZERO = Q(1, 10**30)
+
+
+def exact(value: Exact) -> Exact:
+    """`value` as a `Q` if it is rational. A float is a bug, so it is refused."""
+    if isinstance(value, Q):
+        return value
+    if isinstance(value, sympy.Rational):
+        return Q(value.p, value.q)
+    if isinstance(value, sympy.Expr) and not value.is_Float:
+        return value
+    if hasattr(value, "__index__"):
+        return Q(int(value))
+    raise TypeError(f"{value!r} is not an exact number; divide with Q(a, b), not a / b")
+
+
+def symbolic(value: Exact) -> Exact:
+    """`value` as a sympy expression."""
+    if isinstance(value, sympy.Expr):
+        return value
+    return sympy.Rational(int(value.numerator), int(value.denominator))
+
+
+def total(values: Iterable[Exact]) -> Exact:
+    rational, others = ZERO, []
+    for value in values:
+        if isinstance(value, sympy.Expr):
+            others.append(value)
+        else:
+            rational += value
+    return exact(sympy.Add(symbolic(rational), *others)) if others else rational
+
+
+@lru_cache(maxsize=4096)
+def sqrt(value: Q) -> Exact:
+    return exact(sympy.sqrt(symbolic(value)))
+
+
+def rough_sqrt(value: Q) -> Q:
+    """The root as a calculator gives it. For mistakes only: it is far quicker than a surd."""
+    top, bottom = int(value.numerator), int(value.denominator)
+    return Q(isqrt(top * bottom * 10**28), bottom * 10**14)
+
+
+@lru_cache(maxsize=4096)
+def exp(value: Q) -> Exact:
+    return exact(sympy.exp(symbolic(value)))
+
+
+def terms(value: Exact) -> list[tuple[Q, Exact]]:
+    """A sum as (rational coefficient, rest) pairs; the rest of a rational term is 1."""
+    pairs = (term.as_coeff_Mul(rational=True) for term in sympy.Add.make_args(symbolic(value)))
+    return [(exact(coefficient), rest) for coefficient, rest in pairs]
+
+
+def approximate(value: Exact) -> Q:
+    """A rational itself; otherwise a rational that agrees with it to about 60 places."""
+    if not isinstance(value, sympy.Expr):
+        return Q(value)
+    return sum((factor * _approximate_factor(rest) for factor, rest in terms(value)), ZERO)
+
+
+@lru_cache(maxsize=4096)
+def _approximate_factor(factor: Exact) -> Q:
+    scaled = factor.evalf(_DIGITS + 30) * _SCALE
+    return Q(int(scaled), _SCALE) if abs(scaled) >= 1 else ZERO
+
+
+def sign(value: Exact) -> int:
+    """-1, 0 or 1, settled symbolically when 60 places cannot tell."""
+    near = approximate(value)
+    if not isinstance(value, sympy.Expr) or abs(near) > _SURELY_NOT_ZERO:
+        return (near > 0) - (near < 0)
+    if value.is_positive:
+        return 1
+    if value.is_negative:
+        return -1
+    if value.equals(0):
+        return 0
+    return 1 if value.evalf(30, maxn=10_000, strict=True) > 0 else -1
+
+
+def smallest(values: Sequence[Exact]) -> list[int]:
+    """The positions of the least value: more than one when it is tied."""
+    if not any(isinstance(value, sympy.Expr) for value in values):
+        least = min(values)
+        return [index for index, value in enumerate(values) if value == least]
+    best = [0]
+    for index in range(1, len(values)):
+        order = sign(values[index] - values[best[0]])
+        if order <= 0:
+            best = [index] if order else [*best, index]
+    return best
+
+
+def largest(values: Sequence[Exact]) -> list[int]:
+    return smallest([-value for value in values])
+
+
+def rounded(value: Exact, places: int) -> Q:
+    """To `places` decimal places, with halves away from zero as taught at school."""
+    near = approximate(value)
+    scale = 10**places
+    units = (2 * abs(near.numerator) * scale + near.denominator) // (2 * near.denominator)
+    return Q(-units if near < 0 else units, scale)

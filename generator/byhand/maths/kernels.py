@@ -1,0 +1,67 @@
+"""Kernels, and the squared distance to a cluster's mean in feature space."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from byhand.maths.exact import Exact, Point, Q, exact, exp, total
+from byhand.maths.points import dot, squared_distance
+
+
+class Kernel(Struct, frozen=True):
+    name: Literal["linear", "polynomial", "rbf"]
+    degree: int = 2
+    offset: Q = Q(1)
+    sigma: Q = Q(1)
+
+    @property
+    def width(self) -> Q:
+        """What the RBF kernel divides a squared distance by."""
+        return 2 * self.sigma**2
+
+    def inner(self, a: Point, b: Point) -> Q:
+        """What one works out first: the squared distance for RBF, otherwise the dot product."""
+        return squared_distance(a, b) if self.name == "rbf" else dot(a, b)
+
+    def outer(self, inner: Q) -> Exact:
+        if self.name == "rbf":
+            return exp(-inner / self.width)
+        return inner if self.name == "linear" else (inner + self.offset) ** self.degree
+
+    def __call__(self, a: Point, b: Point) -> Exact:
+        return self.outer(self.inner(a, b))
+
+    def settings(self) -> dict[str, object]:
+        """The fields that matter for this kernel."""
+        names = {"linear": (), "polynomial": ("degree", "offset"), "rbf": ("sigma",)}[self.name]
+        return {name: getattr(self, name) for name in ("name", *names)}
+
+
+class Term(Struct, frozen=True):
+    """A sum of kernel values and the factor in front of it."""
+
+    factor: Q
+    values: tuple[Exact, ...]
+    sum: Exact
+    value: Exact
+
+
+def term(factor: Q, values: Iterable[Exact]) -> Term:
+    listed = tuple(values)
+    added = total(listed)
+    return Term(factor, listed, added, exact(added * factor))
+
+
+def cross_term(values: Sequence[Exact]) -> Term:
+    """From the kernel values between one point and each member of a cluster."""
+    return term(Q(2, len(values)), values)
+
+
+def cluster_term(gram: Sequence[Sequence[Exact]]) -> Term:
+    """From the kernel values between all ordered pairs of a cluster's members."""
+    return term(Q(1, len(gram) ** 2), (value for row in gram for value in row))
+
+
+def feature_distance(own: Exact, cross: Exact, cluster: Exact) -> Exact:
+    return total((own, -cross, cluster))

@@ -1,0 +1,1 @@
+"""Quizzes, rosters and the papers that are drawn from them."""

@@ -1,0 +1,98 @@
+"""What a quiz asks for, and the questions that this comes to."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import Meta, Struct
+
+from byhand import limits
+from byhand.errors import InputError, quoted
+from byhand.problems.bank import Bank, Entry
+from byhand.problems.drawing import choose_shape
+from byhand.problems.model import Level, Shape
+from byhand.problems.record import Settings
+from byhand.problems.rng import Rng
+
+MIXED = ("lloyd-round", "kmeanspp-next", "kernel-distance", "true-false", "lloyd-run")
+
+
+class Question(Struct, frozen=True, kw_only=True):
+    # A kind or a topic.
+    kind: str
+    id: str = ""
+    count: Annotated[int, Meta(ge=1, le=limits.QUESTIONS)] = 1
+    level: Level = "medium"
+    # The question's total, or marks by part.
+    marks: int | float | dict[str, int | float] | None = None
+    # The parts to ask for, in place of the kind's own choice.
+    ask: tuple[str, ...] = ()
+    choices: bool = False
+    # Fields of `Shape` to fix.
+    shape: dict[str, int | str] = {}
+    # The instructor's own numbers, in place of a draw.
+    given: dict[str, Any] | None = None
+
+
+class Quiz(Struct, frozen=True, kw_only=True):
+    settings: Settings = Settings()
+    questions: tuple[Question, ...]
+    # Give each paper its own order of questions.
+    shuffle: bool = False
+    formula_sheet: bool = False
+
+
+class Slot(NamedTuple):
+    """One question of the quiz, as it stands on every paper."""
+
+    id: str
+    entry: Entry
+    question: Question
+    # None for the instructor's own numbers.
+    shape: Shape | None
+
+
+def quiz_of(
+    kinds: Sequence[str] = (),
+    count: int | None = None,
+    level: Level = "medium",
+    choices: bool = False,
+) -> Quiz:
+    """`count` questions of each kind or topic. With none named, a mixed quiz of `count` in all."""
+    if count is not None and count < 1:
+        raise InputError(f"A count of {count} makes no questions. Use 1 or more.")
+    limits.at_most(count or 0, limits.QUESTIONS, "questions")
+    if not kinds:
+        kinds, count = [MIXED[n % len(MIXED)] for n in range(count or len(MIXED))], 1
+    questions = (Question(kind=k, count=count or 1, level=level, choices=choices) for k in kinds)
+    return Quiz(questions=tuple(questions))
+
+
+def _named(quiz: Quiz, bank: Bank, seed: int | str) -> Iterator[tuple[str, Entry, Question]]:
+    occurrences: Counter[str] = Counter()
+    for question in quiz.questions:
+        entries = bank.matching(question.kind)
+        for copy in range(1, question.count + 1):
+            if question.id:
+                id, turn = question.id + (f"-{copy}" if question.count > 1 else ""), copy
+            else:
+                occurrences[question.kind] += 1
+                turn = occurrences[question.kind]
+                id = f"{question.kind}-{turn}"
+            # A topic deals its kinds in turn, so that none comes twice before all have come.
+            dealt = Rng(seed, "topic", question.id or question.kind).shuffled(entries)
+            yield id, dealt[(turn - 1) % len(dealt)], question
+
+
+def slots(quiz: Quiz, bank: Bank, seed: int | str) -> list[Slot]:
+    limits.at_most(sum(q.count for q in quiz.questions), limits.QUESTIONS, "questions")
+    found: dict[str, Slot] = {}
+    for id, entry, question in _named(quiz, bank, seed):
+        if id in found:
+            raise InputError(f"Two questions have the id {quoted(id)}. Give each its own.")
+        shape = None
+        if question.given is None:
+            wanted = {**question.shape, "ties": quiz.settings.ties}
+            shape = choose_shape(entry, question.level, Rng(seed, "shape", id), wanted)
+        found[id] = Slot(id, entry, question, shape)
+    return list(found.values())

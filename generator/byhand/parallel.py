@@ -1,0 +1,78 @@
+"""Spreading a long job over the cores, and telling whoever is watching how far it is."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, NamedTuple, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class Crew(NamedTuple):
+    cores: int = 1
+    # Called with a job's label, how much of it is done, and its size.
+    report: Callable[[str, int, int], None] = lambda label, done, size: None
+
+
+# One core unless asked: on Windows and macOS, workers would run a caller's unguarded script again.
+_crew: ContextVar[Crew] = ContextVar("crew", default=Crew())  # noqa: B039
+_job: tuple[Callable[[Any], Any], Sequence[Any]]
+
+
+def all_cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return min(os.cpu_count() or 1, 32)
+
+
+@contextmanager
+def using(crew: Crew) -> Iterator[None]:
+    token = _crew.set(crew)
+    try:
+        yield
+    finally:
+        _crew.reset(token)
+
+
+def _start_worker(work: Callable[[Any], Any], items: Sequence[Any]) -> None:
+    global _job
+    _job = work, items
+    _crew.set(Crew())
+    # Ctrl-C is the parent's to handle.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _work_on(index: int) -> Any:
+    work, items = _job
+    return work(items[index])
+
+
+def _in_workers(work: Callable[[T], R], items: Sequence[T], cores: int) -> Iterator[R]:
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # A fork inherits the imports and the data, which cost more than many jobs do.
+    context = get_context("fork" if sys.platform == "linux" else "spawn")
+    pool = ProcessPoolExecutor(cores, context, _start_worker, (work, items))
+    try:
+        chunk = max(1, min(25, len(items) // (8 * cores)))
+        yield from pool.map(_work_on, range(len(items)), chunksize=chunk)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def mapped(work: Callable[[T], R], items: Sequence[T], label: str, share: int) -> Iterator[R]:
+    """`work` on each item, in order. A core is used for every `share` items, up to the crew's.
+
+    `work` must pickle: a module's function, or a `partial` of one.
+    """
+    crew = _crew.get()
+    cores = min(crew.cores, len(items) // share)
+    results = _in_workers(work, items, cores) if cores > 1 else map(work, items)
+    for done, result in enumerate(results, 1):
+        crew.report(label, done, len(items))
+        yield result

@@ -1,0 +1,1 @@
+"""What a kind and a problem are; drawing, wording and loading banks."""

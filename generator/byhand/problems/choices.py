@@ -1,0 +1,192 @@
+"""Four options for a problem's headline part, of which the right one cannot be spotted."""
+
+from collections.abc import Iterator, Sequence
+from math import lcm
+from typing import Any, NamedTuple
+
+from msgspec import structs
+
+from byhand.maths.exact import Exact, Q, approximate, exact, symbolic, terms, total
+from byhand.maths.points import renumbered
+from byhand.problems.model import EXACT_TYPES, LETTERS, Option, Part, Problem
+from byhand.problems.outcome import Outcome, alike
+from byhand.problems.rng import Rng
+from byhand.problems.showing import shown, shown_in_decimals
+from byhand.problems.values import decode, encode, leaves
+
+OPTIONS = 4
+_ORDERED = ("number", "count")
+_NEAR_TRIES = 80
+# Already a choice, or too open for one.
+_LEFT_ALONE = ("choice", "truths", "selection", "text")
+
+
+class _Candidate(NamedTuple):
+    value: Any
+    mistake: str | None = None
+
+
+def _grain(value: Any) -> Q:
+    """The step between numbers of the same form as those in `value`."""
+    rationals = (factor for number in leaves(value) for factor, _ in terms(exact(number)))
+    return Q(1, lcm(*(int(number.denominator) for number in rationals)))
+
+
+def _nudged(rng: Rng, number: Exact, grain: Q, reach: int) -> Exact:
+    """A number of the same form: one of its coefficients moved by a few grains."""
+    step = grain * rng.integer(1, reach) * rng.choice((-1, 1))
+    if isinstance(number, Q):
+        return number + step
+    return total((number, symbolic(step) * rng.choice(terms(number))[1]))
+
+
+def _near(rng: Rng, part: Part, value: Any, attempt: int) -> Any:
+    """A value that differs a little from `value`; later attempts go further."""
+    if part.type == "count":
+        return value + rng.integer(1, max(3, value // 2)) * rng.choice((-1, 1))
+    if part.type == "number":
+        # Finer grains make room where few numbers of the same form are possible.
+        grain = _grain(value) / 2 ** (attempt // 25)
+        return _nudged(rng, value, grain, max(3, int(abs(approximate(value)) / grain * Q(2, 5))))
+    entries = list(value)
+    a, b = rng.integer(0, len(entries) - 1), rng.integer(0, len(entries) - 1)
+    if part.type == "points":
+        entries[a] = _near(rng, structs.replace(part, type="point"), entries[a], attempt)
+    elif part.type == "line":
+        entries[a] += rng.integer(1, 3) * rng.choice((-1, 1))
+    elif part.type == "order":
+        entries[a], entries[b] = entries[b], entries[a]
+    elif part.type not in EXACT_TYPES:
+        entries[a] = rng.integer(1, len(part.options))
+    elif part.probability and a != b and all(isinstance(entry, Q) for entry in entries):
+        # Moving a share from one entry to another keeps their sum.
+        share = _grain(value) * rng.integer(1, 3)
+        entries[a], entries[b] = entries[a] + share, entries[b] - share
+    else:
+        entries[a] = _nudged(rng, entries[a], _grain(entries[a]), 2 + attempt // 20)
+    return tuple(entries)
+
+
+def _form(value: Any) -> list[object]:
+    """What the eye takes in without working: denominators, or the roots and powers of e."""
+    return [
+        number.denominator if isinstance(number, Q | int) else {rest for _, rest in terms(number)}
+        for number in leaves(value)
+    ]
+
+
+class _Options:
+    """The values chosen so far, the right one first."""
+
+    def __init__(self, part: Part, right: Any, bounds: tuple[int | None, int | None]) -> None:
+        self.part, self.right, self.bounds = part, right, bounds
+        self.chosen = [_Candidate(right)]
+        self._also = [decode(part.type, value) for value in part.also]
+
+    def _same(self, a: Any, b: Any) -> bool:
+        if self.part.type == "groups":
+            return renumbered(a) == renumbered(b)
+        if self.part.type == "line":
+            return all(a[i] * b[j] == a[j] * b[i] for i, j in ((0, 1), (0, 2), (1, 2)))
+        return alike(a, b, self.part.places)
+
+    def _possible(self, value: Any) -> bool:
+        """Whether one has to do the question to rule `value` out."""
+        if self.part.type == "line":
+            return any(value[:2])
+        if self.part.type in ("assignment", "groups"):
+            return set(value) == set(self.right)
+        low, high = self.bounds
+        numbers = [approximate(exact(number)) for number in leaves(value)]
+        return (low is None or min(numbers) >= low) and (high is None or max(numbers) <= high)
+
+    def side(self, value: Any) -> int:
+        if self.part.type not in _ORDERED:
+            return 0
+        return 1 if approximate(exact(value)) > approximate(exact(self.right)) else -1
+
+    def offer(self, candidate: _Candidate, side: int | None) -> bool:
+        value = candidate.value
+        taken = (*self._also, *(other.value for other in self.chosen))
+        if side not in (None, self.side(value)) or not self._possible(value):
+            return False
+        if any(self._same(value, other) for other in taken):
+            return False
+        self.chosen.append(candidate)
+        return True
+
+
+def _fillers(rng: Rng, options: _Options, side: int | None) -> Iterator[_Candidate]:
+    """Near values. They grow from any chosen option, so the right one is not their common core."""
+    for attempt in range(_NEAR_TRIES):
+        source = rng.choice(options.chosen).value
+        value = _near(rng, options.part, source, attempt)
+        plain_form = options.part.type in EXACT_TYPES and attempt < 20
+        if not plain_form or _form(value) == _form(source):
+            yield _Candidate(value)
+
+
+def _choose(rng: Rng, options: _Options, slips: Sequence[_Candidate]) -> None:
+    # The rank comes first: slips alone would often leave the right value the least.
+    below = rng.integer(0, OPTIONS - 1)
+    sides = [-1] * below + [1] * (OPTIONS - 1 - below)
+    wanted = sides if options.part.type in _ORDERED else [0] * (OPTIONS - 1)
+    unfilled = [side for side in wanted if not any(options.offer(slip, side) for slip in slips)]
+    for side in unfilled:
+        for either in (side, None):
+            if any(options.offer(filler, either) for filler in _fillers(rng, options, either)):
+                break
+
+
+def _texts(part: Part, values: Sequence[Any]) -> list[str]:
+    """All in one form: exact if they look alike that way, otherwise all as decimals."""
+    forms = [_form(value) for value in values] if part.type in EXACT_TYPES else []
+    if part.type not in EXACT_TYPES or all(form == forms[0] for form in forms):
+        return [shown(part, value, named=False, rounding=False) for value in values]
+    return [shown_in_decimals(part, value) for value in values]
+
+
+def _bounds(outcome: Outcome, part: Part) -> tuple[int | None, int | None]:
+    if declared := outcome.asking(part.name).between:
+        return declared
+    if part.probability:
+        return 0, 1
+    value = outcome.answers[part.name]
+    if part.type in _ORDERED and approximate(exact(value)) >= 0:
+        return int(part.type == "count" and value > 0), None
+    return None, None
+
+
+def as_multiple_choice(problem: Problem, outcome: Outcome, rng: Rng) -> Problem:
+    """The problem with only its headline part asked, by options; unchanged if that cannot be."""
+    part = next(part for part in problem.parts if part.name == problem.headline)
+    if part.type in _LEFT_ALONE:
+        return problem
+    right = outcome.answers[part.name]
+    options = _Options(part, right, _bounds(outcome, part))
+    slips = [
+        _Candidate(values[part.name], name.replace("_", "-"))
+        for name, values in outcome.mistakes.items()
+        if part.name in values
+    ]
+    _choose(rng, options, slips)
+    if len(options.chosen) < OPTIONS:
+        return problem
+    chosen = rng.shuffled(options.chosen)
+    texts = _texts(part, [candidate.value for candidate in chosen])
+    listed = tuple(
+        Option(encode(value), value is right, mistake, text)
+        for (value, mistake), text in zip(chosen, texts, strict=True)
+    )
+    letter = LETTERS[next(index for index, option in enumerate(listed) if option.right)]
+    alone = structs.replace(
+        part,
+        marks=problem.marks,
+        shown=f"{letter}: {part.shown}",
+        typed=letter,
+        rounded="",
+    )
+    others = tuple(other for other in problem.chain if other.name != part.name)
+    return structs.replace(
+        problem, parts=(alone,), other_parts=others, options=listed, watch_out=""
+    )

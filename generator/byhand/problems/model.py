@@ -1,0 +1,145 @@
+"""A finished problem: plain data that every format and the marker work from.
+
+These classes are the record's format. Add fields with defaults; never rename or remove one.
+"""
+
+from typing import Any, Literal, TypeAlias
+
+from msgspec import UNSET, Struct, UnsetType
+
+from byhand.problems.figure import Figure
+
+Level: TypeAlias = Literal["easy", "medium", "hard"]
+LEVELS: tuple[Level, ...] = ("easy", "medium", "hard")
+
+# JSON data. Exact numbers are strings that sympy reads; counts and choices (from 1) are integers.
+Value: TypeAlias = Any
+
+PartType: TypeAlias = Literal[
+    "number",  # "16/3"
+    "count",  # 2
+    "numbers",  # ["1/14", "2/7"], one for each item
+    "point",  # ["1", "2"]
+    "points",  # [["1", "2"], ["3", "4"]]: a point or a table's row for each item
+    "assignment",  # [1, 1, 2]: a cluster for each item, numbered by the question
+    "groups",  # [1, 1, 2]: the same, but any numbering is right
+    "truths",  # [true, false]: true or false for each item
+    "selection",  # [true, false]: which items to tick
+    "choice",  # 2: one of the options
+    "choices",  # [1, 3, 1]: one of the options for each item
+    "order",  # [3, 1, 2]: all the options, each once, first to last
+    "line",  # [a, b, c] of ax + by = c; any multiple is right
+    "text",  # a model answer in Markdown, which a person judges
+]
+EXACT_TYPES = frozenset({"number", "numbers", "point", "points"})
+
+LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+
+class Label(Struct, frozen=True, omit_defaults=True):
+    """The name of an item or an option."""
+
+    # As a student types it: "x1", "B", "core".
+    typed: str
+    # In Markdown, where that differs.
+    markdown: str = ""
+    # The coordinates, if it names a point.
+    point: tuple[str, ...] = ()
+
+    @property
+    def shown(self) -> str:
+        return self.markdown or self.typed
+
+
+class Part(Struct, frozen=True, omit_defaults=True):
+    """One thing that can be asked for. Its value is in `Problem.answers`."""
+
+    name: str
+    type: PartType
+    marks: int | float
+    # A decimal is right within half a unit of this place. None where nothing is rounded.
+    places: int | None
+    # The request and the right answer, in Markdown.
+    prompt: str
+    shown: str
+    # The right answer as plain text, exact and (where that differs) rounded.
+    typed: str
+    rounded: str = ""
+    # TeX for the left of an answer box, such as "F".
+    symbol: str = ""
+    items: tuple[Label, ...] = ()
+    options: tuple[Label, ...] = ()
+    probability: bool = False
+    # Other values that are right too.
+    also: tuple[Value, ...] = ()
+
+
+class Mistake(Struct, frozen=True):
+    name: str
+    # Markdown that starts with "You".
+    sentence: str
+    # The parts that it makes wrong, in the order of the chain.
+    values: dict[str, Value]
+
+
+class Option(Struct, frozen=True):
+    """One of the lettered options of a multiple-choice question."""
+
+    value: Value
+    right: bool
+    mistake: str | None
+    shown: str
+
+
+class Shape(Struct, frozen=True, omit_defaults=True):
+    """What all versions of a question share. A kind sets the fields that it uses."""
+
+    points: int = 0
+    dimensions: int = 0
+    k: int = 0
+    rounds: int = 0
+    kernel: str = ""
+    # Any other choice that a kind makes once, such as "from-assignment".
+    variant: str = ""
+    # A real-world context from question_bank/settings.toml.
+    setting: str = ""
+    ties: Literal["stay", "lowest"] = "stay"
+
+
+class Problem(Struct, frozen=True, kw_only=True):
+    id: str
+    kind: str
+    topic: str
+    title: str
+    # None for a user's own numbers.
+    level: Level | None
+    shape: Shape | None
+    given: dict[str, Value]
+    # Equal for two problems that differ only in the order of their data.
+    fingerprint: str
+    # Every part's value, in the order of the chain.
+    answers: dict[str, Value]
+    # What the question asks for, and the working that it does not.
+    parts: tuple[Part, ...]
+    other_parts: tuple[Part, ...]
+    headline: str
+    mistakes: tuple[Mistake, ...]
+    # For multiple choice, `parts` is the headline part alone and these are its options.
+    options: tuple[Option, ...] | UnsetType = UNSET
+    # Markdown. A figure is a paragraph of the form ![alt](figure:NAME).
+    question: str
+    hint: str
+    solution: str
+    check: str
+    watch_out: str
+    figures: dict[str, Figure]
+
+    @property
+    def marks(self) -> float:
+        return sum(part.marks for part in self.parts)
+
+    @property
+    def chain(self) -> list[Part]:
+        """All parts, asked or not, in the order in which one works them out."""
+        by_name = {part.name: part for part in (*self.parts, *self.other_parts)}
+        return [by_name[name] for name in self.answers]

@@ -1,0 +1,36 @@
+"""Random draws that are the same on every machine and Python version."""
+
+import json
+import random
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Rng:
+    """One stream, named by its key.
+
+    Python promises a stable sequence only for `random()`, so every method is built on that.
+    """
+
+    def __init__(self, *key: object) -> None:
+        digest = sha256(json.dumps([str(piece) for piece in key]).encode()).digest()
+        self._next = random.Random(int.from_bytes(digest)).random
+
+    def integer(self, low: int, high: int) -> int:
+        """From `low` to `high`, both included."""
+        return low + int(self._next() * (high - low + 1))
+
+    def chance(self, probability: float) -> bool:
+        return self._next() < probability
+
+    def choice(self, items: Sequence[T]) -> T:
+        return items[self.integer(0, len(items) - 1)]
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        return sorted(items, key=lambda _: self._next())
+
+    def sample(self, items: Iterable[T], count: int) -> list[T]:
+        return self.shuffled(items)[:count]

@@ -1,0 +1,1 @@
+"""Readers for what people type and save: numbers, points and tables."""

@@ -1,0 +1,1 @@
+"""Finished problems as documents, pages, figures and terminal text."""

@@ -1,0 +1,16 @@
+"""How a record is laid out, apart from what it says."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Layout(NamedTuple):
+    # A questions file for each paper as well.
+    split: bool = False
+    # LaTeX without a preamble.
+    fragment: bool = False
+    # A folder whose templates override the built-in ones of the same name.
+    templates: Path | None = None
+    # Told of anything that the user should know but that stops nothing.
+    notify: Callable[[str], None] = lambda message: None

@@ -1,0 +1,1 @@
+"""Writing a record and its documents into a folder."""

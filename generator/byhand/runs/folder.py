@@ -1,0 +1,58 @@
+"""Filling an output folder so that a failed run leaves what was there untouched."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from byhand.errors import InputError
+
+RECORD = "record.json"
+
+
+def _unused(path: Path) -> Path:
+    numbered = (path.with_name(f"{path.stem}-{number}{path.suffix}") for number in count(2))
+    return next(name for name in numbered if not name.exists()) if path.exists() else path
+
+
+def target(out: Path | None, force: bool, name: str = "quiz") -> Path:
+    """Where a run will go. Call it before the work, so that a refusal comes at once."""
+    if out is None:
+        return _unused(Path("output") / f"{name}-{datetime.now():%Y%m%d-%H%M%S}")
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file. Give --out a folder.")
+    if not force and out.exists() and any(out.iterdir()):
+        raise InputError(
+            f"{out} is not empty, and may hold the only key to a printed exam. "
+            "Name another folder, or add --force."
+        )
+    return out
+
+
+def _move_in(stage: Path, folder: Path) -> None:
+    old_record, new_record = folder / RECORD, stage / RECORD
+    if old_record.exists() and new_record.exists():
+        shutil.copy2(old_record, _unused(folder / "record-old.json"))
+    for source in sorted(stage.rglob("*")):
+        destination = folder / source.relative_to(stage)
+        if source.is_dir():
+            destination.mkdir(exist_ok=True)
+        else:
+            source.replace(destination)
+
+
+@contextmanager
+def staged(folder: Path) -> Iterator[Path]:
+    """A scratch folder whose files move into `folder` only if the block succeeds."""
+    is_new = not folder.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with tempfile.TemporaryDirectory(prefix=".byhand-", dir=folder) as stage:
+            yield Path(stage)
+            _move_in(Path(stage), folder)
+    finally:
+        if is_new and not any(folder.iterdir()):
+            folder.rmdir()

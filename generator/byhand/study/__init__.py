@@ -1,0 +1,1 @@
+"""Drills and progress, in the terminal and the browser."""

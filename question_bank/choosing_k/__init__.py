@@ -1,0 +1,1 @@
+"""Choosing k and judging a clustering."""

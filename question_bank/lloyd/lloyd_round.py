@@ -1,0 +1,95 @@
+"""One assign and one update, and the objective before and after."""
+
+from byhand import kit
+from byhand.kit import Exact, Point, Shape, mistake, part, step
+from byhand.maths import lloyd
+from byhand.maths.points import median, rough_euclidean
+
+
+class Given(kit.Givens):
+    points: kit.Points
+    centres: kit.Centres
+    labels: kit.Labels = ()
+    setting: kit.SettingName = ""
+
+
+class LloydRound(kit.Kind[Given]):
+    headline = "objective"
+    shapes = {
+        "easy": [Shape(5, 1, 2), Shape(6, 1, 2), Shape(6, 1, 2, setting="commute")],
+        "medium": [Shape(5, 2, 2), Shape(6, 2, 2), Shape(5, 2, 2, setting="height-weight")],
+        "hard": [Shape(7, 2, 3), Shape(7, 2, 3, setting="depots"), Shape(6, 3, 2)],
+    }
+
+    @classmethod
+    def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
+        low = -4 if shape.k + shape.dimensions > 4 and not shape.setting else 0
+        small = kit.clustered(rng, shape.points, shape.dimensions, shape.k, low)
+        points = kit.placed(small, shape.setting)
+        return Given(points, kit.among(rng, points, shape.k), setting=shape.setting)
+
+    def fit(self, shape: Shape) -> bool:
+        return (
+            not self.assign.ties
+            and all(
+                len(cluster) >= min(2, shape.points // shape.k) for cluster in self.update.members
+            )
+            and not set(self.centres) & set(self.given.centres)
+            and kit.tidy(self.centres, 2 if shape.dimensions == 1 else 4)
+        )
+
+    @step
+    def assign(self) -> lloyd.Assign:
+        return lloyd.assign(self.given.points, self.given.centres)
+
+    @part("points", ask=False, items=lambda s: s.names)
+    def squared_distances(self) -> tuple[Point, ...]:
+        return self.assign.distances
+
+    @part("assignment")
+    def assignment(self) -> tuple[int, ...]:
+        return lloyd.choose(self.squared_distances).assignment
+
+    @part("number", symbol="F")
+    def objective_before(self) -> Exact:
+        return lloyd.measure(self.given.points, self.assignment, self.given.centres).objective
+
+    @step
+    def update(self) -> lloyd.Update:
+        return lloyd.update(self.given.points, self.assignment, self.given.centres)
+
+    @part("points")
+    def centres(self) -> tuple[Point, ...]:
+        return self.update.centres
+
+    @step
+    def after(self) -> lloyd.Measure:
+        return lloyd.measure(self.given.points, self.assignment, self.centres)
+
+    @part("number", marks=2, symbol="F")
+    def objective(self) -> Exact:
+        return self.after.objective
+
+    @mistake("objective")
+    def before_update(self) -> Exact:
+        return self.objective_before
+
+    @mistake("after")
+    def unsquared(self) -> lloyd.Measure:
+        return lloyd.measure(self.given.points, self.assignment, self.centres, rough_euclidean)
+
+    @mistake("centres")
+    def sum_for_mean(self) -> tuple[Point, ...]:
+        return self.update.sums
+
+    @mistake("update")
+    def median_for_mean(self) -> lloyd.Update:
+        return lloyd.update(self.given.points, self.assignment, self.given.centres, median)
+
+    @mistake("objective")
+    def mean_for_sum(self) -> Exact:
+        return self.objective / len(self.given.points)
+
+    @mistake("objective_before")
+    def after_update(self) -> Exact:
+        return self.objective

@@ -1,0 +1,1 @@
+"""Other distances and other centres."""

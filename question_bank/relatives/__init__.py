@@ -1,0 +1,1 @@
+"""Mixtures, hierarchies and density clustering."""

@@ -1,0 +1,104 @@
+"""The probability of the next k-means++ centre."""
+
+from collections.abc import Iterable
+
+from byhand import kit
+from byhand.kit import Exact, Q, Shape, mistake, part, step
+from byhand.maths import seeding
+from byhand.maths.exact import largest, rough_sqrt, smallest, total
+
+
+class Given(kit.Givens):
+    points: kit.Points
+    centres: kit.Centres
+    target: kit.PointNumber = 0
+    labels: kit.Labels = ()
+
+
+def _points(chain: "KmeansppNext") -> Iterable[kit.Label]:
+    return kit.located(chain.names, chain.given.points)
+
+
+class KmeansppNext(kit.Kind[Given]):
+    headline = "probability"
+    # k counts the centre that is about to be drawn.
+    shapes = {
+        "easy": [Shape(5, 1, 2)],
+        "medium": [Shape(5, 2, 2), Shape(6, 1, 3)],
+        "hard": [Shape(7, 2, 3), Shape(7, 2, 4)],
+    }
+
+    @classmethod
+    def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
+        points = kit.clustered(rng, shape.points, shape.dimensions, min(shape.k, 3))
+        *chosen, target = rng.sample(range(shape.points), shape.k)
+        return Given(points, tuple(points[i] for i in chosen), target + 1)
+
+    def validate(self) -> None:
+        if self.given.target > len(self.given.points):
+            raise kit.InputError(
+                f"The target is point {self.given.target}, which is not there. "
+                f"Give a number from 1 to {len(self.given.points)}."
+            )
+
+    def fit(self, shape: Shape) -> bool:
+        untied = not self.weighing.nearest.ties and len(self.likeliest + self.unlikeliest) == 2
+        return untied and self.total <= 300 and 50 * self.probability >= 1
+
+    @step
+    def weighing(self) -> seeding.Weighing:
+        return seeding.weigh(self.given.points, self.given.centres)
+
+    @part("numbers", ask=False)
+    def weights(self) -> tuple[Exact, ...]:
+        return self.weighing.weights
+
+    @part("number", ask=False)
+    def total(self) -> Exact:
+        return total(self.weights)
+
+    @part("numbers", marks=2, probability=True, ask=lambda s: not s.given.target)
+    def probabilities(self) -> tuple[Exact, ...]:
+        return tuple(weight / self.total for weight in self.weights)
+
+    @part("number", marks=2, probability=True, symbol="P")
+    def probability(self) -> Exact:
+        return self.probabilities[self.given.target - 1] if self.given.target else None
+
+    @step
+    def likeliest(self) -> list[int]:
+        return [i + 1 for i in largest(self.weights)]
+
+    @step
+    def unlikeliest(self) -> list[int]:
+        free = [i for i, p in enumerate(self.given.points) if p not in self.given.centres]
+        return [free[i] + 1 for i in smallest([self.weights[i] for i in free])]
+
+    @part("choice", options=_points, also=lambda s: s.likeliest)
+    def most_likely(self) -> int:
+        return self.likeliest[0]
+
+    @part("choice", options=_points, also=lambda s: s.unlikeliest)
+    def least_likely(self) -> int:
+        return self.unlikeliest[0]
+
+    @mistake("weights")
+    def unsquared(self) -> list[Exact]:
+        return [rough_sqrt(weight) for weight in self.weights]
+
+    @mistake("weights")
+    def last_centre(self) -> list[Exact] | None:
+        rows = self.weighing.nearest.distances
+        return [row[-1] for row in rows] if len(self.given.centres) > 1 else None
+
+    @mistake("weights")
+    def uniform(self) -> list[Q]:
+        return [Q(int(weight > 0)) for weight in self.weights]
+
+    @mistake("weights")
+    def inverse(self) -> list[Q]:
+        return [weight and 1 / weight for weight in self.weights]
+
+    @mistake("total")
+    def over_largest(self) -> Exact:
+        return max(self.weights)

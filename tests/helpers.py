@@ -1,0 +1,21 @@
+"""Short ways for tests to get problems and records."""
+
+from byhand.papers.quiz import quiz_of
+from byhand.papers.setting import set_papers
+from byhand.problems.bank import Bank
+from byhand.problems.finishing import finish, solved
+
+KINDS = sorted(Bank().entries)
+
+
+def solve(kind, **given):
+    entry = Bank().entry(kind)
+    return finish(entry, solved(entry, given))
+
+
+def record_of(kinds=KINDS, level="medium", versions=1, seed=1, choices=False):
+    return set_papers(quiz_of(kinds, 1, level, choices), Bank(), seed, versions)
+
+
+def drawn(kind, level="medium", seed=1, choices=False):
+    return record_of([kind], level, 1, seed, choices).papers[0].questions[0]
