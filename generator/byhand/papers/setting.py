@@ -2,8 +2,8 @@
 
 import secrets
 from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 from msgspec import structs
 
@@ -23,7 +23,8 @@ from byhand.problems.rng import Rng
 Used = Mapping[str, Container[str]]
 
 
-class _Either(NamedTuple):
+@dataclass
+class _Either:
     first: Container[str]
     second: Container[str]
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, Self, get_args, get_type_hints
+from typing import Any, Self, get_args, get_type_hints
 
 from msgspec import Struct, structs
 
@@ -27,7 +27,7 @@ class Input:
     spatial: bool = False
 
 
-class Givens(Struct, frozen=True):
+class Givens(Struct):
     """Subclass this with fields of the types in `byhand.problems.inputs`."""
 
     @classmethod
@@ -131,4 +131,4 @@ def _declared(name: str, hint: Any) -> Input:
         if marks := getattr(candidate, "__metadata__", ()):
             found: Input = marks[-1]
             return found
-    raise TypeError(f"The field {name} needs a type such as Points, or {Annotated.__name__}[...]")
+    raise TypeError(f"The field {name} needs a type such as Points, or Annotated[T, Input]")
