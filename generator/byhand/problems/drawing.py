@@ -24,6 +24,7 @@ def choose_shape(entry: Entry, level: Level, rng: Rng, wanted: Mapping[str, Any]
     every = [shape for shapes in entry.load().shapes.values() for shape in shapes]
     for field in wanted.keys() - {"ties"}:
         used = {getattr(shape, field) for shape in every}
+        used |= set(entry.load().variants) if field == "variant" else set()
         if not any(used):
             raise InputError(f"A question of the kind {entry.name} has no {field}. Leave it out.")
         if isinstance(wanted[field], str) and wanted[field] not in used:

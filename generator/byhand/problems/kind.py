@@ -100,6 +100,8 @@ class Kind(Generic[G]):
     shapes: ClassVar[dict[Level, list[Shape]]]
     # The part for multiple choice and for Canvas.
     headline: ClassVar[str]
+    # Values of `Shape.variant` that a quiz may ask for, besides those in `shapes`.
+    variants: ClassVar[tuple[str, ...]] = ()
     # How many distinct problems `byhand check` expects at easy, and above.
     pool: ClassVar[tuple[int, int]] = (1_000, 10_000)
     # How many mistakes `byhand check` expects it to declare.
