@@ -1,0 +1,29 @@
+"""Several statements, each true or false."""
+
+from byhand import kit
+from byhand.kit import Shape, part
+
+from .concept import Concept, Given, shapes_of
+from .dealing import coin_tosses, deal_statements
+from .items import Statement, statements
+
+
+class TrueFalse(Concept[Given, Statement]):
+    headline = "truths"
+    shapes = shapes_of(4, 4, 4)
+
+    @classmethod
+    def bank(cls) -> dict[str, Statement]:
+        return statements()
+
+    @classmethod
+    def deal(cls, rng: kit.Rng, shape: Shape, revealed: frozenset[str]) -> Given:
+        # In a short question, a sure mixture would give the last statement away.
+        mixed = shape.points > 3
+        return Given(
+            deal_statements(rng, shape, revealed, lambda: coin_tosses(rng, shape.points, mixed))
+        )
+
+    @part("truths", marks=2, items=Concept.letters)
+    def truths(self) -> list[bool]:
+        return [statement.true for statement in self.items]
