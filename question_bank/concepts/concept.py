@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Annotated, Any, ClassVar, Generic, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from byhand import kit, limits
 from byhand.errors import quoted, unknown
@@ -36,7 +36,6 @@ class Given(kit.Givens):
 
 
 G = TypeVar("G", bound=Given)
-T = TypeVar("T", bound=Item)
 
 
 def shapes_of(easy: int, medium: int, hard: int) -> dict[Any, list[Shape]]:
@@ -48,14 +47,14 @@ def shapes_of(easy: int, medium: int, hard: int) -> dict[Any, list[Shape]]:
     }
 
 
-class Concept(kit.Kind[G], Generic[G, T]):
+class Concept(kit.Kind[G]):
     least_mistakes = 0
-    variants: ClassVar[tuple[str, ...]] = (*COURSES, *TOPICS)
+    variants = (*COURSES, *TOPICS)
     # The fewest items that a drawn question can have.
     fewest: ClassVar[int] = 1
 
     @classmethod
-    def bank(cls) -> Mapping[str, T]:
+    def bank(cls) -> Mapping[str, Item]:
         raise NotImplementedError
 
     @classmethod
@@ -91,7 +90,7 @@ class Concept(kit.Kind[G], Generic[G, T]):
         return tuple(sorted(self.given.statements))
 
     @step
-    def items(self) -> list[T]:
+    def items(self) -> list[Any]:
         bank = self.bank()
         return [bank[id] for id in self.given.statements]
 

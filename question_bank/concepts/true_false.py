@@ -8,7 +8,7 @@ from .dealing import coin_tosses, deal_statements
 from .items import Statement, statements
 
 
-class TrueFalse(Concept[Given, Statement]):
+class TrueFalse(Concept[Given]):
     headline = "truths"
     shapes = shapes_of(4, 4, 4)
 
