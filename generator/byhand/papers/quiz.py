@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, NamedTuple
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from byhand import limits
 from byhand.errors import InputError, quoted
@@ -17,14 +17,17 @@ from byhand.problems.rng import Rng
 MIXED = ("lloyd-round", "kmeanspp-next", "kernel-distance", "true-false", "lloyd-run")
 
 
-class Question(Struct, frozen=True, kw_only=True):
+Marks = Annotated[float, Meta(ge=0, le=1000)]
+
+
+class Question(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # A kind or a topic.
     kind: str
     id: str = ""
     count: Annotated[int, Meta(ge=1, le=limits.QUESTIONS)] = 1
     level: Level = "medium"
     # The question's total, or marks by part.
-    marks: int | float | dict[str, int | float] | None = None
+    marks: Marks | dict[str, Marks] | None = None
     # The parts to ask for, in place of the kind's own choice.
     ask: tuple[str, ...] = ()
     choices: bool = False
@@ -32,6 +35,14 @@ class Question(Struct, frozen=True, kw_only=True):
     shape: dict[str, int | str] = {}
     # The instructor's own numbers, in place of a draw.
     given: dict[str, Any] | None = None
+    # The instructor's own plain text: a heading, a first paragraph, and prompts by part.
+    title: str = ""
+    note: str = ""
+    prompts: dict[str, str] = {}
+    # Which of `level` and `choices` the quiz file itself sets.
+    stated: tuple[str, ...] = ()
+    # A make-up paper's shape, in place of a chosen one.
+    exact_shape: Shape | None = None
 
 
 class Quiz(Struct, frozen=True, kw_only=True):
@@ -40,6 +51,8 @@ class Quiz(Struct, frozen=True, kw_only=True):
     # Give each paper its own order of questions.
     shuffle: bool = False
     formula_sheet: bool = False
+    # A folder of page templates.
+    templates: str = ""
 
 
 class Slot(NamedTuple):
@@ -68,7 +81,27 @@ def quiz_of(
     return Quiz(questions=tuple(questions))
 
 
-def _named(quiz: Quiz, bank: Bank, seed: int | str) -> Iterator[tuple[str, Entry, Question]]:
+def adjusted(
+    quiz: Quiz,
+    level: Level | None,
+    choices: bool,
+    formula_sheet: bool,
+    **settings: str | bool | None,
+) -> Quiz:
+    """The quiz with what the command line sets. An option that is off changes nothing."""
+    changes = {name: value for name, value in (("level", level), ("choices", choices)) if value}
+    return structs.replace(
+        quiz,
+        settings=structs.replace(quiz.settings, **{n: v for n, v in settings.items() if v}),
+        questions=tuple(structs.replace(question, **changes) for question in quiz.questions),
+        formula_sheet=quiz.formula_sheet or formula_sheet,
+    )
+
+
+def named_questions(
+    quiz: Quiz, bank: Bank, seed: int | str
+) -> Iterator[tuple[str, Entry, Question]]:
+    """Each question's id, kind and request, with counts and topics spelt out."""
     occurrences: Counter[str] = Counter()
     for question in quiz.questions:
         entries = bank.matching(question.kind)
@@ -87,11 +120,11 @@ def _named(quiz: Quiz, bank: Bank, seed: int | str) -> Iterator[tuple[str, Entry
 def slots(quiz: Quiz, bank: Bank, seed: int | str) -> list[Slot]:
     limits.at_most(sum(q.count for q in quiz.questions), limits.QUESTIONS, "questions")
     found: dict[str, Slot] = {}
-    for id, entry, question in _named(quiz, bank, seed):
+    for id, entry, question in named_questions(quiz, bank, seed):
         if id in found:
             raise InputError(f"Two questions have the id {quoted(id)}. Give each its own.")
-        shape = None
-        if question.given is None:
+        shape = question.exact_shape
+        if question.given is None and shape is None:
             wanted = {**question.shape, "ties": quiz.settings.ties}
             shape = choose_shape(entry, question.level, Rng(seed, "shape", id), wanted)
         found[id] = Slot(id, entry, question, shape)

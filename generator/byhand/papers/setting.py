@@ -1,90 +1,45 @@
-"""Drawing the papers of a quiz."""
+"""Setting the papers of a quiz: versions, or one for each student."""
 
+import re
 import secrets
-from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
-from msgspec import structs
+import msgspec
 
 from byhand import limits, parallel
-from byhand.errors import InputError, unknown
+from byhand.errors import InputError
+from byhand.papers.formulas import formula_sheet
+from byhand.papers.questions import AnyOf, Avoid, draw_questions
 from byhand.papers.quiz import Quiz, Slot, slots
 from byhand.problems.bank import Bank
-from byhand.problems.choices import as_multiple_choice
-from byhand.problems.drawing import draw
-from byhand.problems.finishing import finish, solved
 from byhand.problems.kind import Kind
 from byhand.problems.model import Problem
-from byhand.problems.record import Paper, Record, Settings
+from byhand.problems.record import Paper, Record
 from byhand.problems.rng import Rng
 
-# Question id -> the fingerprints that it must not have.
-Used = Mapping[str, Container[str]]
+Problems = tuple[Problem, ...]
+Drawer = Callable[[Avoid, str], Problems]
+Notify = Callable[[str], None]
+_PAPERS_A_CORE = 12
+_MOST_REPORTED = 10
 
 
-@dataclass
-class _Either:
-    first: Container[str]
-    second: Container[str]
-
-    def __contains__(self, key: object) -> bool:
-        return key in self.first or key in self.second
+class Student(NamedTuple):
+    id: str
+    name: str
 
 
-def fresh_seed() -> int:
-    """Too many to search for the one that gives a known paper."""
-    return secrets.randbelow(9 * 10**17) + 10**17
-
-
-def with_marks(problem: Problem, marks: float | Mapping[str, float] | None) -> Problem:
-    """Marks by part, or a total that is shared out in proportion to the parts' own marks."""
-    if marks is None:
-        return problem
-    if isinstance(marks, Mapping):
-        names = [part.name for part in problem.parts]
-        for name in marks.keys() - names:
-            raise unknown(f"part of {problem.id}", name, names)
-        shares = [marks.get(part.name, part.marks) for part in problem.parts]
-    else:
-        # Halves where each part can have one, so that marks stay easy to add up.
-        unit = 0.5 if marks * min(p.marks for p in problem.parts) >= problem.marks / 2 else 0.01
-        running, shares = 0.0, []
-        for part in problem.parts[:-1]:
-            running += marks * part.marks / problem.marks
-            shares.append(round(int(running / unit + 0.5) * unit - sum(shares), 2))
-        shares.append(round(marks - sum(shares), 2))
-    parts = (
-        structs.replace(part, marks=int(share) if share == int(share) else share)
-        for part, share in zip(problem.parts, shares, strict=True)
-    )
-    return structs.replace(problem, parts=tuple(parts))
-
-
-def draw_questions(
-    questions: Sequence[Slot], settings: Settings, seed: int | str, used: Used, paper_id: str
-) -> tuple[Problem, ...]:
-    """One paper's problems. Each has its own stream, named by the seed, paper and question."""
-    problems: list[Problem] = []
-    revealed: frozenset[str] = frozenset()
-    for id, entry, question, shape in questions:
-        if shape is None:
-            given = dict(question.given or {})
-            if "ties" in entry.load().given_type.inputs():
-                given.setdefault("ties", settings.ties)
-            outcome = solved(entry, given)
-        else:
-            avoid = _Either(used.get(id, ()), {problem.fingerprint for problem in problems})
-            outcome = draw(entry, Rng(seed, paper_id, id), shape, avoid, revealed)
-        revealed |= frozenset(outcome.chain.reveals())
-        level = question.level if shape else None
-        problem = finish(
-            entry, outcome, id=id, level=level, shape=shape, style=settings, ask=question.ask
-        )
-        if question.choices:
-            problem = as_multiple_choice(problem, outcome, Rng(seed, paper_id, id, "options"))
-        problems.append(with_marks(problem, question.marks))
-    return tuple(problems)
+def seed_from(seed: int | str | None) -> int | str:
+    """A fresh seed is one of too many to search, yet small enough for any JSON reader."""
+    if seed is None:
+        return 10**15 + secrets.randbelow(8 * 10**15)
+    text = str(seed).strip()
+    if not text or not text.isprintable():
+        raise InputError("The seed is empty or unprintable. Give a number or a word.")
+    return int(text) if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", text) else text
 
 
 def _memory(slot: Slot) -> int:
@@ -98,37 +53,93 @@ def _memory(slot: Slot) -> int:
     return pool // (2 * len(kind.shapes[slot.question.level]))
 
 
-def draw_versions(
-    questions: Sequence[Slot], settings: Settings, seed: int | str, count: int
-) -> Iterator[tuple[Problem, ...]]:
+def _versions(
+    draw: Drawer, avoid: Avoid, questions: Sequence[Slot], count: int
+) -> Iterator[Problems]:
     """Versions 1 to `count`. One that repeats an earlier version's numbers is drawn again."""
     ids = [str(number) for number in range(1, count + 1)]
-    used: dict[str, dict[str, None]] = {slot.id: {} for slot in questions}
+    seen: dict[str, dict[str, None]] = {slot.id: {} for slot in questions}
+    used = {id: AnyOf((earlier, avoid.used.get(id, ()))) for id, earlier in seen.items()}
     memories = [_memory(slot) for slot in questions]
-    drawn = parallel.mapped(
-        partial(draw_questions, questions, settings, seed, {}), ids, "Drawing", share=12
-    )
+    drawn = parallel.mapped(partial(draw, avoid), ids, "Drawing", _PAPERS_A_CORE)
     for id, problems in zip(ids, drawn, strict=True):
-        if any(problem.fingerprint in used[problem.id] for problem in problems):
-            problems = draw_questions(questions, settings, seed, used, id)
+        if any(problem.fingerprint in seen[problem.id] for problem in problems):
+            problems = draw(Avoid(used, avoid.revealed), id)
         for problem, memory in zip(problems, memories, strict=True):
-            seen = used[problem.id]
-            seen[problem.fingerprint] = None
-            if len(seen) > memory:
-                del seen[next(iter(seen))]
+            earlier = seen[problem.id]
+            earlier[problem.fingerprint] = None
+            if len(earlier) > memory:
+                del earlier[next(iter(earlier))]
         yield problems
 
 
-def set_papers(quiz: Quiz, bank: Bank, seed: int | str, versions: int = 1) -> Record:
-    if versions < 1:
+def dealt_version(seed: int | str, student_id: str, versions: int) -> int:
+    """From the id alone, so that a late enrolment moves nobody; even where ids run in sequence."""
+    stem = student_id.rstrip("0123456789")
+    block, place = divmod(int(student_id[len(stem) :] or 0), versions)
+    return (place + Rng(seed, "deal", stem, block).integer(0, versions - 1)) % versions + 1
+
+
+def _report_shared(ids: Iterable[str], drawn: Iterable[Problems], who: str, notify: Notify) -> None:
+    holders = defaultdict(list)
+    for id, problems in zip(ids, drawn, strict=True):
+        for problem in problems:
+            if problem.shape:
+                holders[problem.id, problem.fingerprint].append(id)
+    shared = [(question, ids) for (question, _), ids in holders.items() if len(ids) > 1]
+    for question, ids in shared[:_MOST_REPORTED]:
+        more = f" and {len(ids) - 5} more" if len(ids) > 5 else ""
+        notify(f"{who} {', '.join(ids[:5])}{more} share question {question}.")
+    if len(shared) > _MOST_REPORTED:
+        notify(f"{len(shared) - _MOST_REPORTED} more are shared; see the record's fingerprints.")
+
+
+def set_papers(
+    quiz: Quiz,
+    bank: Bank,
+    seed: int | str,
+    versions: int | None = None,
+    students: Sequence[Student] | None = None,
+    sittings: Sequence[Record] = (),
+    notify: Notify = lambda message: None,
+) -> Record:
+    """`sittings` are earlier runs, none of whose problems may come again."""
+    if versions is not None and versions < 1:
         raise InputError(f"{versions} versions make no papers. Use 1 or more.")
-    limits.at_most(versions, limits.PAPERS, "versions")
+    size = versions or len(students or ()) or 1
+    limits.at_most(max(size, len(students or ())), limits.PAPERS, "papers")
     questions = slots(quiz, bank, seed)
-    limits.at_most(versions * len(questions), limits.PROBLEMS, "problems in all")
-    papers = tuple(
-        Paper(id=str(number), version=str(number), questions=problems)
-        for number, problems in enumerate(
-            draw_versions(questions, quiz.settings, seed, versions), 1
-        )
+    limits.at_most(max(size, len(students or ())) * len(questions), limits.PROBLEMS, "problems")
+
+    draw = partial(draw_questions, questions, quiz.settings, seed)
+    avoid = Avoid({})
+    if sittings:
+        from byhand.papers.make_up import avoiding
+
+        avoid = avoiding(sittings, bank, draw, notify)
+    own_papers = bool(students) and not versions
+    if students and own_papers:
+        ids = [student.id for student in students]
+        drawn = list(parallel.mapped(partial(draw, avoid), ids, "Drawing", _PAPERS_A_CORE))
+    else:
+        ids = [str(number) for number in range(1, size + 1)]
+        drawn = list(_versions(draw, avoid, questions, size))
+    _report_shared(ids, drawn, "Students" if own_papers else "Versions", notify)
+
+    by_id = {
+        id: tuple(Rng(seed, "order", id).shuffled(problems)) if quiz.shuffle else problems
+        for id, problems in zip(ids, drawn, strict=True)
+    }
+    papers = []
+    for id, name in students or [Student(id, "") for id in ids]:
+        version = "" if own_papers else str(dealt_version(seed, id, size)) if students else id
+        papers.append(Paper(id=id, name=name, version=version, questions=by_id[version or id]))
+    return Record(
+        seed=seed,
+        settings=quiz.settings,
+        roster=bool(students),
+        shuffle=quiz.shuffle,
+        questions={slot.id: msgspec.to_builtins(slot.question) for slot in questions},
+        formula_sheet=formula_sheet(drawn[0], quiz.settings) if quiz.formula_sheet else "",
+        papers=tuple(papers),
     )
-    return Record(seed=seed, settings=quiz.settings, papers=papers)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from byhand.problems.kind import Kind
 
 BUILT_IN = Path(str(files("byhand.question_bank")))
+QUIZZES = BUILT_IN / "quizzes"
 _SUFFIX = ".md.j2"
 _FRONT_MATTER = re.compile(r"\{#-?\s*\n(.*?)\n-?#\}", re.DOTALL)
 # The order in which a course meets them.
@@ -76,6 +77,10 @@ class Bank:
 
 
 _SEE_LIST = "`byhand list` shows them all; your own kinds need --bank DIR."
+
+
+def ready_made_names() -> list[str]:
+    return sorted(path.stem for path in QUIZZES.glob("*.toml"))
 
 
 @cache

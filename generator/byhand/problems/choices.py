@@ -178,6 +178,11 @@ def as_multiple_choice(problem: Problem, outcome: Outcome, rng: Rng) -> Problem:
         Option(encode(value), value is right, mistake, text)
         for (value, mistake), text in zip(chosen, texts, strict=True)
     )
+    return with_options(problem, listed)
+
+
+def with_options(problem: Problem, listed: tuple[Option, ...]) -> Problem:
+    part = next(part for part in problem.parts if part.name == problem.headline)
     letter = LETTERS[next(index for index, option in enumerate(listed) if option.right)]
     alone = structs.replace(
         part,

@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec import structs
 
-from byhand.errors import DrawError, InputError
+from byhand.errors import DrawError, InputError, unknown
 from byhand.problems.bank import Entry
 from byhand.problems.kind import Kind
-from byhand.problems.model import Level, Shape
+from byhand.problems.model import LEVELS, Level, Shape
 from byhand.problems.outcome import Outcome, work_out
 from byhand.problems.rng import Rng
 from byhand.problems.values import encode
@@ -21,6 +21,8 @@ _CANDIDATES = 4
 
 def choose_shape(entry: Entry, level: Level, rng: Rng, wanted: Mapping[str, Any] = {}) -> Shape:
     """One of the level's shapes, the nearest to `wanted`, with those fields put in."""
+    if level not in LEVELS:
+        raise unknown("level", level, LEVELS)
     every = [shape for shapes in entry.load().shapes.values() for shape in shapes]
     for field in wanted.keys() - {"ties"}:
         used = {getattr(shape, field) for shape in every}

@@ -1,6 +1,6 @@
 """The record of a run: its settings and every finished problem."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -57,6 +57,9 @@ class Record(Struct, frozen=True, kw_only=True):
     settings: Settings
     # Whether the papers' ids are students' ids.
     roster: bool = False
+    # Whether each paper has its own order, and what the quiz asked for by question id.
+    shuffle: bool = False
+    questions: dict[str, dict[str, Any]] = {}
     # Markdown for the page of formulas that ends each paper; empty for none.
     formula_sheet: str = ""
-    papers: tuple[Paper, ...]
+    papers: Annotated[tuple[Paper, ...], Meta(min_length=1)]

@@ -14,6 +14,7 @@ WRITERS = {
     "moodle": "byhand.export.moodle",
     "canvas": "byhand.export.canvas",
     "anki": "byhand.export.anki",
+    "responses": "byhand.grading.blank",
 }
 DEFAULT = ("md", "tex", "pdf")
 _SPELLINGS = {"markdown": "md", "latex": "tex", "word": "docx", "qti": "canvas"}

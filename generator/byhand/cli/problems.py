@@ -1,0 +1,205 @@
+"""`solve` and `show`: one problem at a time."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from byhand.cli.options import (
+    BankOption,
+    ChoicesOption,
+    ForceOption,
+    LevelOption,
+    SeedOption,
+)
+from byhand.cli.output import tell
+from byhand.errors import InputError, quoted
+
+if TYPE_CHECKING:
+    from byhand.marking.verdicts import Verdict
+    from byhand.problems.bank import Entry
+    from byhand.problems.model import Problem
+
+FormatOption = Annotated[
+    list[str] | None,
+    Option("--format", metavar="FORMAT", help="Print md, tex or json; with --out, any formats."),
+]
+OutOption = Annotated[Path | None, Option(metavar="DIR", help="Write files here, and not print.")]
+_PRINTED = ("md", "tex", "json")
+
+
+def _typed_inputs(arguments: list[str]) -> dict[str, Any]:
+    """`--points "1, 2"` and `--points=1,2`, for whichever inputs the kind has."""
+    words: dict[str, list[str]] = {}
+    current: list[str] | None = None
+    for argument in arguments:
+        if argument.startswith("--"):
+            name, equals, value = argument[2:].partition("=")
+            if name in words:
+                raise InputError(f"--{name} is given twice. Keep one.")
+            current = words[name] = [value] if equals else []
+        elif current is None:
+            raise InputError(f'{quoted(argument)} follows no option. Write --points "1, 2, 3".')
+        else:
+            current.append(argument)
+    return {name: " ".join(values) for name, values in words.items()}
+
+
+def _typed_answers(pairs: list[str]) -> dict[str, str]:
+    answers = {}
+    for pair in pairs:
+        name, equals, text = pair.partition("=")
+        name = name.strip().replace("-", "_").replace("center", "centre")
+        if not equals:
+            raise InputError(f"--answer {quoted(pair)} names no part. Write --answer objective=8.")
+        if name in answers:
+            raise InputError(f"There are two answers for {quoted(name)}. Keep one.")
+        answers[name] = text
+    return answers
+
+
+def _inputs_help(entry: "Entry") -> str:
+    kind = entry.load()
+    inputs, required = kind.given_type.inputs(), kind.given_type.required()
+    width = max(map(len, inputs))
+    lines = [
+        f"  --{name.replace('_', '-'):<{width}}  {spec.help}{'  [required]' * (name in required)}"
+        for name, spec in inputs.items()
+    ]
+    answers = ", ".join(name for name, link in kind.links.items() if link.asking)
+    head = f"{entry.name}: {entry.summary or entry.title}"
+    return "\n".join(["", head, "", "Inputs:", *lines, "", f"Names for --answer: {answers}"])
+
+
+def _verdict_lines(verdicts: "dict[str, Verdict]") -> str:
+    words = {"follows": "follows from your own working", "unreadable": "cannot be read"}
+    lines = (
+        f"- **{name.replace('_', ' ')}**: {words.get(v.verdict, v.verdict)}. {v.note}".rstrip()
+        for name, v in verdicts.items()
+    )
+    return "**Your answers.**\n\n" + "\n".join(lines)
+
+
+def _print(problem: "Problem", format: str, verdicts: "dict[str, Verdict]") -> None:
+    if format == "json":
+        import msgspec
+
+        data = msgspec.to_builtins(problem)
+        data |= {"verdicts": msgspec.to_builtins(verdicts)} if verdicts else {}
+        print(msgspec.json.format(msgspec.json.encode(data)).decode())
+    elif format == "tex":
+        from byhand.render import latex
+
+        print(latex.problem_text(problem).rstrip())
+        if verdicts:
+            tell(_verdict_lines(verdicts))
+    elif format == "md" or not sys.stdout.isatty():
+        from byhand.render import markdown
+
+        print(markdown.problem_text(problem).rstrip())
+        if verdicts:
+            print(f"\n{_verdict_lines(verdicts)}")
+    else:
+        from rich.console import Console
+
+        from byhand.render import terminal
+
+        console = Console()
+        terminal.print_problem(console, problem)
+        if verdicts:
+            console.print("", terminal.renderable(_verdict_lines(verdicts)))
+
+
+def _deliver(
+    problem: "Problem",
+    seed: int | str,
+    verdicts: "dict[str, Verdict]",
+    formats: list[str] | None,
+    out: Path | None,
+    force: bool,
+) -> None:
+    from byhand.runs.formats import DEFAULT, named_formats
+
+    names = named_formats(formats, more=["json"]) if formats else []
+    if not out and len(names) <= 1 and set(names) <= set(_PRINTED):
+        _print(problem, names[0] if names else "", verdicts)
+        return
+
+    from byhand.problems.record import Paper, Record, Settings
+    from byhand.render.layout import Layout
+    from byhand.runs.folder import target
+    from byhand.runs.publishing import publish
+
+    folder = target(out, force, problem.kind)
+    paper = Paper(id="1", version="1", questions=(problem,))
+    record = Record(seed=seed, settings=Settings(title=problem.title), papers=(paper,))
+    publish(record, [n for n in names or DEFAULT if n != "json"], folder, Layout(notify=tell))
+    if verdicts:
+        print(_verdict_lines(verdicts))
+    print(folder)
+
+
+def solve(
+    context: typer.Context,
+    kind: Annotated[str | None, Argument(metavar="KIND", help="See `byhand list`.")] = None,
+    data: Annotated[
+        Path | None, Option(metavar="TABLE", help="Take the points from a CSV, TSV or xlsx file.")
+    ] = None,
+    given: Annotated[
+        Path | None, Option(metavar="FILE.json", help="Take the inputs from a JSON file.")
+    ] = None,
+    answer: Annotated[
+        list[str] | None, Option(metavar="NAME=TEXT", help="Mark an answer of your own.")
+    ] = None,
+    choices: ChoicesOption = False,
+    formats: FormatOption = None,
+    out: OutOption = None,
+    force: ForceOption = False,
+    bank: BankOption = None,
+    help: Annotated[bool, Option("--help", "-h", help="Show this, and KIND's inputs.")] = False,
+) -> None:
+    """Work a problem with your own numbers."""
+    from byhand.problems.bank import Bank
+
+    kinds = Bank(bank or ())
+    if help:
+        print(context.get_help() + ("\n" + _inputs_help(kinds.entry(kind)) if kind else ""))
+        return
+    if not kind or kind.startswith("-"):
+        raise InputError('Name a kind first, as in: byhand solve lloyd-run --points "1, 2, 9" ...')
+    entry = kinds.entry(kind)
+
+    from byhand.papers.given_files import gathered
+    from byhand.papers.questions import own_problem
+
+    raw = gathered(entry, _typed_inputs(context.args), given, data)
+    problem = own_problem(entry, raw, choices)
+    verdicts = {}
+    if answer:
+        from byhand.marking.marker import mark
+
+        verdicts = mark(problem, _typed_answers(answer), kinds)
+    _deliver(problem, 0, verdicts, formats, out, force)
+
+
+def show(
+    kind: Annotated[str, Argument(metavar="KIND", help="A kind or a topic; see `byhand list`.")],
+    level: LevelOption = None,
+    seed: SeedOption = None,
+    choices: ChoicesOption = False,
+    formats: FormatOption = None,
+    out: OutOption = None,
+    force: ForceOption = False,
+    bank: BankOption = None,
+) -> None:
+    """Show one random problem and its solution."""
+    from byhand import api
+    from byhand.papers.setting import seed_from
+
+    used = seed_from(seed)
+    problem = api.draw(kind, level or "medium", used, choices=choices, banks=bank or ())
+    _deliver(problem, used, {}, formats, out, force)
+    if seed is None:
+        tell(f"Seed: {used}")
