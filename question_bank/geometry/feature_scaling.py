@@ -1,0 +1,181 @@
+"""The assignment before and after the features are put on a common scale."""
+
+from typing import Annotated, get_args
+
+from byhand import kit, limits
+from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
+from byhand.maths import lloyd, scaling
+from byhand.maths.exact import rough_sqrt
+
+_POINT = get_args(kit.OnePoint)[1].read
+_MOST_POINTS = 20
+_TRIES = 5_000
+# For each feature: where drawn values may start, and what one drawn step may be worth.
+_FEATURES = {
+    "glucose-albumin": [((60, 70, 80), (Q(10), Q(12))), ((2, 3), (Q(1, 5), Q(3, 10)))],
+    "rent-distance": [((400, 500, 600), (Q(20), Q(50))), ((1, 2, 3), (Q(1, 2), Q(1)))],
+}
+_METHODS = kit.one_of(
+    "0-10", "0-1", "z-score", range="0-10", minmax="0-1", z="z-score", **{"min-max": "0-1"}
+)
+
+
+class Given(kit.Givens):
+    points: kit.Points
+    centres: kit.Centres
+    method: Annotated[str, _METHODS] = "0-10"
+    lows: Annotated[Point, kit.Input(_POINT, "each feature's least value, if known", True)] = ()
+    highs: Annotated[Point, kit.Input(_POINT, "each feature's greatest value, if known", True)] = ()
+    labels: kit.Labels = ()
+    features: Annotated[str, kit.one_of(*_FEATURES)] = ""
+
+
+def _steps(rng: kit.Rng, count: int, variant: str) -> list[int]:
+    """One feature's values from 0 to 10, such that the scaled ones are short."""
+    if variant != "z-score":
+        ends = [0, 10] if variant == "from-data" else []
+        return rng.shuffled(ends + [rng.integer(1, 9) for _ in range(count - len(ends))])
+    for _ in range(_TRIES):
+        gaps = [rng.integer(-3, 3) for _ in range(count - 1)]
+        gaps.append(-sum(gaps))
+        if sum(gap * gap for gap in gaps) == 4 * count and abs(gaps[-1]) <= 5:
+            return rng.shuffled(5 + gap for gap in gaps)
+    raise kit.InputError(f"{count} points give no simple z-scores. Use 5 to {_MOST_POINTS}.")
+
+
+def _features(chain: "FeatureScaling") -> list[kit.Label]:
+    return [kit.Label(f"f{j + 1}", f"feature {j + 1}") for j in range(len(chain.given.points[0]))]
+
+
+class FeatureScaling(kit.Kind[Given]):
+    headline = "assignment"
+    shapes = {
+        level: [Shape(points, k=2, variant=variant, setting=name) for name in _FEATURES]
+        for level, points, variant in (
+            ("easy", 3, "given-ranges"),
+            ("medium", 5, "from-data"),
+            ("hard", 6, "z-score"),
+        )
+    }
+
+    @classmethod
+    def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
+        if not 1 < shape.k < shape.points <= _MOST_POINTS:
+            raise kit.InputError(
+                f"With {shape.points} points and k = {shape.k}, scaling cannot be made to move a "
+                f"point. Use at least 2 clusters, and more points than that, up to {_MOST_POINTS}."
+            )
+        ranged = shape.variant == "given-ranges"
+        count = shape.points + shape.k * ranged
+        axes = []
+        for starts, strides in _FEATURES[shape.setting]:
+            start, stride = rng.choice(starts), rng.choice(strides)
+            axes.append([start + stride * n for n in (0, 10, *_steps(rng, count, shape.variant))])
+        lows, highs, *spots = zip(*axes, strict=True)
+        points = tuple(spots[: shape.points])
+        if ranged:
+            centres = tuple(spots[shape.points :])
+            return Given(points, centres, "0-10", lows, highs, features=shape.setting)
+        method = "z-score" if shape.variant == "z-score" else "0-10"
+        return Given(points, tuple(rng.sample(points, shape.k)), method, features=shape.setting)
+
+    def validate(self) -> None:
+        given = self.given
+        limits.at_most(len(given.points), _MOST_POINTS, "points")
+        if bool(given.lows) != bool(given.highs) or (given.lows and self.moments):
+            raise kit.InputError(
+                "Give lows and highs together, and only for the methods 0-10 and 0-1."
+            )
+        for number, (low, high) in enumerate(zip(given.lows, given.highs, strict=True), 1):
+            if low >= high:
+                raise kit.InputError(
+                    f"Feature {number} runs from {low} to {high}. Give a high above its low."
+                )
+        if given.features and len(given.points[0]) != 2:
+            raise kit.InputError(f"{given.features} needs points with two coordinates.")
+
+    def fit(self, shape: Shape) -> bool:
+        given = self.given
+        distinct = len({*given.points, *given.centres}) == shape.points + shape.k * bool(given.lows)
+        return (
+            distinct
+            and not (self.before.ties or self.after.ties)
+            and bool(self.moved)
+            and len(set(self.assignment)) == len(set(self.raw_assignment)) == shape.k
+        )
+
+    @step
+    def before(self) -> lloyd.Assign:
+        return lloyd.assign(self.given.points, self.given.centres)
+
+    @part("assignment")
+    def raw_assignment(self) -> tuple[int, ...]:
+        return self.before.assignment
+
+    @step
+    def moments(self) -> list[scaling.Moments]:
+        axes = zip(*self.given.points, strict=True)
+        return [scaling.moments(axis) for axis in axes if self.given.method == "z-score"]
+
+    @step
+    def ranges(self) -> list[tuple[Q, Q]]:
+        given = self.given
+        ends = (given.lows, given.highs) if given.lows else given.points
+        return [(min(axis), max(axis)) for axis in zip(*ends, strict=True)]
+
+    @step
+    def top(self) -> int:
+        return 10 if self.given.method == "0-10" else 1
+
+    @step
+    def origins(self) -> list[Exact]:
+        return [each.mean for each in self.moments] or [low for low, _ in self.ranges]
+
+    @part("numbers", ask=False, items=_features)
+    def spreads(self) -> list[Exact]:
+        return [each.deviation for each in self.moments] or [b - a for a, b in self.ranges]
+
+    @part("points", marks=2, items=lambda s: s.names)
+    def scaled_points(self) -> tuple[Point, ...]:
+        return scaling.rescale(self.given.points, self.origins, self.spreads, self.top)
+
+    @part("points", ask=False)
+    def scaled_centres(self) -> tuple[Point, ...]:
+        return scaling.rescale(self.given.centres, self.origins, self.spreads, self.top)
+
+    @step
+    def after(self) -> lloyd.Assign:
+        return lloyd.assign(self.scaled_points, self.scaled_centres)
+
+    @part("assignment", marks=2)
+    def assignment(self) -> tuple[int, ...]:
+        return self.after.assignment
+
+    @step
+    def moved(self) -> list[int]:
+        return [i for i, old in enumerate(self.raw_assignment) if old != self.assignment[i]]
+
+    @mistake("assignment")
+    def not_reassigned(self) -> tuple[int, ...]:
+        return self.before.assignment
+
+    @mistake("scaled_centres")
+    def centres_not_scaled(self) -> tuple[Point, ...]:
+        return self.given.centres
+
+    @mistake("spreads")
+    def maximum_for_range(self) -> list[Q] | None:
+        return None if self.moments else [high for _, high in self.ranges]
+
+    @mistake("spreads")
+    def variance_for_deviation(self) -> list[Q] | None:
+        return [each.variance for each in self.moments] or None
+
+    @mistake("spreads")
+    def sample_deviation(self) -> list[Q] | None:
+        n = len(self.given.points)
+        return [rough_sqrt(each.variance * n / (n - 1)) for each in self.moments] or None
+
+    @mistake("origins")
+    def not_shifted(self) -> list[Q]:
+        return [Q(0)] * len(self.origins)

@@ -1,0 +1,83 @@
+"""A run on a line, by sorting the data and cutting it at the midpoints of the centres."""
+
+from itertools import pairwise
+
+from byhand import kit
+from byhand.kit import Point, Q, Shape, mistake, part, step
+from byhand.maths import midpoints
+
+from ..runs import MeansRun, RunGiven
+
+
+def _group(rng: kit.Rng, middle: int, size: int, reach: int) -> list[Point]:
+    """Whole numbers, perhaps repeated, whose mean is `middle`."""
+    while True:
+        gaps = [rng.integer(-reach, reach) for _ in range(size - 1)]
+        if abs(sum(gaps)) <= reach:
+            return [(Q(middle + gap),) for gap in (*gaps, -sum(gaps))]
+
+
+def _boundary_names(chain: "MidpointRun") -> list[kit.Label]:
+    count = len(chain.boundaries or ())
+    return [kit.Label(f"b{j}", f"boundary {j}") for j in range(1, count + 1)]
+
+
+class MidpointRun(MeansRun[RunGiven]):
+    shapes = {
+        "easy": [Shape(7, 1, 2, 2, variant="sorted"), Shape(7, 1, 2, 2, "", "sorted", "commute")],
+        "medium": [Shape(9, 1, 3, 2), Shape(9, 1, 3, 2, setting="commute")],
+        "hard": [Shape(12, 1, 3, 3), Shape(12, 1, 3, 3, setting="glucose")],
+    }
+
+    @classmethod
+    def draw(cls, rng: kit.Rng, shape: Shape) -> RunGiven:
+        if shape.dimensions != 1:
+            raise kit.InputError(
+                f"Midpoints need data on a line, not in {shape.dimensions} dimensions. "
+                "Use lloyd-run."
+            )
+        reach = max(5, shape.points // 2)
+        values: list[Point] = []
+        middle = reach + rng.integer(0, 9)
+        for size in kit.cluster_sizes(rng, shape.points, shape.k):
+            values += _group(rng, middle, size, reach) if size else []
+            middle += 2 * reach + rng.integer(0, 8)
+        points = kit.placed(
+            sorted(values) if shape.variant else rng.shuffled(values), shape.setting
+        )
+        # A start that is bunched at one end takes several rounds to spread out.
+        ordered = sorted(set(points), reverse=rng.chance(0.5))
+        centres = tuple(sorted(rng.sample(ordered[: shape.k + shape.points // 4], shape.k)))
+        return RunGiven(points, centres, (), shape.ties, setting=shape.setting)
+
+    def validate(self) -> None:
+        super().validate()
+        if (dimensions := len(self.given.points[0])) > 1:
+            raise kit.InputError(
+                f"The points have {dimensions} coordinates, but midpoints need data on a line. "
+                "Use lloyd-run."
+            )
+
+    def fit(self, shape: Shape) -> bool:
+        run = self.run
+        return (
+            (run.rounds, self.k) == (shape.rounds, shape.k)
+            and not (run.has_tie or run.has_empty)
+            and kit.tidy(self.centres, 2)
+            and kit.tidy([stage.update.centres for stage in run.stages], max(5, shape.points // 2))
+            and len(set(self.given.points)) >= shape.points * 3 // 4
+        )
+
+    @step
+    def rows(self) -> list[midpoints.Row]:
+        return midpoints.rows(self.run)
+
+    @part("numbers", items=_boundary_names)
+    def boundaries(self) -> tuple[Q, ...] | None:
+        return midpoints.boundaries(self.centres) or None
+
+    @mistake("boundaries")
+    def middle_of_the_gap(self) -> list[Q] | None:
+        clusters = sorted(filter(None, self.rows[-1].clusters))
+        gaps = [(max(a)[0] + min(b)[0]) / 2 for a, b in pairwise(clusters)]
+        return gaps if gaps and len(gaps) == len(self.boundaries or ()) else None

@@ -1,0 +1,146 @@
+"""Which partitions Lloyd's algorithm leaves as they are."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, get_args
+
+from byhand import kit, limits
+from byhand.kit import Point, Shape, mistake, part, step
+from byhand.maths import lloyd
+from byhand.maths.points import mean, median
+from byhand.maths.stability import Partition, Trial, trial
+
+_POINTS = get_args(kit.Points)[1].read
+_FORM = 'partitions such as "{1, 2} {6, 9}; {1} {2, 6, 9}"'
+_MOST_PARTITIONS = 12
+_MOST_POINTS = 40
+_STARTS = 12
+
+
+def _nested(text: str) -> Any:
+    if text.lstrip().startswith("["):
+        try:
+            return json.loads(text, parse_float=str)
+        except (ValueError, RecursionError):
+            raise kit.InputError(f"The square brackets are not JSON. Give {_FORM}.") from None
+    pieces = (re.split(r"\}[\s,]*(?:and\s*)?\{|\|", piece) for piece in re.split("[;\n]", text))
+    return [[c.strip("{} \t\r") for c in piece] for piece in pieces if "".join(piece).strip()]
+
+
+def _read_partitions(raw: Any) -> tuple[Partition, ...]:
+    entries = _nested(raw) if isinstance(raw, str) else raw
+    if not (entries and isinstance(entries, list | tuple)):
+        raise kit.InputError(f"There is no list of partitions. Give {_FORM}.")
+    limits.at_most(len(entries), _MOST_PARTITIONS, "partitions")
+    partitions = []
+    for label, clusters in zip(kit.lettered(len(entries)), entries, strict=True):
+        try:
+            partitions.append(_read_partition(clusters))
+        except kit.InputError as error:
+            raise kit.InputError(f"In partition {label.typed}: {error}") from None
+    if len({len(cluster[0]) for partition in partitions for cluster in partition}) > 1:
+        raise kit.InputError("The numbers of coordinates differ. Give every point the same number.")
+    return tuple(partitions)
+
+
+def _read_partition(clusters: Any) -> Partition:
+    listed = isinstance(clusters, list | tuple) and clusters
+    if not (listed and all(c and isinstance(c, str | list | tuple) for c in clusters)):
+        raise kit.InputError(f"Every cluster must be a list of at least one point. Give {_FORM}.")
+    limits.at_most(len(clusters), limits.CLUSTERS, "clusters")
+    partition = tuple(map(_POINTS, clusters))
+    limits.at_most(sum(map(len, partition)), _MOST_POINTS, "points")
+    return partition
+
+
+class Given(kit.Givens):
+    partitions: Annotated[tuple[Partition, ...], kit.Input(_read_partitions, _FORM)]
+    ties: kit.Ties = "stay"
+    setting: kit.SettingName = ""
+
+
+def _letters(chain: "WhichConverged") -> list[kit.Label]:
+    return kit.lettered(len(chain.given.partitions))
+
+
+def _cluster_names(chain: "WhichConverged") -> list[kit.Label]:
+    pairs = zip(_letters(chain), chain.given.partitions, strict=True)
+    return [kit.Label(f"{name.typed}{j + 1}") for name, each in pairs for j in range(len(each))]
+
+
+def _midrange(cluster: Sequence[Point]) -> Point:
+    return tuple((min(axis) + max(axis)) / 2 for axis in zip(*cluster, strict=True))
+
+
+class WhichConverged(kit.Kind[Given]):
+    headline = "converged"
+    shapes = {
+        "easy": [Shape(6, 1, 2), Shape(6, 1, 2, setting="commute")],
+        "medium": [Shape(8, 1, 3), Shape(8, 1, 3, setting="glucose")],
+        "hard": [Shape(6, 2, 2), Shape(6, 2, 2, setting="depots")],
+    }
+
+    @classmethod
+    def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
+        if not 1 < shape.k < shape.points - 1:
+            raise kit.InputError(
+                f"{shape.points} points have too few partitions into {shape.k} to choose among. "
+                "Use at least 2 clusters, and at least 2 more points than clusters."
+            )
+        high = 4 * shape.points if shape.dimensions == 1 else 8
+        spots = kit.scattered(rng, shape.points, shape.dimensions, 0, high)
+        points = sorted(kit.placed(spots, shape.setting))
+        wanted = 4 if shape.k > 2 else 3
+        # The partitions that runs begin and end with all look plausible.
+        found: dict[Partition, None] = {}
+        for _ in range(_STARTS):
+            for stage in lloyd.run(points, rng.sample(points, shape.k)).stages:
+                if not stage.update.has_empty and kit.tidy(stage.update.centres, 5):
+                    found[tuple(sorted(stage.update.clusters))] = None
+            if len(found) >= wanted:
+                break
+        return Given(tuple(rng.sample(found, wanted)), shape.ties, shape.setting)
+
+    def fit(self, shape: Shape) -> bool:
+        untied = not any(each.assign.ties for each in self.trials)
+        return untied and len(self.trials) >= 3 and len(set(self.converged)) == 2
+
+    def _middles(self, middle: Callable[[Sequence[Point]], Point]) -> list[Point]:
+        return [middle(cluster) for partition in self.given.partitions for cluster in partition]
+
+    @part("points", ask=False, items=_cluster_names)
+    def means(self) -> list[Point]:
+        return self._middles(mean)
+
+    @step
+    def trials(self) -> list[Trial]:
+        means, given = iter(self.means), self.given
+        return [trial(each, [next(means) for _ in each], given.ties) for each in given.partitions]
+
+    @part("truths", marks=3, items=_letters)
+    def converged(self) -> list[bool]:
+        return [each.converged for each in self.trials]
+
+    @mistake("converged")
+    def best_only(self) -> list[bool] | None:
+        if sum(self.converged) < 2:
+            return None
+        least = min(each.assign.objective for each in self.trials if each.converged)
+        return [each.converged and each.assign.objective == least for each in self.trials]
+
+    @mistake("converged")
+    def looks_separate(self) -> list[bool] | None:
+        return [True] * len(self.trials) if not all(self.converged) else None
+
+    @mistake("means")
+    def median_for_mean(self) -> list[Point]:
+        return self._middles(median)
+
+    @mistake("means")
+    def midrange_for_mean(self) -> list[Point]:
+        return self._middles(_midrange)
+
+    @mistake("converged")
+    def reversed(self) -> list[bool]:
+        return [not converged for converged in self.converged]
