@@ -3,9 +3,11 @@
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -51,12 +53,19 @@ def _work_on(index: int) -> Any:
     return work(items[index])
 
 
+def _can_fork() -> bool:
+    """Not once a library such as Typst has threads of its own: a fork waits for them for ever."""
+    if sys.platform != "linux":
+        return False
+    return len(list(Path("/proc/self/task").glob("*"))) == threading.active_count()
+
+
 def _in_workers(work: Callable[[T], R], items: Sequence[T], cores: int) -> Iterator[R]:
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
     # A fork inherits the imports and the data, which cost more than many jobs do.
-    context = get_context("fork" if sys.platform == "linux" else "spawn")
+    context = get_context("fork" if _can_fork() else "spawn")
     pool = ProcessPoolExecutor(cores, context, _start_worker, (work, items))
     try:
         chunk = max(1, min(25, len(items) // (8 * cores)))
@@ -76,3 +85,16 @@ def mapped(work: Callable[[T], R], items: Sequence[T], label: str, share: int) -
     for done, result in enumerate(results, 1):
         crew.report(label, done, len(items))
         yield result
+
+
+def in_threads(work: Callable[[T], None], items: Sequence[T], label: str, most: int) -> None:
+    """`work` on each item, at most `most` at a time. For work that is done outside Python."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    crew = _crew.get()
+    pool = ThreadPoolExecutor(min(crew.cores, most))
+    try:
+        for done, _ in enumerate(pool.map(work, items), 1):
+            crew.report(label, done, len(items))
+    finally:
+        pool.shutdown(cancel_futures=True)

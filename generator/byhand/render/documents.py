@@ -1,0 +1,128 @@
+"""Which documents a record makes, and the page templates that lay them out in any format."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from jinja2 import TemplateError
+
+from byhand.errors import InputError, quoted
+from byhand.problems.figure import Figure
+from byhand.problems.model import Problem
+from byhand.problems.record import Record, Settings
+from byhand.render import blanks, key, sections
+from byhand.render.file_names import file_stems
+from byhand.render.layout import Layout
+from byhand.render.sheets import Sheet, facts, question_sheets, solution_sheets, span_label
+from byhand.templating import environment
+
+FIGURES = "figures"
+FIGURE_LINK = re.compile(r"!\[([^\n]*?)\]\(figure:([^)\s]*)\)")
+
+_HELPERS = (
+    blanks.answer_rows,
+    blanks.working_room,
+    facts,
+    key.answer_table,
+    key.holder_table,
+    key.right_letter,
+    sections.afterwords,
+    sections.asks,
+    sections.entry_note,
+    sections.lettered_options,
+    sections.marks_text,
+    span_label,
+)
+
+
+class Document(NamedTuple):
+    # From the run's folder, without a suffix.
+    path: str
+    # "questions", "solutions" or "key".
+    template: str
+    sheets: Sequence[Sheet]
+
+    @property
+    def figures(self) -> str:
+        """The folder of figures, as this document links it."""
+        return "../" * self.path.count("/") + FIGURES
+
+    def file(self, folder: Path, suffix: str) -> Path:
+        path = folder / f"{self.path}.{suffix}"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path
+
+
+def documents(record: Record, layout: Layout) -> Iterator[Document]:
+    papers, solutions = question_sheets(record), solution_sheets(record)
+    yield Document("questions", "questions", papers)
+    yield Document("solutions", "solutions", solutions)
+    yield Document("key", "key", solutions)
+    if layout.split:
+        for stem, sheet in zip(file_stems(papers), papers, strict=True):
+            yield Document(f"papers/{stem}", "questions", [sheet])
+
+
+def figure_named(name: str, figures: Mapping[str, Figure]) -> Figure:
+    if name not in figures:
+        raise InputError(
+            f"A problem shows the figure {quoted(name)} but does not hold it. "
+            "Use the record as a run wrote it."
+        )
+    return figures[name]
+
+
+def save_figure(folder: Path, name: str, content: Callable[[], bytes]) -> None:
+    """`name` is a hash of what the file shows, so a file that is there is not made again."""
+    path = folder / FIGURES / name
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content())
+
+
+def _headed(formulas: str) -> str:
+    return formulas if formulas[:1] in ("", "#") else f"## Formulas\n\n{formulas}"
+
+
+class Pages:
+    """The templates of one format, such as "latex/{}.tex.j2", with that format's filters."""
+
+    def __init__(
+        self, pattern: str, layout: Layout, filters: Mapping[str, Callable[..., Any]], **names: Any
+    ) -> None:
+        self._pattern, self._layout = pattern, layout
+        # Braces are TeX's, and {# would start a comment in Typst code.
+        self._jinja = environment(
+            [layout.templates] if layout.templates else [],
+            variable_start_string="<<",
+            variable_end_string=">>",
+            comment_start_string="<#",
+            comment_end_string="#>",
+        )
+        self._jinja.filters |= filters
+        self._jinja.globals |= {helper.__name__: helper for helper in _HELPERS} | names
+
+    def render(self, template: str, **names: Any) -> str:
+        name = self._pattern.format(template)
+        try:
+            return self._jinja.get_template(name).render(names).strip() + "\n"
+        except TemplateError as error:
+            if not self._layout.templates:
+                raise
+            raise InputError(
+                f"The page template {name}, or one that it uses from {self._layout.templates}, "
+                f"has a fault: {error}. Mend it or remove it."
+            ) from None
+
+    def document(self, record: Record, document: Document, **names: Any) -> str:
+        return self.render(
+            document.template,
+            settings=record.settings,
+            formula_sheet=_headed(record.formula_sheet),
+            sheets=document.sheets,
+            **names,
+        )
+
+    def problem(self, problem: Problem, **names: Any) -> str:
+        return self.render("problem", problem=problem, settings=Settings(), **names)

@@ -1,0 +1,107 @@
+"""The key: a table of papers by answers, and the same as CSV."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from byhand.problems.model import LETTERS, Part, Problem
+from byhand.problems.record import Paper, Record
+from byhand.render.escaping import markdown_text
+from byhand.render.sections import asks
+from byhand.render.sheets import Sheet, question_sheets, student
+from byhand.render.spreadsheet import write_csv
+
+# With no more sheets than this, a row for each question reads better than a column.
+_FEW_SHEETS = 3
+_FUNCTION = re.compile(r"(exp|sqrt|log)\(")
+
+# Lines of Markdown.
+Cell = list[str]
+
+
+class Table(NamedTuple):
+    header: list[Cell]
+    rows: list[list[Cell]]
+
+
+def right_letter(problem: Problem) -> str:
+    """The right option of a multiple-choice question; empty for any other."""
+    return ", ".join(LETTERS[i] for i, option in enumerate(problem.options or ()) if option.right)
+
+
+def _brief(problem: Problem, part: Part) -> str:
+    if problem.options:
+        return f"**{right_letter(problem)}**"
+    if part.type == "text":
+        return "see the solutions"
+    if _FUNCTION.search(part.typed):
+        return part.shown
+    return markdown_text(part.typed) + (part.rounded and rf" $\approx$ {part.rounded}")
+
+
+def _answers(problem: Problem) -> Cell:
+    return [f"{label} {_brief(problem, part)}".lstrip() for label, part in asks(problem)]
+
+
+def _question_ids(sheets: Sequence[Sheet]) -> tuple[list[str], bool]:
+    """Every question's id, and whether the sheets hold them in different orders."""
+    orders = dict.fromkeys(tuple(problem.id for problem in sheet.questions) for sheet in sheets)
+    return list(dict.fromkeys(id for order in orders for id in order)), len(orders) > 1
+
+
+def answer_table(sheets: Sequence[Sheet]) -> Table:
+    """Where the order is shuffled, each cell starts with the question's number on that sheet."""
+    ids, shuffled = _question_ids(sheets)
+    header = [["Student" if sheets and sheets[0].id else "Version"]]
+    for number, id in enumerate(ids, 1):
+        header.append([markdown_text(id if shuffled else f"Q{number} {id}")])
+    rows = []
+    for sheet in sheets:
+        cells = {
+            problem.id: [f"**Q{number}**"] * shuffled + _answers(problem)
+            for number, problem in enumerate(sheet.questions, 1)
+        }
+        name = [markdown_text(sheet.label if sheet.id else sheet.version)]
+        rows.append([name, *(cells.get(id, []) for id in ids)])
+    if len(sheets) > _FEW_SHEETS or len(sheets) >= len(ids):
+        return Table(header, rows)
+    _, *turned = map(list, zip(header, *rows, strict=True))
+    return Table([["Question"], *([markdown_text(sheet.label)] for sheet in sheets)], turned)
+
+
+def holder_table(sheets: Sequence[Sheet]) -> Table | None:
+    """Who sits which version; None unless students share versions."""
+    pairs = [(sheet, paper) for sheet in sheets for paper in sheet.holders]
+    if not pairs:
+        return None
+    orders = [sheet.numbers_of(paper) for sheet, paper in pairs]
+    columns = 2 if all(order == sorted(order) for order in orders) else 3
+    header = [["Student"], ["Version"], ["Their questions, in order, are numbered here"]]
+    rows = [
+        [student(paper.id, paper.name), sheet.version, ", ".join(map(str, order))][:columns]
+        for (sheet, paper), order in zip(pairs, orders, strict=True)
+    ]
+    return Table(header[:columns], [[[markdown_text(text)] for text in row] for row in rows])
+
+
+def _csv_cells(paper: Paper, shuffled: bool) -> Iterator[tuple[str, str, str | int]]:
+    for number, problem in enumerate(paper.questions, 1):
+        if shuffled:
+            yield problem.id, " (number on the paper)", number
+        for part in problem.parts:
+            yield problem.id, f".{part.name}", right_letter(problem) or part.typed
+
+
+def write_key_csv(record: Record, folder: Path) -> None:
+    """key.csv: a row for each paper and a column for each part."""
+    ids, shuffled = _question_ids(question_sheets(record))
+    cells = [{(id, p): value for id, p, value in _csv_cells(x, shuffled)} for x in record.papers]
+    found = dict.fromkeys(column for row in cells for column in row)
+    columns = sorted(found, key=lambda column: ids.index(column[0]))
+    whose = ["id", "name", "version"] if record.roster else ["id"]
+    rows = (
+        [*(getattr(paper, field) for field in whose), *(row.get(column, "") for column in columns)]
+        for paper, row in zip(record.papers, cells, strict=True)
+    )
+    write_csv(folder / "key.csv", [[*whose, *map("".join, columns)], *rows])

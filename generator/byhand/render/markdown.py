@@ -1,0 +1,63 @@
+"""Documents in Markdown. Wording is Markdown already, so it is only put in place."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from byhand.problems.figure import Figure
+from byhand.problems.model import Problem
+from byhand.problems.record import Record
+from byhand.render import svg
+from byhand.render.documents import FIGURE_LINK, Pages, documents, figure_named, save_figure
+from byhand.render.escaping import markdown_text
+from byhand.render.key import Table
+from byhand.render.layout import Layout
+
+_BLANK_LINES = re.compile(r"\n{3,}")
+PATTERN = "markdown/{}.md.j2"
+
+
+def _table(table: Table) -> str:
+    rule = [["---"]] * len(table.header)
+    rows = (" | ".join(map(" ".join, row)) for row in (table.header, rule, *table.rows))
+    return "\n".join(f"| {row} |" for row in rows)
+
+
+def _pages(layout: Layout, image: Callable[[str, Figure], str]) -> Pages:
+    def blocks(markdown: str, figures: Mapping[str, Figure]) -> str:
+        if "](figure:" not in markdown:
+            return markdown
+        return FIGURE_LINK.sub(lambda m: image(m[1], figure_named(m[2], figures)), markdown)
+
+    filters: dict[str, Callable[..., Any]] = {"inline": str, "blocks": blocks, "table": _table}
+    return Pages(
+        PATTERN, layout, filters | {"text": markdown_text}, spacing="markdown/spacing.md.j2"
+    )
+
+
+def _tidied(markdown: str) -> str:
+    return _BLANK_LINES.sub("\n\n", markdown)
+
+
+@cache
+def _pages_without_files() -> Pages:
+    return _pages(Layout(), lambda alt, figure: f"*Figure.* {alt}")
+
+
+def problem_text(problem: Problem, solution: bool = True) -> str:
+    """One problem that needs no other file: a figure is told in words."""
+    return _tidied(_pages_without_files().problem(problem, solution=solution))
+
+
+def write(record: Record, folder: Path, layout: Layout) -> None:
+    def image(alt: str, figure: Figure) -> str:
+        name = svg.file_name(figure, ".svg")
+        save_figure(folder, name, lambda: svg.svg(figure).encode())
+        return f"![{alt}]({document.figures}/{name})"
+
+    pages = _pages(layout, image)
+    for document in documents(record, layout):
+        text = _tidied(pages.document(record, document))
+        document.file(folder, "md").write_text(text, encoding="utf-8", newline="\n")
