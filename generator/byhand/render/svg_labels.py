@@ -82,7 +82,7 @@ class Room:
                 if cost >= most:
                     return cost
         for line in self._lines if cost < most else ():
-            x0, y0, x1, y1 = line
+            x0, _, x1, _ = line
             if (x0 > left or x1 > left) and (x0 < right or x1 < right) and inside(line, box):
                 cost += _CROSSES_LINE
         return cost
