@@ -11,7 +11,7 @@ _POINT = get_args(kit.OnePoint)[1].read
 _MOST_POINTS = 20
 _TRIES = 5_000
 # For each feature: where drawn values may start, and what one drawn step may be worth.
-_FEATURES = {
+_FEATURES: dict[str, list[tuple[tuple[int, ...], tuple[Q, ...]]]] = {
     "glucose-albumin": [((60, 70, 80), (Q(10), Q(12))), ((2, 3), (Q(1, 5), Q(3, 10)))],
     "rent-distance": [((400, 500, 600), (Q(20), Q(50))), ((1, 2, 3), (Q(1, 2), Q(1)))],
 }
@@ -50,12 +50,9 @@ def _features(chain: "FeatureScaling") -> list[kit.Label]:
 class FeatureScaling(kit.Kind[Given]):
     headline = "assignment"
     shapes = {
-        level: [Shape(points, k=2, variant=variant, setting=name) for name in _FEATURES]
-        for level, points, variant in (
-            ("easy", 3, "given-ranges"),
-            ("medium", 5, "from-data"),
-            ("hard", 6, "z-score"),
-        )
+        "easy": [Shape(3, k=2, variant="given-ranges", setting=name) for name in _FEATURES],
+        "medium": [Shape(5, k=2, variant="from-data", setting=name) for name in _FEATURES],
+        "hard": [Shape(6, k=2, variant="z-score", setting=name) for name in _FEATURES],
     }
 
     @classmethod

@@ -65,7 +65,8 @@ class ForcedMember(kit.Kind[Given]):
         else:
             members = kit.scattered(rng, shape.points, shape.dimensions, 0, 8)
             inside = [p for p in dict.fromkeys(_averages(rng, members)) if p not in members]
-            others = [p for p in rng.shuffled(kit.among(rng, members, 20)) if p not in members]
+            others = list(dict.fromkeys(p for _ in range(6) for p in kit.among(rng, members, 2)))
+            others = rng.shuffled(others)
             others += [tuple(max(axis) + 1 for axis in zip(*members, strict=True))]
         inside = rng.sample(inside, rng.choice((1, 1, 2, 2, 3)))
         outside = (p for p in others if hulls.locate(members, p).wall)

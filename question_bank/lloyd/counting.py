@@ -22,7 +22,8 @@ class Given(kit.Givens):
 
 
 class Counting(kit.Kind[Given]):
-    headline = "assignments"
+    # Where partitions are not asked for, the last part that is stands in.
+    headline = "partitions"
     pool = (500, 500)
     shapes = {
         "easy": [Shape(variant="assignments")],
@@ -47,7 +48,7 @@ class Counting(kit.Kind[Given]):
 
     def fit(self, shape: Shape) -> bool:
         n, k = self.given.n, self.k
-        return k**n != n**k
+        return bool(k**n != n**k)
 
     @part("count")
     def distances(self) -> int:

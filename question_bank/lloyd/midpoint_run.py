@@ -47,7 +47,7 @@ class MidpointRun(MeansRun[RunGiven]):
         )
         # A start that is bunched at one end takes several rounds to spread out.
         ordered = sorted(set(points), reverse=rng.chance(0.5))
-        centres = tuple(sorted(rng.sample(ordered[: shape.k + shape.points // 4], shape.k)))
+        centres = tuple(sorted(rng.sample(ordered[: shape.k + shape.points // 2], shape.k)))
         return RunGiven(points, centres, (), shape.ties, setting=shape.setting)
 
     def validate(self) -> None:

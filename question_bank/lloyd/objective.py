@@ -31,6 +31,10 @@ class Objective(kit.Kind[Given]):
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
         sizes = kit.cluster_sizes(rng, shape.points, shape.k)
         groups = kit.blobs(rng, sizes, shape.dimensions, -4 if shape.variant else 0)
+        if shape.dimensions == 1:
+            # Blobs on a line are so narrow that the objective would take few values.
+            values = iter(sorted(kit.scattered(rng, shape.points, 1, 0, 5 * shape.points)))
+            groups = [[next(values) for _ in range(size)] for size in sizes]
         if shape.variant and shape.k > 1:
             largest, *others = sorted(groups, key=len, reverse=True)
             rng.choice(others).append(largest.pop())
@@ -41,9 +45,9 @@ class Objective(kit.Kind[Given]):
         return Given(kit.placed(points, shape.setting), assignment, setting=shape.setting)
 
     def fit(self, shape: Shape) -> bool:
-        if self.k < shape.k or not kit.tidy(self.centres, 2 if shape.dimensions == 1 else 4):
+        if self.k < shape.k or not kit.tidy(self.centres, 4 if shape.dimensions == 2 else 2):
             return False
-        return not (shape.variant and 1 < shape.k < shape.points) or bool(self.nearest_now.moved)
+        return bool(self.nearest_now.moved) == (bool(shape.variant) and 1 < shape.k < shape.points)
 
     @step
     def update(self) -> lloyd.Update:

@@ -85,7 +85,7 @@ class TiesAndEmpties(MeansRun[RunGiven]):
         extra = shape.k - own
         if extra < 0 or shape.points < 4 + 2 * extra:
             raise kit.InputError(
-                f"The variant {shape.variant} does not fit {shape.points} points and k = {shape.k}. "
+                f"A {shape.variant} run does not fit {shape.points} points and k = {shape.k}. "
                 f"Use k of {own} or more, with 4 points and 2 more for each further cluster."
             )
         left, right, *sizes = kit.cluster_sizes(rng, shape.points, 2 + extra)

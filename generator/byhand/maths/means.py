@@ -46,6 +46,7 @@ class Transfer(Struct, frozen=True):
 
     @property
     def gap(self) -> Q:
+        """The point's squared distance to the mean as it was."""
         return squared_distance(self.point, self.mean)
 
 
