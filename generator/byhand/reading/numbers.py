@@ -1,21 +1,86 @@
 """Numbers as people type them. Text is parsed, never evaluated."""
 
-from fractions import Fraction
+import re
+from decimal import Decimal
+from functools import lru_cache
+from numbers import Rational, Real
 from typing import Any
 
+from byhand import limits
 from byhand.errors import InputError, quoted
 from byhand.maths.exact import Exact, Q
+from byhand.reading.expressions import DECIMAL, evaluate, whole
+from byhand.reading.text import tidied
+
+_LONGEST_GIVEN = 200
+_LONGEST_STORED = 5_000_000
+_EXAMPLE = "Write it as 3, -0.5 or 2/3."
+# One number and no sum: "1-2" among givens is far likelier a lost space than -1.
+_PLAIN = re.compile(
+    rf"[-+( ]*(?:(?:\d+ ?)?\\frac ?(?:\d\d|\{{-?{DECIMAL}\}} ?\{{-?{DECIMAL}\}})"
+    rf"|(?:\d+ )?{DECIMAL}(?:[) ]*/[-+( ]*{DECIMAL})?)[) ]*"
+)
+_STORED_RATIONAL = re.compile(r"(-?)([0-9]+)(?:/([1-9][0-9]*))?")
+
+
+def with_decimal_point(text: str) -> str:
+    """A lone number without its decimal comma or thousands commas; any other text as it is."""
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
+        raise InputError(
+            f"{quoted(text)} can be read in two ways. "
+            f"Write {text.replace(',', '')} or {text.replace(',', '.')}."
+        )
+    if re.fullmatch(r"[-+]?\d+,\d+(?:[eE][-+]?\d+)?", text):
+        return text.replace(",", ".")
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?", text):
+        return text.replace(",", "")
+    return text
+
+
+def _too_long(what: str) -> InputError:
+    return InputError(f"{what} has more than {limits.DIGITS} digits. Round or rescale it.")
+
+
+def _from_text(raw: str) -> Q:
+    if len(raw) > _LONGEST_GIVEN:
+        raise _too_long(quoted(raw))
+    text = with_decimal_point(tidied(raw))
+    if not text:
+        raise InputError(f"A number is missing. {_EXAMPLE}")
+    if not _PLAIN.fullmatch(text):
+        raise InputError(f"{quoted(raw)} is not a number. {_EXAMPLE}")
+    return Q(evaluate(text))
 
 
 def read_rational(raw: Any) -> Q:
     """A given: typed text or a JSON number. 0.1 is exactly 1/10."""
-    try:
-        value = Fraction(str(raw))
-    except (ValueError, ZeroDivisionError):
-        raise InputError(f"{quoted(raw)} is not a number. Write it as 3, -0.5 or 2/3.") from None
-    return Q(value.numerator, value.denominator)
+    if isinstance(raw, Rational) and not isinstance(raw, bool):
+        value, name = Q(int(raw.numerator), int(raw.denominator)), "A number"
+    elif isinstance(raw, str | Real | Decimal):
+        # A float prints as the shortest decimal that gives it back.
+        value, name = _from_text(str(raw)), quoted(raw)
+    elif isinstance(raw, list | tuple | dict):
+        raise InputError("There is a list where one number should be. Take out its brackets.")
+    else:
+        raise InputError(f"{quoted(raw)} is not a number. {_EXAMPLE}")
+    # Zeros just after the decimal point are not counted, up to as many again.
+    most = 10**limits.DIGITS
+    if abs(value.numerator) >= most or value.denominator > most**2:
+        raise _too_long(name)
+    return value
+
+
+@lru_cache(maxsize=1024)
+def _stored_expression(text: str) -> Exact:
+    return evaluate(text, room=len(text))
 
 
 def read_stored(text: str) -> Exact:
     """An exact number from a record."""
-    return read_rational(text)
+    if not isinstance(text, str):
+        return read_rational(text)
+    limits.at_most(len(text), _LONGEST_STORED, "characters in a stored number")
+    if rational := _STORED_RATIONAL.fullmatch(text):
+        value = Q(whole(rational[2]), whole(rational[3] or "1"))
+        return -value if rational[1] else value
+    return _stored_expression(text)

@@ -1,0 +1,113 @@
+"""Exact arithmetic that refuses, before it starts, whatever would take long."""
+
+import sympy
+from sympy.core.evalf import PrecisionExhausted
+
+from byhand.maths.exact import Exact, Q, exact, exp, sqrt, symbolic
+
+_SPARE_BITS = 4_000
+_LARGEST_EXPONENT = 1_000
+_HIGHEST_ROOT = 12
+# Approximating an expression takes time that doubles with each level of its tree.
+_TALLEST = 14
+
+
+class Refusal(Exception):
+    """Why some text has no value. It completes a sentence that starts with that text."""
+
+
+_TOO_LARGE = "is too large or too intricate. Give a simpler number."
+_BY_ZERO = "divides by zero. Check the bottom of the fraction."
+
+
+def _bits(value: Exact) -> int:
+    if isinstance(value, Q):
+        return int(value.numerator.bit_length() + value.denominator.bit_length()) - 1
+    return sum(_bits(exact(number)) for number in value.atoms(sympy.Rational))
+
+
+def _height(value: Exact) -> int:
+    return 1 + max(map(_height, value.args), default=0)
+
+
+def _roughly(value: Exact) -> Exact:
+    """Enough of `value` to tell its sign and size; 0 if its terms cancel."""
+    if isinstance(value, Q):
+        return value
+    if _height(value) > _TALLEST:
+        raise Refusal(_TOO_LARGE)
+    try:
+        return value.evalf(5, maxn=300, strict=True)
+    except PrecisionExhausted:
+        return 0
+
+
+class Arithmetic:
+    """Operations for one text. All that they make may be only a little longer than the text."""
+
+    def __init__(self, length: int, room: int) -> None:
+        self._bits_left = _SPARE_BITS + 8 * length
+        self._radicand_bits = min(700 + 4 * room, 20_000)
+
+    def _spend(self, bits: int) -> None:
+        self._bits_left -= bits
+        if self._bits_left < 0:
+            raise Refusal(_TOO_LARGE)
+
+    def checked(self, value: Exact) -> Exact:
+        """`value`, if it is of a size that can be compared and rounded."""
+        if not isinstance(value, Q):
+            for term in sympy.Add.make_args(value):
+                if abs(_roughly(term)) > 10**_LARGEST_EXPONENT:
+                    raise Refusal(_TOO_LARGE)
+        return value
+
+    def times(self, a: Exact, b: Exact) -> Exact:
+        if isinstance(a, Q) and isinstance(b, Q):
+            return a * b
+        return exact(symbolic(a) * symbolic(b))
+
+    def over(self, a: Exact, b: Exact) -> Exact:
+        if _roughly(b) == 0:
+            raise Refusal(_BY_ZERO)
+        if isinstance(a, Q) and isinstance(b, Q):
+            return a / b
+        return exact(symbolic(a) / symbolic(b))
+
+    def power(self, base: Exact, exponent: Exact) -> Exact:
+        if base is sympy.E:
+            return self.exp(exponent)
+        if not isinstance(exponent, Q) or exponent.denominator > _HIGHEST_ROOT:
+            raise Refusal(_TOO_LARGE)
+        size, is_root = _roughly(base), exponent.denominator > 1
+        if size == 0 and exponent <= 0:
+            raise Refusal(_BY_ZERO)
+        if is_root and size < 0:
+            raise Refusal("takes a root of a negative number. Check the signs.")
+        if is_root and _bits(base) > self._radicand_bits and isinstance(base, Q):
+            raise Refusal(_TOO_LARGE)
+        weight = _bits(base) if isinstance(base, Q) else _bits(base) + 32
+        self._spend(weight * max(abs(int(exponent.numerator)), int(exponent.denominator) - 1))
+        if isinstance(base, Q) and not is_root:
+            return base ** int(exponent)
+        if isinstance(base, Q) and exponent == Q(1, 2):
+            return sqrt(base)
+        return exact(symbolic(base) ** symbolic(exponent)) if size else Q(0)
+
+    def exp(self, exponent: Exact) -> Exact:
+        size = _roughly(exponent)
+        if size > _LARGEST_EXPONENT or _bits(exponent) > self._radicand_bits:
+            raise Refusal(_TOO_LARGE)
+        if isinstance(exponent, Q):
+            return exp(exponent)
+        # sympy would turn a multiple of a logarithm into a power, however large.
+        if exponent.has(sympy.log) or size < -_LARGEST_EXPONENT:
+            raise Refusal(_TOO_LARGE)
+        return exact(sympy.exp(exponent))
+
+    def log(self, value: Exact) -> Exact:
+        if _roughly(value) <= 0:
+            raise Refusal("takes the logarithm of a number that is not positive. Check the signs.")
+        if isinstance(value, Q) and _bits(value) > self._radicand_bits:
+            raise Refusal(_TOO_LARGE)
+        return exact(sympy.log(symbolic(value)))
