@@ -1,6 +1,6 @@
 """Filling an output folder so that a failed run leaves what was there untouched."""
 
-import shutil
+import filecmp
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +11,11 @@ from pathlib import Path
 from byhand.errors import InputError
 
 RECORD = "record.json"
+_SUFFIXES = ("md", "tex", "pdf", "html", "docx", "csv")
+_OF_ONE_RUN = (
+    *(f"{name}.{suffix}" for name in ("questions", "solutions", "key") for suffix in _SUFFIXES),
+    *("moodle.xml", "canvas.zip", "anki.apkg", "practice.html", "papers"),
+)
 
 
 def _unused(path: Path) -> Path:
@@ -32,10 +37,32 @@ def target(out: Path | None, force: bool, name: str = "quiz") -> Path:
     return out
 
 
+def _same(old: Path, new: Path) -> bool:
+    return new.exists() and filecmp.cmp(old, new, shallow=False)
+
+
+def _set_aside(stage: Path, folder: Path) -> None:
+    """Keep the old record, and move away the files that would be lost or would mislead."""
+    # One may be a .tex that was edited, or a table of responses that was filled in.
+    names = {
+        path.name
+        for path in stage.iterdir()
+        if (folder / path.name).is_file() and not _same(folder / path.name, path)
+    }
+    record = folder / RECORD
+    if record.is_file() and (stage / RECORD).exists():
+        if RECORD in names:
+            # An old key.pdf beside a new questions.md would be a wrong key.
+            names |= {name for name in _OF_ONE_RUN if (folder / name).exists()}
+        record.rename(_unused(folder / "record-old.json"))
+    shelf = _unused(folder / "old")
+    for name in names - {RECORD}:
+        shelf.mkdir(exist_ok=True)
+        (folder / name).rename(shelf / name)
+
+
 def _move_in(stage: Path, folder: Path) -> None:
-    old_record, new_record = folder / RECORD, stage / RECORD
-    if old_record.exists() and new_record.exists():
-        shutil.copy2(old_record, _unused(folder / "record-old.json"))
+    _set_aside(stage, folder)
     for source in sorted(stage.rglob("*")):
         destination = folder / source.relative_to(stage)
         if source.is_dir():

@@ -1,0 +1,82 @@
+"""The faults of one finished problem."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import msgspec
+from msgspec import structs
+
+from byhand.checks.equations import FORMULA, false_equations
+from byhand.checks.prose import awkward, not_portable
+from byhand.marking.marker import mark
+from byhand.problems.bank import Bank
+from byhand.problems.finishing import solved
+from byhand.problems.model import Problem
+from byhand.problems.values import encode
+from byhand.render import html_math
+from byhand.render.formulas import to_typst
+
+
+class Fault(NamedTuple):
+    category: str
+    detail: str
+
+
+def _markdown(problem: Problem) -> str:
+    parts = [text for part in problem.chain for text in (part.prompt, part.shown)]
+    slips = [mistake.sentence for mistake in problem.mistakes]
+    options = [option.shown for option in problem.options or ()]
+    own = [problem.question, problem.hint, problem.solution, problem.check, problem.watch_out]
+    return "\n\n".join(filter(None, [*own, *parts, *slips, *options]))
+
+
+@lru_cache(maxsize=20_000)
+def _translation_faults(formula: str) -> tuple[Fault, ...]:
+    faults = []
+    for target, translate in (("Typst", to_typst), ("MathML", html_math.check)):
+        try:
+            translate(formula)
+        except ValueError as error:
+            faults.append(Fault(f"math lost in {target}", f"{formula}: {error}"))
+    return tuple(faults)
+
+
+def text_faults(problem: Problem) -> Iterator[Fault]:
+    markdown = _markdown(problem)
+    yield from (Fault("false equation", formula) for formula in false_equations(markdown))
+    yield from (Fault("not portable", detail) for detail in not_portable(markdown))
+    yield from (Fault("awkward wording", detail) for detail in awkward(markdown))
+    for formula in FORMULA.findall(markdown):
+        yield from _translation_faults(formula)
+    for mistake in problem.mistakes:
+        if not mistake.sentence.startswith("You"):
+            yield Fault("awkward wording", f'{mistake.name} does not start with "You"')
+
+
+def key_faults(problem: Problem, bank: Bank) -> Iterator[Fault]:
+    """Each answer that a key prints is typed back; and the givens are read back and solved."""
+    for part in problem.chain:
+        for text in filter(None, (part.typed, part.rounded) if part.type != "text" else ()):
+            if (verdict := mark(problem, {part.name: text}, bank)[part.name]).verdict != "right":
+                yield Fault("key rejected", f"{part.name} = {text} is {verdict.verdict}")
+    stored = msgspec.json.decode(msgspec.json.encode(problem), type=Problem)
+    if encode(solved(bank.entry(problem.kind), stored.given).answers) != stored.answers:
+        yield Fault("key rejected", f"solving {stored.given} again gives other answers")
+
+
+def option_faults(problem: Problem, bank: Bank) -> Iterator[Fault]:
+    options = problem.options or ()
+    texts = [option.shown for option in options]
+    if len(set(texts)) < len(texts):
+        yield Fault("options clash", f"two look the same: {texts}")
+    if options:
+        as_number = structs.replace(problem, options=msgspec.UNSET)
+        name = problem.headline
+        if next(o.value for o in options if o.right) != problem.answers[name]:
+            yield Fault("options clash", f"the right one is not the answer: {texts}")
+        if problem.parts[0].type in ("number", "count"):
+            for option in options:
+                verdict = mark(as_number, {name: option.shown.strip("$")}, bank)[name].verdict
+                if (verdict == "right") != option.right:
+                    yield Fault("options clash", f"{option.shown} is marked {verdict}: {texts}")

@@ -1,0 +1,109 @@
+"""Many draws of a kind at a level, and what was found in them."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from byhand import parallel
+from byhand.checks.faults import Fault, key_faults, option_faults, text_faults
+from byhand.problems.bank import Bank, Entry
+from byhand.problems.choices import as_multiple_choice
+from byhand.problems.drawing import draw, propose
+from byhand.problems.finishing import finish
+from byhand.problems.model import Level, Problem
+from byhand.problems.rng import Rng
+from byhand.render.pdf import prove_typeset
+
+HEADER = (
+    "| Kind | Level | Draws | Accepted | Distinct | Pool | ms a draw | Faults |\n"
+    "|---|---|---|---|---|---|---|---|"
+)
+_MOST_PROPOSALS = 500
+# Fewer repeats than this say little about the size of the pool.
+_TELLING_REPEATS = 15
+
+
+@dataclass
+class Survey:
+    kind: str
+    level: Level
+    # The share of proposals that were fit.
+    accepted: float = 0.0
+    seconds: float = 0.0
+    fingerprints: Counter[str] = field(default_factory=Counter)
+    # Category -> how many, and the first.
+    counts: Counter[str] = field(default_factory=Counter)
+    examples: dict[str, str] = field(default_factory=dict)
+
+    def add(self, fault: Fault) -> None:
+        self.counts[fault.category] += 1
+        self.examples.setdefault(fault.category, fault.detail)
+
+    @property
+    def pool(self) -> int | None:
+        """Chao's lower estimate of how many problems there are, from those seen once and twice."""
+        if self.fingerprints.total() - len(self.fingerprints) < _TELLING_REPEATS:
+            return None
+        seen = Counter(self.fingerprints.values())
+        return len(self.fingerprints) + seen[1] * (seen[1] - 1) // (2 * (seen[2] + 1))
+
+    def row(self) -> str:
+        draws = self.fingerprints.total()
+        pool = f"about {self.pool:,}" if self.pool else "few repeats"
+        cells = (self.kind, self.level, draws, f"{self.accepted:.0%}", len(self.fingerprints), pool)
+        speed = f"{1000 * self.seconds / max(1, draws):.1f}"
+        return f"| {' | '.join(map(str, cells))} | {speed} | {self.counts.total()} |"
+
+    def fault_lines(self) -> Iterator[str]:
+        for category, count in self.counts.items():
+            yield f"- {self.kind}, {self.level}: {category} ({count}): {self.examples[category]}"
+
+
+def _look(found: Survey, bank: Bank, entry: Entry, draws: int) -> None:
+    kind, level = entry.load(), found.level
+    shapes = kind.shapes[level]
+    if len(kind.slips) < kind.least_mistakes:
+        found.add(Fault("too few mistakes", f"{len(kind.slips)} of {kind.least_mistakes}"))
+    samples: list[Problem] = []
+    for number in range(draws):
+        shape, rng = shapes[number % len(shapes)], Rng("check", entry.name, level, number)
+        start = time.process_time()
+        outcome = draw(entry, rng, shape)
+        problem = finish(entry, outcome, level=level, shape=shape)
+        found.seconds += time.process_time() - start
+        found.fingerprints[problem.fingerprint] += 1
+        choice = as_multiple_choice(problem, outcome, rng)
+        faults = [*text_faults(problem), *key_faults(problem, bank), *option_faults(choice, bank)]
+        for fault in faults:
+            found.add(fault)
+        samples += [problem, choice] if number < len(shapes) else []
+    rng, tries = Rng("accepted"), min(10 * draws, _MOST_PROPOSALS)
+    proposals = (propose(kind, rng, shapes[number % len(shapes)]) for number in range(tries))
+    found.accepted = sum(map(bool, proposals)) / tries
+    # The estimate is rough, and low where some problems are likelier than others.
+    if found.pool and 2 * found.pool < (wanted := kind.pool[level != "easy"]):
+        found.add(Fault("small pool", f"about {found.pool:,} problems, not {wanted:,}"))
+    try:
+        prove_typeset(samples)
+    except ValueError as error:
+        found.add(Fault("math lost in Typst", str(error)))
+
+
+def survey(bank: Bank, draws: int, job: tuple[Entry, Level]) -> Survey:
+    entry, level = job
+    found = Survey(entry.name, level)
+    try:
+        _look(found, bank, entry, draws)
+    except Exception as error:
+        # Whatever a kind's own code raises is a finding, and the other kinds are still checked.
+        found.add(Fault("cannot be drawn", f"{type(error).__name__}: {error}"))
+    return found
+
+
+def surveys(
+    bank: Bank, entries: Sequence[Entry], levels: Sequence[Level], draws: int
+) -> Iterator[Survey]:
+    jobs = [(entry, level) for entry in entries for level in levels]
+    return parallel.mapped(partial(survey, bank, draws), jobs, "Checking", share=1)

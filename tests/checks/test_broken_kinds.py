@@ -1,0 +1,67 @@
+"""Each check can fail: the starter kind, broken in one way at a time."""
+
+import pytest
+from helpers import drawn
+from msgspec import structs
+
+from byhand.checks.faults import option_faults
+from byhand.checks.survey import survey
+from byhand.problems.bank import Bank
+from byhand.runs import starters
+
+HINT = "Average each coordinate on its own."
+SPREAD = "return sum(self.squares, Q(0))"
+BREAKS = {
+    "false equation": (".py", SPREAD, SPREAD + " + 1"),
+    "not portable": (".md.j2", HINT, r"Take $\{1,2\}$."),
+    "awkward wording": (".md.j2", HINT, "Take $1+-3$."),
+    "math lost in Typst": (".md.j2", HINT, r"Take $\nosuchcommand x$."),
+    "math lost in MathML": (".md.j2", HINT, r"Take $\nosuchcommand x$."),
+    "small pool": (".py", "high = 24", "high = 4"),
+    "too few mistakes": (".py", '@mistake("spread")', "@kit.step"),
+    "cannot be drawn": (".py", "return kit.tidy(self.centre, 3)", "return False"),
+    # An answer that depends on something other than the givens.
+    "key rejected": (".py", SPREAD, SPREAD + " + next(TURNS)"),
+}
+
+
+def surveyed(folder, suffix=".py", old="", new=""):
+    starters.kind("spread", folder)
+    path = folder / f"spread{suffix}"
+    text = path.read_text("utf-8")
+    assert old in text
+    counter = "\nTURNS = iter(range(10**9))\n" if suffix == ".py" else ""
+    path.write_text(text.replace(old, new) + counter, "utf-8")
+    bank = Bank([folder])
+    return survey(bank, 30, (bank.entry("spread"), "easy"))
+
+
+def test_the_starter_kind_is_clean(tmp_path):
+    assert list(surveyed(tmp_path).fault_lines()) == []
+
+
+@pytest.mark.parametrize("category", BREAKS)
+def test_a_broken_kind_is_caught(tmp_path, category):
+    assert category in surveyed(tmp_path, *BREAKS[category]).counts
+
+
+def test_a_key_that_the_marker_cannot_tell_apart_is_caught(tmp_path):
+    twins = (
+        '@part("choice", options=lambda s: kit.worded("yes", "yes"))\n    def centre_side(self):'
+    )
+    starters.kind("twins", tmp_path)
+    with (tmp_path / "twins.py").open("a", encoding="utf-8") as file:
+        file.write(f"\n    {twins}\n        return 2\n")
+    with (tmp_path / "twins.md.j2").open("a", encoding="utf-8") as file:
+        file.write("{% set ask_centre_side %}Which?{% endset %}")
+    bank = Bank([tmp_path])
+    assert "key rejected" in survey(bank, 3, (bank.entry("twins"), "easy")).counts
+
+
+def test_clashing_options_are_caught():
+    problem = drawn("lloyd-round", choices=True)
+    assert not list(option_faults(problem, Bank()))
+    right = next(option for option in problem.options if option.right)
+    twins = tuple(structs.replace(option, shown=right.shown) for option in problem.options)
+    faults = list(option_faults(structs.replace(problem, options=twins), Bank()))
+    assert {fault.category for fault in faults} == {"options clash"}

@@ -1,0 +1,63 @@
+import pytest
+
+from byhand.checks.equations import comparisons, false_equations
+from byhand.checks.prose import awkward, not_portable
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"(1-7)^2+(1-6)^2=\mathbf{61}",
+        r"F=\frac{22}{3}+4=\frac{34}{3}\approx 11.33",
+        r"\left(\frac{1+2+4}{3},\frac{1+3+1}{3}\right)=\left(\frac{7}{3},\frac{5}{3}\right)",
+        r"\frac{1}{2}\cdot (3,5)=(1.5,2.5)",
+        r"2-2e^{-1/2}\approx 0.787",
+        r"\sqrt{8}=2\sqrt{2}\lt 3",
+        r"-3^2=-9",
+        r"\left\lvert 1-4\right\rvert=3",
+        r"4.225\approx 4.22",
+        r"8(\ln 2+2)\approx 21.55",
+        r"\binom{5}{2}=\frac{5!}{2!\cdot 3!}",
+    ],
+)
+def test_true_formulas_are_read_and_pass(formula):
+    results = [holds for holds, _ in comparisons(f"So ${formula}$.")]
+    assert results
+    assert all(results)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"1+2=4",
+        r"\frac{2}{3}=0.67",
+        r"\frac{2}{3}\approx 0.66",
+        r"-3^2=9",
+        r"(1,2)=(1,3)",
+        r"(1,2)\approx (1.00,2.01)",
+        r"3=F=4",
+        r"e^{-1}=0.367879441171",
+        r"2^10=1024",
+        r"\frac{1}{0}=1",
+        r"3\le 2",
+    ],
+)
+def test_false_formulas_are_caught(formula):
+    assert false_equations(f"$${formula}$$") == [formula]
+
+
+def test_separate_statements_are_not_compared():
+    assert not list(comparisons(r"$a=1,b=2$ and $19\to 11$ and $2x+y=3$"))
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [r"$\{1\}$", "$2*3$", "$|x|$", r"$\mathbf{x}_1$", "$ x$", "a$x$", "$i$th", "a $$x$$", r"\mu"],
+)
+def test_markdown_that_a_viewer_would_garble_is_caught(markdown):
+    assert list(not_portable(markdown))
+
+
+@pytest.mark.parametrize("markdown", ["$1+-3$", "$1x+2$", r"$\frac{4}{1}$", "$4=4$", "1 points"])
+def test_machine_wording_is_caught(markdown):
+    assert list(awkward(markdown))

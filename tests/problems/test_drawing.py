@@ -1,0 +1,52 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from helpers import KINDS, drawn, record_of
+
+from byhand.errors import DrawError
+from byhand.problems import drawing
+from byhand.problems.bank import Bank
+from byhand.problems.model import LEVELS, Shape
+from byhand.problems.rng import Rng
+
+GOLDEN = Path(__file__).parents[1] / "data" / "draws.json"
+
+
+def test_a_seed_gives_the_same_numbers_everywhere():
+    """After a deliberate change to a draw, run this with BYHAND_UPDATE=1."""
+    found = {kind: [drawn(kind, level).fingerprint for level in LEVELS] for kind in KINDS}
+    if os.environ.get("BYHAND_UPDATE"):
+        lines = ",\n".join(f"{json.dumps(kind)}: {json.dumps(v)}" for kind, v in found.items())
+        GOLDEN.write_text(f"{{\n{lines}\n}}\n", "utf-8")
+    pinned = json.loads(GOLDEN.read_text("utf-8"))
+    assert {kind: found[kind] for kind in pinned} == pinned
+
+
+def test_streams_are_told_apart_by_their_whole_key():
+    keys = [(1, 23), (12, 3), ("1,23",), (2, 22)]
+    assert len({Rng(*key).integer(0, 10**12) for key in keys}) == len(keys)
+
+
+def test_a_draw_that_cannot_succeed_fails_loudly(monkeypatch):
+    monkeypatch.setattr(drawing, "PROPOSALS", 200)
+    with pytest.raises(DrawError, match="rounds 9"):
+        drawing.draw(Bank().entry("lloyd-run"), Rng(1), Shape(4, 1, 2, 9))
+
+
+def test_reordered_data_have_one_fingerprint():
+    from helpers import solve
+
+    first = solve("lloyd-round", points="1, 2, 9", centres="0, 8")
+    assert first.fingerprint == solve("lloyd-round", points="9, 1, 2", centres="8, 0").fingerprint
+    assert first.fingerprint != solve("lloyd-round", points="1, 2, 9", centres="0, 7").fingerprint
+
+
+@pytest.mark.parametrize("kind", ["lloyd-round", "kmeanspp-next", "kernel-distance"])
+def test_mistakes_give_answers_that_differ_from_the_key(kind):
+    problems = [paper.questions[0] for paper in record_of([kind], versions=40).papers]
+    values = [[m.values.get(p.headline) for m in p.mistakes] for p in problems]
+    shown = [[value for value in each if value] for each in values]
+    assert all(len(set(each)) >= 3 for each in shown)
+    assert all(problem.watch_out.startswith("If you got") for problem in problems)

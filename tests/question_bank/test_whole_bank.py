@@ -1,0 +1,17 @@
+"""`byhand check` over every kind, so that a new kind is tested by existing."""
+
+import pytest
+from helpers import KINDS
+
+from byhand.checks.survey import survey
+from byhand.problems.bank import Bank
+from byhand.problems.model import LEVELS
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("name", KINDS)
+def test_check_finds_no_fault(name, level):
+    bank = Bank()
+    found = survey(bank, 20, (bank.entry(name), level))
+    assert list(found.fault_lines()) == []
+    assert found.fingerprints.total() == 20
