@@ -6,6 +6,7 @@ from functools import lru_cache
 from html import escape
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from markdown_it.presets import commonmark
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 from markdown_it.utils import OptionsDict
@@ -13,12 +14,12 @@ from msgspec import structs
 
 from byhand.problems.figure import Figure
 from byhand.render import html_math, svg, tokens
-from byhand.render.documents import figure_named
+from byhand.render.figure_files import figure_named
 
 Math: TypeAlias = Literal["mathml", "tex"]
 Image: TypeAlias = Callable[[Figure], str]
 
-_OPTIONS: Any = {"xhtmlOut": True, "breaks": False, "langPrefix": "", "highlight": None}
+_OPTIONS = OptionsDict(commonmark.make()["options"])
 # What differs between versions of a question: formulas, figures and numbers in tables.
 _VARYING = re.compile(
     r"\$\$(?P<math_block>[^$|\n]+)\$\$|\$(?P<math_inline>[^$|\n]+)\$"
@@ -41,48 +42,46 @@ class _Hole(NamedTuple):
 class _Renderer(RendererHTML):
     """Leaves a NUL, which no parsed text holds, in the place of each formula and figure."""
 
-    def __init__(self, styled: bool) -> None:
-        super().__init__()
-        self.holes: list[_Hole] = []
-        self._styled = styled
-
-    def math_inline(self, found: Sequence[Token], index: int, *_: Any) -> str:
-        self.holes.append(_Hole(found[index].type, found[index].content))
+    def math_inline(self, found: Sequence[Token], index: int, _: Any, env: Any) -> str:
+        env["holes"].append(_Hole(found[index].type, found[index].content))
         return "\0"
 
     math_block = math_inline
 
-    def image(self, found: Sequence[Token], index: int, options: OptionsDict, env: Any) -> str:
+    def image(self, found: Sequence[Token], index: int, _: Any, env: Any) -> str:
         alt = "".join(child.content for child in found[index].children or ())
         scheme, _, name = str(found[index].attrs["src"]).partition(":")
         if scheme != "figure":
             # A page loads nothing from elsewhere.
             return escape(alt)
-        self.holes.append(_Hole("image", alt, name))
+        env["holes"].append(_Hole("image", alt, name))
         return "\0"
 
-    def table_open(self, *_: Any) -> str:
-        if self._styled:
+    def table_open(self, found: Sequence[Token], index: int, _: Any, env: Any) -> str:
+        if env["styled"]:
             return '<div style="overflow-x:auto"><table style="border-collapse:collapse">'
         return '<div class="scroll"><table>'
 
     def table_close(self, *_: Any) -> str:
         return "</table></div>\n"
 
-    def td_open(self, found: Sequence[Token], index: int, *_: Any) -> str:
+    def td_open(self, found: Sequence[Token], index: int, _: Any, env: Any) -> str:
         cell = found[index]
-        style = _CELL_STYLE * self._styled + str(cell.attrs.get("style", ""))
+        style = _CELL_STYLE * env["styled"] + str(cell.attrs.get("style", ""))
         scope = ' scope="col"' * (cell.tag == "th")
         return f'<{cell.tag}{scope} style="{style}">' if style else f"<{cell.tag}{scope}>"
 
     th_open = td_open
 
 
+_RENDERER = _Renderer()
+
+
 @lru_cache(maxsize=2048)
 def _rendered(markdown: str, styled: bool) -> tuple[list[str], list[_Hole]]:
-    renderer = _Renderer(styled)
-    html = renderer.render(tokens.parse(markdown), OptionsDict(_OPTIONS), {})
-    return html.split("\0"), renderer.holes
+    holes: list[_Hole] = []
+    html = _RENDERER.render(tokens.parse(markdown), _OPTIONS, {"holes": holes, "styled": styled})
+    return html.split("\0"), holes
 
 
 def _with_holes(markdown: str, styled: bool) -> tuple[list[str], list[_Hole]]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from functools import lru_cache
 from html import escape, unescape
+from itertools import accumulate, pairwise
 from unicodedata import normalize
 from xml.etree.ElementTree import Element, fromstring
 
@@ -17,6 +18,7 @@ _CONVERTER = LatexToMathML(fancy_error=False, macros={"cr": r"\\"})
 _LONGEST_PIECE = 17
 _SYMBOL = re.compile(r"\\(?:left|right|mathbf|boldsymbol|frac)|[{}^_ ]|(\\[A-Za-z]+|.)")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|[{}()=<>+,-]")
+_ZEROS = str.maketrans("123456789", "0" * 9)
 _GROUPS = {"{": 1, r"\left": 1, r"\begin": 1, "}": -1, r"\right": -1, r"\end": -1}
 _BRACKETS = {"(": 1, r"\lbrace": 1, ")": -1, r"\rbrace": -1}
 _RELATIONS = {"=", "<", ">", r"\approx", r"\le", r"\leq", r"\ge", r"\geq", r"\to", r"\quad"}
@@ -58,14 +60,21 @@ def _pieces(tex: str, level: int = 0) -> list[str]:
     return [piece for part in parts for piece in _pieces(part, level + 1)]
 
 
+@lru_cache(maxsize=4096)
+def _spans(shape: str) -> list[tuple[int, int]]:
+    """Where the pieces lie. That does not depend on the digits, so versions share the work."""
+    return list(pairwise(accumulate(map(len, _pieces(shape)), initial=0)))
+
+
 @lru_cache(maxsize=16384)
 def mathml(tex: str, display: bool = False) -> str:
     """One or more <math> elements. Browsers break lines between them, but never inside one."""
-    *first, last = _pieces(tex)
+    *first, last = [tex[start:end] for start, end in _spans(tex.translate(_ZEROS))]
     if not first:
         return _convert(tex, display)
     # The empty group keeps the space after the operator that ends a piece.
-    return "".join([*(_convert(piece + "{}") for piece in first), _convert(last)])
+    pieces = [*(_convert(piece + "{}", display) for piece in first), _convert(last, display)]
+    return "".join(pieces).replace('<math display="block">', "<math>")
 
 
 def tree(tex: str) -> Element:

@@ -12,7 +12,7 @@ from byhand.problems.figure import Figure
 from byhand.render.svg_frame import Extent, Frame, frame_of
 from byhand.render.svg_marks import Look, look
 from byhand.render.svg_scene import Mark, scene_of
-from byhand.render.svg_text import TICK_SIZE, clipped, typeset, xml_text
+from byhand.render.svg_text import TICK_SIZE, clipped, text_width, typeset, xml_text
 from byhand.templating import environment
 
 _MARGIN = 6
@@ -32,8 +32,8 @@ def _template() -> Any:
     return environment().get_template("figure/figure.svg.j2").module
 
 
-def _title(text: str, length: float) -> str:
-    return xml_text(clipped(text, int(length + 60) // 6))
+def _fitted(title: str, room: float) -> str:
+    return clipped(title, int(len(title) * room / max(text_width(title, TICK_SIZE), 1)))
 
 
 @lru_cache(maxsize=1024)
@@ -42,11 +42,14 @@ def _axes(kind: str, frame: Frame, x_title: str, y_title: str) -> tuple[str, flo
     x, y = frame
     y_title = y_title if kind != "line" else ""
     numbers = max((width + 5 for *_, width in y.ticks), default=0)
-    overhang = len(clipped(x_title, int(x.length + 60) // 6)) * 3 - x.length / 2
-    left = max(numbers + _ROW * bool(y_title), overhang, *(w / 2 - at for at, _, w in x.ticks))
+    x_title, y_title = _fitted(x_title, x.length + 60), _fitted(y_title, y.length + 24)
+    overhang = (text_width(x_title, TICK_SIZE) - x.length) / 2
+    left = max(
+        numbers + (_ROW + 3) * bool(y_title), overhang, *(w / 2 - at for at, _, w in x.ticks)
+    )
     right = max(x.length + max(overhang, 0), *(at + width / 2 for at, _, width in x.ticks))
     zero = frame.pixel((0, 0))
-    titles = _title(x_title, x.length), _title(y_title, y.length - 30)
+    titles = xml_text(x_title), xml_text(y_title)
     markup = _template().axes(kind, x, y, zero, round(numbers), *titles)
     return markup, left, right, _ROW * (1 + bool(x_title)) + 4 * (kind == "line")
 
@@ -82,7 +85,7 @@ def _paths(marks: list[Mark]) -> list[tuple[str, int, str]]:
     return [(shape.style, shape.colour, "".join(paths[shape])) for shape in sorted(paths)]
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=2048)
 def drawing(figure: Figure, extent: Extent | None = None) -> Drawing:
     """`extent` fixes the range shown, for a series of figures: see `svg_frame.extent_of`."""
     frame = frame_of(figure, extent)
@@ -93,6 +96,8 @@ def drawing(figure: Figure, extent: Extent | None = None) -> Drawing:
     width = left + ceil(max([right, *(box[2] for box, _ in scene.labels)])) + _MARGIN
     top = ceil(-scene.top) + _MARGIN + 2
     height = top + ceil(bottom) + _MARGIN // 2
+    # Even sizes stay whole pixels in a PNG, which keeps it sharp.
+    width, height = width + width % 2, height + height % 2
     markup = _template().figure(
         xml_text(figure.alt),
         (left, top, width, height),

@@ -41,7 +41,7 @@ def extent_of(*figures: Figure) -> Extent:
         spots += [(x, spots[0][1] if spots else 0) for x, _ in figure.x_ticks]
     xs, ys = zip(*spots or [(0, 0)], strict=True)
     # A mean between the lines should not change the grid from the question's.
-    data = [m.at for figure in figures for m in figure.markers if m.role == "point"] or spots
+    data = [m.at for figure in figures for m in figure.markers if "centre" not in m.role] or spots
     whole = not any(x % 1 for x, _ in data), not any(y % 1 for _, y in data)
     return Extent(min(xs), max(xs), min(ys), max(ys), whole)
 

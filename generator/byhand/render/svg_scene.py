@@ -101,7 +101,7 @@ def _arrow(line: Line) -> list[Line]:
     gap = min(6, length / 4)
     x, y = x1 - dx * gap, y1 - dy * gap
     barbs = [(x - 5 * dx + side * dy, y - 5 * dy - side * dx, x, y) for side in (2.6, -2.6)]
-    return [(x0, y0, x, y), *barbs]
+    return [(x0 + dx * gap, y0 + dy * gap, x, y), *barbs]
 
 
 def _captions(marks: list[Mark]) -> Iterator[tuple[XY, float, str]]:

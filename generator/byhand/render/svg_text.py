@@ -25,9 +25,9 @@ def clipped(text: str, most: int = _LONGEST) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
-def _ems(text: str) -> float:
+def text_width(text: str, size: float) -> float:
     """An estimate, since a browser may set the text in another serif font."""
-    return sum(
+    return size * sum(
         0.27 if c in " ,.()il" else 1 if east_asian_width(c) in "WF" else 0.5 + 0.2 * c.isupper()
         for c in text
     )
@@ -37,15 +37,15 @@ def _ems(text: str) -> float:
 def typeset(label: str, size: int) -> tuple[str, float]:
     """The content of a <text> element for a label such as "x_1, μ_2", and its width."""
     first, *rest = _SUBSCRIPTED.split(clipped(label))
-    markup, ems = xml_text(first), _ems(first)
+    markup, width = xml_text(first), text_width(first, size)
     for letter, subscript, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         markup += (
             f'{letter}<tspan dy="3" font-size="{size * _SUBSCRIPT_SCALE:.0f}">'
             f"{xml_text(subscript)}</tspan>"
         )
         markup += f'<tspan dy="-3">{xml_text(after)}</tspan>' if after else ""
-        ems += _ems(letter + after) + _SUBSCRIPT_SCALE * _ems(subscript)
-    return markup, ems * size
+        width += text_width(letter + after, size) + text_width(subscript, size * _SUBSCRIPT_SCALE)
+    return markup, width
 
 
 def tick_numbers(values: list[Decimal]) -> list[str]:

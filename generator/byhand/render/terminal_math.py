@@ -20,14 +20,16 @@ _ACCENTS = {
     "˜": "\u0303",
 }
 # Terminals' fonts seldom have these.
-_COMMON = str.maketrans({"⋅": "·", "∣": "|", "∥": "‖", "\u2061": "", "\u2062": "", "\u00a0": " "})
+_COMMON = str.maketrans({"⋅": "·", "∣": "|", "∥": "‖", "\ufe00": "", "\u00a0": " "})
+# Stands, unseen, between a function and its argument.
+_APPLIED = "\u2061"
 _STYLED_LETTER = re.compile("[\U0001d400-\U0001d7ffℎ]")
 _SPACED = frozenset("=≈≠<>≤≥≡∈∉⊂⊆→←↦⇒⇔⟹∝∼+−±×∪∩∖")
 _ENDS_A_TERM = _SPACED | frozenset(",;:.)]}⟩⌉⌋")
 _STARTS_A_TERM = _SPACED - {"×"} | frozenset(",;:([{⟨⌈⌊")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^][]*\]|\{[^{}]*\}|‖[^‖]*‖|\|[^|]*\|")
 _SCRIPTS = re.escape("".join([*_RAISED.values(), *_LOWERED.values()]))
-_FACTOR = re.compile(rf"√?(?:[\d.]+|[^\W\d{_SCRIPTS}]+[\u0300-\u036f]?|\0)[{_SCRIPTS}]*")
+_FACTOR = re.compile(rf"√?(?:[\d.]+|[^\W\d{_SCRIPTS}][\u0300-\u036f]?|\0)[{_SCRIPTS}]*")
 _NUMBER_OR_LETTER = re.compile(r"[\d.]+|[^\W\d]|\0")
 
 
@@ -74,6 +76,11 @@ def _is_open_ended(node: Element) -> bool:
     return node.tag == "mfrac" and node.get("linethickness") != "0"
 
 
+def _awaits_a_term(line: str) -> bool:
+    last = line[-1:]
+    return last in _STARTS_A_TERM or last in "·×/" or (last in "|‖" and line.count(last) % 2 == 1)
+
+
 def _row(node: Element) -> str:
     parts = [(child, text) for child in node if (text := _text(child))]
     line = ""
@@ -84,9 +91,9 @@ def _row(node: Element) -> str:
             alone = (not before or before in _STARTS_A_TERM) and (
                 not after or after in _ENDS_A_TERM
             )
-            text = text if alone or (line.endswith(" ") and after in _ENDS_A_TERM) else f"({text})"
+            text = text if alone else f"({text})"
         elif child.tag == "mo" and text in _SPACED:
-            is_sign = text in "+−±" and (not before or before in _STARTS_A_TERM or before in "·×/")
+            is_sign = text in "+−±" and _awaits_a_term(line.rstrip())
             text = text if is_sign else f" {text} "
         elif child.tag == "mo" and text in ",;:" and after:
             text += " "
@@ -94,7 +101,7 @@ def _row(node: Element) -> str:
             text += "·"
         elif child.tag.startswith(("msu", "mun")) and after.isalnum() and re.search("[_^]", text):
             text += " "
-        elif child.text == "\u2061" and after not in "([":
+        elif child.text == _APPLIED and after not in "([":
             text = " "
         line += text
     return re.sub(" +", " ", line)
@@ -103,8 +110,6 @@ def _row(node: Element) -> str:
 def _text(node: Element) -> str:
     match node.tag:
         case "mi" | "mn" | "mo" | "mtext":
-            if node.text == "\u2061":
-                return node.text
             plain = _STYLED_LETTER.sub(lambda found: normalize("NFKC", found[0]), node.text or "")
             return plain.translate(_COMMON)
         case "mspace":
@@ -138,4 +143,4 @@ def _joined(cells: list[str]) -> list[str]:
 
 @lru_cache(maxsize=8192)
 def formula_text(tex: str) -> str:
-    return _row(tree(tex)).replace("\u2061", "").strip()
+    return _row(tree(tex)).replace(_APPLIED, "").strip()
