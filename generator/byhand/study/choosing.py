@@ -1,0 +1,88 @@
+"""Which problem comes next: a miss of this sitting, then what is due, then what is weak or new."""
+
+from bisect import bisect
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from byhand.problems.bank import Bank, Entry
+from byhand.problems.model import Level, Shape
+from byhand.problems.rng import Rng
+from byhand.study.memory import Memory
+from byhand.study.plans import Plan, Target
+
+# How many other problems stand between a miss and its return, or two turns of one kind.
+GAP = 2
+_HABIT_WEIGHT = 3
+_NEW_WEIGHT = 2
+_GRAINS = 1_000_000
+
+
+class Pick(NamedTuple):
+    # The position among the plan's targets.
+    target: int
+    level: Level
+    reason: str
+    # None for any of the level's shapes.
+    shape: Shape | None = None
+    # Statements that are to be asked again.
+    statements: Sequence[str] = ()
+
+
+class Knowledge:
+    """What is known of the student at one moment."""
+
+    def __init__(self, memories: Sequence[Memory], habits: set[str], now: float) -> None:
+        self.habits, self.now = habits, now
+        self.kinds = {memory.kind: memory for memory in memories if not memory.statement}
+        self._due: dict[str, list[Memory]] = {}
+        # Statements that need no practice yet.
+        self.resting: set[str] = set()
+        for memory in memories:
+            if memory.due <= now:
+                self._due.setdefault(memory.kind, []).append(memory)
+            elif memory.statement:
+                self.resting.add(memory.statement)
+
+    def due(self, target: Target) -> list[Memory]:
+        """A course's drill leaves out the statements that were met outside it."""
+        variant = target.shape.get("variant")
+        due = self._due.get(target.kind, ())
+        return [m for m in due if not m.statement or variant in (None, m.variant)]
+
+    def level(self, plan: Plan, kind: str) -> Level:
+        return plan.level or (self.kinds[kind].level if kind in self.kinds else "easy")
+
+    def habits_in(self, entry: Entry) -> set[str]:
+        if not self.habits:
+            return set()
+        return self.habits & {name.replace("_", "-") for name in entry.load().slips}
+
+    def need(self, entry: Entry) -> float:
+        memory = self.kinds.get(entry.name)
+        # A mastered kind still comes up, at a fifth of the rate of one that is not known at all.
+        need = 2.5 - 2 * memory.mastery(self.now) if memory else _NEW_WEIGHT
+        return need * (_HABIT_WEIGHT if self.habits_in(entry) else 1)
+
+    def reason(self, entry: Entry) -> str:
+        if entry.name not in self.kinds:
+            return "New"
+        return "Tests a mistake that you repeat" if self.habits_in(entry) else ""
+
+
+def choose(plan: Plan, bank: Bank, known: Knowledge, latest: Sequence[str], rng: Rng) -> Pick:
+    """`latest` holds the kinds of the sitting's problems, the newest first."""
+    targets = plan.targets
+    # In a short list, pausing too many kinds would leave the weights nothing to decide.
+    paused = latest[: min(GAP, len({target.kind for target in targets}) // 3)]
+    due = [target for target in targets if known.due(target) and target.kind not in latest[:GAP]]
+    pool = due or [target for target in targets if target.kind not in paused]
+    totals = list(accumulate(t.weight * known.need(bank.entry(t.kind)) for t in pool))
+    target = pool[bisect(totals, rng.integer(0, _GRAINS - 1) / _GRAINS * totals[-1])]
+    reviews = known.due(target)
+    return Pick(
+        targets.index(target),
+        known.level(plan, target.kind),
+        "Due for review" if reviews else known.reason(bank.entry(target.kind)),
+        statements=[memory.statement for memory in reviews if memory.statement],
+    )

@@ -1,0 +1,133 @@
+"""The student's SQLite file: where it is, its schema, and safe access from several processes."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+
+from byhand.errors import InputError
+
+VERSION = 1
+FILE = "study.sqlite3"
+
+# Times are seconds since 1970. Columns marked JSON hold the struct of that name.
+_SCHEMA = """
+CREATE TABLE sittings (
+    id INTEGER PRIMARY KEY,
+    plan TEXT NOT NULL -- JSON
+);
+CREATE TABLE exams (
+    id INTEGER PRIMARY KEY,
+    title TEXT NOT NULL,
+    started REAL NOT NULL,
+    deadline REAL NOT NULL,
+    handed_in REAL,
+    follow_through INTEGER NOT NULL
+);
+CREATE TABLE tasks (
+    id INTEGER PRIMARY KEY,
+    sitting INTEGER REFERENCES sittings,
+    exam INTEGER REFERENCES exams,
+    kind TEXT NOT NULL,
+    state TEXT NOT NULL, -- JSON
+    problem TEXT NOT NULL -- JSON
+);
+CREATE INDEX tasks_by_sitting ON tasks (sitting);
+CREATE INDEX tasks_by_exam ON tasks (exam);
+CREATE TABLE attempts (
+    id INTEGER PRIMARY KEY,
+    task INTEGER NOT NULL REFERENCES tasks,
+    kind TEXT NOT NULL,
+    at REAL NOT NULL,
+    part TEXT NOT NULL,
+    typed TEXT NOT NULL,
+    verdict TEXT NOT NULL,
+    mistake TEXT,
+    note TEXT NOT NULL
+);
+CREATE INDEX attempts_by_task ON attempts (task);
+CREATE TABLE memories (
+    kind TEXT NOT NULL,
+    statement TEXT NOT NULL, -- empty for the kind itself
+    variant TEXT NOT NULL, -- of the shape that it was last met in, which may name a course
+    rung INTEGER NOT NULL,
+    stability REAL NOT NULL,
+    difficulty REAL NOT NULL,
+    phase INTEGER NOT NULL,
+    step INTEGER,
+    reviewed REAL NOT NULL,
+    due REAL NOT NULL,
+    PRIMARY KEY (kind, statement)
+);
+"""
+
+
+def data_folder() -> Path:
+    moved = os.environ.get("BYHAND_DATA")
+    return Path(moved).expanduser() if moved else user_data_path("byhand", appauthor=False)
+
+
+class Database:
+    """One connection, which threads take turns at.
+
+    It keeps SQLite's default journal, because WAL fails on the network drives of computer labs.
+    """
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.path = (folder or data_folder()) / FILE
+        self._lock = threading.RLock()
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with self._explained():
+            self._connection = sqlite3.connect(
+                self.path, timeout=30, isolation_level=None, check_same_thread=False
+            )
+        with self.transaction():
+            [(found,)] = self.rows("PRAGMA user_version")
+            if found > VERSION:
+                raise InputError(
+                    f"{self.path} has schema version {found}, and this release reads up to "
+                    f"{VERSION}. Upgrade byhand, or set BYHAND_DATA to another folder."
+                )
+            if found == 0:
+                for statement in (*_SCHEMA.split(";"), f"PRAGMA user_version = {VERSION}"):
+                    self.write(statement)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            with self._lock:
+                yield
+        except sqlite3.DatabaseError as error:
+            raise InputError(
+                f"Cannot use the progress file {self.path}: {error}. "
+                "Set BYHAND_DATA to another folder, or move that file away to start afresh."
+            ) from error
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Locks before the first read, so that no other process can write in between."""
+        with self._explained():
+            if self._connection.in_transaction:
+                yield
+                return
+            with self._connection:
+                self._connection.execute("BEGIN IMMEDIATE")
+                yield
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        with self._explained():
+            return self._connection.execute(query, values).fetchall()
+
+    def write(self, statement: str, *values: object) -> int:
+        """Returns the id of an inserted row."""
+        with self._explained():
+            return self._connection.execute(statement, values).lastrowid or 0
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()

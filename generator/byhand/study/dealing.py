@@ -1,0 +1,89 @@
+"""From a pick to a finished problem that suits the student."""
+
+from collections.abc import Container, Sequence
+from contextlib import suppress
+from typing import Any
+
+from byhand.errors import InputError
+from byhand.problems.bank import Bank, Entry
+from byhand.problems.drawing import choose_shape, draw, fingerprint
+from byhand.problems.finishing import finish, solved
+from byhand.problems.kind import Kind
+from byhand.problems.model import Problem, Shape
+from byhand.problems.outcome import Outcome
+from byhand.problems.rng import Rng
+from byhand.study.choosing import Knowledge, Pick
+from byhand.study.plans import Plan
+
+# How many draws to look through for one that is new and shows the student's habits.
+_DRAWS = 3
+
+
+def _statements(outcome: Outcome) -> list[str]:
+    return list(outcome.chain.given.encoded().get("statements", ()))
+
+
+def _flaws(entry: Entry, outcome: Outcome, known: Knowledge, seen: Container[str]) -> int:
+    asked = set(outcome.asked())
+    shows = {name.replace("_", "-") for name, parts in outcome.mistakes.items() if asked & {*parts}}
+    habits = known.habits_in(entry)
+    return (
+        10 * (fingerprint(outcome.chain) in seen)
+        + bool(habits and not habits & shows)
+        + len(known.resting.intersection(_statements(outcome)))
+    )
+
+
+def _asking_again(
+    entry: Entry, due: Sequence[str], rng: Rng, shape: Shape, first: Outcome
+) -> Outcome:
+    """As many of the statements `due` as fit, among fresh ones. None gives another away."""
+    size = len(_statements(first))
+    again: list[str] = []
+    revealed: frozenset[str] = frozenset()
+    for statement in due:
+        ideas = frozenset(_with(entry, [statement]).reveals())
+        if len(again) < size and revealed.isdisjoint(ideas):
+            again.append(statement)
+            revealed |= ideas
+    given = first.chain.given.encoded()
+    # Too few ideas may be left for fresh ones, and pick-one takes only some mixtures.
+    with suppress(InputError):
+        fresh = _statements(draw(entry, rng, shape, revealed=revealed))
+        return solved(entry, given | {"statements": rng.shuffled([*again, *fresh][:size])})
+    with suppress(InputError):
+        return solved(entry, given | {"statements": again})
+    return solved(entry, given | {"statements": again[:1]})
+
+
+def _with(entry: Entry, statements: Sequence[str]) -> Kind[Any]:
+    kind = entry.load()
+    return kind(kind.given_type.read({"statements": statements}))
+
+
+def has_statement(entry: Entry, statement: str) -> bool:
+    """A later release may drop one."""
+    try:
+        _with(entry, [statement]).validate()
+    except InputError:
+        return False
+    return True
+
+
+def deal(
+    plan: Plan, bank: Bank, pick: Pick, known: Knowledge, seen: Container[str], rng: Rng
+) -> Problem:
+    """`seen` holds the fingerprints of the sitting's latest problems."""
+    target = plan.targets[pick.target]
+    entry = bank.entry(target.kind)
+    wanted = {**target.shape, "ties": plan.style.ties}
+    candidates: list[tuple[int, Shape, Outcome]] = []
+    while len(candidates) < _DRAWS and all(flaws for flaws, _, _ in candidates):
+        shape = pick.shape or choose_shape(entry, pick.level, rng, wanted)
+        outcome = draw(entry, rng, shape)
+        candidates.append((_flaws(entry, outcome, known, seen), shape, outcome))
+    _, shape, outcome = min(candidates, key=lambda candidate: candidate[0])
+    if pick.statements:
+        outcome = _asking_again(entry, pick.statements, rng, shape, outcome)
+    ask = [name for name in target.ask if name in outcome.answers]
+    return finish(entry, outcome, level=pick.level, shape=shape, style=plan.style, ask=ask)

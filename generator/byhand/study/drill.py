@@ -1,0 +1,203 @@
+"""The drill that both fronts run. Every change is one transaction, saved before it is shown."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+import msgspec
+
+from byhand.errors import InputError
+from byhand.problems.bank import Bank
+from byhand.problems.model import LEVELS, Part
+from byhand.problems.rng import Rng
+from byhand.study.choosing import GAP, Knowledge, Pick, choose
+from byhand.study.database import Database
+from byhand.study.dealing import deal, has_statement
+from byhand.study.habits import habits
+from byhand.study.judging import conclude, judged
+from byhand.study.memory import Result, forget, memories
+from byhand.study.plans import Plan
+from byhand.study.tasks import (
+    Attempt,
+    State,
+    Task,
+    add_attempt,
+    add_task,
+    as_json,
+    decoded_state,
+    load_task,
+    save_state,
+)
+
+# How far back a sitting is searched for misses and for numbers that were used.
+_LOOK_BACK = 40
+
+
+class Drill:
+    def __init__(
+        self, database: Database, bank: Bank, clock: Callable[[], float] = time.time
+    ) -> None:
+        self.database, self.bank, self.clock = database, bank, clock
+
+    def start(self, plan: Plan) -> Task:
+        """Open a sitting, and deal its first problem."""
+        return self._deal(
+            self.database.write("INSERT INTO sittings VALUES (NULL, ?)", as_json(plan))
+        )
+
+    def plan(self, sitting: int) -> Plan:
+        [(text,)] = self.database.rows("SELECT plan FROM sittings WHERE id=?", sitting)
+        return msgspec.json.decode(text, type=Plan)
+
+    def task(self, id: int) -> Task:
+        task = load_task(self.database, id)
+        if task.sitting is None:
+            raise InputError(f"Problem {id} belongs to a mock exam. Open it from the exam's page.")
+        return task
+
+    def latest(self) -> Task | None:
+        """Where the last sitting stopped."""
+        found = self.database.rows(
+            "SELECT id FROM tasks WHERE sitting IS NOT NULL ORDER BY id DESC LIMIT 1"
+        )
+        return self.task(found[0][0]) if found else None
+
+    def score(self, task: Task) -> Counter[Result]:
+        """The results of the problems in the task's sitting."""
+        found = self.database.rows(
+            "SELECT json_extract(state, '$.result') AS result, COUNT(*) FROM tasks "
+            "WHERE sitting=? AND result IS NOT NULL GROUP BY result",
+            task.sitting,
+        )
+        return Counter(dict(found))
+
+    def next(self, task: Task) -> Task:
+        assert task.sitting
+        return self._deal(task.sitting)
+
+    def another(self, task: Task) -> Task:
+        """The same kind, level and shape, with new numbers."""
+        assert task.sitting and task.problem.level
+        pick = Pick(task.state.target, task.problem.level, "Another like that", task.problem.shape)
+        return self._deal(task.sitting, pick)
+
+    def _deal(self, sitting: int, pick: Pick | None = None) -> Task:
+        database, plan = self.database, self.plan(sitting)
+        known = Knowledge(memories(database), habits(database), self.clock())
+        [(count,)] = database.rows("SELECT COUNT(*) FROM tasks WHERE sitting=?", sitting)
+        recent = database.rows(
+            "SELECT id, kind, state, json_extract(problem, '$.fingerprint') FROM tasks "
+            "WHERE sitting=? ORDER BY id DESC LIMIT ?",
+            sitting,
+            _LOOK_BACK,
+        )
+        rng = Rng(plan.seed, "drill", count)
+        states = ((id, decoded_state(state)) for id, _, state, _ in recent[GAP:])
+        waiting = [id for id, state in states if state.result == "missed" and not state.returned]
+        missed = self.task(waiting[-1]) if waiting and not pick else None
+        if missed:
+            pick = _return_of(missed, plan, known)
+        pick = pick or choose(plan, self.bank, known, [row[1] for row in recent], rng)
+        pick = self._without_dropped_statements(plan, pick)
+        problem = deal(plan, self.bank, pick, known, {row[3] for row in recent}, rng)
+        with database.transaction():
+            if missed:
+                with self._changing(missed.id) as old:
+                    old.state.returned = True
+            state = State(reason=pick.reason, target=pick.target, steps=plan.steps)
+            return add_task(database, problem, state, sitting=sitting)
+
+    def _without_dropped_statements(self, plan: Plan, pick: Pick) -> Pick:
+        entry = self.bank.entry(plan.targets[pick.target].kind)
+        dropped = [id for id in pick.statements if not has_statement(entry, id)]
+        for statement in dropped:
+            forget(self.database, entry.name, statement)
+        return pick._replace(statements=[id for id in pick.statements if id not in dropped])
+
+    @contextmanager
+    def _changing(self, id: int) -> Iterator[Task]:
+        """The task as it is stored now, which another window may have moved on."""
+        with self.database.transaction():
+            task = self.task(id)
+            yield task
+            if not task.current:
+                self._conclude(task, "hinted" if task.state.hint else "clean")
+            save_state(self.database, id, task.state)
+
+    def _conclude(self, task: Task, result: Result) -> None:
+        conclude(self.database, task, result, self.clock())
+
+    def answer(self, id: int, name: str, typed: str, boxes: Sequence[str] = ()) -> Attempt | None:
+        """Mark the part `name`. An unreadable answer is not kept.
+
+        None where there is nothing to mark: a `text` part, or one that is no longer the current.
+        """
+        with self._changing(id) as task:
+            if not (part := _current(task, name)):
+                return None
+            task.state.drafts[name] = list(boxes or [typed])
+            if part.type == "text":
+                task.state.comparing.append(name)
+                return None
+            attempt = judged(task.problem, task.accepted() | {name: typed}, self.bank)[name]
+            if attempt.verdict != "unreadable":
+                self._record(task, attempt)
+            return attempt
+
+    def judge(self, id: int, name: str, right: bool) -> None:
+        """The student's own verdict on a `text` part, once they have seen the model answer."""
+        with self._changing(id) as task:
+            if _current(task, name) and name in task.state.comparing:
+                task.state.shown.append(name)
+                self._record(task, task.own_verdict(name, right))
+
+    def _record(self, task: Task, attempt: Attempt) -> None:
+        add_attempt(self.database, task, attempt, self.clock())
+        if not attempt.accepted:
+            self._conclude(task, "missed")
+
+    def keep_draft(self, id: int, name: str, boxes: Sequence[str]) -> None:
+        with self._changing(id) as task:
+            if _current(task, name):
+                task.state.drafts[name] = list(boxes)
+
+    def hint(self, id: int) -> None:
+        with self._changing(id) as task:
+            task.state.hint = True
+
+    def in_steps(self, id: int) -> None:
+        """Ask for every value of the chain, to find the first that is wrong."""
+        with self._changing(id) as task:
+            task.state.steps |= task.can_step
+
+    def next_step(self, id: int) -> None:
+        with self._changing(id) as task:
+            task.state.opened += 1
+            self._conclude(task, "missed")
+
+    def show_answer(self, id: int, name: str) -> None:
+        with self._changing(id) as task:
+            if _current(task, name):
+                task.state.shown.append(name)
+                self._conclude(task, "missed")
+
+    def solution(self, id: int) -> None:
+        with self._changing(id) as task:
+            task.state.solution = True
+            self._conclude(task, "missed")
+
+
+def _current(task: Task, name: str) -> Part | None:
+    part = task.current
+    return part if part and part.name == name else None
+
+
+def _return_of(missed: Task, plan: Plan, known: Knowledge) -> Pick:
+    """The same shape again, unless the student's level has dropped below it."""
+    problem = missed.problem
+    assert problem.level
+    level = min(problem.level, known.level(plan, problem.kind), key=LEVELS.index)
+    shape = problem.shape if level == problem.level else None
+    reason = "Back after a miss"
+    return Pick(missed.state.target, level, reason, shape, missed.state.missed_statements)

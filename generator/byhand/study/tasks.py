@@ -1,0 +1,154 @@
+"""A problem that was put to the student, and what they have done with it."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from byhand.errors import InputError
+from byhand.problems.model import Part, Problem
+from byhand.render.sections import asks
+from byhand.study.database import Database
+from byhand.study.memory import Result
+
+# A solution's steps each open with a bold label.
+_STEP_START = re.compile(r"\n\n(?=\*\*)")
+
+
+class Attempt(NamedTuple):
+    part: str
+    typed: str
+    verdict: Literal["right", "follows", "wrong", "unreadable"]
+    mistake: str | None
+    # Markdown.
+    note: str
+
+    @property
+    def accepted(self) -> bool:
+        return self.verdict in ("right", "follows")
+
+
+class State(msgspec.Struct, omit_defaults=True):
+    """This is stored. Add fields with defaults; never rename or remove one."""
+
+    # Why it was chosen, for the student.
+    reason: str = ""
+    # Which of the sitting's targets it was drawn for.
+    target: int = 0
+    # Whether every value of the chain is asked for.
+    steps: bool = False
+    # Part -> what stands in its answer boxes.
+    drafts: dict[str, list[str]] = {}
+    hint: bool = False
+    # How many steps of the solution are open.
+    opened: int = 0
+    # The parts whose answers were asked for, and the `text` parts that await the student's verdict.
+    shown: list[str] = []
+    comparing: list[str] = []
+    solution: bool = False
+    # Set once, as soon as it is known.
+    result: Result | None = None
+    missed_statements: list[str] = []
+    # Whether a miss has come back.
+    returned: bool = False
+
+
+@dataclass
+class Task:
+    id: int
+    sitting: int | None
+    exam: int | None
+    state: State
+    problem: Problem
+    attempts: list[Attempt]
+
+    @property
+    def parts(self) -> list[Part]:
+        return self.problem.chain if self.state.steps else list(self.problem.parts)
+
+    @property
+    def statements(self) -> list[str]:
+        return list(self.problem.given.get("statements", ()))
+
+    def latest(self, part: Part) -> Attempt | None:
+        return next((a for a in reversed(self.attempts) if a.part == part.name), None)
+
+    def accepted(self) -> dict[str, str]:
+        return {attempt.part: attempt.typed for attempt in self.attempts if attempt.accepted}
+
+    def own_verdict(self, name: str, right: bool) -> Attempt:
+        written = "".join(self.state.drafts.get(name, ()))
+        return Attempt(name, written, "right" if right else "wrong", None, "")
+
+    def is_settled(self, part: Part) -> bool:
+        """Whether the student has got the part, or asked to see its answer."""
+        return self.state.solution or part.name in self.state.shown or part.name in self.accepted()
+
+    @property
+    def current(self) -> Part | None:
+        return next((part for part in self.parts if not self.is_settled(part)), None)
+
+    def label(self, part: Part) -> str:
+        """ "(a)" as on paper, "Step" for a value on the way, and nothing for a lone part."""
+        return next((ask.label for ask in asks(self.problem) if ask.part == part), "Step")
+
+    @property
+    def opened_steps(self) -> list[str]:
+        return _STEP_START.split(self.problem.solution)[: self.state.opened]
+
+    @property
+    def unopened_steps(self) -> list[str]:
+        return _STEP_START.split(self.problem.solution)[self.state.opened :]
+
+    @property
+    def can_step(self) -> bool:
+        """Whether step mode would ask for anything more before the current part."""
+        if self.state.steps or not (current := self.current):
+            return False
+        earlier = self.problem.chain[: self.problem.chain.index(current)]
+        return not all(map(self.is_settled, earlier))
+
+
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def add_task(
+    database: Database,
+    problem: Problem,
+    state: State,
+    *,
+    sitting: int | None = None,
+    exam: int | None = None,
+) -> Task:
+    row = sitting, exam, problem.kind, as_json(state), as_json(problem)
+    id = database.write("INSERT INTO tasks VALUES (NULL, ?, ?, ?, ?, ?)", *row)
+    return Task(id, sitting, exam, state, problem, [])
+
+
+def decoded_state(text: str) -> State:
+    return msgspec.json.decode(text, type=State)
+
+
+def load_task(database: Database, id: int) -> Task:
+    with database.transaction():
+        found = database.rows("SELECT sitting, exam, state, problem FROM tasks WHERE id=?", id)
+        attempts = database.rows(
+            "SELECT part, typed, verdict, mistake, note FROM attempts WHERE task=? ORDER BY id", id
+        )
+    if not found:
+        raise InputError(f"There is no problem {id} in {database.path}. Start a new drill.")
+    sitting, exam, state, problem = found[0]
+    finished = msgspec.json.decode(problem, type=Problem)
+    return Task(id, sitting, exam, decoded_state(state), finished, [Attempt(*a) for a in attempts])
+
+
+def save_state(database: Database, id: int, state: State) -> None:
+    database.write("UPDATE tasks SET state=? WHERE id=?", as_json(state), id)
+
+
+def add_attempt(database: Database, task: Task, attempt: Attempt, now: float) -> None:
+    row = task.id, task.problem.kind, now, *attempt
+    database.write("INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
+    task.attempts.append(attempt)

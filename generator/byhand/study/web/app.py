@@ -1,0 +1,90 @@
+"""The Flask application: its pages, its guards and what templates may call."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from flask import Flask, Response, render_template, url_for
+from flask.typing import ResponseReturnValue
+from jinja2 import StrictUndefined
+from markupsafe import Markup
+from werkzeug.exceptions import HTTPException
+from werkzeug.routing import IntegerConverter, Map
+
+from byhand.errors import InputError
+from byhand.problems.figure import Figure
+from byhand.problems.model import LEVELS
+from byhand.render import sections
+from byhand.render.html_fragments import inline_html, to_html
+from byhand.render.html_style import math_font, stylesheet
+from byhand.study import words
+from byhand.study.boxes import box_help, form_for
+from byhand.study.drill import Drill
+from byhand.study.web import drills, exams, guard, player, sheets, solving
+from byhand.study.web.pages import box_name
+from byhand.templating import TEMPLATES
+
+_FORM_BYTES = 500_000
+_KEEP = {"Cache-Control": "max-age=3600"}
+
+
+class _RowId(IntegerConverter):
+    def __init__(self, map: Map) -> None:
+        super().__init__(map, max=2**63 - 1)
+
+
+def _blocks(markdown: str, figures: Mapping[str, Figure] = {}) -> Markup:
+    return Markup(to_html(markdown, figures))
+
+
+def _content_css() -> Response:
+    return Response(stylesheet(url_for("math_font")), 200, _KEEP, "text/css")
+
+
+def _math_font() -> Response:
+    return Response(math_font(), 200, _KEEP, "font/woff")
+
+
+def _refusal(error: InputError) -> ResponseReturnValue:
+    return render_template("error.html", title="That did not work", message=str(error)), 400
+
+
+def _failure(error: HTTPException) -> ResponseReturnValue:
+    page = render_template("error.html", title=error.name, message=error.description)
+    return page, error.code or 500
+
+
+def create_app(drill: Drill) -> Flask:
+    folder = TEMPLATES / "web"
+    app = Flask(__name__, template_folder=folder, static_folder=folder / "static")
+    app.config["MAX_CONTENT_LENGTH"] = _FORM_BYTES
+    app.extensions["drill"] = drill
+    app.url_map.converters["id"] = _RowId
+    app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    app.jinja_env.filters |= {
+        "blocks": _blocks,
+        "inline": lambda markdown: Markup(inline_html(markdown)),
+        "moment": lambda seconds: f"{datetime.fromtimestamp(seconds):%d %b, %H:%M}",
+        "number": "{:g}".format,
+        "percent": "{:.0%}".format,
+        "plural": words.plural,
+    }
+    app.jinja_env.globals |= {
+        "LEVELS": LEVELS,
+        "bank": drill.bank,
+        "box_name": box_name,
+        "box_help": box_help,
+        "form_for": form_for,
+        "playable": player.playable,
+        "sections": sections,
+        "words": words,
+        "zip": zip,
+    }
+    app.before_request(guard.refuse_other_sites)
+    app.after_request(guard.add_headers)
+    app.register_error_handler(InputError, _refusal)
+    app.register_error_handler(HTTPException, _failure)
+    app.add_url_rule("/content.css", "content_css", _content_css)
+    app.add_url_rule("/math.woff", "math_font", _math_font)
+    for module in (drills, exams, solving, player, sheets):
+        app.register_blueprint(module.pages)
+    return app

@@ -1,0 +1,143 @@
+"""Lloyd's algorithm played step by step, with the objective beside it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from flask import Blueprint, render_template
+from markupsafe import Markup
+
+from byhand import limits
+from byhand.errors import InputError
+from byhand.maths import lloyd
+from byhand.maths.exact import Exact, Point
+from byhand.problems.figure import Figure, Marker, Segment
+from byhand.problems.finishing import solved
+from byhand.problems.kind import Kind
+from byhand.problems.model import Problem
+from byhand.problems.phrases import counted
+from byhand.problems.printing import with_rounding
+from byhand.problems.sketches import scatter
+from byhand.render.svg import svg
+from byhand.render.svg_frame import extent_of
+from byhand.study.web.fields import as_fields, example_fields, filled_fields
+from byhand.study.web.pages import core
+
+pages = Blueprint("player", __name__)
+
+_KIND = "lloyd-run"
+_FIELDS = ("points", "centres", "assignment", "labels", "ties", "setting")
+# Every step is a whole figure in the page.
+_MOST_POINTS = 300
+
+
+class Step(NamedTuple):
+    title: str
+    # Markdown.
+    caption: str
+    centres: Sequence[Point] = ()
+    assignment: Sequence[int] = ()
+    objective: Exact | None = None
+    moved_from: Sequence[Point] = ()
+    split_by: Sequence[Point] = ()
+
+
+class Frame(NamedTuple):
+    title: str
+    caption: str
+    # TeX; empty before there is an objective.
+    objective: str
+    plot: Markup
+    chart: Markup
+
+
+def playable(problem: Problem) -> dict[str, str]:
+    """The player's fields for a problem that it can play; otherwise none."""
+    given = problem.given
+    points, starts = given.get("points", ()), given.keys() & {"centres", "assignment"}
+    if problem.topic != "lloyd" or len(starts) != 1 or not 0 < len(points) <= _MOST_POINTS:
+        return {}
+    fields = as_fields(problem) if len(points[0]) <= 2 else {}
+    return {name: text for name, text in fields.items() if name in _FIELDS}
+
+
+def _assigning(title: str, caption: str, step: lloyd.Assign) -> Step:
+    return Step(title, caption, step.centres, step.assignment, step.objective, (), step.centres)
+
+
+def steps_of(run: lloyd.Run) -> Iterator[Step]:
+    first = run.stages[0]
+    if first.assign:
+        yield Step("Start", "The centres are placed. No point has a cluster.", first.assign.centres)
+    else:
+        yield Step("Start", "The clusters are given, but no centres.", (), first.update.assignment)
+    for number, (assign, update, after) in enumerate(
+        ((stage.assign, stage.update, stage.after) for stage in run.stages), int(bool(first.assign))
+    ):
+        if assign:
+            caption = "Each point joins its nearest centre."
+            if assign.moved:
+                caption += f" That moves {counted(len(assign.moved), 'point')}."
+            yield _assigning(f"Round {number}: assign", caption, assign)
+        yield Step(
+            f"Round {number}: update" if assign else "First centres",
+            "Each centre goes to the mean of its points."
+            + " A centre with no points stays where it is." * update.has_empty,
+            update.centres,
+            update.assignment,
+            after.objective,
+            assign.centres if assign else (),
+        )
+    yield _assigning("Converged", "No point changes cluster, so the run stops.", run.confirm)
+
+
+def _chart(steps: Sequence[Step]) -> Figure:
+    spots = [(float(n), float(s.objective)) for n, s in enumerate(steps) if s.objective is not None]
+    lines = tuple(map(Segment, spots, spots[1:]))
+    values = ", ".join(f"{objective:.4g}" for _, objective in spots) or "none yet"
+    markers = tuple(Marker(spot, cluster=1) for spot in spots)
+    return Figure(f"The objective so far: {values}.", "chart", markers, lines, (), "Step", "F")
+
+
+def _plot(chain: Kind[Any], step: Step) -> Figure:
+    shown = {
+        name: getattr(step, name) for name in ("centres", "assignment", "moved_from", "split_by")
+    }
+    figure = scatter(chain.given.points, chain.names, setting=chain.given.setting, **shown)
+    if figure is None:
+        raise InputError("These points cannot be plotted. Give each one or two coordinates.")
+    return figure
+
+
+def frames_for(fields: Mapping[str, str]) -> list[Frame]:
+    entry = core().bank.entry(_KIND)
+    count = len(entry.load().given_type.read(fields).listed_points())
+    limits.at_most(count, _MOST_POINTS, "points to play")
+    chain: Any = solved(entry, fields).chain
+    steps = list(steps_of(chain.run))
+    plots = [_plot(chain, step) for step in steps]
+    charts = [_chart(steps[: n + 1]) for n in range(len(steps))]
+    # One frame for all steps, so that only the marks move.
+    plane, whole = extent_of(*plots), extent_of(charts[-1])._replace(left=0, bottom=0)
+    return [
+        Frame(
+            step.title,
+            step.caption,
+            "" if step.objective is None else with_rounding(step.objective),
+            Markup(svg(plot, plane)),
+            Markup(svg(chart, whole)),
+        )
+        for step, plot, chart in zip(steps, plots, charts, strict=True)
+    ]
+
+
+@pages.get("/lloyd")
+def play() -> tuple[str, int]:
+    fields = filled_fields(_FIELDS) or example_fields(_KIND)
+    inputs = core().bank.entry(_KIND).load().given_type.inputs()
+    frames, error = [], ""
+    try:
+        frames = frames_for(fields)
+    except InputError as refusal:
+        error = str(refusal)
+    page = render_template("lloyd.html", frames=frames, fields=fields, inputs=inputs, error=error)
+    return page, 400 if error else 200

@@ -1,0 +1,112 @@
+// Focus, the exam's clock and saving, and the Lloyd player. All marking is done by the server.
+
+function focusWork(area) {
+  const first = (selector) => area.querySelector(selector);
+  const control = first("input:checked") ?? first("input:not([type=hidden]), textarea, button, a");
+  (control ?? area).focus({ preventScroll: true });
+}
+
+function runExam(form) {
+  const clock = document.getElementById("clock");
+  const saved = document.getElementById("saved");
+  const deadline = Date.now() + 1000 * Number(form.dataset.seconds);
+  let sending = false;
+  let changed = false;
+
+  // One request at a time, so that an older one never overwrites a newer.
+  async function save() {
+    if (sending || !changed) return;
+    sending = true;
+    changed = false;
+    const reply = await send().catch(() => null);
+    sending = false;
+    if (reply?.status === 409) return location.assign(location.pathname);
+    if (reply?.ok && changed) return save();
+    changed = !reply?.ok;
+    saved.textContent = changed ? "Not saved. Is byhand serve still running?" : "Saved";
+  }
+
+  function send() {
+    const body = new URLSearchParams(new FormData(form));
+    return fetch(location.pathname, { method: "POST", body, keepalive: true });
+  }
+
+  function tick() {
+    const left = Math.max(0, Math.ceil((deadline - Date.now()) / 1000));
+    clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+    clock.classList.toggle("late", left <= 120);
+    save();
+    if (left > 0) return void setTimeout(tick, 500);
+    const force = { type: "hidden", name: "action", value: "force" };
+    form.append(Object.assign(document.createElement("input"), force));
+    form.submit();
+  }
+
+  form.addEventListener("input", () => {
+    changed = true;
+    saved.textContent = "Saving…";
+    save();
+  });
+  form.addEventListener("submit", (event) => {
+    const blank = [...form.querySelectorAll("fieldset")].filter(isBlank).length;
+    const question = `${blank} ${blank === 1 ? "part is" : "parts are"} still blank. Hand in?`;
+    if (blank && event.submitter?.value === "hand-in" && !confirm(question)) event.preventDefault();
+  });
+  addEventListener("pagehide", () => changed && send());
+  tick();
+}
+
+function isBlank(part) {
+  const typed = [...part.querySelectorAll("input[type=text], textarea")];
+  return !part.querySelector(":checked") && !typed.some((box) => box.value.trim());
+}
+
+function runPlayer(player) {
+  const frames = [...player.querySelectorAll(".frame")];
+  const [play, back, forward, position] = ["play", "back", "forward", "position"].map((id) =>
+    document.getElementById(id),
+  );
+  const last = frames.length - 1;
+  let timer = null;
+
+  function show(step) {
+    position.value = step;
+    const at = position.valueAsNumber;
+    frames.forEach((frame, index) => (frame.hidden = index !== at));
+    position.setAttribute("aria-valuetext", frames[at].querySelector("h2").textContent);
+    // Unlike `disabled`, this leaves the keyboard's focus where it is.
+    back.setAttribute("aria-disabled", at === 0);
+    forward.setAttribute("aria-disabled", at === last);
+    if (at === last) pause();
+  }
+
+  function pause() {
+    clearInterval(timer);
+    timer = null;
+    play.textContent = "Play";
+  }
+
+  function start() {
+    play.textContent = "Pause";
+    timer = setInterval(() => show(position.valueAsNumber + 1), 1400);
+    show((position.valueAsNumber + 1) % frames.length);
+  }
+
+  function move(by) {
+    pause();
+    show(position.valueAsNumber + by);
+  }
+
+  play.addEventListener("click", () => (timer ? pause() : start()));
+  back.addEventListener("click", () => move(-1));
+  forward.addEventListener("click", () => move(1));
+  position.addEventListener("input", () => move(0));
+  show(0);
+}
+
+const starts = { "[data-focus]": focusWork, "#exam": runExam, "#player": runPlayer };
+for (const [selector, start] of Object.entries(starts)) {
+  const element = document.querySelector(selector);
+  // Going to the address's #fragment clears the focus, so wait until that is done.
+  if (element) addEventListener("load", () => start(element));
+}
