@@ -11,7 +11,7 @@ CORE = ["lloyd-round", "lloyd-run", "kmeanspp-next", "kernel-distance"]
 
 
 def with_options(kind, level, versions):
-    papers = record_of([kind], level, versions, choices=True).papers
+    papers = record_of([kind], level, versions, seed=level, choices=True).papers
     return [paper.questions[0] for paper in papers]
 
 

@@ -40,6 +40,8 @@ def choose_shape(entry: Entry, level: Level, rng: Rng, wanted: Mapping[str, Any]
     fewest = min(map(misses, shapes))
     nearest = rng.choice([shape for shape in shapes if misses(shape) == fewest])
     shape = structs.replace(nearest, **wanted)
+    if shape != nearest and shape.k > shape.points > 0:
+        raise InputError(f"k = {shape.k} is more than {shape.points} points. Change the shape.")
     # A setting has a fixed number of coordinates.
     return shape if shape.dimensions == nearest.dimensions else structs.replace(shape, setting="")
 

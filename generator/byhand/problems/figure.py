@@ -7,7 +7,7 @@ from msgspec import Struct
 XY: TypeAlias = tuple[float, float]
 
 
-class Marker(Struct, frozen=True, omit_defaults=True):
+class Marker(Struct, frozen=True):
     at: XY
     # Plain text; what follows an underscore is a subscript, as in "x_1" or "μ_2".
     label: str = ""
@@ -16,7 +16,7 @@ class Marker(Struct, frozen=True, omit_defaults=True):
     cluster: int = 0
 
 
-class Segment(Struct, frozen=True, omit_defaults=True):
+class Segment(Struct, frozen=True):
     """A `boundary` is cut at the frame, and does not widen it. A `move` is an arrow."""
 
     start: XY

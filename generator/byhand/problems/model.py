@@ -1,6 +1,7 @@
 """A finished problem: plain data that every format and the marker work from.
 
 These classes are the record's format. Add fields with defaults; never rename or remove one.
+`omit_defaults` goes by identity, which a worker process keeps only for empty and small values.
 """
 
 from typing import Any, Literal, TypeAlias
@@ -91,7 +92,7 @@ class Option(Struct, frozen=True):
     shown: str
 
 
-class Shape(Struct, frozen=True, omit_defaults=True):
+class Shape(Struct, frozen=True):
     """What all versions of a question share. A kind sets the fields that it uses."""
 
     points: int = 0
