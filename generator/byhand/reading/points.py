@@ -39,7 +39,7 @@ def _entries(raw: Any) -> Sequence[Any]:
     """The entries of JSON data or an array; a bare number is a list of one."""
     if isinstance(raw, dict | set | frozenset):
         raise InputError("The values must come as a list, such as [1, 2] or [[0, 0], [2, 0]].")
-    if isinstance(raw, list | tuple | range) or getattr(raw, "ndim", 0):
+    if isinstance(raw, list | tuple | range) or getattr(raw, "shape", ()) != ():
         limits.at_most(len(raw), limits.POINTS, "entries in the list")
         return list(raw)
     return [raw]

@@ -1,0 +1,83 @@
+"""Follow-through: a problem's chain worked again from a student's own values."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from byhand.marking.rounding import all_rounded, by_terms, objectives
+from byhand.problems.bank import Bank
+from byhand.problems.kind import Kind
+from byhand.problems.model import EXACT_TYPES, Part, Problem
+from byhand.problems.outcome import BROKEN_CHAIN, part_values
+from byhand.problems.values import encode
+
+# A student's values can be of a sort that no kind was written for, such as a negative square.
+_UNWORKABLE = (*BROKEN_CHAIN, ValueError, TypeError, AttributeError)
+
+
+class Follower:
+    """Works only with a kind that is built in or in `bank`, and that still gives the key."""
+
+    def __init__(self, problem: Problem, bank: Bank | None) -> None:
+        self.problem, self.bank = problem, bank
+
+    @cached_property
+    def chain(self) -> Kind[Any] | None:
+        entry = (self.bank or Bank()).entries.get(self.problem.kind)
+        if entry is None:
+            return None
+        kind = entry.load()
+        with suppress(*_UNWORKABLE):
+            chain = kind(kind.given_type.read(self.problem.given))
+            if encode(part_values(chain, self.problem.answers)) == self.problem.answers:
+                return chain
+        return None
+
+    def _from(self, own: Mapping[str, Any]) -> Kind[Any]:
+        assert self.chain
+        first = next((name for name in self.chain.links if name in own), None)
+        if first is None:
+            return self.chain
+        # The links above the first changed one need no second working.
+        chain = self.chain.replacing(first, own[first])
+        vars(chain).update(own)
+        return chain
+
+    def value(self, name: str, own: Mapping[str, Any]) -> Any:
+        """A part's value given `own` values of earlier ones; None if they lead nowhere."""
+        if self.chain:
+            with suppress(*_UNWORKABLE):
+                return part_values(self._from(own), [name]).get(name)
+        return None
+
+    def rounded_ways(self, part: Part, own: Mapping[str, Any], value: Any) -> Iterator[Any]:
+        """What `value`, which follows from `own`, becomes when steps before it are rounded."""
+        asked = part.places or 0
+        for places in sorted({min(2, asked), asked, asked + 1}):
+            yield by_terms(value, places, whole_terms=False)
+            yield by_terms(value, places, whole_terms=True)
+            if self.chain:
+                with suppress(*_UNWORKABLE):
+                    yield from self._rounded_links(part, own, value, places)
+
+    def _rounded_links(
+        self, part: Part, own: Mapping[str, Any], value: Any, places: int
+    ) -> Iterator[Any]:
+        chain = self._from(own)
+        parts = self.problem.chain
+        earlier = parts[: [other.name for other in parts].index(part.name)]
+        known = part_values(chain, (other.name for other in earlier))
+        if part.type == "number":
+            typed = [(other.type, known[other.name]) for other in earlier]
+            yield from objectives(chain.given, typed, value, places)
+        roundable = [other.name for other in earlier if other.type in EXACT_TYPES]
+        inexact = [name for name in roundable if all_rounded(known[name], places) != known[name]]
+        # One link rounded, or every link from some point on.
+        for start, name in enumerate(inexact):
+            fixed = {**own, name: all_rounded(known[name], places)}
+            yield self.value(part.name, fixed)
+            for later in inexact[start + 1 :]:
+                fixed[later] = all_rounded(self.value(later, fixed), places)
+            if inexact[start + 1 :]:
+                yield self.value(part.name, fixed)

@@ -1,0 +1,166 @@
+"""Each type of part, as students type it."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec import structs
+
+from byhand.marking.marker import entry_help, mark
+from byhand.problems.labels import centre_names, lettered, located, numbered, point_names, worded
+from byhand.problems.model import Part
+from byhand.problems.showing import shown, typed
+from byhand.problems.values import decode
+from helpers import solve
+
+BASE = solve("lloyd-round", points="0, 1", centres="0")
+XS = [name.label() for name in point_names(3)]
+MUS = [name.label() for name in centre_names(2)]
+PLANE = [["0", "0"], ["2", "0"], ["9", "9"]]
+
+
+def problem_of(type, value, items=(), options=(), points=(), **more):
+    part = Part("it", type, 1, 2, "", "", "", items=tuple(items), options=tuple(options), **more)
+    exact = decode(type, value)
+    part = structs.replace(part, shown=shown(part, exact), typed=typed(part, exact))
+    return structs.replace(
+        BASE,
+        kind="own",
+        given={"points": points},
+        answers={"it": value},
+        parts=(part,),
+        other_parts=(),
+        mistakes=(),
+    )
+
+
+# The problem, then its right, wrong and unreadable answers.
+CASES = {
+    "point": (
+        problem_of("point", ["2/3", "-1"]),
+        "(2/3,-1) ¦ 0.67 -1 ¦ [0.67; −1] ¦ (0,67; -1) ¦ mu = (2/3, -1) ≈ (0.67, -1) ¦ x=2/3, y=-1",
+        "(-1, 2/3) ¦ (0.66, -1)",
+        "2/3 ¦ (2/3) ¦ (1,2,3) ¦ (1,2 ¦ (1,) ¦ (1,2) = (3,4)",
+    ),
+    "points": (
+        problem_of("points", [["1/2", "1"], ["16/3", "-2"]], MUS),
+        "(0.5,1)(5.33,-2) ¦ [[0.5,1],[5 1/3,-2]] ¦ 1/2,1; 16/3,-2 ¦ μ₂=(16/3,-2) μ₁=(1/2,1) ¦ "
+        "c2: (16/3,-2), c1: (1/2,1) ¦ centres = {(1/2,1) and (16/3,-2)} ¦ （0.5，1）（5.33，-2）",
+        "(16/3,-2) (1/2,1) ¦ mu2=(1/2,1), mu1=(16/3,-2)",
+        "(1/2,1) ¦ (1/2,1) (16/3) ¦ mu1=(1/2,1), mu1=(16/3,-2) ¦ 1, 2, 3, 4",
+    ),
+    "points on a line": (
+        problem_of("points", [["5/2"], ["10"]], MUS),
+        "2.5, 10 ¦ 2.5 10 ¦ (2.5) (10) ¦ (2.5, 10) ¦ [[2.5],[10]] ¦ 2 1/2, 10 ¦ 2,5; 10",
+        "2,5",
+        "2.5 ¦ (2,5) (1,0) ¦ 2,5, 10",
+    ),
+    "numbers": (
+        problem_of("numbers", ["0", "1/4", "3/4"], XS, probability=True),
+        "0 1/4 3/4 ¦ 0, 25%, 75% ¦ [0,0.25,0.75] ¦ P(x3)=3/4, P(x1)=0, P(x2)=1/4 ¦ 0; 0,25; 0,75",
+        "0, 3/4, 1/4",
+        "1/4, 3/4 ¦ x1: 0, x2: 1/4 ¦ 0,,1",
+    ),
+    "assignment": (
+        problem_of("assignment", [1, 1, 2], XS, numbered(2), PLANE),
+        "1,1,2 ¦ 112 ¦ [1 1 2] ¦ C1, C1, C2 ¦ x3: 2, x1: 1, x2: 1 ¦ x1->C1 x2->C1 x3->C2 ¦ "
+        "{x1,x2} {x3} ¦ {x3}, {x2, x1} ¦ {{x1,x2},{x3}} ¦ x1 x2 | x3 ¦ {1,2}{3} ¦ x1, x2; x3 ¦ "
+        "C2={x3} C1={x1,x2} ¦ cluster 1: x1, x2; cluster 2: x3 ¦ {(0,0),(2,0)} {(9,9)} ¦ "
+        "C1 = (0,0), (2,0); C2 = (9,9) ¦ [[1,2],[3]] ¦ (x1,x2) (x3)",
+        "2,2,1 ¦ 1,2,2 ¦ C1={x3} C2={x1,x2} ¦ {x1} {x2,x3} ¦ C1={x1,x2,x3}, C2={}",
+        "1,1 ¦ 1,1,3 ¦ 0,0,1 ¦ {x1} {x3} ¦ {x1,x2} {x2,x3} ¦ {x1} {x2} {x3} ¦ {x1,x2} {x4}",
+    ),
+    "assignment on a line": (
+        problem_of("assignment", [1, 1, 2], XS, numbered(2), [["2"], ["2"], ["10"]]),
+        "{2,2} {10} ¦ {1,2} {3} ¦ 1 1 2",
+        "{2} {2,10}",
+        "{2} {10}",
+    ),
+    "values or positions": (
+        problem_of("assignment", [1, 1, 2], XS, numbered(2), [["3"], ["2"], ["1"]]),
+        "{x1,x2} {x3}",
+        "{2} {1,3}",
+        "{1,2} {3}",
+    ),
+    "groups": (
+        problem_of("groups", [1, 2, 1], lettered(3), numbered(2), also=([1, 1, 2],)),
+        "2,1,2 ¦ 0 1 0 ¦ {B} {A,C} ¦ AC|b ¦ C1={B} C2={A,C} ¦ {AB}{C}",
+        "{A} {B,C} ¦ {A} {B} {C} ¦ 1,2,3",
+        "{A} {B} ¦ A, B, C",
+    ),
+    "truths": (
+        problem_of("truths", [True, False, True], lettered(3)),
+        "T F T ¦ tft ¦ true, false, TRUE ¦ yes no yes ¦ 1,0,1 ¦ B: F, A: T, C: T ¦ A T, B F, C T",
+        "FFT",
+        "T F ¦ T, maybe, T",
+    ),
+    "selection": (
+        problem_of("selection", [True, False, True], lettered(3)),
+        "A, C ¦ c and a ¦ AC ¦ {A,C} ¦ (a) (c) ¦ 1, 3 ¦ T F T",
+        "none ¦ A ¦ all",
+        "A, D",
+    ),
+    "choice": (
+        problem_of("choice", 3, (), located(point_names(3), PLANE)),
+        "x3 ¦ X_3 ¦ 3 ¦ point 3 ¦ (9,9) ¦ 9, 9 ¦ x3 = (9,9) ¦ x3 (9,9)",
+        "x1 ¦ (2,0)",
+        "x4 ¦ (1,1) ¦ x1 = (9,9) ¦ mu3 ¦ x1, x3",
+    ),
+    "choice on a line": (
+        problem_of("choice", 3, (), located(point_names(3), [["1"], ["3"], ["6"]])),
+        "x3 ¦ 6 ¦ (6) ¦ x = 6",
+        "1 ¦ (3) ¦ 2",
+        "3 ¦ 5",
+    ),
+    "choice among numbers": (
+        problem_of("choice", 2, (), worded("2", "3", "4")),
+        "3 ¦ k = 3",
+        "2",
+        "1",
+    ),
+    "choices": (
+        problem_of("choices", [1, 3, 2], XS, worded("core", "border", "noise")),
+        "core noise border ¦ C, N, B ¦ x2: Noise; x1: core; x3: border ¦ 1 3 2",
+        "core core core",
+        "core, noise ¦ core, noise, edge",
+    ),
+    "order": (
+        problem_of("order", [2, 1, 3], (), lettered(3)),
+        "B A C ¦ bac ¦ B -> A -> C ¦ B < A < C ¦ 2, 1, 3",
+        "A, B, C",
+        "B, A ¦ B, A, A",
+    ),
+    "line": (
+        problem_of("line", [1, 2, 5]),
+        "2x + 4y = 10 ¦ y = -x/2 + 2.5 ¦ x+2y-5=0 ¦ x_1 + 2x_2 = 5 ¦ [1, 2, 5] ¦ -1 -2 -5 ¦ "
+        r"y-2 = -\frac{1}{2}(x-1) ¦ x^2+y^2 = (x-2)^2+(y-4)^2",
+        "x = 5 ¦ x + 2y = -5",
+        "x + 2y ¦ xy = 5 ¦ x^2 + y = 5 ¦ 0x = 0 ¦ 0, 0, 0 ¦ 1, 2 ¦ x + 2z = 5",
+    ),
+    "text": (problem_of("text", "It *never* rises."), "right", "wrong", "It falls"),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_answers(case):
+    problem, *lists = CASES[case]
+    (part,) = problem.parts
+    expected = dict.fromkeys([part.typed, part.shown], "right")
+    for verdict, texts in zip(("right", "wrong", "unreadable"), lists, strict=True):
+        expected |= dict.fromkeys(texts.split(" ¦ "), verdict)
+    assert {text: mark(problem, {"it": text})["it"].verdict for text in expected} == expected
+
+
+def test_help_is_the_same_whatever_the_answer():
+    for type, values in {"number": ("1", "sqrt(2)"), "truths": ([True] * 3, [False] * 3)}.items():
+        assert len({entry_help(problem_of(type, value, XS).parts[0]) for value in values}) == 1
+
+
+PIECES = [*"0129.,;:=-/(){}[]| \nABCTFxy", "x1", "x2", "x3", "C1", "mu2", " and ", "->", "core"]
+
+
+@settings(max_examples=150)
+@given(st.text(max_size=8) | st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
+def test_any_text_gets_a_verdict(text):
+    for problem, *_ in CASES.values():
+        found = mark(problem, {"it": text})["it"]
+        assert found.note or found.verdict in ("right", "wrong")
