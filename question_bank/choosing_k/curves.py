@@ -1,0 +1,70 @@
+"""What the kinds that start from the optimal objective at each k have in common."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from byhand import kit, limits
+from byhand.kit import Exact, Point, Q
+from byhand.maths.exact import approximate, rounded
+from byhand.maths.optimum import least_objectives
+
+_USUAL_LARGEST_K = 8
+
+
+class Curve(kit.Givens):
+    """The objective at k = 1, 2, ..., or points whose optimum is found for k up to `k`."""
+
+    objectives: kit.Numbers = ()
+    points: kit.Points = ()
+    k: kit.Count = 0
+    labels: kit.Labels = ()
+
+    def check(self, fewest: int) -> None:
+        if bool(self.objectives) == bool(self.points):
+            raise kit.InputError(
+                'Give either objectives for k = 1, 2, ..., such as "90, 20, 15, 12", '
+                "or points, but not both."
+            )
+        if self.objectives and self.k not in (0, len(self.objectives)):
+            raise kit.InputError(
+                f"k is {self.k}, but the objectives go up to k = {len(self.objectives)}. "
+                "Leave k out."
+            )
+        if min(self.objectives, default=0) < 0:
+            raise kit.InputError(
+                f"In objectives: {min(self.objectives)} is negative. Give sums of squares."
+            )
+        limits.at_most(len(self.objectives), limits.CLUSTERS, "objectives")
+        if self.largest_k() < fewest:
+            raise kit.InputError(
+                f"The curve stops at k = {self.largest_k()}. Take it up to k = {fewest} at least."
+            )
+
+    def largest_k(self) -> int:
+        return len(self.objectives) or self.k or min(len(self.points), _USUAL_LARGEST_K)
+
+    def values(self) -> tuple[Q, ...]:
+        return self.objectives or least_objectives(self.points, self.largest_k())
+
+
+def whole_objectives(points: Sequence[Point], most: int) -> tuple[Q, ...]:
+    """Real optimal values for a question's table, to the nearest whole number."""
+    return tuple(rounded(value, 0) for value in least_objectives(points, most))
+
+
+def drops(values: Sequence[Q]) -> tuple[Q, ...]:
+    return tuple(before - after for before, after in pairwise(values))
+
+
+def chart(values: Sequence[Exact], title: str, ringed: int = 0, chord: bool = False) -> kit.Figure:
+    """`values` against k = 1, 2, ..., with the k `ringed` picked out."""
+    spots = [(float(k), float(approximate(value))) for k, value in enumerate(values, 1)]
+    markers = (kit.Marker(at, role="query" if at[0] == ringed else "point") for at in spots)
+    segments = [kit.Segment(a, b) for a, b in pairwise(spots)]
+    alt = f"A plot of the {title.lower()} against k, for k from 1 to {len(values)}"
+    if chord:
+        segments.append(kit.Segment(spots[0], spots[-1], "boundary"))
+        alt += ", with a dashed line from the first value to the last"
+    alt += f"; k = {ringed} is marked." if ringed else "."
+    ticks = tuple((k, str(int(k))) for k, _ in spots)
+    return kit.Figure(alt, "chart", tuple(markers), tuple(segments), (), "k", title, ticks)

@@ -1,0 +1,151 @@
+"""Choosing k at the bend of the curve of optimal objectives."""
+
+from typing import Annotated
+
+from byhand import kit
+from byhand.kit import Point, Q, Shape, mistake, part, step
+from byhand.maths import lloyd, shortlist
+from byhand.maths.exact import largest, smallest
+from byhand.maths.points import coordinate_sum, point
+
+from . import curves
+
+
+class Given(curves.Curve):
+    # Whether to ask what share of the objective at k = 1 the elbow removes.
+    share: Annotated[str, kit.one_of("no", "yes")] = "no"
+
+
+def _equidistant_blobs(rng: kit.Rng, count: int, k: int) -> list[Point]:
+    """Each blob lies along an axis of its own, so every cluster up to the kth helps a lot."""
+    reach = rng.integer(12, 24)
+    spread = rng.integer(reach // 3, reach // 2)
+    return [
+        point(*(reach * (axis == blob) + rng.integer(0, spread) for axis in range(k)))
+        for blob, size in enumerate(kit.cluster_sizes(rng, count, k))
+        for _ in range(size)
+    ]
+
+
+def _corner_blobs(rng: kit.Rng, k: int) -> list[Point]:
+    """Eight small points round k corners of a regular tetrahedron, with a mean in halves."""
+    reach = rng.integer(6, 8)
+    corners = rng.sample(((0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 0)), k)
+    points = rng.shuffled(
+        point(*(reach * side + x for side, x in zip(corner, offset, strict=True)))
+        for corner, size in zip(corners, kit.cluster_sizes(rng, 8, k), strict=True)
+        for offset in kit.scattered(rng, size, 3, 0, 2)
+    )
+    sums = coordinate_sum(points)
+    points[0] = tuple(x + 2 - (added + 2) % 4 for x, added in zip(points[0], sums, strict=True))
+    return points
+
+
+class Elbow(kit.Kind[Given]):
+    headline = "elbow"
+    # k is the largest in the table. The elbow itself differs from one version to the next.
+    shapes = {
+        "easy": [Shape(k=6)],
+        "medium": [Shape(k=7, variant="share")],
+        "hard": [Shape(k=6, variant="from-points")],
+    }
+
+    @classmethod
+    def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
+        if not 4 <= shape.k <= 8:
+            raise kit.InputError(f"k, the end of the table, is {shape.k}. Use 4 to 8.")
+        if shape.variant == "from-points":
+            points = _corner_blobs(rng, rng.integer(2, min(4, shape.k - 2)))
+            return Given((), tuple(points), shape.k, share="yes")
+        bend = rng.integer(2, shape.k - 2)
+        hidden = _equidistant_blobs(rng, max(2 * bend, shape.k + 2), bend)
+        share = "yes" if shape.variant else "no"
+        return Given(curves.whole_objectives(hidden, shape.k), share=share)
+
+    def validate(self) -> None:
+        self.given.check(fewest=3)
+        if max(self.depths) <= 0:
+            raise kit.InputError(
+                "No objective lies below the straight line from the first to the last, so the "
+                "curve has no elbow. Check that the values run from k = 1 up."
+            )
+
+    def fit(self, shape: Shape) -> bool:
+        distinct = len(set(self.given.points)) == len(self.given.points)
+        return self.is_clear and distinct and min(self.drops) > 0
+
+    @step
+    def values(self) -> tuple[Q, ...]:
+        return self.given.values()
+
+    @step
+    def whole(self) -> lloyd.Measure | None:
+        points = self.given.points
+        return shortlist.about_means(points, [1] * len(points)) if points else None
+
+    @part("number", marks=2, symbol="F_1")
+    def first(self) -> Q | None:
+        return self.values[0] if self.given.points else None
+
+    @step
+    def curve(self) -> tuple[Q, ...]:
+        return self.values if self.first is None else (self.first, *self.values[1:])
+
+    @part("numbers", ask=False, items=lambda s: kit.numbered(len(s.curve))[1:])
+    def drops(self) -> tuple[Q, ...]:
+        return curves.drops(self.curve)
+
+    @step
+    def average_drop(self) -> Q:
+        return sum(self.drops, Q(0)) / len(self.drops)
+
+    @step
+    def depths(self) -> list[Q]:
+        """How far each value lies below the straight line from the first to the last."""
+        counts = range(len(self.curve))
+        return [sum(self.drops[:j], Q(0)) - j * self.average_drop for j in counts]
+
+    @step
+    def bends(self) -> list[int]:
+        return [index + 1 for index in largest(self.depths)]
+
+    @step
+    def is_clear(self) -> bool:
+        """Whether the eye, the ratio of the drops and their differences all agree on the bend."""
+        k, drops = self.bends[0], self.drops
+        if len(self.bends) > 1 or not 1 < k <= len(drops):
+            return False
+        steep = min(drops[: k - 1]) >= 4 * max(drops[k - 1 :])
+        return steep and largest(curves.drops(drops)) == [k - 2]
+
+    @part("count", marks=2, symbol="k", also=lambda s: s.bends)
+    def elbow(self) -> int:
+        return self.bends[0]
+
+    @part("number", probability=True, ask=lambda s: s.given.share == "yes")
+    def share(self) -> Q | None:
+        return 1 - self.curve[self.elbow - 1] / self.curve[0] if self.curve[0] else None
+
+    @mistake("elbow")
+    def smallest_objective(self) -> int:
+        return smallest(self.curve)[0] + 1
+
+    @mistake("elbow")
+    def biggest_drop(self) -> int | None:
+        k = largest(self.drops)[0] + 2
+        return None if k in self.bends else k
+
+    @mistake("elbow")
+    def one_too_far(self) -> int:
+        return self.bends[-1] + 1
+
+    @mistake("share")
+    def share_left(self) -> Q | None:
+        return 1 - self.share if self.share and self.given.share == "yes" else None
+
+    @mistake("first")
+    def mean_for_sum(self) -> Q | None:
+        return self.first and self.first / len(self.given.points)
+
+    def chart(self, solved: bool) -> kit.Figure:
+        return curves.chart(self.curve, "Objective", self.elbow if solved else 0, chord=solved)
