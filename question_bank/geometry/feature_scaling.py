@@ -35,7 +35,8 @@ def _steps(rng: kit.Rng, count: int, variant: str) -> list[int]:
     if variant != "z-score":
         ends = [0, 10] if variant == "from-data" else []
         return rng.shuffled(ends + [rng.integer(1, 9) for _ in range(count - len(ends))])
-    for _ in range(_TRIES):
+    # Four values have only one such pattern, and fewer have none worth asking.
+    for _ in range(_TRIES if count > 4 else 0):
         gaps = [rng.integer(-3, 3) for _ in range(count - 1)]
         gaps.append(-sum(gaps))
         if sum(gap * gap for gap in gaps) == 4 * count and abs(gaps[-1]) <= 5:
@@ -142,7 +143,7 @@ class FeatureScaling(kit.Kind[Given]):
 
     @step
     def after(self) -> lloyd.Assign:
-        return lloyd.assign(self.scaled_points, self.scaled_centres)
+        return lloyd.assign(self.scaled_points, self.scaled_centres, distance=scaling.squared)
 
     @part("assignment", marks=2)
     def assignment(self) -> tuple[int, ...]:
@@ -151,6 +152,10 @@ class FeatureScaling(kit.Kind[Given]):
     @step
     def moved(self) -> list[int]:
         return [i for i, old in enumerate(self.raw_assignment) if old != self.assignment[i]]
+
+    @property
+    def has_roots(self) -> bool:
+        return not all(isinstance(spread, Q) for spread in self.spreads)
 
     @mistake("assignment")
     def not_reassigned(self) -> tuple[int, ...]:

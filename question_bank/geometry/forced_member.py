@@ -12,7 +12,7 @@ from byhand.maths.points import mean, squared_distance
 _CANDIDATES = 4
 _MOST_CANDIDATES = 20
 _MOST_MEMBERS = 20
-_TRIES = 40
+_TRIES = 50
 
 
 class Given(kit.Givens):
@@ -41,7 +41,7 @@ def _averages(rng: kit.Rng, members: tuple[Point, ...]) -> Iterator[Point]:
     """Grid points that are simple weighted averages of up to three members."""
     whole = [[int(value) for value in member] for member in members]
     for _ in range(_TRIES):
-        chosen = rng.sample(whole, rng.choice((2, 3, 3, 3)))
+        chosen = rng.sample(whole, 2 if rng.chance(0.05) else 3)
         weights = [rng.integer(1, 3) for _ in chosen]
         sums = [sum(map(int.__mul__, weights, axis)) for axis in zip(*chosen, strict=True)]
         if not any(value % sum(weights) for value in sums):
@@ -60,6 +60,7 @@ class ForcedMember(kit.Kind[Given]):
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
         if shape.points < 2:
             raise kit.InputError("One member forces no other point. Use at least 2 points.")
+        limits.at_most(shape.points, _MOST_MEMBERS, "members")
         if shape.points == 2:
             members, inside, others = _segment(rng, shape.dimensions)
         else:

@@ -24,7 +24,7 @@ class Given(kit.Givens):
 class Counting(kit.Kind[Given]):
     # Where partitions are not asked for, the last part that is stands in.
     headline = "partitions"
-    pool = (500, 500)
+    pool = (500, 800)
     shapes = {
         "easy": [Shape(variant="assignments")],
         "medium": [Shape(k=2, variant="partitions"), Shape(k=3, variant="partitions")],
@@ -80,9 +80,7 @@ class Counting(kit.Kind[Given]):
 
     @part("count", ask=False)
     def non_empty(self) -> int | None:
-        if not self.terms or self.assignments is None:
-            return None
-        return self.assignments + sum(term.value for term in self.terms[1:])
+        return sum(term.value for term in self.terms) or None
 
     @step
     def numberings(self) -> int:
@@ -96,6 +94,10 @@ class Counting(kit.Kind[Given]):
     def intervals(self) -> int | None:
         return comb(self.given.n - 1, self.k - 1) if self.given.up_to == "intervals" else None
 
+    @mistake("numberings")
+    def numbered(self) -> int | None:
+        return 1 if self.terms else None
+
     @mistake("assignments")
     def power_reversed(self) -> int | None:
         return self.given.n**self.k if self.small else None
@@ -108,13 +110,10 @@ class Counting(kit.Kind[Given]):
     def chose_centres(self) -> int | None:
         return comb(self.given.n, self.k) if self.small else None
 
-    @mistake("numberings")
-    def numbered(self) -> int | None:
-        return 1 if self.terms else None
-
     @mistake("non_empty")
     def subtracted_twice(self) -> int | None:
-        return sum(term.value for term in self.terms[:2]) if self.terms[2:] else None
+        left = sum(term.value for term in self.terms[:2])
+        return left if self.terms[2:] and left > 0 else None
 
     @mistake("distances")
     def all_pairs(self) -> int:

@@ -40,17 +40,18 @@ def _later_tie(rng: kit.Rng, shape: Shape, left: int, right: int) -> Layout:
 
 def _first_empty(rng: kit.Rng, shape: Shape, left: int, right: int) -> Layout:
     """One starting centre is stranded, between the groups or beyond them."""
-    points = _spots(rng, left, shape, -12, -4) + _spots(rng, right, shape, 4, 12)
-    stranded = rng.choice(((-2, 2), (15, 20)))
-    return points, [_spots(rng, 1, shape, *span)[0] for span in ((-9, -5), (5, 9), stranded)]
+    points = _spots(rng, left, shape, -17, -5) + _spots(rng, right, shape, 5, 17)
+    stranded = rng.choice(((-2, 2), (22, 27)))
+    return points, [_spots(rng, 1, shape, *span)[0] for span in ((-12, -6), (6, 12), stranded)]
 
 
 def _later_empty(rng: kit.Rng, shape: Shape, left: int, right: int) -> Layout:
     """The middle centre takes the inner point of each group, then loses both to their means."""
     points, centres = [], _spots(rng, 1, shape, 0, 0)
     for side, size in ((-1, left), (1, right)):
-        inner = rng.integer(5, 8)
-        group = _spots(rng, 1, shape, inner, inner) + _spots(rng, size - 1, shape, inner + 1, 12)
+        inner = rng.integer(7, 11)
+        outer = _spots(rng, size - 1, shape, inner + 1, 2 * inner)
+        group = _spots(rng, 1, shape, inner, inner) + outer
         (centre,) = _spots(rng, 1, shape, 2 * inner + 1, 2 * inner + 1)
         points += [[side * p[0], *p[1:]] for p in group]
         centres.append([side * centre[0], *centre[1:]])
@@ -91,12 +92,12 @@ class TiesAndEmpties(MeansRun[RunGiven]):
         left, right, *sizes = kit.cluster_sizes(rng, shape.points, 2 + extra)
         points, centres = layout(rng, shape, left, right)
         for number, size in enumerate(sizes, 1):
-            group = _spots(rng, size, shape, 20 + 15 * number, 26 + 15 * number)
+            group = _spots(rng, size, shape, 30 + 15 * number, 36 + 15 * number)
             points, centres = points + group, [*centres, group[0]]
         # Mirroring and shifting keep the tied point and the empty cluster from being guessed.
         side = rng.choice((-1, 1))
         lows = [min(side * p[j] for p in points + centres) for j in range(shape.dimensions)]
-        shift = [rng.integer(0, 20 if shape.dimensions == 1 else 3) - low for low in lows]
+        shift = [rng.integer(0, 30 if shape.dimensions == 1 else 3) - low for low in lows]
 
         def placed(spots: list[Spot]) -> list[Point]:
             return [tuple(Q(side * a + b) for a, b in zip(p, shift, strict=True)) for p in spots]
@@ -115,7 +116,8 @@ class TiesAndEmpties(MeansRun[RunGiven]):
         else:
             empty = [stage.update.has_empty for stage in run.stages]
             built = empty[0] != later and empty[-1] and not run.has_tie
-        return built and run.rounds <= 2 and kit.tidy([s.update.centres for s in run.stages], 4)
+        first_and_last = kit.tidy(self.first_centres, 4) and kit.tidy(self.centres, 2)
+        return built and run.rounds <= 2 and first_and_last
 
     def _other_rule(self) -> lloyd.Run:
         given = self.given

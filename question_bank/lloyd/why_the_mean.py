@@ -35,6 +35,7 @@ class WhyTheMean(kit.Kind[Given]):
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
+        limits.at_most(shape.points, _MOST_POINTS, "points")
         low, high = (-3, 7) if shape.dimensions > 1 else (-2, 12) if shape.variant else (0, 20)
         points = tuple(sorted(kit.scattered(rng, shape.points, shape.dimensions, low, high)))
         weights = tuple(Q(rng.integer(1, 4)) for _ in points if "weighted" in shape.variant)
@@ -117,7 +118,7 @@ class WhyTheMean(kit.Kind[Given]):
         return kit.Figure(
             "The objective against the centre: a parabola, with its lowest point marked.",
             "chart",
-            (kit.Marker((best, least), "minimum", "centre"),),
+            (kit.Marker((best, least), role="centre"),),
             tuple(kit.Segment(a, b) for a, b in pairwise(curve)),
             x_title="μ",
             y_title="Objective",

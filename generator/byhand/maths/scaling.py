@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from byhand.maths.exact import ZERO, Exact, Point, Q, exact, sqrt, symbolic
+from byhand.maths.points import squared_distance
 
 
 class Moments(Struct, frozen=True):
@@ -45,3 +46,8 @@ def rescale(
         )
         for point in points
     )
+
+
+def squared(a: Point, b: Point) -> Exact:
+    """The squared distance between scaled points, in which the roots of z-scores cancel."""
+    return exact(squared_distance(a, b))
