@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from byhand import kit, limits
 from byhand.errors import quoted, unknown
 from byhand.kit import Shape, step
 
 from .dealing import EASY, HARD, MEDIUM
-from .items import COURSES, TOPICS, Item
+from .items import COURSES, TOPICS, Item, statements
 
 # One for each letter.
 MOST_ITEMS = 26
@@ -38,7 +38,9 @@ class Given(kit.Givens):
 G = TypeVar("G", bound=Given)
 
 
-def shapes_of(easy: int, medium: int, hard: int) -> dict[Any, list[Shape]]:
+def shapes_of(
+    easy: int, medium: int, hard: int
+) -> dict[Literal["easy", "medium", "hard"], list[Shape]]:
     """One shape a level, with this many items."""
     return {
         "easy": [Shape(points=easy, rounds=EASY)],
@@ -55,7 +57,7 @@ class Concept(kit.Kind[G]):
 
     @classmethod
     def bank(cls) -> Mapping[str, Item]:
-        raise NotImplementedError
+        return statements()
 
     @classmethod
     def deal(cls, rng: kit.Rng, shape: Shape, revealed: frozenset[str]) -> G:

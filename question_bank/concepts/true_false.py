@@ -5,16 +5,11 @@ from byhand.kit import Shape, part
 
 from .concept import Concept, Given, shapes_of
 from .dealing import coin_tosses, deal_statements
-from .items import Statement, statements
 
 
 class TrueFalse(Concept[Given]):
     headline = "truths"
     shapes = shapes_of(4, 4, 4)
-
-    @classmethod
-    def bank(cls) -> dict[str, Statement]:
-        return statements()
 
     @classmethod
     def deal(cls, rng: kit.Rng, shape: Shape, revealed: frozenset[str]) -> Given:

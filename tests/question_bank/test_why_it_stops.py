@@ -1,0 +1,58 @@
+import re
+
+import pytest
+from byhand.question_bank.lloyd.why_it_stops import LINES
+
+from byhand.errors import InputError
+from helpers import record_of, solve
+
+
+def lettered(problem):
+    return re.findall(r"^\*\*[A-D]\.\*\* (.*)", problem.question, re.MULTILINE)
+
+
+def numbered(problem):
+    return re.findall(r"^\d\. (.*)", problem.question, re.MULTILINE)
+
+
+def problems(level):
+    return [paper.questions[0] for paper in record_of(["why-it-stops"], level, 40).papers]
+
+
+def test_every_sound_order_is_right_and_the_printed_one_is_not():
+    for problem in problems("easy"):
+        claims, orders = numbered(problem), [problem.answers["order"], *problem.parts[0].also]
+        # Two first lines either way round, and the count in any of five places.
+        assert len({tuple(order) for order in orders}) == 10
+        assert [1, 2, 3, 4, 5, 6] not in orders
+        for order in orders:
+            starts = [claims[place - 1].split()[0] for place in order]
+            assert starts[-1] == "Therefore"
+            assert [w for w in starts if w != "There"] == "With With Hence So Therefore".split()  # noqa: SIM905
+        assert claims[problem.answers["choice"] - 1] == LINES[problem.given["line"]].claim
+
+
+def test_the_gap_is_filled_by_its_own_line_in_any_place():
+    found = problems("medium")
+    for problem in found:
+        line = LINES[problem.given["line"]]
+        assert lettered(problem)[problem.answers["choice"] - 1] == line.claim
+        assert problem.question.count(line.claim) == 1
+        assert line.because not in problem.question
+    assert {problem.answers["choice"] for problem in found} == {1, 2, 3, 4}
+
+
+@pytest.mark.parametrize("name", LINES)
+@pytest.mark.parametrize("flaw", [1, 2, 3])
+def test_exactly_the_flawed_line_differs_from_the_proof(name, flaw):
+    problem = solve("why-it-stops", form="flaw", line=name, flaw=flaw)
+    pairs = enumerate(zip(numbered(problem), LINES.values(), strict=True), 1)
+    assert [at for at, (text, line) in pairs if text != line.claim] == [problem.answers["choice"]]
+    assert LINES[name].claim in problem.answers["explanation"]
+    assert "**Mark scheme.**" in problem.solution
+
+
+@pytest.mark.parametrize("given", [{"flaw": 4}, {"form": "essay"}, {"line": "seventh"}])
+def test_bad_givens_are_refused(given):
+    with pytest.raises(InputError):
+        solve("why-it-stops", **given)
