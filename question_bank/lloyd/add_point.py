@@ -73,7 +73,7 @@ class AddPoint(kit.Kind[Given]):
         if self.given.leaves:
             # A point that either cluster could claim.
             gaps = [transfer.gap for transfer in self.transfers]
-            return max(gaps) <= min(2 * min(gaps), 15 * shape.dimensions) and bool(self.change)
+            return max(gaps) <= min(2 * min(gaps), Q(15 * shape.dimensions)) and bool(self.change)
         close = not others or best < others[0] <= 3 * best <= 300
         return close and kit.tidy(self.centres, 2 if shape.dimensions == 1 else 10)
 
