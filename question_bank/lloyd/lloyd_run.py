@@ -9,7 +9,11 @@ from ..runs import MeansRun, RunGiven
 class LloydRun(MeansRun[RunGiven]):
     shapes = {
         "easy": [Shape(5, 1, 2, 2), Shape(6, 1, 2, 2), Shape(6, 1, 2, 2, setting="glucose")],
-        "medium": [Shape(5, 2, 2, 2), Shape(6, 2, 2, 2), Shape(5, 2, 2, 2, setting="depots")],
+        "medium": [
+            Shape(5, 2, 2, 2),
+            Shape(6, 2, 2, 2, setting="depots"),
+            Shape(5, 2, 2, 2, setting="height-weight"),
+        ],
         "hard": [
             Shape(6, 2, 2, 2, variant="from-assignment"),
             Shape(6, 2, 3, 2),

@@ -1,0 +1,172 @@
+"""Whole-process timings of the command line. docs/performance.md has the results.
+
+python tests/benchmarks/speed.py [--peer "COMMAND"] [--repeat N] [sheets] [commands] [kinds] [scale]
+
+The peer is run as COMMAND FORMAT VERSIONS OUT_DIR, and must make the same four questions.
+"""
+
+import argparse
+import compileall
+import os
+import shlex
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from importlib.resources import files
+from pathlib import Path
+
+BYHAND = [str(Path(sys.executable).with_name("byhand"))]
+KINDS = ("lloyd-round", "kmeanspp-next", "kernel-distance", "true-false")
+FOUR = [word for kind in KINDS for word in ("--kind", kind)]
+SHEETS = [(200, "md"), (200, "html"), (200, "moodle"), (30, "pdf"), (1, "pdf"), (1, "md")]
+OTHER_FORMATS = ["tex", "docx", "practice", "canvas", "anki", "responses"]
+
+
+def tree_memory(pid):
+    """Megabytes held by a process and its descendants, with shared pages counted once (Linux)."""
+    try:
+        rollup = Path(f"/proc/{pid}/smaps_rollup").read_text().split()
+        tasks = Path(f"/proc/{pid}/task").glob("*/children")
+        children = [child for task in tasks for child in task.read_text().split()]
+        return int(rollup[rollup.index("Pss:") + 1]) / 1024 + sum(map(tree_memory, children))
+    except (OSError, ValueError):
+        return 0
+
+
+def once(command, memory=False):
+    """Seconds and peak megabytes, in an empty folder."""
+    with tempfile.TemporaryDirectory() as folder:
+        start, peak, over = time.perf_counter(), [0], threading.Event()
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        process = subprocess.Popen(list(map(str, command)), cwd=folder, **quiet)
+
+        def watch():
+            while memory and not over.wait(0.25):
+                peak.append(tree_memory(process.pid))
+
+        threading.Thread(target=watch).start()
+        status = process.wait()
+        seconds = time.perf_counter() - start
+        over.set()
+    if status:
+        raise SystemExit(f"Failed: {command}")
+    return seconds, max(peak)
+
+
+def timed(command, repeat):
+    return statistics.median(once(command)[0] for _ in range(repeat))
+
+
+def sheet(versions, format):
+    return [*BYHAND, "sheet", *FOUR, "--versions", versions, "--format", format, "--out", "out"]
+
+
+def row(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def head(*cells):
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def sheets(options):
+    head("Four-question sheet", "byhand", "Peer", "Times faster")
+    for versions, format in SHEETS:
+        ours = timed(sheet(versions, format), options.repeat)
+        compared = ["", ""]
+        if options.peer:
+            command = [*shlex.split(options.peer), format, versions, "out"]
+            theirs = timed(command, options.repeat if versions == 1 else 1)
+            compared = [f"{theirs:.2f} s", f"{theirs / ours:.1f}"]
+        row(f"{versions} as {format}", f"{ours:.2f} s", *compared)
+
+
+def commands(options):
+    from sklearn.datasets import load_iris
+
+    with tempfile.TemporaryDirectory() as name:
+        folder, iris = Path(name), load_iris().data
+        (folder / "iris.csv").write_text("\n".join(",".join(map(str, r)) for r in iris))
+        (folder / "class.csv").write_text("id,name\n" + "".join(f"{n},S{n}\n" for n in range(300)))
+        made = [*BYHAND, "sheet", *FOUR, "--roster", "class.csv", "--format", "md,responses"]
+        subprocess.run([*made, "--out", "run"], cwd=folder, check=True, capture_output=True)
+        record, responses = folder / "run/record.json", folder / "run/responses.csv"
+        fill_with_answers(record, responses)
+        starts = " ".join(f"({','.join(map(str, r))})" for r in iris[:3])
+        runs = {
+            "`python -c 'import typer'`": [sys.executable, "-c", "import typer"],
+            "`--help`": [*BYHAND, "--help"],
+            "`list`": [*BYHAND, "list"],
+            "`show lloyd-run`": [*BYHAND, "show", "lloyd-run"],
+            "`solve lloyd-run`, 150 rows by 4": [
+                *(*BYHAND, "solve", "lloyd-run", "--data", folder / "iris.csv"),
+                *("--centres", starts),
+            ],
+            "`reprint`, 300 papers as md": [*BYHAND, "reprint", record, "--format", "md"],
+            "`mark`, 300 students": [*BYHAND, "mark", record, responses],
+            "`check lloyd-round`": [*BYHAND, "check", "lloyd-round"],
+            **{f"200 versions as {format}": sheet(200, format) for format in OTHER_FORMATS},
+        }
+        head("Command", "Time")
+        for label, command in runs.items():
+            row(label, f"{timed(command, options.repeat):.2f} s")
+
+
+def fill_with_answers(record, responses):
+    """Every other student is right; the rest copy from a neighbour, which is slower to mark."""
+    import csv
+
+    from byhand.papers.records import load
+
+    papers = load(record).papers
+    with responses.open(encoding="utf-8-sig", newline="") as file:
+        header, *rows = csv.reader(file)
+    for number, cells in enumerate(rows):
+        questions = papers[number - number % 2].questions
+        answers = [part.typed for problem in questions for part in problem.parts]
+        cells[-len(answers) :] = answers
+    with responses.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([header, *rows])
+
+
+def kinds(options):
+    import byhand
+
+    times = {}
+    for name in (name for names in byhand.kinds().values() for name in names):
+        for level in ("easy", "medium", "hard"):
+            byhand.draw(name, level)
+            start = time.perf_counter()
+            for _ in range(100):
+                byhand.draw(name, level)
+            times[f"{name}, {level}"] = 10 * (time.perf_counter() - start)
+    head("Draw, solve and word", "Mean of 100")
+    for label in sorted(times, key=times.get, reverse=True)[:5]:
+        row(label, f"{times[label]:.1f} ms")
+    row(f"median of all {len(times)}", f"{statistics.median(times.values()):.1f} ms")
+
+
+def scale(options):
+    head("Four-question papers", "Time", "Peak memory")
+    for papers, format in [(300, "md"), (3000, "md"), (30000, "md"), (300, "pdf"), (3000, "pdf")]:
+        seconds, megabytes = once(sheet(papers, format), memory=True)
+        row(f"{papers:,} as {format}", f"{seconds:.1f} s", f"{megabytes:,.0f} MB")
+
+
+if __name__ == "__main__":
+    sections = {section.__name__: section for section in (sheets, commands, kinds, scale)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*")
+    parser.add_argument("--peer")
+    parser.add_argument("--repeat", type=int, default=5)
+    options = parser.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    for package in ("byhand", "byhand.question_bank"):
+        compileall.compile_dir(str(files(package)), quiet=1)
+    for name in options.sections or sections:
+        sections[name](options)
