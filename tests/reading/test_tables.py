@@ -1,0 +1,158 @@
+import datetime
+import zipfile
+from contextlib import suppress
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from byhand import limits
+from byhand.errors import InputError
+from byhand.reading.grid import DateText, Row
+from byhand.reading.tables import read_data, read_table
+
+COLUMNS = {"id": ["id", "ID number"], "name": ["name"]}
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    path = tmp_path_factory.mktemp("tables") / "table.csv"
+
+    def save(content, encoding="utf-8"):
+        path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        return path
+
+    return save
+
+
+def workbook(path, cells):
+    book = openpyxl.Workbook()
+    sheet = book.create_sheet("After an empty sheet")
+    for place, value in cells.items():
+        sheet[place] = value
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ('id,name\n007,"Ng, A"\n', 2),
+        ('"id" , "name"\r\n"007" , "Ng, A" \r\n', 2),
+        ("ID Number;Name;\r007;Ng, A;\r;;\r", 2),
+        ("Quiz 1, spring\n\nid\tname\n\n007\tNg, A", 5),
+        ('sep=|\nname|id\nNg, A|="007"\nname|id\n', 3),
+    ],
+)
+def test_a_header_and_its_rows_are_found(saved, text, number):
+    _, columns, (row,) = read_table(saved(text)).headed(COLUMNS)
+    assert (row.number, row.cell(columns["id"]), row.cell(columns["name"])) == (
+        number,
+        "007",
+        "Ng, A",
+    )
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        *[(encoding, "Zoë Дмитрий 李雷") for encoding in ("utf-8", "utf-8-sig", "utf-16")],
+        ("utf-8", "José"),
+        ("cp1252", "José"),
+        ("cp1252", "Müller François O’Brien Ñuñez"),
+        ("gbk", "李雷 韩梅梅 王伟"),
+        ("cp1251", "Дмитрий Анна Сергей Иванова"),
+    ],
+)
+def test_encodings(saved, encoding, names):
+    text = "id,name\n" + "".join(f"{n},{name}\n" for n, name in enumerate(names.split()))
+    rows = read_table(saved(text, encoding)).headed(COLUMNS).rows
+    assert [row.cells[1] for row in rows] == names.split()
+
+
+def test_a_workbook_gives_text_and_tells_dates_apart(tmp_path):
+    cells = {
+        "B3": "007",
+        "C3": 12,
+        "A3": "#NAME?",
+        "D3": 0.1 + 0.2,
+        "E3": datetime.date(2026, 2, 3),
+    }
+    (row,) = read_table(workbook(tmp_path / "a.xlsx", cells)).rows
+    assert row == Row(3, ("#NAME?", "007", "12", "0.3", "2026-02-03"))
+    assert [isinstance(cell, DateText) for cell in row.cells[1:]] == [False, False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("", "is empty"),
+        ("a,b\n1,2", "no 'id' column"),
+        ("id,ID\n1,2", "two columns"),
+        ('id,name\n1,"A\n2,B\n', "Row 2 .* quotation marks"),
+        (b"PK\x03\x04 broken", "damaged"),
+        (b"\x89PNG\0\0\0\x01\xff", "not a table"),
+    ],
+)
+def test_messages(saved, content, words):
+    with pytest.raises(InputError, match=words):
+        read_table(saved(content)).headed(COLUMNS)
+
+
+def test_files_that_are_or_become_huge_are_refused(tmp_path, saved):
+    with zipfile.ZipFile(
+        tmp_path / "bomb.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1
+    ) as bomb:
+        for index in range(6):
+            bomb.writestr(f"{index}.xml", bytes(limits.FILE_BYTES))
+    far = workbook(tmp_path / "far.xlsx", {"A1": 1, "XFD1048576": 1})
+    for path in (tmp_path / "bomb.xlsx", far, saved(b"1" * (limits.FILE_BYTES + 1))):
+        with pytest.raises(InputError, match=r"too much|larger than"):
+            read_table(path)
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("1.5,-2\n3,1200\n", None),
+        ("1.5 -2\n3   1200\n", None),
+        ("# two points\n1.5,-2\n3,1200\n", None),
+        ("x;y\n1,5;-2\n3;1.200\n", None),
+        ('x,y\n1.5,-2\n3,"1,200"\n', None),
+        ("Data for 2026\n\nid,x,y,class\n1,1.5,-2,0\n2,3,1200,1\n", None),
+        (",0,1\n0,1.5,-2\n1,3,1200\n", None),
+        ("1.5,-2,Iris-setosa\n3,1200,Iris-setosa\n", None),
+        ("A,3/2,-2\nB,3,1200\n", ["A", "B"]),
+        ("name\tx\ty\nP_1\t1.5\t−2\nP_2\t3\t1.2e3\n", ["P_1", "P_2"]),
+    ],
+)
+def test_data(saved, text, labels):
+    found = read_data(saved(text))
+    assert (found["points"], found.get("labels")) == ([["3/2", "-2"], ["3", "1200"]], labels)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("x,y\n1,2\n3,\n", "Row 3, column 2 .* missing"),
+        ("x,y\n1,NA\n3,4\n", "Row 2, column 2 .*'NA'"),
+        ("1,oops\n3,4\n", "Row 1, column 2 .*'oops'"),
+        ("x;y\n1,200;2\n3;4\n", "Row 2 .* two ways"),
+        ("x\n1,5\n2,5\n", "one number or two"),
+        ("x,y\n1,5,2,5\n", "4 cells"),
+        ("x,y\n", "no numbers"),
+        ("1\n" * 1001, "limit is 1,000"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_doubtful_data_get_a_message(saved, text, words):
+    with pytest.raises(InputError, match=words):
+        read_data(saved(text))
+
+
+@settings(max_examples=200)
+@given(st.binary(max_size=20) | st.text('01.,;\t"\r\n x-/#=', max_size=24))
+def test_any_file_gives_even_points_or_a_message(saved, content):
+    with suppress(InputError):
+        assert len({len(point) for point in read_data(saved(content))["points"]}) == 1
