@@ -13,7 +13,7 @@ _NUMBER = re.compile(r"-?[\d./]+")
 # Labels longer than this, in characters, get a line each.
 _SHORT_LABEL = 28
 _WIDTHS = {"number": 14, "count": 5, "point": 14, "line": 16, "text": 28}
-_WIDTHS_FOR_EACH_ITEM = {"numbers": 5, "points": 11, "assignment": 2.4, "groups": 2.4}
+_WIDTHS_FOR_EACH_ITEM = {"numbers": 5, "points": 9, "assignment": 2.4, "groups": 2.4}
 
 
 class Blank(NamedTuple):
@@ -32,12 +32,12 @@ class Row(NamedTuple):
     blanks: list[Blank]
 
 
-def _is_long(label: str) -> bool:
+def is_long(label: str) -> bool:
     return len(re.sub(r"\\[A-Za-z]+|[${}_^]", "", label)) > _SHORT_LABEL
 
 
 def _rows(blanks: list[Blank], lead: str = "") -> list[Row]:
-    if any(_is_long(blank.label) for blank in blanks):
+    if any(is_long(blank.label) for blank in blanks):
         return [Row(lead, [])] * bool(lead) + [Row("", [blank]) for blank in blanks]
     return [Row(lead, blanks)]
 
@@ -67,7 +67,7 @@ def answer_rows(problem: Problem, part: Part) -> list[Row]:
             width = _WIDTHS_FOR_EACH_ITEM[part.type]
             return _rows([Blank(item.shown, width) for item in part.items] or [Blank("", 28)])
         case _:
-            label = part.symbol and f"${part.symbol}=$"
+            label = part.symbol and f"${part.symbol}$ ="
             return [Row("", [Blank(label, _WIDTHS[part.type], 7 if part.type == "text" else 2.4)])]
 
 

@@ -1,24 +1,20 @@
 """Which documents a record makes, and the page templates that lay them out in any format."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from jinja2 import TemplateError
 
-from byhand.errors import InputError, quoted
-from byhand.problems.figure import Figure
+from byhand.errors import InputError
 from byhand.problems.model import Problem
 from byhand.problems.record import Record, Settings
-from byhand.render import blanks, key, sections
+from byhand.render import blanks, key, sections, sizes
+from byhand.render.figure_files import FIGURES
 from byhand.render.file_names import file_stems
 from byhand.render.layout import Layout
 from byhand.render.sheets import Sheet, facts, question_sheets, solution_sheets, span_label
 from byhand.templating import environment
-
-FIGURES = "figures"
-FIGURE_LINK = re.compile(r"!\[([^\n]*?)\]\(figure:([^)\s]*)\)")
 
 _HELPERS = (
     blanks.answer_rows,
@@ -32,6 +28,9 @@ _HELPERS = (
     sections.entry_note,
     sections.lettered_options,
     sections.marks_text,
+    sizes.figure_aside,
+    sizes.fits_a_page,
+    sizes.has_long_answer,
     span_label,
 )
 
@@ -62,23 +61,6 @@ def documents(record: Record, layout: Layout) -> Iterator[Document]:
     if layout.split:
         for stem, sheet in zip(file_stems(papers), papers, strict=True):
             yield Document(f"papers/{stem}", "questions", [sheet])
-
-
-def figure_named(name: str, figures: Mapping[str, Figure]) -> Figure:
-    if name not in figures:
-        raise InputError(
-            f"A problem shows the figure {quoted(name)} but does not hold it. "
-            "Use the record as a run wrote it."
-        )
-    return figures[name]
-
-
-def save_figure(folder: Path, name: str, content: Callable[[], bytes]) -> None:
-    """`name` is a hash of what the file shows, so a file that is there is not made again."""
-    path = folder / FIGURES / name
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content())
 
 
 def _headed(formulas: str) -> str:

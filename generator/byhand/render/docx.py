@@ -10,18 +10,19 @@ from byhand.errors import InputError
 from byhand.problems.figure import Figure
 from byhand.problems.record import Record
 from byhand.render import pictures, svg
-from byhand.render.documents import FIGURES, Document, Pages, documents, save_figure
+from byhand.render.documents import Document, Pages, documents
 from byhand.render.docx_markup import DocxMarkup
 from byhand.render.docx_pages import paginate
 from byhand.render.escaping import markdown_text, one_line
+from byhand.render.figure_files import FIGURES, save_figure
 from byhand.render.layout import Layout
 from byhand.render.markdown import PATTERN
 from byhand.render.markup import TEXT_WIDTHS
 from byhand.render.sheets import span_label
 
-_READER = "markdown_strict+" + "+".join(
-    "all_symbols_escapable backtick_code_blocks fenced_divs intraword_underscores "
-    "link_attributes pipe_tables raw_attribute tex_math_dollars".split()  # noqa: SIM905
+_READER = (
+    "markdown_strict-raw_html+all_symbols_escapable+backtick_code_blocks+fenced_divs"
+    "+intraword_underscores+link_attributes+pipe_tables+raw_attribute+tex_math_dollars"
 )
 _MOST_PROCESSES = 4
 
@@ -44,7 +45,7 @@ def _footers(document: Document) -> list[str]:
 
 
 def write(record: Record, folder: Path, layout: Layout) -> None:
-    command = [_pandoc(), f"--from={_READER}-raw_html", "--to=docx", "--columns=20"]
+    command = [_pandoc(), f"--from={_READER}", "--to=docx", "--columns=20"]
 
     def picture(figure: Figure) -> str:
         name = svg.file_name(figure, "png")

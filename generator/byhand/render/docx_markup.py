@@ -1,5 +1,6 @@
 """Wording in pandoc's Markdown, written afresh so that only our own pictures can be linked."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from byhand.problems.figure import Figure
@@ -7,6 +8,10 @@ from byhand.render.escaping import markdown_text, one_line
 from byhand.render.fitting import GUTTER, Band
 from byhand.render.formulas import Piece
 from byhand.render.markup import Markup, Run
+
+_SIZED = re.compile(r"\\Big[lr]\.?")
+# Unseen, for an operator at a break. Without one LibreOffice shows a red question mark.
+_OPERAND = "\\text{\u200b}"
 
 
 class DocxMarkup(Markup):
@@ -33,13 +38,12 @@ class DocxMarkup(Markup):
         return " " * line.startswith(" ") + inside + " " * (line.endswith(" ") and bool(inside))
 
     def formula(self, runs: Sequence[Run], large: bool) -> str:
-        return "\u200b".join(f"${_tex(run.piece)}$" for run in runs)
+        return "$" + f"{_OPERAND}$\u200b$".join(_tex(run.piece) for run in runs) + "$"
 
     def display(self, head: Piece | None, lines: Sequence[Run]) -> str:
         first, *rest = (_tex(line.piece) for line in lines)
-        return "\n\n".join(
-            f"$${line}$$" for line in (_tex(head) + " " + first if head else first, *rest)
-        )
+        start = f"{_tex(head)} {first}" if head else first
+        return "$$" + f"{_OPERAND}$$\n\n$${_OPERAND}".join([start, *rest]) + "$$"
 
     def picture(self, figure: Figure) -> str:
         return self._picture(figure)
@@ -56,6 +60,6 @@ class DocxMarkup(Markup):
 
 
 def _tex(piece: Piece) -> str:
-    """Without a bar, which would end a table's cell, or the text commands that pandoc lacks."""
+    """Without a bar, which would end a table's cell, or the commands that pandoc lacks."""
     tex = piece.tex.replace(r"\|", r"\Vert ").replace("|", r"\vert ")
-    return tex.replace(r"\textquotesingle{}", "'").strip() or "{}"
+    return _SIZED.sub("", tex).replace(r"\textquotesingle{}", "'").strip() or "{}"

@@ -24,7 +24,7 @@ def _restyled(styles: str, ours: str) -> str:
 
 
 def paginate(path: Path, labels: Sequence[str], settings: Settings, pages: Pages) -> None:
-    """Rewrites the file. Each label has a section, which ends where the text marks a sheet's end."""
+    """Rewrites the file with a section for each label, up to the next mark of a sheet's end."""
     with zipfile.ZipFile(path) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
 

@@ -13,7 +13,7 @@ _BREAKS = {"relation": 0, "comma": 1, "sum": 2, "product": 4}
 _BRACKET, _LINE = 5, 4
 # The space between two columns, and the sizes of type that a table may be set in.
 GUTTER = 1.2
-_SCALES = (1, 0.9, 0.82)
+_SCALES = (1, 0.92, 0.85)
 # A column wraps its cells to no less than this.
 _NARROWEST = 7
 
@@ -85,6 +85,8 @@ class Band(NamedTuple):
     # The size of type, and whether cells have to wrap.
     scale: float
     wraps: bool
+    # The width of the page, in ems of that type.
+    room: float
 
 
 def _shared(columns: Sequence[Column], floors: Sequence[float], room: float) -> list[float]:
@@ -105,9 +107,11 @@ def bands(columns: Sequence[Column], width: float) -> list[Band]:
     natural = [column.natural for column in columns]
     for scale in _SCALES:
         if sum(natural) + GUTTER * len(columns) <= width / scale:
-            return [Band(list(range(len(columns))), natural, scale, wraps=False)]
+            return [Band(list(range(len(columns))), natural, scale, False, width / scale)]
     room = width / scale
-    floors = [min(max(c.least, _NARROWEST), c.natural, room / 2 - GUTTER) for c in columns]
+    floors = [
+        min(max(c.least, _NARROWEST, c.natural / 3), c.natural, room / 2 - GUTTER) for c in columns
+    ]
     groups = [[0]]
     for index in range(1, len(columns)):
         if len(groups[-1]) > 1 and sum(floors[i] + GUTTER for i in (*groups[-1], index)) > room:
@@ -117,5 +121,5 @@ def bands(columns: Sequence[Column], width: float) -> list[Band]:
     for group in groups:
         own = [columns[i] for i in group]
         widths = _shared(own, [floors[i] for i in group], room - GUTTER * len(group))
-        found.append(Band(group, widths, scale, wraps=True))
+        found.append(Band(group, widths, scale, True, room))
     return found

@@ -17,16 +17,28 @@ from byhand.render.typesetting import typeset
 _MATH = "".join(symbol.typst for symbol in tex_symbols.SYMBOLS.values())
 # Runs of characters that the fonts inside Typst are not known to have.
 _UNUSUAL = re.compile(rf"[^\x00-\u017fА-яЁё–—‘’“”€{re.escape(_MATH)}]+")
+# Typst's own text font has Devanagari letters but does not join them, so others go before it.
+TEXT_FONTS = r"""(
+  (name: "New Computer Modern", covers: regex("[^\p{Devanagari}]")),
+  "Noto Serif Devanagari", "Noto Sans Devanagari", "Nirmala UI", "Mangal", "Kohinoor Devanagari",
+  "Lohit Devanagari",
+)"""
+# Runs that a font has been found for.
+_printable: set[str] = set()
 
 
-def _can_print(texts: Iterable[str], system_fonts: bool = True) -> bool:
+def _can_print(runs: Iterable[str]) -> bool:
     """PDF/A forbids the empty box, so Typst itself tells us, after all its shaping."""
-    source = "\n\n".join(f"#{typst_string(text)}" for text in texts)
+    if not (untried := [run for run in runs if run not in _printable]):
+        return True
     try:
-        typeset(source, system_fonts, pdf_standards="a-2b")
+        source = "\n\n".join(f"#{typst_string(run)}" for run in untried)
+        typeset(source, system_fonts=True, pdf_standards="a-2b")
     except InputError as error:
         # Its other rules, such as those on a font's licence, do not concern us.
-        return "could not be displayed" not in str(error)
+        if "could not be displayed" in str(error):
+            return False
+    _printable.update(untried)
     return True
 
 
@@ -39,7 +51,9 @@ def _lacking(run: str) -> str:
 
 def _remedy(character: str) -> str:
     name = unicodedata.name(character, "")
-    script = "CJK" if unicodedata.east_asian_width(character) == "W" else name.split(" ")[0].title()
+    script = name.split(" ")[0].title()
+    if script in ("Cjk", "Hangul", "Hiragana", "Katakana"):
+        script = "CJK"
     if unicodedata.category(character)[0] not in "LM":
         script = "Symbols or Noto Emoji"
     package = "fonts-noto-cjk" if script == "CJK" else "fonts-noto"
@@ -56,12 +70,10 @@ def _first_lacking(text: str) -> str:
 def needs_system_fonts(source: str) -> bool:
     """Raises InputError if even those lack a character of `source`."""
     runs = dict.fromkeys(_UNUSUAL.findall(source))
-    if not runs or _can_print(runs, system_fonts=False):
-        return False
     if not _can_print(runs):
         run = next(filter(_lacking, runs))
         raise InputError(f"{quoted(run)} cannot be printed: {_remedy(_lacking(run))}.")
-    return True
+    return bool(runs)
 
 
 def with_printable_names(record: Record, layout: Layout) -> Record:
@@ -77,6 +89,6 @@ def with_printable_names(record: Record, layout: Layout) -> Record:
         return structs.replace(paper, name="")
 
     runs = {run: None for paper in record.papers for run in _UNUSUAL.findall(one_line(paper.name))}
-    if not runs or _can_print(runs):
+    if _can_print(runs):
         return record
     return structs.replace(record, papers=tuple(map(printable, record.papers)))

@@ -6,9 +6,9 @@ on the way. (tylax passes `\text{#read(..)}` on as code, and splits `\frac{1,2}{
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from byhand.errors import InputError, quoted
 from byhand.render import tex_symbols as known
@@ -25,13 +25,15 @@ _ROW_ENDS = (r"\cr", "\\\\")
 _SCRIPT = 0.72
 _DEEPEST = 30
 
+T = TypeVar("T")
+
 
 class Piece(NamedTuple):
     tex: str
     typst: str
     # In ems, at display size.
     width: float
-    role: known.Role = "plain"
+    role: Role = "plain"
     # Whether it holds a fraction or the like.
     tall: bool = False
     # The same value in pieces that a line can be broken between, where there is such a form.
@@ -116,7 +118,7 @@ class _Reader:
     def _argument(self) -> list[Piece]:
         token = self._next()
         if token == "{":
-            return self._enclosed("}")
+            return self._deeper(self._enclosed, "}")
         if token[0].isdigit() and len(token) > 1:
             # As in TeX, an argument without braces is one digit.
             self._tokens += _TOKEN.findall(token[1:])[::-1]
@@ -154,12 +156,15 @@ class _Reader:
             return Piece(token, token, 0.5 * len(token) - 0.22 * ("." in token))
         if token.isascii() and token.isalpha():
             return Piece(token, token, 0.88 if token.isupper() or token in "mw" else 0.58)
+        return self._deeper(self._construct, token)
+
+    def _deeper(self, read: Callable[[str], T], token: str) -> T:
         self._depth += 1
         if self._depth > _DEEPEST:
             raise self._refusal("it is nested too deeply")
-        piece = self._construct(token)
+        found = read(token)
         self._depth -= 1
-        return piece
+        return found
 
     def _construct(self, token: str) -> Piece:
         if token == "{":

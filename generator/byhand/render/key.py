@@ -15,6 +15,7 @@ from byhand.render.spreadsheet import write_csv
 # With no more sheets than this, a row for each question reads better than a column.
 _FEW_SHEETS = 3
 _FUNCTION = re.compile(r"(exp|sqrt|log)\(")
+_POINT = re.compile(r"\([-\d./, ]{,22}\)")
 
 # Lines of Markdown.
 Cell = list[str]
@@ -23,6 +24,11 @@ Cell = list[str]
 class Table(NamedTuple):
     header: list[Cell]
     rows: list[list[Cell]]
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it reads better on a page that is turned on its side."""
+        return len(self.header) > _FEW_SHEETS + 1
 
 
 def right_letter(problem: Problem) -> str:
@@ -37,7 +43,9 @@ def _brief(problem: Problem, part: Part) -> str:
         return "see the solutions"
     if _FUNCTION.search(part.typed):
         return part.shown
-    return markdown_text(part.typed) + (part.rounded and rf" $\approx$ {part.rounded}")
+    # A short point without spaces stays on one line.
+    forms = (_POINT.sub(lambda p: p[0].replace(" ", ""), x) for x in (part.typed, part.rounded))
+    return r" $\approx$ ".join(markdown_text(form) for form in forms if form)
 
 
 def _answers(problem: Problem) -> Cell:

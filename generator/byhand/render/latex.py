@@ -10,9 +10,10 @@ from byhand.problems.figure import Figure
 from byhand.problems.model import Problem
 from byhand.problems.record import Record, Settings
 from byhand.render import pictures, svg
-from byhand.render.documents import Pages, documents, save_figure
-from byhand.render.escaping import latex_text, typst_string
-from byhand.render.fonts import needs_system_fonts, with_printable_names
+from byhand.render.documents import Pages, documents
+from byhand.render.escaping import typst_string
+from byhand.render.figure_files import save_figure
+from byhand.render.fonts import TEXT_FONTS, needs_system_fonts, with_printable_names
 from byhand.render.latex_markup import Inserts, LatexMarkup
 from byhand.render.layout import Layout
 from byhand.render.markup import TEXT_WIDTHS
@@ -22,31 +23,27 @@ _PATTERN = "latex/{}.tex.j2"
 # The narrowest text of the standard classes, in ems.
 _FRAGMENT_WIDTH = 32.5
 # One em of height above the baseline and 0.4 below, whatever the script.
-_TEXT_PAGE = """#set page(width: auto, height: 14pt, margin: 0pt)
-#set text(10pt, font: "New Computer Modern", top-edge: 1em, bottom-edge: -0.4em)
+_TEXT_PAGE = f"""#set page(width: auto, height: 14pt, margin: 0pt)
+#set text(10pt, font: {TEXT_FONTS}, top-edge: 1em, bottom-edge: -0.4em)
 #set document(date: none)
 #"""
-# Text of more characters than this is several pictures, for lines to break between.
-_LONGEST_PICTURE, _PICTURE = 36, 12
 
 
 def _cut_up(text: str) -> list[str]:
-    if len(text) <= _LONGEST_PICTURE:
-        return [text]
-    # Right-to-left text goes a line at a time, or its pieces would be read in the wrong order.
+    """Pieces that a line may be broken between."""
+    # Right-to-left text goes a line at a time, or its words would be read in the wrong order.
     if any(unicodedata.bidirectional(character) in ("R", "AL") for character in text):
         return textwrap.wrap(text, 60)
-    return textwrap.wrap(text, _PICTURE, break_long_words=" " not in text)
+    is_spaceless = all(unicodedata.east_asian_width(character) in "WF" for character in text)
+    return textwrap.wrap(text, 8) if is_spaceless else text.split()
 
 
-def _text_picture(text: str, folder: Path, link: str) -> str:
-    """pdflatex has no fonts for `text`, so Typst sets it. A comment keeps it in the source."""
+def _text_picture(text: str, folder: Path) -> str:
+    """The name of a file in which Typst has set `text`, which pdflatex has no fonts for."""
     source = _TEXT_PAGE + typst_string(text)
     name = f"text-{sha256(text.encode()).hexdigest()[:16]}.pdf"
     save_figure(folder, name, lambda: typeset(source, needs_system_fonts(source)))
-    return (
-        rf"\raisebox{{-0.4em}}{{\includegraphics[height=1.4em]{{{link}/{name}}}}}% {text}" + "\n{}"
-    )
+    return name
 
 
 def _refuse(text: str) -> str:
@@ -60,25 +57,29 @@ def problem_text(problem: Problem) -> str:
     """A whole document that needs no other file: a figure is told in words."""
 
     def in_words(figure: Figure) -> str:
-        return rf"\emph{{Figure.}} {latex_text(figure.alt.replace('μ', 'mu'))}"
+        return rf"\emph{{Figure.}} {markup.text(figure.alt)}"
 
     markup = LatexMarkup(TEXT_WIDTHS[Settings().paper], Inserts(in_words, _refuse))
-    return Pages(_PATTERN, Layout(), markup.filters()).problem(problem, fragment=False)
+    return Pages(_PATTERN, Layout(), markup.filters(), fragment=False, pictures=False).problem(
+        problem
+    )
 
 
 def write(record: Record, folder: Path, layout: Layout) -> None:
     def figure(figure: Figure) -> str:
         name = svg.file_name(figure, "pdf")
         save_figure(folder, name, lambda: pictures.pdf(figure))
-        return rf"\begin{{center}}\includegraphics{{{document.figures}/{name}}}\end{{center}}"
+        return rf"{{\centering\includegraphics{{{document.figures}/{name}}}\par}}"
 
     def text(text: str) -> str:
-        pieces = (_text_picture(piece, folder, document.figures) for piece in _cut_up(text))
-        return (" " if " " in text else r"\allowbreak").join(pieces)
+        links = (f"{document.figures}/{_text_picture(piece, folder)}" for piece in _cut_up(text))
+        boxes = (rf"\raisebox{{-0.4em}}{{\includegraphics[height=1.4em]{{{x}}}}}" for x in links)
+        return f"{{}}% {text}\n" + (" " if " " in text else r"\allowbreak").join(boxes)
 
     record = with_printable_names(record, layout)
     width = _FRAGMENT_WIDTH if layout.fragment else TEXT_WIDTHS[record.settings.paper]
-    pages = Pages(_PATTERN, layout, LatexMarkup(width, Inserts(figure, text)).filters())
+    filters = LatexMarkup(width, Inserts(figure, text)).filters()
+    pages = Pages(_PATTERN, layout, filters, fragment=layout.fragment, pictures=True)
     for document in documents(record, layout):
-        source = pages.document(record, document, fragment=layout.fragment)
+        source = pages.document(record, document)
         document.file(folder, "tex").write_text(source, encoding="utf-8", newline="\n")

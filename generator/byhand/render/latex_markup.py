@@ -15,8 +15,8 @@ _LATIN = "\u00a1-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014a-\u0165\u016
 _FOREIGN = rf"[^\x00-\x7f{_LATIN}]"
 # Other characters, with the single spaces and hyphens between them.
 _FOREIGN_RUN = re.compile(rf"{_FOREIGN}(?:[- ]?{_FOREIGN})*")
-_BEFORE_DISPLAY = re.compile(r"(?<!\\end\{center\})(\\nopagebreak)?\n\n(?=\\\[|\\begin\{align)")
-_SIZES = {1: "", 0.9: r"\small", 0.82: r"\footnotesize"}
+_BEFORE_DISPLAY = re.compile(r"(?<!\\par\})(\\nopagebreak)?\n\n(?=\\\[|\\begin\{align)")
+_SIZES = {1: "", 0.92: r"\small", 0.85: r"\footnotesize"}
 # A table with more lines than this may be broken across pages.
 _MOST_LINES = 22
 _TALL = re.compile(r"\$\\displaystyle ")
@@ -93,7 +93,8 @@ class LatexMarkup(Markup):
     def grid(self, rows: list[list[list[str]]], band: Band) -> str:
         heights = [max(map(len, row)) for row in rows]
         wraps = band.wraps or max(heights) > 1
-        columns = "".join(f"p{{{width:.2f}em}}" if wraps else "l" for width in band.widths)
+        shares = [width / band.room for width in band.widths]
+        columns = "".join(rf"p{{{share:.3f}\linewidth}}" if wraps else "l" for share in shares)
         lines = []
         for index, row in enumerate(rows):
             cells = row if index else [[rf"\textbf{{{line}}}" for line in cell] for cell in row]
@@ -106,13 +107,13 @@ class LatexMarkup(Markup):
         is_long = sum(heights) * (1 + 2 * band.wraps) > _MOST_LINES
         name = "longtable" if is_long else "tabular"
         table = [
-            rf"\begin{{center}}{_SIZES[band.scale]}\renewcommand{{\arraystretch}}{{1.35}}",
+            rf"{{\centering{_SIZES[band.scale]}\tabcolsep=0.6em",
             rf"\begin{{{name}}}{{{columns}}}",
             r"\hline",
             header + r" \hline" * (not wraps) + r" \endhead" * is_long,
             *body,
             r"\hline" * (not wraps) + rf"\end{{{name}}}",
-            r"\end{center}",
+            r"\par}",
         ]
         return "\n".join(table)
 

@@ -10,8 +10,9 @@ from byhand.problems.figure import Figure
 from byhand.problems.model import Problem
 from byhand.problems.record import Record
 from byhand.render import svg
-from byhand.render.documents import FIGURE_LINK, Pages, documents, figure_named, save_figure
+from byhand.render.documents import Pages, documents
 from byhand.render.escaping import markdown_text
+from byhand.render.figure_files import FIGURE_LINK, figure_named, save_figure
 from byhand.render.key import Table
 from byhand.render.layout import Layout
 
@@ -21,7 +22,7 @@ PATTERN = "markdown/{}.md.j2"
 
 def _table(table: Table) -> str:
     rule = [["---"]] * len(table.header)
-    rows = (" | ".join(map(" ".join, row)) for row in (table.header, rule, *table.rows))
+    rows = (" | ".join(map("; ".join, row)) for row in (table.header, rule, *table.rows))
     return "\n".join(f"| {row} |" for row in rows)
 
 

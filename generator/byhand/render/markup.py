@@ -10,13 +10,14 @@ from markdown_it.token import Token
 
 from byhand.problems.figure import Figure
 from byhand.render import tokens
-from byhand.render.documents import figure_named
+from byhand.render.figure_files import figure_named
 from byhand.render.fitting import Band, Column, bands, broken, narrowest
 from byhand.render.formulas import Piece, joined, pieces_of, text_width
 from byhand.render.key import Table
 
 # Of a page's text in ems of 11-point type, between margins of 2 cm.
 TEXT_WIDTHS = {"a4": 43.5, "letter": 45.0}
+_LANDSCAPE_WIDTH = 61.5
 # An inline formula may be broken into runs this long; a longer word, anywhere.
 _LONGEST_RUN = 14
 _LONGEST_WORD = 24
@@ -36,8 +37,6 @@ class Run(NamedTuple):
     piece: Piece
     # Below 1 for what can be neither broken nor fitted.
     scale: float
-    # Whether it starts or ends with an operator whose other side is on another line.
-    hangs: bool
 
 
 class Place(NamedTuple):
@@ -65,10 +64,9 @@ def _inline_tokens(markdown: str) -> list[Token]:
     return found
 
 
-def _run(pieces: Sequence[Piece], width: float, edge: int) -> Run:
+def _run(pieces: Sequence[Piece], width: float) -> Run:
     piece = joined(pieces)
-    hangs = bool(pieces) and pieces[edge].role in ("relation", "sum", "product", "comma")
-    return Run(piece, min(1, width / max(piece.width, 1)), hangs)
+    return Run(piece, min(1, width / max(piece.width, 1)))
 
 
 def _column(cells: Sequence[_Cell]) -> Column:
@@ -134,9 +132,10 @@ class Markup(ABC):
     def inline(self, markdown: str, large: bool = False) -> str:
         return self._line(_inline_tokens(markdown), Place(self.width - 8, large), {})
 
-    def table(self, table: Table) -> str:
+    def table(self, table: Table, landscape: bool = False) -> str:
         rows = [table.header, *table.rows]
-        return self._table([[list(map(_inline_tokens, c)) for c in row] for row in rows], True)
+        cells = [[list(map(_inline_tokens, cell)) for cell in row] for row in rows]
+        return self._table(cells, _LANDSCAPE_WIDTH if landscape else self.width, as_typed=True)
 
     def blocks(self, markdown: str, figures: Mapping[str, Figure]) -> str:
         written: list[str] = []
@@ -146,7 +145,7 @@ class Markup(ABC):
             if token.type == "tr_open":
                 rows.append([])
             elif token.type == "table_close":
-                written.append(f"{self._table(rows, False)}\n\n")
+                written.append(f"{self._table(rows, self.width, as_typed=False)}\n\n")
                 rows = []
             elif token.type == "inline" and rows:
                 rows[-1].append([token.children or []])
@@ -172,7 +171,7 @@ class Markup(ABC):
             case "math_inline":
                 longest = place.width if place.large else min(place.width, _LONGEST_RUN)
                 lines = broken(pieces_of(token.content), longest, leading=False)
-                return self.formula([_run(line, place.width, -1) for line in lines], place.large)
+                return self.formula([_run(line, place.width) for line in lines], place.large)
             case "text" if not place.as_typed:
                 return self.text(_OPENING_QUOTE.sub("“", token.content).translate(_QUOTES))
             case "image" if str(token.attrs["src"]).startswith("figure:"):
@@ -187,20 +186,20 @@ class Markup(ABC):
     def _display(self, formula: str, indent: float) -> str:
         pieces, width = pieces_of(formula), self.width - indent - 1
         if joined(pieces).width <= width:
-            return self.display(None, [_run(pieces, width, 0)])
+            return self.display(None, [_run(pieces, width)])
         split = next((i for i, piece in enumerate(pieces) if piece.role == "relation"), 0)
         head = joined(pieces[:split])
         if not split or head.width > _LONGEST_HEAD:
             lines = broken(pieces, width - 1, leading=True)
-            return self.display(None, [_run(line, width - 1, 0) for line in lines])
+            return self.display(None, [_run(line, width - 1) for line in lines])
         width -= head.width + 1
         lines = broken(pieces[split:], width, leading=True)
-        return self.display(head, [_run(line, width, 0) for line in lines])
+        return self.display(head, [_run(line, width) for line in lines])
 
-    def _table(self, rows: list[list[_Cell]], as_typed: bool) -> str:
+    def _table(self, rows: list[list[_Cell]], width: float, as_typed: bool) -> str:
         grids = []
-        for band in bands([_column(cells) for cells in zip(*rows, strict=True)], self.width):
-            places = [Place(width + 0.01, not as_typed, as_typed) for width in band.widths]
+        for band in bands([_column(cells) for cells in zip(*rows, strict=True)], width):
+            places = [Place(own + 0.01, not as_typed, as_typed) for own in band.widths]
             cells = [
                 [
                     [self._line(line, place, {}) for line in row[column]]

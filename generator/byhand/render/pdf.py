@@ -13,16 +13,17 @@ from byhand.problems.record import Paper, Record, Settings
 from byhand.render import typesetting
 from byhand.render.documents import Document, Pages, documents
 from byhand.render.escaping import one_line, typst_string
-from byhand.render.fonts import needs_system_fonts, with_printable_names
+from byhand.render.fonts import TEXT_FONTS, needs_system_fonts, with_printable_names
 from byhand.render.layout import Layout
 from byhand.render.markup import TEXT_WIDTHS
-from byhand.render.sheets import Sheet
 from byhand.render.typst_markup import TypstMarkup
 
-# Typst's memory follows the characters of wording that it sets. This many take about 400 MB.
-_BATCH = 300_000
-# Processes at a time. Each spreads its pages over the cores by itself.
-_MOST_PROCESSES = 4
+# Typst's memory follows the characters of wording that it sets: about 125 MB for 100,000.
+# A run up to the first size is set whole, in this process; a larger one in batches of the second.
+_SMALL_RUN = 480_000
+_BATCH = 160_000
+# At a time. Each spreads its pages over the cores by itself.
+_MOST_PROCESSES = 3
 
 
 class _Chunk(NamedTuple):
@@ -31,29 +32,38 @@ class _Chunk(NamedTuple):
     document: Document
     weight: int
     output: Path
+    # Tags for screen readers do not survive a merge.
+    tagged: bool
 
 
 def _pages(settings: Settings, layout: Layout) -> Pages:
     filters = TypstMarkup(TEXT_WIDTHS[settings.paper]).filters()
     filters["string"] = lambda text: typst_string(one_line(text))
-    return Pages("typst/{}.typ.j2", layout, filters)
+    return Pages("typst/{}.typ.j2", layout, filters, fonts=TEXT_FONTS)
 
 
-def _weight(sheet: Sheet, template: str) -> int:
-    if template == "key":
-        return sum(30 + len(part.typed) for problem in sheet.questions for part in problem.parts)
-    solved = template == "solutions"
-    return sum(500 + len(p.question) + solved * len(p.solution) for p in sheet.questions)
+def _weights(document: Document) -> list[int]:
+    def weight(problem: Problem) -> int:
+        if document.template == "key":
+            return sum(40 + len(part.typed) for part in problem.parts)
+        solution = problem.solution if document.template == "solutions" else ""
+        return 500 + len(problem.question) + len(solution)
+
+    return [sum(map(weight, sheet.questions)) for sheet in document.sheets]
 
 
-def _chunks(document: Document, scratch: Path) -> list[_Chunk]:
-    weights = [_weight(sheet, document.template) for sheet in document.sheets]
-    chunks = []
-    for start, end in _spans(weights):
-        output = document._replace(path=f"{document.path}.{start}").file(scratch, "pdf")
-        part = document._replace(sheets=document.sheets[start:end])
-        chunks.append(_Chunk(part, sum(weights[start:end]), output))
-    return chunks
+def _chunks(document: Document, scratch: Path, whole: bool) -> list[_Chunk]:
+    weights = _weights(document)
+    spans = [(0, len(weights))] if whole else list(_spans(weights))
+    return [
+        _Chunk(
+            document._replace(sheets=document.sheets[start:end]),
+            sum(weights[start:end]),
+            document.file(scratch, f"{start}.pdf"),
+            tagged=len(spans) == 1,
+        )
+        for start, end in spans
+    ]
 
 
 def _spans(weights: Sequence[int]) -> Iterator[tuple[int, int]]:
@@ -85,9 +95,9 @@ def _settle_id(path: Path, digits: str) -> None:
     """PDFium ends a file with a random id, and the same record should give the same bytes."""
     with path.open("r+b") as file:
         start = file.seek(-1024, 2)
-        if found := re.search(rb"/ID ?\[<\w+><(\w{1,64})>\]", file.read()):
+        if found := re.search(rb"/ID\[.*<(\w{32})>\]", file.read()):
             file.seek(start + found.start(1))
-            file.write(digits[: len(found[1])].encode())
+            file.write(digits[:32].encode())
 
 
 def write(record: Record, folder: Path, layout: Layout) -> None:
@@ -99,16 +109,19 @@ def write(record: Record, folder: Path, layout: Layout) -> None:
         source = pages.document(record, chunk.document)
         # A user's templates may name any font.
         system_fonts = needs_system_fonts(source) or bool(root)
-        return typesetting.Job(source, str(chunk.output), system_fonts, root)
+        return typesetting.Job(source, str(chunk.output), system_fonts, root, chunk.tagged)
 
+    wanted = list(documents(record, layout))
+    is_small = sum(sum(_weights(document)) for document in wanted) <= _SMALL_RUN
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        plan = [(doc, _chunks(doc, Path(scratch))) for doc in documents(record, layout)]
+        plan = [(document, _chunks(document, Path(scratch), is_small)) for document in wanted]
         chunks = [chunk for _, own in plan for chunk in own]
-        weights = [chunk.weight for chunk in chunks]
-        if sum(weights) <= 2 * _BATCH:
-            run, batches = typesetting.run, [[chunk] for chunk in chunks]
+        if is_small:
+            # The longest first, so that the others are set beside it.
+            batches = [[chunk] for chunk in sorted(chunks, key=lambda chunk: -chunk.weight)]
         else:
-            run, batches = typesetting.run_apart, [chunks[a:b] for a, b in _spans(weights)]
+            batches = [chunks[a:b] for a, b in _spans([chunk.weight for chunk in chunks])]
+        run = typesetting.run if is_small else typesetting.run_apart
         parallel.in_threads(
             lambda batch: run(list(map(job, batch))), batches, "Typesetting", _MOST_PROCESSES
         )

@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from byhand.errors import InputError
 
@@ -25,6 +25,7 @@ class Job(NamedTuple):
     system_fonts: bool = False
     # The only folder whose files the source may read: the user's own templates.
     root: str = ""
+    tagged: bool = True
 
 
 @cache
@@ -40,21 +41,18 @@ def typeset(source: str, system_fonts: bool = False, root: str = "", **options: 
 
     with tempfile.TemporaryDirectory() as empty:
         try:
-            pdf: bytes = typst.compile(
-                source.encode(),
-                root=(root or empty),  # type: ignore[type-var]
-                font_paths=_fonts(system_fonts),
-                **options,
-            )
+            fonts = _fonts(system_fonts)
+            compiler = typst.Compiler(source.encode(), root=root or empty, font_paths=fonts)
+            return cast(bytes, compiler.compile(**options))
         except typst.TypstError as error:
             remedy = f"Mend the templates in {root}." if root else "Check the question's wording."
             raise InputError(f"Typst could not make the PDF: {error.message}. {remedy}") from None
-    return pdf
 
 
 def run(jobs: Sequence[Job]) -> None:
     for job in jobs:
-        Path(job.output).write_bytes(typeset(job.source, job.system_fonts, job.root))
+        pdf = typeset(job.source, job.system_fonts, job.root, pdf_tags=job.tagged)
+        Path(job.output).write_bytes(pdf)
 
 
 def run_apart(jobs: Sequence[Job]) -> None:

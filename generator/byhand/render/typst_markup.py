@@ -9,6 +9,9 @@ from byhand.render.fitting import GUTTER, Band
 from byhand.render.formulas import Piece
 from byhand.render.markup import Markup, Run
 
+# An empty string is the other operand, which keeps the space round an operator at a break.
+_INDENT = 'quad ""'
+
 
 def _scaled(run: Run) -> str:
     if run.scale == 1:
@@ -42,10 +45,9 @@ class TypstMarkup(Markup):
 
     def formula(self, runs: Sequence[Run], large: bool) -> str:
         written = []
-        for run in runs:
-            # An empty operand keeps the space round an operator that ends a run.
-            body = _scaled(run).strip() + " zws" * run.hangs
-            written.append(f"$display({body})$" if large and run.piece.tall else f"${body}$")
+        for number, run in enumerate(runs, 1):
+            body = _scaled(run).strip() + ' ""' * (number < len(runs))
+            written.append(f"#tall($display({body})$)" if large and run.piece.tall else f"${body}$")
         return "".join(written)
 
     def display(self, head: Piece | None, lines: Sequence[Run]) -> str:
@@ -53,7 +55,7 @@ class TypstMarkup(Markup):
         body = f"{head.typst} & {_scaled(first)}" if head else "& " * bool(rest) + _scaled(first)
         for line in rest:
             aligned = head and line.piece.typst[0] in "=≈"
-            body += f" \\ & {'' if aligned else 'quad zws '}{_scaled(line)}"
+            body += f" \\ & {'' if aligned else _INDENT}{_scaled(line)}"
         return f"$ {body} $"
 
     def picture(self, figure: Figure) -> str:
