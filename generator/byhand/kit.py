@@ -21,6 +21,7 @@ from byhand.problems.inputs import (
     SettingName,
     Ties,
     one_of,
+    read_count,
 )
 from byhand.problems.kind import Kind, mistake, part, step
 from byhand.problems.labels import (
@@ -38,6 +39,8 @@ from byhand.problems.rng import Rng
 from byhand.problems.sampling import among, blobs, cluster_sizes, clustered, scattered, tidy
 from byhand.problems.settings import placed
 from byhand.problems.sketches import scatter, xy
+from byhand.reading.numbers import read_rational
+from byhand.reading.points import read_numbers, read_point, read_points
 
 __all__ = [
     "Assignment", "Centres", "Circle", "Count", "Exact", "Figure", "Givens", "Input", "InputError",
@@ -46,5 +49,6 @@ __all__ = [
     "Points", "Positive", "Q", "Rng", "Segment", "SettingName",
     "Shape", "Ties", "among", "blobs", "centre_names", "cluster_sizes", "clustered", "indexed",
     "lettered", "located", "mistake", "numbered", "one_of", "part", "placed", "point_names",
+    "read_count", "read_numbers", "read_point", "read_points", "read_rational",
     "scatter", "scattered", "step", "tidy", "worded", "xy",
 ]  # fmt: skip

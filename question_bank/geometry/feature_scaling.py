@@ -1,13 +1,12 @@
 """The assignment before and after the features are put on a common scale."""
 
-from typing import Annotated, get_args
+from typing import Annotated
 
 from byhand import kit, limits
 from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
 from byhand.maths import lloyd, scaling
 from byhand.maths.exact import rough_sqrt
 
-_POINT = get_args(kit.OnePoint)[1].read
 _MOST_POINTS = 20
 _TRIES = 5_000
 # For each feature: where drawn values may start, and what one drawn step may be worth.
@@ -24,8 +23,12 @@ class Given(kit.Givens):
     points: kit.Points
     centres: kit.Centres
     method: Annotated[str, _METHODS] = "0-10"
-    lows: Annotated[Point, kit.Input(_POINT, "each feature's least value, if known", True)] = ()
-    highs: Annotated[Point, kit.Input(_POINT, "each feature's greatest value, if known", True)] = ()
+    lows: Annotated[
+        Point, kit.Input(kit.read_point, "each feature's least value, if known", True)
+    ] = ()
+    highs: Annotated[
+        Point, kit.Input(kit.read_point, "each feature's greatest value, if known", True)
+    ] = ()
     labels: kit.Labels = ()
     features: Annotated[str, kit.one_of(*_FEATURES)] = ""
 

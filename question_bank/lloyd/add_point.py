@@ -1,15 +1,13 @@
 """The new centres when one point joins a cluster, or moves from one to another."""
 
 from collections.abc import Callable
-from typing import Annotated, get_args
+from typing import Annotated
 
 from byhand import kit
 from byhand.kit import Point, Q, Shape, mistake, part, step
 from byhand.maths import lloyd, means
 from byhand.maths.means import Transfer, multiple
 from byhand.maths.points import mean
-
-_COUNT, _NUMBERS = get_args(kit.Count)[1].read, get_args(kit.Numbers)[1].read
 
 
 class Given(kit.Givens):
@@ -18,12 +16,16 @@ class Given(kit.Givens):
     sizes: Annotated[
         tuple[int, ...],
         kit.Input(
-            lambda raw: tuple(_COUNT(str(size)) for size in _NUMBERS(raw)),
+            lambda raw: tuple(kit.read_count(str(size)) for size in kit.read_numbers(raw)),
             'how many points each cluster has now, such as "4, 3"',
         ),
     ]
-    leaves: Annotated[int, kit.Input(_COUNT, "the point's cluster now, unless it is new")] = 0
-    joins: Annotated[int, kit.Input(_COUNT, "its new cluster, if that is not the nearest")] = 0
+    leaves: Annotated[
+        int, kit.Input(kit.read_count, "the point's cluster now, unless it is new")
+    ] = 0
+    joins: Annotated[
+        int, kit.Input(kit.read_count, "its new cluster, if that is not the nearest")
+    ] = 0
     setting: kit.SettingName = ""
 
 

@@ -1,23 +1,24 @@
 """How many clusterings there are, and how little of that work Lloyd's algorithm does."""
 
 from math import comb, factorial
-from typing import Annotated, get_args
+from typing import Annotated
 
 from byhand import kit
 from byhand.kit import Shape, mistake, part, step
 from byhand.maths import counting
 
-_COUNT = get_args(kit.Count)[1].read
 # A count from here up is left as a power, and is not asked for.
 _HUGE = 10**60
 _DRAWN_MOST = 600_000
 
 
 class Given(kit.Givens):
-    n: Annotated[int, kit.Input(_COUNT, "the number of points")]
-    k: Annotated[int, kit.Input(_COUNT, "the number of clusters")]
-    passes: Annotated[int, kit.Input(_COUNT, "how many assignment steps a run makes")] = 0
-    dimensions: Annotated[int, kit.Input(_COUNT, "the number of coordinates of a point")] = 0
+    n: Annotated[int, kit.Input(kit.read_count, "the number of points")]
+    k: Annotated[int, kit.Input(kit.read_count, "the number of clusters")]
+    passes: Annotated[int, kit.Input(kit.read_count, "how many assignment steps a run makes")] = 0
+    dimensions: Annotated[
+        int, kit.Input(kit.read_count, "the number of coordinates of a point")
+    ] = 0
     up_to: Annotated[str, kit.one_of("assignments", "partitions", "intervals")] = "partitions"
 
 

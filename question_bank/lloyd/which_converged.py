@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 from byhand import kit, limits
 from byhand.kit import Point, Shape, mistake, part, step
@@ -11,7 +11,6 @@ from byhand.maths import lloyd
 from byhand.maths.points import mean, median
 from byhand.maths.stability import Partition, Trial, trial
 
-_POINTS = get_args(kit.Points)[1].read
 _FORM = 'partitions such as "{1, 2} {6, 9}; {1} {2, 6, 9}"'
 _MOST_PARTITIONS = 12
 _MOST_POINTS = 40
@@ -49,7 +48,7 @@ def _read_partition(clusters: Any) -> Partition:
     if not (listed and all(c and isinstance(c, str | list | tuple) for c in clusters)):
         raise kit.InputError(f"Every cluster must be a list of at least one point. Give {_FORM}.")
     limits.at_most(len(clusters), limits.CLUSTERS, "clusters")
-    partition = tuple(map(_POINTS, clusters))
+    partition = tuple(map(kit.read_points, clusters))
     limits.at_most(sum(map(len, partition)), _MOST_POINTS, "points")
     return partition
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from itertools import pairwise
-from typing import Annotated, get_args
+from typing import Annotated
 
 from byhand import kit, limits
 from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
@@ -10,17 +10,19 @@ from byhand.maths.exact import rough_sqrt, total
 from byhand.maths.means import multiple, weighted_sum
 from byhand.maths.points import dot, median, squared_distance
 
-_NUMBER, _NUMBERS = get_args(kit.Number)[1].read, get_args(kit.Numbers)[1].read
 _MOST_POINTS = 20
 
 
 class Given(kit.Givens):
     points: kit.Points
     weights: Annotated[
-        tuple[Q, ...], kit.Input(_NUMBERS, 'a weight for each point, such as "1, 2, 1"')
+        tuple[Q, ...], kit.Input(kit.read_numbers, 'a weight for each point, such as "1, 2, 1"')
     ] = ()
     penalty: (
-        Annotated[Q, kit.Input(_NUMBER, "the factor of the centre's squared length, if any")] | None
+        Annotated[
+            Q, kit.Input(kit.read_rational, "the factor of the centre's squared length, if any")
+        ]
+        | None
     ) = None
     labels: kit.Labels = ()
 

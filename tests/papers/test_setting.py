@@ -2,7 +2,6 @@ from collections import Counter
 
 import msgspec
 import pytest
-from helpers import record_of
 from msgspec import structs
 
 from byhand import parallel
@@ -10,6 +9,7 @@ from byhand.errors import InputError
 from byhand.papers.quiz import Question, Quiz, quiz_of
 from byhand.papers.setting import Student, dealt_version, set_papers
 from byhand.problems.bank import Bank
+from helpers import record_of
 
 QUIZ = quiz_of(["lloyd-round", "kmeanspp-next", "true-false"])
 

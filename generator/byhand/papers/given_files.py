@@ -5,16 +5,16 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from byhand import limits
 from byhand.errors import InputError
 from byhand.problems.bank import Entry
+from byhand.reading.files import file_text
 
 
 def _from_json(path: Path) -> dict[str, Any]:
-    limits.at_most(path.stat().st_size, limits.FILE_BYTES, f"bytes in {path}")
+    text = file_text(path)
     try:
         # As text, 0.1 stays exactly 1/10.
-        data = json.loads(path.read_bytes(), parse_float=str, parse_int=str)
+        data = json.loads(text, parse_float=str, parse_int=str)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not JSON ({error}). Mend it and try again.") from None
     if not isinstance(data, dict):
@@ -25,7 +25,7 @@ def _from_json(path: Path) -> dict[str, Any]:
 
 
 def _from_table(entry: Entry, path: Path) -> dict[str, Any]:
-    from byhand.reading.tables import read_data
+    from byhand.reading.data import read_data
 
     inputs = entry.load().given_type.inputs()
     table = read_data(path)

@@ -7,6 +7,7 @@ from byhand.papers.quiz import Quiz
 from byhand.papers.quiz_file import parse_quiz
 from byhand.problems.bank import QUIZZES
 from byhand.problems.bank import ready_made_names as names
+from byhand.reading.files import file_text
 
 __all__ = ["file_or_ready_made", "names", "ready_made"]
 
@@ -23,4 +24,4 @@ def file_or_ready_made(name: str) -> Quiz:
     path = Path(name)
     if not path.is_file() and path.suffix.lower() != ".toml":
         return ready_made(name)
-    return parse_quiz(path.read_text(encoding="utf-8-sig"), path)
+    return parse_quiz(file_text(path), path)

@@ -33,7 +33,7 @@ __all__ = [
     "word",
 ]
 
-# Longer sums and sets show their ends only.
+# A longer sum shows its ends only.
 _MOST_TERMS = 20
 _LONGEST_EXACT = 22
 _WORDS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
@@ -75,13 +75,12 @@ def equals(*sides: Any) -> str:
     return "=".join(kept).replace(r"=\approx", r"\approx")
 
 
-def _elided(texts: list[str], dots: str) -> list[str]:
-    return texts if len(texts) <= _MOST_TERMS else [*texts[:3], dots, texts[-1]]
-
-
 def plus(terms: Iterable[Any]) -> str:
     """`1+2-3`."""
-    return "+".join(_elided([tex(term) for term in terms], r"\cdots")).replace("+-", "-") or "0"
+    texts = [tex(term) for term in terms]
+    if len(texts) > _MOST_TERMS:
+        texts = [*texts[:3], r"\cdots", texts[-1]]
+    return "+".join(texts).replace("+-", "-") or "0"
 
 
 def _has_loose_sign(text: str) -> bool:
@@ -139,7 +138,7 @@ def gaps(a: Point, b: Point) -> str:
 
 def group(entries: Iterable[Any]) -> str:
     """A set, in braces."""
-    texts = _elided([tex(entry) for entry in entries], r"\ldots")
+    texts = [tex(entry) for entry in entries]
     return rf"\lbrace {','.join(texts)}\rbrace" if texts else r"\emptyset"
 
 
