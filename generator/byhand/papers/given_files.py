@@ -25,7 +25,7 @@ def _from_json(path: Path) -> dict[str, Any]:
 
 
 def _from_table(entry: Entry, path: Path) -> dict[str, Any]:
-    from byhand.reading.data import read_data
+    from byhand.reading.tables import read_data
 
     inputs = entry.load().given_type.inputs()
     table = read_data(path)

@@ -6,8 +6,8 @@ from pathlib import Path
 from byhand import limits
 from byhand.errors import InputError, quoted
 from byhand.papers.setting import Student
-from byhand.reading.tables import Headed, Row, read_table
-from byhand.reading.workbooks import DateText
+from byhand.reading.grid import DateText, Headed, Row
+from byhand.reading.tables import read_table
 
 _LONGEST = 200
 # Columns that can tell students apart, the most trusted first.
