@@ -33,6 +33,11 @@ class Statement(Item, frozen=True, kw_only=True):
     def illustration(self) -> str:
         return _example_text(self.example) if self.example else ""
 
+    @property
+    def is_refuted(self) -> bool:
+        """One case cannot refute a claim that something can happen; it only illustrates."""
+        return not self.true and {"can", "sometimes"}.isdisjoint(self.text.split())
+
 
 class Stem(Item, frozen=True, kw_only=True):
     right: str

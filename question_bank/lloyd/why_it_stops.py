@@ -70,7 +70,7 @@ class WhyItStops(kit.Kind[Given]):
             )
 
     def fit(self, shape: Shape) -> bool:
-        return self.given.form != "order" or not _is_sound(list(self.number))
+        return self.given.form != "order" or self.number["stops"] < len(LINES)
 
     def reveals(self) -> Iterable[str]:
         return self.reserves

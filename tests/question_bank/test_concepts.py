@@ -94,8 +94,8 @@ def test_later_questions_keep_clear_of_the_proof():
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize("variant", [*COURSES, *TOPICS])
 def test_a_variant_keeps_to_its_syllabus(variant, level):
-    for kinds in (["true-false", "pick-one"], ["recall", "select-all"]):
-        for paper in papers(kinds, level, 10, variant=variant):
+    for kinds in (["true-false", "pick-one", "recall"], ["select-all", "recall"]):
+        for paper in papers(kinds, level, 25, variant=variant):
             assert unrelated(paper)
             assert all(variant in (i.topic, *i.courses) for p in paper for i in items(p))
 
