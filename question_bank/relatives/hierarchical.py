@@ -1,0 +1,169 @@
+"""Agglomerative merges, their dendrogram, and the number of clusters that it suggests."""
+
+from itertools import pairwise
+from typing import Annotated
+
+from byhand import kit
+from byhand.kit import Exact, Point, Shape, mistake, part, step
+from byhand.maths import linkage
+from byhand.maths.exact import approximate, exact, largest
+from byhand.maths.metrics import DISTANCES
+from byhand.maths.pair_tables import Table, check_points_or_distances, pair_table
+from byhand.maths.points import cityblock, members, squared_distance
+
+Merges = tuple[linkage.Merge, ...]
+_TRIES = 12
+_LINKAGE = kit.one_of("single", "complete", "average", min="single", max="complete")
+Linkage = Annotated[linkage.Linkage, _LINKAGE]
+
+
+class Given(kit.Givens):
+    points: kit.Points = ()
+    distances: kit.Matrix = ()
+    linkage: Linkage = "single"
+    metric: kit.Metric = "euclidean"
+    # Where to stop merging. Without it, the largest jump in height decides.
+    k: kit.Count = 0
+    labels: kit.Labels = ()
+    setting: kit.SettingName = ""
+
+    def listed_points(self) -> tuple[Point, ...]:
+        return self.points or self.distances
+
+
+class Hierarchical(kit.Kind[Given]):
+    headline = "largest_jump"
+    shapes = {
+        "easy": [Shape(5, 1, variant="single"), Shape(5, 1, variant="single", setting="commute")],
+        "medium": [Shape(5, 2, variant="single-table"), Shape(5, 2, variant="complete-table")],
+        "hard": [
+            Shape(6, 2, variant="complete"),
+            Shape(6, 2, variant="complete", setting="depots"),
+            Shape(5, 2, variant="average-table"),
+        ],
+    }
+
+    @classmethod
+    def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
+        if shape.points < 4:
+            raise kit.InputError(
+                "A dendrogram suggests a k only from 4 points up. Use more points."
+            )
+        # Left to chance, k would nearly always be 2.
+        wanted = rng.integer(2, min(4, shape.points - 2))
+        for _ in range(_TRIES):
+            given = cls._scattered(rng, shape)
+            if cls(given).suggested_k == wanted:
+                break
+        return given
+
+    @staticmethod
+    def _scattered(rng: kit.Rng, shape: Shape) -> Given:
+        rule, _, as_table = shape.variant.partition("-")
+        reach = shape.points * (6 if shape.dimensions == 1 else 3 if as_table else 2)
+        points = kit.scattered(rng, shape.points, shape.dimensions, 0, reach)
+        if as_table:
+            return Given((), pair_table(points, cityblock), _LINKAGE.read(rule))
+        points = kit.placed(sorted(points), shape.setting)
+        return Given(points, (), _LINKAGE.read(rule), "cityblock", setting=shape.setting)
+
+    def validate(self) -> None:
+        check_points_or_distances(self.given.points, self.given.distances)
+        count = len(self.names)
+        if count < 2:
+            raise kit.InputError("One point leaves nothing to merge. Give at least two.")
+        if self.given.k > count:
+            raise kit.InputError(f"In k: {self.given.k} is too many. Use at most {count}.")
+
+    def fit(self, shape: Shape) -> bool:
+        if any(merge.tied for merge in self.merges):
+            return False
+        *_, second, first = sorted(self.jumps)
+        return first >= second + 2 and self.suggested_k < shape.points - 1
+
+    @property
+    def k(self) -> int:
+        return max(1, min(self.given.k or self.suggested_k, len(self.names)))
+
+    @step
+    def table(self) -> Table:
+        return self.given.distances or pair_table(self.given.points, DISTANCES[self.given.metric])
+
+    @step
+    def merges(self) -> Merges:
+        return linkage.merges(self.table, self.given.linkage)
+
+    @part("numbers", marks=3, items=lambda s: kit.numbered(len(s.merges)))
+    def heights(self) -> list[Exact]:
+        return [merge.height for merge in self.merges]
+
+    @step
+    def jumps(self) -> list[Exact]:
+        return [exact(later - earlier) for earlier, later in pairwise(self.heights)]
+
+    @step
+    def widest(self) -> list[int]:
+        return largest(self.jumps) if self.jumps else []
+
+    @part("number", ask=lambda s: not s.given.k)
+    def largest_jump(self) -> Exact | None:
+        return self.jumps[self.widest[-1]] if self.jumps else None
+
+    @part("count", symbol="k", ask=lambda s: bool(s.jumps) and not s.given.k)
+    def suggested_k(self) -> int:
+        return len(self.jumps) - self.widest[-1] + 1 if self.jumps else 1
+
+    @part("groups", options=lambda s: kit.numbered(len(s.names)))
+    def assignment(self) -> tuple[int, ...]:
+        return linkage.cut(self.merges, self.k)
+
+    @step
+    def clusters(self) -> tuple[tuple[int, ...], ...]:
+        return members(self.assignment, self.k)
+
+    @step
+    def dendrogram(self) -> kit.Figure:
+        order = linkage.leaf_order(self.merges)
+        tops: dict[linkage.Cluster, tuple[float, float]] = {
+            (index,): (float(place), 0.0) for place, index in enumerate(order, 1)
+        }
+        leaves = [kit.Marker(at, cluster=self.assignment[i]) for (i, *_), at in tops.items()]
+        levels = [0.0, *(float(approximate(height)) for height in self.heights)]
+        lines = []
+        for merge, y in zip(self.merges, levels[1:], strict=True):
+            a, b = (tops[half] for half in merge.pair)
+            lines += [kit.Segment(*ends) for ends in pairwise((a, (a[0], y), (b[0], y), b))]
+            tops[merge.union] = (a[0] + b[0]) / 2, y
+        if self.k > 1:
+            y = (levels[-self.k] + levels[1 - self.k]) / 2
+            lines.append(kit.Segment((0.0, y), (len(order) + 1.0, y), "boundary"))
+        ticks = tuple((float(place), self.names[i].drawn) for place, i in enumerate(order, 1))
+        alt = f"A dendrogram of {len(order)} points, cut where k is {self.k}."
+        return kit.Figure(
+            alt, "chart", tuple(leaves), tuple(lines), y_title="Height", x_ticks=ticks
+        )
+
+    @mistake("merges")
+    def other_linkage(self) -> Merges:
+        return linkage.merges(
+            self.table, "complete" if self.given.linkage == "single" else "single"
+        )
+
+    @mistake("merges")
+    def wrong_average(self) -> Merges:
+        rule = self.given.linkage
+        return linkage.merges(self.table, "midway" if rule == "average" else "average")
+
+    @mistake("table")
+    def no_root(self) -> Table | None:
+        points = self.given.points
+        rooted = points and len(points[0]) > 1 and self.given.metric == "euclidean"
+        return pair_table(points, squared_distance) if rooted else None
+
+    @mistake("largest_jump")
+    def height_for_jump(self) -> Exact | None:
+        return self.heights[self.widest[-1] + 1] if self.jumps else None
+
+    @mistake("suggested_k")
+    def merged_once_more(self) -> int | None:
+        return self.suggested_k - 1 if self.jumps else None

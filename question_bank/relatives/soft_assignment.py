@@ -1,0 +1,227 @@
+"""A mixture's responsibilities and weighted means, beside the hard assignment of k-means."""
+
+from math import prod
+
+from byhand import kit, limits
+from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
+from byhand.maths import lloyd, mixtures
+from byhand.maths.exact import total
+from byhand.maths.mixtures import Score
+from byhand.maths.points import members
+
+Scores = list[tuple[Score, ...]]
+# Past e to this power, a responsibility is 0 or 1 to hundreds of places.
+_STEEPEST = 1_000
+
+
+class Given(kit.Givens):
+    points: kit.Points
+    # Gaussian components: their centres, and one variance or one for each.
+    centres: kit.Centres = ()
+    variance: kit.Numbers = ()
+    # Or else a table, point by component. Responsibilities do too, with equal weights.
+    densities: kit.Matrix = ()
+    weights: kit.Numbers = ()
+    labels: kit.Labels = ()
+
+    def cluster_count(self) -> int:
+        return len(self.densities[0] if self.densities else self.centres)
+
+
+def _weights(rng: kit.Rng, k: int) -> tuple[Q, ...]:
+    whole = 10 if k <= 5 else 100
+    cuts = sorted(rng.sample(range(1, whole), k - 1))
+    return tuple(Q(b - a, whole) for a, b in zip([0, *cuts], [*cuts, whole], strict=True))
+
+
+def _densities(rng: kit.Rng, weights: tuple[Q, ...]) -> tuple[Q, ...]:
+    """A row of short decimals whose responsibilities are short decimals too."""
+    scale = prod(weights, start=Q(1, rng.integer(1, 2)))
+    shares = _weights(rng, len(weights))
+    return tuple(scale * share / weight for share, weight in zip(shares, weights, strict=True))
+
+
+class SoftAssignment(kit.Kind[Given]):
+    headline = "responsibility"
+    shapes = {
+        "easy": [Shape(1, 1, 2), Shape(1, 1, 3)],
+        "medium": [Shape(3, 1, 2), Shape(4, 1, 2)],
+        "hard": [Shape(1, 2, 2, variant="gaussian"), Shape(1, 2, 3, variant="gaussian")],
+    }
+
+    @classmethod
+    def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
+        weights = _weights(rng, shape.k)
+        if shape.variant:
+            low = rng.integer(-3, 3)
+            spots = kit.scattered(rng, shape.points + shape.k, shape.dimensions, low, low + 4)
+            variance = (Q(rng.choice((1, 2, 2, 4))),)
+            return Given(spots[shape.k :], spots[: shape.k], variance, weights=weights)
+        points = tuple(sorted(kit.scattered(rng, shape.points, shape.dimensions, 1, 12)))
+        if shape.points == 1:
+            rows = [tuple(Q(rng.integer(1, 30), 100) for _ in weights)]
+        else:
+            # The first component holds the low points, as a real one would.
+            rows = sorted((_densities(rng, weights) for _ in points), key=lambda r: r[-1] / r[0])
+        return Given(points, densities=tuple(rows), weights=weights)
+
+    def validate(self) -> None:
+        given = self.given
+        limits.at_most(len(given.points), limits.PAIRED_POINTS, "points")
+        if bool(given.centres) == bool(given.densities) or bool(given.centres) != bool(
+            given.variance
+        ):
+            raise kit.InputError(
+                'Give either centres and a variance, such as "0, 4" and "1", or densities, '
+                "with a row for each point and a column for each component."
+            )
+        weights = given.weights
+        if weights and (len(weights) != self.k or min(weights) <= 0 or sum(weights) != 1):
+            raise kit.InputError(
+                f"In weights: {', '.join(map(str, weights))} will not do. Give a number above 0 "
+                f"for each component ({self.k} in all), adding up to 1; write a third as 1/3."
+            )
+        if given.centres:
+            self._validate_gaussians()
+        else:
+            self._validate_densities()
+
+    def _validate_gaussians(self) -> None:
+        variance = self.given.variance
+        if len(variance) not in (1, self.k) or min(variance) <= 0:
+            raise kit.InputError(
+                f"In variance: {', '.join(map(str, variance))} will not do. "
+                "Give one number above 0, or one for each centre."
+            )
+        for number, row in enumerate(self.scores, 1):
+            if max(s.exponent for s in row) - min(s.exponent for s in row) > _STEEPEST:
+                raise kit.InputError(
+                    f"The densities at point {number} differ by a factor beyond e^{_STEEPEST}, so "
+                    "the assignment is as good as hard. Use a larger variance, or lloyd-round."
+                )
+
+    def _validate_densities(self) -> None:
+        rows = self.given.densities
+        if len(rows) != len(self.given.points):
+            raise kit.InputError(
+                f"The number of rows of densities is {len(rows)}, but the number of points is "
+                f'{len(self.given.points)}. Give a row for each point, as in "(0.2, 0.1)".'
+            )
+        lines = {"row": rows, "column": tuple(zip(*rows, strict=True)) if rows[1:] else ()}
+        for name, table in lines.items():
+            for number, line in enumerate(table, 1):
+                if min(line) < 0 or not any(line):
+                    raise kit.InputError(
+                        f"In densities: {name} {number} is all 0 or holds a negative number. "
+                        "Use values of 0 or more, with at least one above 0."
+                    )
+
+    def fit(self, shape: Shape) -> bool:
+        if len(set(self.weights)) == 1 < shape.k or self.choice.ties:
+            return False
+        if self.given.centres:
+            powers = [score.exponent for row in self.scores for score in row]
+            return min(powers) >= -3 and len(set(powers)) == len(powers)
+        if shape.points == 1:
+            return len(set(self.given.densities[0])) == shape.k
+        return len(set(self.responsibilities)) >= min(shape.points, 4) and all(self.members)
+
+    @step
+    def weights(self) -> tuple[Q, ...]:
+        return self.given.weights or (Q(1, self.k),) * self.k
+
+    @step
+    def variances(self) -> tuple[Q, ...]:
+        variance = self.given.variance
+        return variance * self.k if len(variance) == 1 else variance
+
+    @step
+    def spreads(self) -> list[Exact]:
+        return mixtures.spread_factors(self.variances, len(self.given.points[0]))
+
+    @part("points", ask=False, items=lambda s: s.names)
+    def squared_distances(self) -> tuple[Point, ...] | None:
+        given = self.given
+        return lloyd.assign(given.points, given.centres).distances if given.centres else None
+
+    @step
+    def scores(self) -> Scores:
+        if not self.squared_distances:
+            return [
+                tuple(Score(w * density) for w, density in zip(self.weights, row, strict=True))
+                for row in self.given.densities
+            ]
+        components = list(zip(self.weights, self.spreads, self.variances, strict=True))
+        return [
+            tuple(Score(w * c, -d / (2 * v)) for (w, c, v), d in zip(components, row, strict=True))
+            for row in self.squared_distances
+        ]
+
+    @step
+    def totals(self) -> list[Exact]:
+        return [total(score.value for score in row) for row in self.scores]
+
+    @part("points", ask=False, probability=True, items=lambda s: s.names)
+    def responsibilities(self) -> list[tuple[Exact, ...]]:
+        return [mixtures.shares(row) for row in self.scores]
+
+    @part("number", marks=2, probability=True)
+    def responsibility(self) -> Exact:
+        return self.responsibilities[0][0]
+
+    @step
+    def weighted(self) -> list[mixtures.Weighted]:
+        columns = zip(*self.responsibilities, strict=True) if self.given.points[1:] else ()
+        return [mixtures.weighted_mean(self.given.points, column) for column in columns]
+
+    @part("points", marks=2)
+    def centres(self) -> list[tuple[Exact, ...]] | None:
+        return [each.mean for each in self.weighted] or None
+
+    @step
+    def choice(self) -> lloyd.Choice:
+        """The limit of a vanishing variance, or else each point's likeliest component."""
+        rows = self.squared_distances or [[-r for r in row] for row in self.responsibilities]
+        return lloyd.choose(rows)
+
+    @part("assignment")
+    def assignment(self) -> tuple[int, ...]:
+        return self.choice.assignment
+
+    @step
+    def members(self) -> tuple[tuple[int, ...], ...]:
+        return members(self.assignment, self.k)
+
+    @step
+    def hard(self) -> lloyd.Update | None:
+        filled = self.weighted and all(self.members)
+        return lloyd.update(self.given.points, self.assignment) if filled else None
+
+    @mistake("weights")
+    def weights_left_out(self) -> tuple[Q, ...]:
+        return (Q(1, self.k),) * self.k
+
+    @mistake("responsibility")
+    def not_normalised(self) -> Exact:
+        return self.scores[0][0].value
+
+    @mistake("variances")
+    def dropped_factor_two(self) -> tuple[Q, ...]:
+        return tuple(variance / 2 for variance in self.variances)
+
+    @mistake("variances")
+    def variance_squared(self) -> tuple[Q, ...]:
+        return tuple(variance**2 for variance in self.variances)
+
+    @mistake("responsibility")
+    def weight_alone(self) -> Q:
+        return self.weights[0]
+
+    @mistake("centres")
+    def divided_by_count(self) -> list[tuple[Exact, ...]] | None:
+        count = len(self.given.points)
+        return [tuple(value / count for value in each.sums) for each in self.weighted] or None
+
+    @mistake("centres")
+    def hard_means(self) -> tuple[Point, ...] | None:
+        return self.hard.centres if self.hard else None
