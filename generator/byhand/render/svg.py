@@ -109,6 +109,7 @@ def drawing(figure: Figure, extent: Extent | None = None) -> Drawing:
         },
         [[round(number, 1) for number in ellipse] for ellipse in scene.ellipses],
         _paths(scene.marks + samples),
+        "".join([f"M{a:.0f} {b:.0f}H{c:.0f}V{d:.0f}H{a:.0f}z" for a, b, c, d in scene.patches]),
         [(round((box[0] + box[2]) / 2), round(box[3] - 4), text) for box, text in scene.labels],
         names,
     )

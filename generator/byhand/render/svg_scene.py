@@ -34,6 +34,8 @@ class Scene(NamedTuple):
     ellipses: list[Box]
     # Each label's box and markup.
     labels: list[tuple[Box, str]]
+    # Boxes to clear behind labels.
+    patches: list[Box]
     # The y of the highest ink.
     top: float
 
@@ -166,9 +168,12 @@ def scene_of(figure: Figure, frame: Frame) -> Scene:
         x, y = frame.pixel(circle.at)
         right, up = frame.pixel((circle.at[0] + circle.radius, circle.at[1] + circle.radius))
         ellipses.append((x, y, right - x, 8 if on_line else y - up))
+    # In a cloud of points a label stays by its centre, on a patch of the card.
+    dense = len(marks) > _MOST_LABELLED and not on_line
+    obstacles = [mark for mark in marks if mark.label] if dense else marks
     room = Room(
         plot,
-        ((x - (r := shape.radius), y - r, x + r, y + r) for (x, y), shape, _ in marks),
+        ((x - (r := shape.radius), y - r, x + r, y + r) for (x, y), shape, _ in obstacles),
         (line for group in lines.values() for line in group),
     )
     labels = []
@@ -179,4 +184,4 @@ def scene_of(figure: Figure, frame: Frame) -> Scene:
     top = min([-frame.y.length, *(box[1] for box in room.labels)])
     if on_line:
         top = min(top, -10, *(y - 8 for _, y in places), *(line[3] for line in segments))
-    return Scene(marks, lines, ellipses, labels, top)
+    return Scene(marks, lines, ellipses, labels, room.labels if dense else [], top)
