@@ -1,5 +1,7 @@
 """Short ways for tests to get problems and records."""
 
+import os
+
 from byhand.papers.quiz import quiz_of
 from byhand.papers.setting import set_papers
 from byhand.problems.bank import Bank
@@ -19,3 +21,11 @@ def record_of(kinds=KINDS, level="medium", versions=1, seed=1, choices=False):
 
 def drawn(kind, level="medium", seed=1, choices=False):
     return record_of([kind], level, 1, seed, choices).papers[0].questions[0]
+
+
+def assert_current(path, text):
+    """A generated file that is committed. BYHAND_UPDATE=1 rewrites it."""
+    if os.environ.get("BYHAND_UPDATE"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "utf-8", newline="\n")
+    assert path.read_text("utf-8") == text, f"If the change is meant, update {path.name}."

@@ -1,9 +1,8 @@
 import json
-import os
 from pathlib import Path
 
 import pytest
-from helpers import KINDS, drawn, record_of
+from helpers import KINDS, assert_current, drawn, record_of, solve
 
 from byhand.errors import DrawError
 from byhand.problems import drawing
@@ -15,13 +14,9 @@ GOLDEN = Path(__file__).parents[1] / "data" / "draws.json"
 
 
 def test_a_seed_gives_the_same_numbers_everywhere():
-    """After a deliberate change to a draw, run this with BYHAND_UPDATE=1."""
     found = {kind: [drawn(kind, level).fingerprint for level in LEVELS] for kind in KINDS}
-    if os.environ.get("BYHAND_UPDATE"):
-        lines = ",\n".join(f"{json.dumps(kind)}: {json.dumps(v)}" for kind, v in found.items())
-        GOLDEN.write_text(f"{{\n{lines}\n}}\n", "utf-8")
-    pinned = json.loads(GOLDEN.read_text("utf-8"))
-    assert {kind: found[kind] for kind in pinned} == pinned
+    lines = ",\n".join(f"{json.dumps(kind)}: {json.dumps(each)}" for kind, each in found.items())
+    assert_current(GOLDEN, f"{{\n{lines}\n}}\n")
 
 
 def test_streams_are_told_apart_by_their_whole_key():
@@ -36,8 +31,6 @@ def test_a_draw_that_cannot_succeed_fails_loudly(monkeypatch):
 
 
 def test_reordered_data_have_one_fingerprint():
-    from helpers import solve
-
     first = solve("lloyd-round", points="1, 2, 9", centres="0, 8")
     assert first.fingerprint == solve("lloyd-round", points="9, 1, 2", centres="8, 0").fingerprint
     assert first.fingerprint != solve("lloyd-round", points="1, 2, 9", centres="0, 7").fingerprint

@@ -5,9 +5,6 @@ from pathlib import Path
 from byhand import limits
 from byhand.errors import InputError
 
-# What Notepad and spreadsheets save in. Among all encodings, a short file is too easily misread.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "cp1251", "gb18030"]
-
 
 def file_bytes(path: Path) -> bytes:
     with path.open("rb") as file:
@@ -20,10 +17,10 @@ def file_bytes(path: Path) -> bytes:
 
 
 def decoded(path: Path, data: bytes) -> str:
-    from charset_normalizer import from_bytes
+    from chardet import detect
 
-    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if best is None or "\0" in (text := str(best)):
+    encoding = detect(data, max_bytes=limits.FILE_BYTES)["encoding"]
+    if encoding is None or "\0" in (text := data.decode(encoding, errors="replace")):
         raise InputError(f"{path} is not text. Save it as UTF-8.")
     return text
 

@@ -1,0 +1,112 @@
+"""The README and docs/ say what the product does."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+from helpers import KINDS, assert_current, drawn
+
+import byhand as api
+from byhand.problems.bank import Bank
+from byhand.render.markdown import problem_text
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^( *)```(\w+) ?(\S*)\n(.*?)^\1```", re.DOTALL | re.MULTILINE)
+# These wait for a person; tests/study drives them.
+INTERACTIVE = ("drill", "serve")
+
+
+def blocks(page):
+    found = BLOCK.findall(page.read_text("utf-8"))
+    return [(language, name, textwrap.dedent(text)) for _, language, name, text in found]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_commands_run(page, byhand, tmp_path, request):
+    for language, name, text in blocks(page):
+        if language == "csv" and name:
+            (tmp_path / name).write_text(text, "utf-8")
+        elif language == "python" and not name:
+            subprocess.run([sys.executable, "-c", text], cwd=tmp_path, check=True)
+        elif language == "sh":
+            for words in (shlex.split(line, comments=True) for line in text.splitlines()):
+                if any("docx" in word for word in words):
+                    request.getfixturevalue("pandoc")
+                if words[:1] == ["byhand"]:
+                    assert byhand(*words[1:], *["--help"] * (words[1] in INTERACTIVE)).stdout
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(
+        r'(?:\]\(|src=")(?!http|#)([^)"#\s]+)', BLOCK.sub("", page.read_text("utf-8"))
+    )
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_counts_the_kinds_and_lists_every_page():
+    readme = PAGES[0].read_text("utf-8")
+    assert f"{len(KINDS)} kinds" in readme
+    assert all(f"docs/{page.name}" in readme for page in PAGES[1:])
+
+
+def test_the_walk_through_gives_a_clean_kind(byhand, tmp_path):
+    byhand("new", "kind", "cluster-spread")
+    edits = {name: text for _, name, text in blocks(ROOT / "docs" / "own-kinds.md") if name}
+    code, template = (tmp_path / name for name in edits)
+    part = textwrap.indent(edits[code.name], "    ")
+    text = code.read_text("utf-8").replace("    # Each mistake", f"{part}\n    # Each mistake")
+    code.write_text(text.replace('headline = "spread"', 'headline = "average"'), "utf-8")
+    prompt, line = edits[template.name].splitlines()
+    text = template.read_text("utf-8").replace("$$\n{% endset %}", f"$$\n\n{line}\n{{% endset %}}")
+    template.write_text(text + prompt, "utf-8")
+    assert "No faults" in byhand("check", "cluster-spread", "--bank", ".", "--draws", 10).stdout
+    assert "mean squared distance" in byhand("show", "cluster-spread", "--bank", ".").stdout
+
+
+def catalogue_entry(entry):
+    kind, problem = entry.load(), drawn(entry.name, "easy")
+    shapes = [shape for shapes in kind.shapes.values() for shape in shapes]
+    facts = {
+        "Inputs": kind.given_type.inputs(),
+        "Answers": [name for name, link in kind.links.items() if link.asking],
+        "Mistakes": [name.replace("_", "-") for name in kind.slips],
+        "Variants": sorted({*kind.variants, *(shape.variant for shape in shapes)} - {""}),
+        "Settings": sorted({shape.setting for shape in shapes} - {""}),
+    }
+    lines = [f"- {label}: `{'`, `'.join(names)}`" for label, names in facts.items() if names]
+    example = problem_text(problem, solution=False).partition("\n\n")[2].strip()
+    example = re.sub(r"\*Figure\.\*.*\n\n", "", example)
+    answers = " ".join(f"{part.shown.rstrip('.')}." for part in problem.parts)
+    head = f"### {entry.name}\n\n{entry.title}: {entry.summary}."
+    quoted = textwrap.indent(f"{example}\n\n**Answer.** {answers}", "> ", lambda line: True)
+    return "\n\n".join([head, "\n".join(lines), quoted.replace("> \n", ">\n")])
+
+
+def test_the_catalogue_is_current():
+    sections = [
+        "# Catalogue",
+        "Every kind, generated from the bank. `byhand show KIND --level easy --seed 1` prints each "
+        "example with\nits worked solution.",
+    ]
+    for topic, entries in Bank().topics().items():
+        sections += [f"## {topic}", *map(catalogue_entry, entries)]
+    assert_current(ROOT / "docs" / "catalogue.md", "\n\n".join(sections) + "\n")
+
+
+def test_the_sample_is_current(tmp_path):
+    sample = ROOT / "output" / "sample"
+    api.sheet(kinds=["lloyd-round", "true-false"], seed=4, formats=["md"], out=tmp_path)
+    made = {path.relative_to(tmp_path) for path in tmp_path.rglob("*.*")}
+    for name in made:
+        assert_current(sample / name, (tmp_path / name).read_text("utf-8"))
+    extra = {path.relative_to(sample) for path in sample.rglob("*.*")} - made
+    assert not extra or os.environ.get("BYHAND_UPDATE")
+    for name in extra:
+        (sample / name).unlink()
