@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from byhand.render.fitting import GUTTER, Column, bands, broken
+from byhand.render.fitting import GUTTER, Column, broken, wrapped
 from byhand.render.formulas import joined, pieces_of
 
 
@@ -39,7 +39,7 @@ def test_lines_fit_and_lose_nothing(numbers, width):
 
 @given(st.lists(st.tuples(st.integers(1, 200), st.integers(1, 60)), min_size=1, max_size=40))
 def test_every_column_is_in_one_band_that_fits(sizes):
-    found = bands([Column(max(size), min(size)) for size in sizes], 43)
+    found = wrapped([Column(max(size), min(size)) for size in sizes], 43)
     assert [i for band in found for i in band.columns[1:]] == list(range(1, len(sizes)))
     for band in found:
         assert band.columns[0] == 0

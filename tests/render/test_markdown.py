@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from byhand import parallel
 from byhand.errors import InputError
-from byhand.render import markdown, tokens
+from byhand.render import documents, markdown, tokens
 from byhand.render.escaping import markdown_text, one_line
 from helpers import drawn
 from printed import MARKUP, NAMES, roster, small, with_settings, worded, written
@@ -82,3 +83,14 @@ def test_a_template_is_overridden_and_its_faults_are_told(tmp_path):
     template.write_text("<< shets >>", encoding="utf-8")
     with pytest.raises(InputError, match="shets"):
         written(markdown, small(), tmp_path, templates=tmp_path / "own")
+
+
+def test_two_cores_write_what_one_does(tmp_path, monkeypatch):
+    def files(name):
+        folder = written(markdown, roster(), tmp_path / name, split=True, notify=lambda _: None)
+        return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*.*")}
+
+    one = files("one")
+    monkeypatch.setattr(documents, "_MANY_PROBLEMS", 0)
+    with parallel.using(parallel.Crew(2)):
+        assert files("two") == one

@@ -1,21 +1,26 @@
 """Which documents a record makes, and the page templates that lay them out in any format."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from jinja2 import TemplateError
 
+from byhand import parallel
 from byhand.errors import InputError
 from byhand.problems.model import Problem
 from byhand.problems.record import Record, Settings
 from byhand.render import blanks, key, sections, sizes
 from byhand.render.figure_files import FIGURES
 from byhand.render.file_names import file_stems
-from byhand.render.layout import Layout
+from byhand.render.layout import Layout, ignore
 from byhand.render.sheets import Sheet, facts, question_sheets, solution_sheets, span_label
 from byhand.templating import environment
 
+# Fewer problems are written sooner than a worker starts. Students' files go in groups.
+_MANY_PROBLEMS = 400
+_GROUP = 50
 _HELPERS = (
     blanks.answer_rows,
     blanks.working_room,
@@ -63,6 +68,22 @@ def documents(record: Record, layout: Layout) -> Iterator[Document]:
             yield Document(f"papers/{stem}", "questions", [sheet])
 
 
+def write_documents(
+    writer: Callable[[Record, Path, Layout, Sequence[Document]], None],
+    record: Record,
+    folder: Path,
+    layout: Layout,
+) -> None:
+    """Calls `writer`, a module's function, on the documents: in groups on all cores if many."""
+    wanted = list(documents(record, layout))
+    groups = [wanted]
+    if sum(len(paper.questions) for paper in record.papers) >= _MANY_PROBLEMS:
+        groups = [[document] for document in wanted[:3]]
+        groups += [wanted[start : start + _GROUP] for start in range(3, len(wanted), _GROUP)]
+    work = partial(writer, record, folder, layout._replace(notify=ignore))
+    list(parallel.mapped(work, groups, "Writing", share=1))
+
+
 def _headed(formulas: str) -> str:
     return formulas if formulas[:1] in ("", "#") else f"## Formulas\n\n{formulas}"
 
@@ -97,13 +118,12 @@ class Pages:
                 f"has a fault: {error}. Mend it or remove it."
             ) from None
 
-    def document(self, record: Record, document: Document, **names: Any) -> str:
+    def document(self, record: Record, document: Document) -> str:
         return self.render(
             document.template,
             settings=record.settings,
             formula_sheet=_headed(record.formula_sheet),
             sheets=document.sheets,
-            **names,
         )
 
     def problem(self, problem: Problem, **names: Any) -> str:

@@ -102,12 +102,17 @@ def _shared(columns: Sequence[Column], floors: Sequence[float], room: float) -> 
     return widths
 
 
-def bands(columns: Sequence[Column], width: float) -> list[Band]:
-    """A table as it is; else in smaller type; else wrapped; else as several tables."""
-    natural = [column.natural for column in columns]
+def unwrapped(natural: list[float], width: float) -> Band | None:
+    """A table with each cell on one line, in smaller type if need be."""
     for scale in _SCALES:
-        if sum(natural) + GUTTER * len(columns) <= width / scale:
-            return [Band(list(range(len(columns))), natural, scale, False, width / scale)]
+        if sum(natural) + GUTTER * len(natural) <= width / scale:
+            return Band(list(range(len(natural))), natural, scale, False, width / scale)
+    return None
+
+
+def wrapped(columns: Sequence[Column], width: float) -> list[Band]:
+    """A table in small type with wrapped cells, as several tables if need be."""
+    scale = _SCALES[-1]
     room = width / scale
     floors = [
         min(max(c.least, _NARROWEST, c.natural / 3), c.natural, room / 2 - GUTTER) for c in columns

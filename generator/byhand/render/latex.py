@@ -2,6 +2,7 @@
 
 import textwrap
 import unicodedata
+from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from byhand.problems.figure import Figure
 from byhand.problems.model import Problem
 from byhand.problems.record import Record, Settings
 from byhand.render import pictures, svg
-from byhand.render.documents import Pages, documents
+from byhand.render.documents import Document, Pages, write_documents
 from byhand.render.escaping import typst_string
 from byhand.render.figure_files import save_figure
 from byhand.render.fonts import TEXT_FONTS, needs_system_fonts, with_printable_names
@@ -60,12 +61,11 @@ def problem_text(problem: Problem) -> str:
         return rf"\emph{{Figure.}} {markup.text(figure.alt)}"
 
     markup = LatexMarkup(TEXT_WIDTHS[Settings().paper], Inserts(in_words, _refuse))
-    return Pages(_PATTERN, Layout(), markup.filters(), fragment=False, pictures=False).problem(
-        problem
-    )
+    pages = Pages(_PATTERN, Layout(), markup.filters(), fragment=False, pictures=False)
+    return pages.problem(problem)
 
 
-def write(record: Record, folder: Path, layout: Layout) -> None:
+def _write(record: Record, folder: Path, layout: Layout, documents: Sequence[Document]) -> None:
     def figure(figure: Figure) -> str:
         name = svg.file_name(figure, "pdf")
         save_figure(folder, name, lambda: pictures.pdf(figure))
@@ -76,10 +76,13 @@ def write(record: Record, folder: Path, layout: Layout) -> None:
         boxes = (rf"\raisebox{{-0.4em}}{{\includegraphics[height=1.4em]{{{x}}}}}" for x in links)
         return f"{{}}% {text}\n" + (" " if " " in text else r"\allowbreak").join(boxes)
 
-    record = with_printable_names(record, layout)
     width = _FRAGMENT_WIDTH if layout.fragment else TEXT_WIDTHS[record.settings.paper]
     filters = LatexMarkup(width, Inserts(figure, text)).filters()
     pages = Pages(_PATTERN, layout, filters, fragment=layout.fragment, pictures=True)
-    for document in documents(record, layout):
+    for document in documents:
         source = pages.document(record, document)
         document.file(folder, "tex").write_text(source, encoding="utf-8", newline="\n")
+
+
+def write(record: Record, folder: Path, layout: Layout) -> None:
+    write_documents(_write, with_printable_names(record, layout), folder, layout)

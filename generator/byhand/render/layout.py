@@ -5,6 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 
+def ignore(message: str) -> None:
+    """Unlike a lambda, this can be sent to another process."""
+
+
 class Layout(NamedTuple):
     # A questions file for each paper as well.
     split: bool = False
@@ -13,4 +17,4 @@ class Layout(NamedTuple):
     # A folder whose templates override the built-in ones of the same name.
     templates: Path | None = None
     # Told of anything that the user should know but that stops nothing.
-    notify: Callable[[str], None] = lambda message: None
+    notify: Callable[[str], None] = ignore

@@ -1,7 +1,7 @@
 """Documents in Markdown. Wording is Markdown already, so it is only put in place."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from byhand.problems.figure import Figure
 from byhand.problems.model import Problem
 from byhand.problems.record import Record
 from byhand.render import svg
-from byhand.render.documents import Pages, documents
+from byhand.render.documents import Document, Pages, write_documents
 from byhand.render.escaping import markdown_text
 from byhand.render.figure_files import FIGURE_LINK, figure_named, save_figure
 from byhand.render.key import Table
@@ -52,13 +52,17 @@ def problem_text(problem: Problem, solution: bool = True) -> str:
     return _tidied(_pages_without_files().problem(problem, solution=solution))
 
 
-def write(record: Record, folder: Path, layout: Layout) -> None:
+def _write(record: Record, folder: Path, layout: Layout, documents: Sequence[Document]) -> None:
     def image(alt: str, figure: Figure) -> str:
         name = svg.file_name(figure, ".svg")
         save_figure(folder, name, lambda: svg.svg(figure).encode())
         return f"![{alt}]({document.figures}/{name})"
 
     pages = _pages(layout, image)
-    for document in documents(record, layout):
+    for document in documents:
         text = _tidied(pages.document(record, document))
         document.file(folder, "md").write_text(text, encoding="utf-8", newline="\n")
+
+
+def write(record: Record, folder: Path, layout: Layout) -> None:
+    write_documents(_write, record, folder, layout)

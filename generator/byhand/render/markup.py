@@ -11,7 +11,7 @@ from markdown_it.token import Token
 from byhand.problems.figure import Figure
 from byhand.render import tokens
 from byhand.render.figure_files import figure_named
-from byhand.render.fitting import Band, Column, bands, broken, narrowest
+from byhand.render.fitting import Band, Column, broken, narrowest, unwrapped, wrapped
 from byhand.render.formulas import Piece, joined, pieces_of, text_width
 from byhand.render.key import Table
 
@@ -69,22 +69,36 @@ def _run(pieces: Sequence[Piece], width: float) -> Run:
     return Run(piece, min(1, width / max(piece.width, 1)))
 
 
-def _column(cells: Sequence[_Cell]) -> Column:
-    natural = least = 1.0
-    for row, cell in enumerate(cells):
-        for line in cell:
-            width, weight = 0.0, 1.0 if row else 1.15
-            for token in line:
-                if token.type == "math_inline":
-                    pieces = pieces_of(token.content)
-                    width += sum(piece.width for piece in pieces)
-                    least = max(least, narrowest(pieces))
-                else:
-                    width += weight * text_width(token.content) + 0.1
-                    word = max(token.content.split(), key=len, default="")
-                    least = max(least, weight * text_width(word[: _LONGEST_WORD + 7]))
-            natural = max(natural, width)
-    return Column(natural, least)
+def _token_width(token: Token, weight: float) -> float:
+    if token.type == "math_inline":
+        return sum([piece.width for piece in pieces_of(token.content)])
+    return weight * text_width(token.content) + 0.1
+
+
+def _least_token_width(token: Token, weight: float) -> float:
+    if token.type == "math_inline":
+        return narrowest(pieces_of(token.content))
+    word = max(token.content.split(), key=len, default="")
+    return weight * text_width(word[: _LONGEST_WORD + 7])
+
+
+def _bands(rows: Sequence[Sequence[_Cell]], width: float) -> list[Band]:
+    # Each column's lines, with how much wider their type is: the header is bold.
+    columns = [
+        [(line, 1.0 if row else 1.15) for row, cell in enumerate(cells) for line in cell]
+        for cells in zip(*rows, strict=True)
+    ]
+    natural = [
+        max([1.0, *(sum(_token_width(t, weight) for t in line) for line, weight in lines)])
+        for lines in columns
+    ]
+    if band := unwrapped(natural, width):
+        return [band]
+    least = [
+        max([1.0, *(_least_token_width(t, weight) for line, weight in lines for t in line)])
+        for lines in columns
+    ]
+    return wrapped(list(map(Column, natural, least)), width)
 
 
 class Markup(ABC):
@@ -198,7 +212,7 @@ class Markup(ABC):
 
     def _table(self, rows: list[list[_Cell]], width: float, as_typed: bool) -> str:
         grids = []
-        for band in bands([_column(cells) for cells in zip(*rows, strict=True)], width):
+        for band in _bands(rows, width):
             places = [Place(own + 0.01, not as_typed, as_typed) for own in band.widths]
             cells = [
                 [
