@@ -27,4 +27,4 @@ def test_a_package_imports_only_from_below():
 
 def test_kinds_use_only_what_an_instructor_can():
     used = {name for path in (ROOT / "question_bank").rglob("*.py") for name in imported(path)}
-    assert used <= {"kit", "limits", "maths"}
+    assert used <= {"errors", "kit", "limits", "maths"}

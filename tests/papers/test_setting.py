@@ -6,6 +6,7 @@ from msgspec import structs
 
 from byhand import parallel
 from byhand.errors import InputError
+from byhand.papers.formulas import formula_sections
 from byhand.papers.quiz import Question, Quiz, quiz_of
 from byhand.papers.setting import Student, dealt_version, set_papers
 from byhand.problems.bank import Bank
@@ -83,3 +84,14 @@ def test_a_topic_deals_each_kind_before_any_comes_again():
 def test_impossible_sizes_are_refused_at_once(versions):
     with pytest.raises(InputError, match="papers"):
         set_papers(QUIZ, Bank(), 1, versions)
+
+
+def test_no_statement_is_given_away_by_the_formula_sheet_or_a_later_proof():
+    kinds = ["true-false", "kmeanspp-next", "kernel-distance", "why-it-stops"]
+    record = set_papers(structs.replace(quiz_of(kinds), formula_sheet=True), Bank(), 1, 60)
+    statements, proof = (Bank().entry(name).load() for name in ("true-false", "why-it-stops"))
+    on_the_sheet = {idea for section in formula_sections(kinds) for idea in section.reveals}
+    assert on_the_sheet
+    for paper in record.papers:
+        used = statements(statements.given_type.read(paper.questions[0].given)).reveals()
+        assert not set(used) & (on_the_sheet | proof.reserves)

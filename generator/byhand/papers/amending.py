@@ -8,7 +8,7 @@ from msgspec import structs
 
 from byhand import parallel
 from byhand.errors import InputError
-from byhand.papers.formulas import formula_sheet
+from byhand.papers.formulas import formula_sections, formula_sheet
 from byhand.papers.make_up import stored_questions
 from byhand.papers.questions import dressed, with_marks, worded
 from byhand.papers.quiz import Quiz, Slot, named_questions
@@ -62,11 +62,12 @@ def amended(record: Record, quiz: Quiz, bank: Bank, notify: Callable[[str], None
     for id in sorted({id for _, kept in results for id in kept}):
         notify(f"Question {id} keeps its wording: its kind no longer gives the recorded answers.")
     papers = tuple(paper for paper, _ in results)
-    wants_formulas = quiz.formula_sheet or record.formula_sheet
+    kinds = (slot.entry.name for slot in slots.values())
+    formulas = formula_sections(kinds) if quiz.formula_sheet or record.formula_sheet else []
     return structs.replace(
         record,
         settings=quiz.settings,
         questions={id: msgspec.to_builtins(slot.question) for id, slot in slots.items()},
-        formula_sheet=formula_sheet(papers[0].questions, quiz.settings) if wants_formulas else "",
+        formula_sheet=formula_sheet(formulas, quiz.settings),
         papers=papers,
     )

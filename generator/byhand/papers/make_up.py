@@ -50,6 +50,7 @@ def make_up_quiz(record: Record, bank: Bank, notify: Callable[[str], None]) -> Q
 
 def avoiding(
     sittings: Sequence[Record],
+    given_away: frozenset[str],
     bank: Bank,
     draw: Callable[[Avoid, str], object],
     notify: Callable[[str], None],
@@ -58,7 +59,7 @@ def avoiding(
     papers = (paper for record in sittings for paper in record.papers)
     earlier = {problem.fingerprint: problem for paper in papers for problem in paper.questions}
     used = dict.fromkeys((problem.id for problem in earlier.values()), frozenset(earlier))
-    revealed: set[str] = set()
+    revealed = set(given_away)
     for problem in earlier.values():
         kind = bank.entry(problem.kind).load()
         if kind.reveals is not Kind.reveals:
@@ -68,5 +69,5 @@ def avoiding(
         draw(strict, "1")
     except InputError:
         notify("The first sitting used most statements, so some come again in new company.")
-        return Avoid(used)
+        return Avoid(used, given_away)
     return strict

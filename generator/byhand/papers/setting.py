@@ -11,13 +11,13 @@ import msgspec
 
 from byhand import limits, parallel
 from byhand.errors import InputError
-from byhand.papers.formulas import formula_sheet
-from byhand.papers.questions import AnyOf, Avoid, draw_questions
+from byhand.papers.formulas import Section, formula_sections, formula_sheet
+from byhand.papers.questions import AnyOf, Avoid, draw_questions, own_outcome
 from byhand.papers.quiz import Quiz, Slot, slots
 from byhand.problems.bank import Bank
 from byhand.problems.kind import Kind
 from byhand.problems.model import Problem
-from byhand.problems.record import Paper, Record
+from byhand.problems.record import Paper, Record, Settings
 from byhand.problems.rng import Rng
 
 Problems = tuple[Problem, ...]
@@ -51,6 +51,19 @@ def _memory(slot: Slot) -> int:
     if pool >= Kind.pool[0]:
         return limits.PAPERS
     return pool // (2 * len(kind.shapes[slot.question.level]))
+
+
+def _given_away(
+    questions: Sequence[Slot], formulas: Sequence[Section], settings: Settings
+) -> frozenset[str]:
+    """The ideas that every paper reveals, whatever is drawn."""
+    ideas = {idea for section in formulas for idea in section.reveals}
+    for slot in questions:
+        kind = slot.entry.load()
+        ideas |= kind.reserves
+        if slot.question.given and kind.reveals is not Kind.reveals:
+            ideas.update(own_outcome(slot.entry, slot.question.given, settings).chain.reveals())
+    return frozenset(ideas)
 
 
 def _versions(
@@ -112,11 +125,12 @@ def set_papers(
     limits.at_most(max(size, len(students or ())) * len(questions), limits.PROBLEMS, "problems")
 
     draw = partial(draw_questions, questions, quiz.settings, seed)
-    avoid = Avoid({})
+    formulas = formula_sections(s.entry.name for s in questions) if quiz.formula_sheet else []
+    avoid = Avoid({}, _given_away(questions, formulas, quiz.settings))
     if sittings:
         from byhand.papers.make_up import avoiding
 
-        avoid = avoiding(sittings, bank, draw, notify)
+        avoid = avoiding(sittings, avoid.revealed, bank, draw, notify)
     own_papers = bool(students) and not versions
     if students and own_papers:
         ids = [student.id for student in students]
@@ -140,6 +154,6 @@ def set_papers(
         roster=bool(students),
         shuffle=quiz.shuffle,
         questions={slot.id: msgspec.to_builtins(slot.question) for slot in questions},
-        formula_sheet=formula_sheet(drawn[0], quiz.settings) if quiz.formula_sheet else "",
+        formula_sheet=formula_sheet(formulas, quiz.settings),
         papers=tuple(papers),
     )

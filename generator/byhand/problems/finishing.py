@@ -55,7 +55,7 @@ def _part(outcome: Outcome, name: str, wording: Wording, style: Style) -> Part:
     part = Part(
         name=name,
         type=asking.type,
-        marks=asking.marks,
+        marks=asking.marks(chain) if callable(asking.marks) else asking.marks,
         places=outcome.places(name, style.precision),
         prompt=wording[f"ask_{name}"],
         shown="",

@@ -20,7 +20,7 @@ class Asking:
     """The arguments of `part`."""
 
     type: PartType
-    marks: int
+    marks: float | Callable[[Any], float]
     ask: bool | Callable[[Any], bool]
     symbol: str | Callable[[Any], str]
     items: Labeller | None
@@ -65,7 +65,7 @@ def step(work: Callable[[Any], T]) -> Link[T]:
 def part(
     type: PartType,
     *,
-    marks: int = 1,
+    marks: float | Callable[[Any], float] = 1,
     ask: bool | Callable[[Any], bool] = True,
     symbol: str | Callable[[Any], str] = "",
     items: Labeller | None = None,
@@ -102,6 +102,8 @@ class Kind(Generic[G]):
     headline: ClassVar[str]
     # Values of `Shape.variant` that a quiz may ask for, besides those in `shapes`.
     variants: ClassVar[tuple[str, ...]] = ()
+    # Ideas that every problem of this kind gives away, so that no other question may use them.
+    reserves: ClassVar[frozenset[str]] = frozenset()
     # How many distinct problems `byhand check` expects at easy, and above.
     pool: ClassVar[tuple[int, int]] = (1_000, 10_000)
     # How many mistakes `byhand check` expects it to declare.
