@@ -25,8 +25,9 @@ def test_columns_go_by_question_whatever_the_order(tmp_path):
             cell = row[table.header.index([problem.id])]
             assert cell[0] == f"**Q{number}**"
             assert line[f"{problem.id} (number on the paper)"] == str(number)
-            for part, text in zip(problem.parts, cell[1:], strict=True):
-                assert part.typed.replace(" ", "") in text.replace(" ", "")
+            answers = [text for text in cell if text.startswith("(")]
+            for part, text in zip(problem.parts, answers, strict=True):
+                assert text[4:].startswith(part.typed)
                 assert line[f"{problem.id}.{part.name}"].removeprefix("'") == part.typed
 
 

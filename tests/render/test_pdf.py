@@ -83,6 +83,12 @@ def test_a_name_without_a_glyph_is_reported_and_left_blank(tmp_path):
     assert "Zed" not in text
 
 
+def test_devanagari_needs_a_font_that_joins_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(fonts, "installed", set)
+    with pytest.raises(InputError, match="Noto Sans Devanagari"):
+        written(pdf, with_settings(small(), title="परीक्षा"), tmp_path)
+
+
 def test_a_title_without_a_glyph_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"U\+0378"):
         written(pdf, with_settings(small(), title=NO_GLYPH), tmp_path)

@@ -12,17 +12,25 @@ from byhand.problems.record import Paper, Record
 from byhand.render import tex_symbols
 from byhand.render.escaping import one_line, typst_string
 from byhand.render.layout import Layout
-from byhand.render.typesetting import typeset
+from byhand.render.typesetting import installed, typeset
 
 _MATH = "".join(symbol.typst for symbol in tex_symbols.SYMBOLS.values())
 # Runs of characters that the fonts inside Typst are not known to have.
 _UNUSUAL = re.compile(rf"[^\x00-\u017fА-яЁё–—‘’“”€{re.escape(_MATH)}]+")
 # Typst's own text font has Devanagari letters but does not join them, so others go before it.
-TEXT_FONTS = r"""(
-  (name: "New Computer Modern", covers: regex("[^\p{Devanagari}]")),
-  "Noto Serif Devanagari", "Noto Sans Devanagari", "Nirmala UI", "Mangal", "Kohinoor Devanagari",
-  "Lohit Devanagari",
-)"""
+_DEVANAGARI = re.compile("[\u0900-\u097f]")
+_DEVANAGARI_FONTS = (
+    "Noto Serif Devanagari",
+    "Noto Sans Devanagari",
+    "Nirmala UI",
+    "Mangal",
+    "Kohinoor Devanagari",
+    "Lohit Devanagari",
+)
+TEXT_FONTS = (
+    r'((name: "New Computer Modern", covers: regex("[^\p{Devanagari}]")), '
+    f"{', '.join(map(typst_string, _DEVANAGARI_FONTS))})"
+)
 # Runs that a font has been found for.
 _printable: set[str] = set()
 
@@ -31,6 +39,8 @@ def _can_print(runs: Iterable[str]) -> bool:
     """PDF/A forbids the empty box, so Typst itself tells us, after all its shaping."""
     if not (untried := [run for run in runs if run not in _printable]):
         return True
+    if any(map(_DEVANAGARI.search, untried)) and installed().isdisjoint(_DEVANAGARI_FONTS):
+        return False
     try:
         source = "\n\n".join(f"#{typst_string(run)}" for run in untried)
         typeset(source, system_fonts=True, pdf_standards="a-2b")

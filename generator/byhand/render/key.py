@@ -15,7 +15,6 @@ from byhand.render.spreadsheet import write_csv
 # With no more sheets than this, a row for each question reads better than a column.
 _FEW_SHEETS = 3
 _FUNCTION = re.compile(r"(exp|sqrt|log)\(")
-_POINT = re.compile(r"\([-\d./, ]{,22}\)")
 
 # Lines of Markdown.
 Cell = list[str]
@@ -36,20 +35,25 @@ def right_letter(problem: Problem) -> str:
     return ", ".join(LETTERS[i] for i, option in enumerate(problem.options or ()) if option.right)
 
 
-def _brief(problem: Problem, part: Part) -> str:
+def _brief(problem: Problem, part: Part) -> Cell:
     if problem.options:
-        return f"**{right_letter(problem)}**"
+        return [f"**{right_letter(problem)}**"]
     if part.type == "text":
-        return "see the solutions"
+        return ["see the solutions"]
     if _FUNCTION.search(part.typed):
-        return part.shown
-    # A short point without spaces stays on one line.
-    forms = (_POINT.sub(lambda p: p[0].replace(" ", ""), x) for x in (part.typed, part.rounded))
-    return r" $\approx$ ".join(markdown_text(form) for form in forms if form)
+        return [part.shown]
+    exact, rounded = markdown_text(part.typed), markdown_text(part.rounded)
+    if not rounded:
+        return [exact]
+    return [rf"{exact} $\approx$ {rounded}"] if part.type == "number" else [exact, f"or {rounded}"]
 
 
 def _answers(problem: Problem) -> Cell:
-    return [f"{label} {_brief(problem, part)}".lstrip() for label, part in asks(problem)]
+    cell = []
+    for label, part in asks(problem):
+        first, *rest = _brief(problem, part)
+        cell += [f"{label} {first}".lstrip(), *rest]
+    return cell
 
 
 def _question_ids(sheets: Sequence[Sheet]) -> tuple[list[str], bool]:

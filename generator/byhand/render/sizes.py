@@ -21,6 +21,11 @@ def _text_lines(markdown: str, width: float) -> float:
     return sum(ceil(len(line) / 2 / width) + 0.4 + line.startswith(("|", "$$")) for line in lines)
 
 
+def _picture_lines(markdown: str, problem: Problem) -> float:
+    figures = (figure_named(link[2], problem.figures) for link in FIGURE_LINK.finditer(markdown))
+    return sum(svg.drawing(figure).height for figure in figures) / _LINE_PIXELS
+
+
 def _row_lines(row: Row, width: float) -> float:
     if any(is_long(blank.label) for blank in row.blanks) or not row.blanks:
         return _text_lines(row.lead + "".join(blank.label for blank in row.blanks), width) + 1
@@ -60,10 +65,9 @@ def figure_aside(problem: Problem) -> tuple[str, str, float]:
 def fits_a_page(problem: Problem) -> bool:
     """Whether a question and its answer boxes do."""
     text, aside, _ = figure_aside(problem)
-    figures = (figure_named(link[2], problem.figures) for link in FIGURE_LINK.finditer(text))
-    pictures = sum(svg.drawing(figure).height for figure in figures) / _LINE_PIXELS
-    parts = _parts_lines(problem, _NARROW + 6 if aside else _FULL)
-    return _text_lines(text, _FULL) + pictures + max(parts, 18 * bool(aside)) <= _PAGE_LINES
+    parts = _parts_lines(problem, _NARROW if aside else _FULL)
+    beside = max(parts, _picture_lines(aside, problem))
+    return _text_lines(text, _FULL) + _picture_lines(text, problem) + beside <= _PAGE_LINES
 
 
 def has_long_answer(problem: Problem) -> bool:

@@ -35,6 +35,11 @@ def _fonts(system: bool) -> "typst.Fonts":
     return typst.Fonts(include_system_fonts=system)
 
 
+def installed() -> set[str]:
+    """The names of the font families."""
+    return set(_fonts(True).families())
+
+
 def typeset(source: str, system_fonts: bool = False, root: str = "", **options: Any) -> bytes:
     """A PDF. Looking through the system's fonts takes longer than setting a paper."""
     import typst
