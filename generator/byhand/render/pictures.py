@@ -11,7 +11,8 @@ from byhand.render.svg import svg
 
 # Pixels of a PNG to a CSS pixel of the figure.
 SCALE = 1.5
-_BATCH = 40
+# Typst keeps the pixels of its last ten batches, and larger ones are hardly quicker.
+_BATCH = 10
 _PAGES = b"""
 #set page(width: auto, height: auto, margin: 0pt)
 #for figure in sys.inputs.figures.split("\\u{0}") { page(image(bytes(figure), format: "svg")) }
@@ -34,10 +35,10 @@ def _png_batch(figures: Sequence[Figure]) -> list[bytes]:
 
 
 def pngs(figures: Sequence[Figure]) -> list[bytes]:
-    """In order. Far quicker than one at a time."""
+    """In order, each distinct figure drawn once, on all of the crew's cores."""
     distinct = list(dict.fromkeys(figures))
     batches = [distinct[start : start + _BATCH] for start in range(0, len(distinct), _BATCH)]
-    made = parallel.mapped(_png_batch, batches, "Drawing pictures", share=1)
+    made = parallel.mapped(_png_batch, batches, "Drawing pictures", share=5)
     by_figure = dict(zip(distinct, (png for batch in made for png in batch), strict=True))
     return [by_figure[figure] for figure in figures]
 

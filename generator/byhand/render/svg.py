@@ -57,7 +57,7 @@ def _axes(kind: str, frame: Frame, x_title: str, y_title: str) -> tuple[str, flo
 @lru_cache(maxsize=256)
 def _key(
     entries: tuple[tuple[int, str], ...], width: float, y: float
-) -> tuple[list[Mark], list[tuple[float, float, str]], float]:
+) -> tuple[list[Mark], list[tuple[int, float, str]], float]:
     """A sample and a name for each cluster and unlabelled role, in rows from `y` down."""
     marks, names, x = [], [], 0.0
     for cluster, role in entries:

@@ -17,7 +17,7 @@ AROUND = (45, 135, -45, -135, 0, 180, 90, -90, 20, 160, -20, -160, 70, 110, -70,
 ABOVE = (90, 65, 115, 45, 135, 20, 160)
 # Distances from a marker's edge. From all but the first, a thin line leads back to it.
 _GAPS = (1.5, 11, 22, 35, 50, 68, 90)
-_COVERS_INK, _CROSSES_LINE, _LEADER_CROSSES, _LEAVES_PLOT, _EACH_GAP = 20, 6, 2, 8, 1.5
+_COVERS_INK, _CROSSES_LINE, _LEADER_CROSSES, _LEAVES_PLOT, _EACH_GAP = 24, 10, 2, 11, 1.5
 # A label this near to another marker could be taken for that one's.
 _NEAR, _TOO_NEAR = 3.5, 1.0
 

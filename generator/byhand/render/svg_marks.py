@@ -54,7 +54,8 @@ def look(role: str, cluster: int, size: float) -> Look:
     colour = index % _COLOURS + 1 if cluster else 0
     if role == "centre":
         # Among many small points, a centre must not be buried.
-        return Look(1 if size > 3 else 4, "cross", colour, 7.5, _cross(6))
+        layer, colour = (1, colour) if size > 3 else (4, 0)
+        return Look(layer, "cross", colour, 8, _cross(6.5))
     if role == "old-centre":
         return Look(0, "thin-cross", colour, 7, _cross(6))
     if role == "query":

@@ -142,7 +142,8 @@ def _block(node: SyntaxTreeNode) -> RenderableType:
         case "math_block":
             return _indented(_Prose(Text(_formula(node.content))), 4)
         case "table":
-            header, *rows = ([*map(_inline, row)] for part in node for row in part)
+            found = (row for section in node.children for row in section.children)
+            header, *rows = ([*map(_inline, row.children)] for row in found)
             return _Grid(header, rows)
         case "bullet_list" | "ordered_list":
             return _list(node)
