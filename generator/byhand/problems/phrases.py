@@ -27,6 +27,7 @@ __all__ = [
     "pick",
     "plus",
     "power",
+    "sequence",
     "short",
     "tex",
     "times",
@@ -51,6 +52,14 @@ def short(value: Any, places: int = 3) -> str:
     if len(text) <= _LONGEST_EXACT * (len(value) if isinstance(value, tuple) else 1):
         return text
     return rf"\approx {tex_rounded(value, places_for(value, places))}"
+
+
+def sequence(values: Sequence[Any]) -> str:
+    """Numbers in prose: all exact if each is short, otherwise all rounded."""
+    if all(len(tex(value)) <= _LONGEST_EXACT for value in values):
+        return ", ".join(math(values))
+    places = places_for(values, 3)
+    return "about " + ", ".join(math(tex_rounded(value, places) for value in values))
 
 
 def frac(value: Any) -> str:
