@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from byhand.cli import bank, problems, sheets, study
+from byhand.cli import bank, mark, problems, sheets, study
 from byhand.cli.output import tell
 from byhand.errors import InputError
 
@@ -49,6 +49,7 @@ app.command(
 app.command()(problems.show)
 app.command("list")(bank.list_kinds)
 app.command()(sheets.reprint)
+app.command()(mark.mark)
 app.command()(study.drill)
 app.command()(study.serve)
 app.command()(study.progress)
