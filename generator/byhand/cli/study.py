@@ -26,6 +26,7 @@ def drill(
     bank: BankOption = None,
 ) -> None:
     """Practise in the terminal, and learn where you went wrong."""
+    import io
     import sys
     from contextlib import closing, suppress
 
@@ -37,6 +38,8 @@ def drill(
     from byhand.study.plans import plan_for
     from byhand.study.terminal import TerminalDrill
 
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8", errors="replace")
     if sys.stdin.isatty():
         # Gives `input` arrow keys and history. A Windows console has them without it.
         with suppress(ImportError):

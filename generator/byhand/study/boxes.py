@@ -50,7 +50,7 @@ def form_for(problem: Problem, part: Part) -> Form:
         case "truths":
             return Form("pick", _rows(part.items), _TRUTHS)
         case "order":
-            places = [Label(f"{place}.") for place in range(1, len(value) + 1)]
+            places = [Label(f"Place {place}") for place in range(1, len(value) + 1)]
             return Form("pick", _rows(places), part.options)
         case "selection":
             return Form("tick", _rows([*part.items, _NONE]))
@@ -67,7 +67,7 @@ def box_help(part: Part, form: Form) -> str:
     """How to fill in text boxes."""
     if form.size == 1:
         return entry_help(part)
-    return f"One number in each box: exact, or to {plural(part.places or 0, 'decimal place')}."
+    return f"One number a box, in order: exact, or to {plural(part.places or 0, 'decimal place')}."
 
 
 def joined(problem: Problem, part: Part, boxes: Sequence[str]) -> str:

@@ -50,8 +50,9 @@ class Knowledge:
         due = self._due.get(target.kind, ())
         return [m for m in due if not m.statement or variant in (None, m.variant)]
 
-    def level(self, plan: Plan, kind: str) -> Level:
-        return plan.level or (self.kinds[kind].level if kind in self.kinds else "easy")
+    def level(self, plan: Plan, target: Target) -> Level:
+        memory = self.kinds.get(target.kind)
+        return target.nearest(plan.level or (memory.level if memory else "easy"))
 
     def habits_in(self, entry: Entry) -> set[str]:
         if not self.habits:
@@ -82,7 +83,7 @@ def choose(plan: Plan, bank: Bank, known: Knowledge, latest: Sequence[str], rng:
     reviews = known.due(target)
     return Pick(
         targets.index(target),
-        known.level(plan, target.kind),
+        known.level(plan, target),
         "Due for review" if reviews else known.reason(bank.entry(target.kind)),
         statements=[memory.statement for memory in reviews if memory.statement],
     )

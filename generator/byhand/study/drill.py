@@ -197,7 +197,9 @@ def _return_of(missed: Task, plan: Plan, known: Knowledge) -> Pick:
     """The same shape again, unless the student's level has dropped below it."""
     problem = missed.problem
     assert problem.level
-    level = min(problem.level, known.level(plan, problem.kind), key=LEVELS.index)
+    level = min(
+        problem.level, known.level(plan, plan.targets[missed.state.target]), key=LEVELS.index
+    )
     shape = problem.shape if level == problem.level else None
     reason = "Back after a miss"
     return Pick(missed.state.target, level, reason, shape, missed.state.missed_statements)

@@ -50,7 +50,7 @@ def _pointer(problem: Problem, part: Part, typed: str) -> str:
         # To name one would be to answer it.
         return f"You have judged {len(wrong)} of the {len(part.items)} wrongly."
     which = "only" if len(wrong) == 1 else "first"
-    return f"The {which} wrong entry is the one for {part.items[wrong[0]].shown}."
+    return f"The {which} entry that is wrong: {part.items[wrong[0]].shown}."
 
 
 def judged(problem: Problem, typed: Mapping[str, str], bank: Bank) -> dict[str, Attempt]:

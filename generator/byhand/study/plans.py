@@ -7,10 +7,10 @@ import msgspec
 
 from byhand.errors import unknown
 from byhand.papers import ready_made
-from byhand.papers.quiz import MIXED
+from byhand.papers.quiz import MIXED, Question
 from byhand.papers.setting import seed_from
-from byhand.problems.bank import Bank
-from byhand.problems.model import Level
+from byhand.problems.bank import Bank, Entry
+from byhand.problems.model import LEVELS, Level
 from byhand.problems.record import Style
 from byhand.study.words import topic_title
 
@@ -24,8 +24,10 @@ class Target(msgspec.Struct, frozen=True, omit_defaults=True):
     # Fields of `Shape` to fix, and the parts to ask for, as in a quiz's question.
     shape: dict[str, Any] = {}
     ask: tuple[str, ...] = ()
-    # The level at which a course sets it.
-    level: Level | None = None
+    levels: tuple[Level, ...] = LEVELS
+
+    def nearest(self, level: Level) -> Level:
+        return min(self.levels, key=lambda own: abs(LEVELS.index(own) - LEVELS.index(level)))
 
 
 class Plan(msgspec.Struct, frozen=True, kw_only=True):
@@ -38,6 +40,22 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True):
     level: Level | None = None
     steps: bool = False
     style: Style = Style()
+
+
+def _as_set(entry: Entry, question: Question, weight: float) -> Target:
+    """A course's question, at the levels that have its shape, or else at its own alone."""
+    kind = entry.load()
+    fixed = [
+        (field, value) for field, value in question.shape.items() if value not in kind.variants
+    ]
+    levels = tuple(
+        level
+        for level in LEVELS
+        if any(
+            all(getattr(shape, f) == value for f, value in fixed) for shape in kind.shapes[level]
+        )
+    )
+    return Target(entry.name, weight, question.shape, question.ask, levels or (question.level,))
 
 
 def plan_for(
@@ -59,9 +77,8 @@ def plan_for(
             quiz = ready_made.ready_made(name)
             for question in quiz.questions:
                 entries = bank.matching(question.kind)
-                share = question.count / len(entries), question.shape, question.ask, question.level
-                targets += [Target(entry.name, *share) for entry in entries]
-            titles.append(quiz.settings.title)
+                targets += [_as_set(e, question, question.count / len(entries)) for e in entries]
+            titles.append(quiz.settings.course or quiz.settings.title)
             style = msgspec.convert(quiz.settings, Style, from_attributes=True)
         else:
             known = [*courses, *bank.topics(), *bank.entries]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import date, datetime, timedelta
+from math import inf
 from statistics import fmean
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ class Standing(NamedTuple):
     mastery: float
     right: int
     answers: int
-    # When the kind, or the first of its statements, is to be reviewed.
+    # When the kind, or the first of its statements, is to be reviewed; infinite if not set.
     due: float
     due_statements: int
 
@@ -73,10 +74,16 @@ class Progress(NamedTuple):
     def right(self) -> int:
         return sum(kind.right for kind in self.kinds)
 
+    @property
+    def next_review(self) -> str:
+        """A sentence for when nothing is due."""
+        soonest = [kind for kind in self.kinds if kind.due < inf][:1]
+        return "Nothing now." + "".join(f" Next is “{k.title}”, {self.when(k)}." for k in soonest)
+
     def when(self, kind: Standing) -> str:
+        if not self.now < kind.due < inf:
+            return "now" if kind.due <= self.now else "not set"
         days = (date.fromtimestamp(kind.due) - date.fromtimestamp(self.now)).days
-        if kind.due <= self.now:
-            return "now"
         return {0: "later today", 1: "tomorrow"}.get(days, f"in {days} days")
 
 
@@ -106,7 +113,7 @@ def progress(database: Database, bank: Bank, now: float) -> Progress:
         own = next((card for card in cards if not card.statement), None)
         level, mastery = (own.level, own.mastery(now)) if own else ("easy", 0.0)
         statements = sum(bool(card.statement) and card.due <= now for card in cards)
-        due = cards[0].due if cards else now
+        due = cards[0].due if cards else inf
         return Standing(kind, title, level, mastery, right, answers, due, statements)
 
     topics = []

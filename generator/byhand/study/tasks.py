@@ -65,7 +65,13 @@ class Task:
 
     @property
     def parts(self) -> list[Part]:
-        return self.problem.chain if self.state.steps else list(self.problem.parts)
+        return self._chain_to_walk() if self.state.steps else list(self.problem.parts)
+
+    def _chain_to_walk(self) -> list[Part]:
+        """The chain, without the values on the way to a part that is behind the student."""
+        chain, asked = self.problem.chain, self.problem.parts
+        behind = max((i for i, part in enumerate(chain) if self.is_settled(part)), default=0)
+        return [p for i, p in enumerate(chain) if i >= behind or p in asked or self.is_settled(p)]
 
     @property
     def statements(self) -> list[str]:
@@ -90,8 +96,8 @@ class Task:
         return next((part for part in self.parts if not self.is_settled(part)), None)
 
     def label(self, part: Part) -> str:
-        """ "(a)" as on paper, "Step" for a value on the way, and nothing for a lone part."""
-        return next((ask.label for ask in asks(self.problem) if ask.part == part), "Step")
+        """Its letter on paper, "Step." for a value on the way, and nothing for a lone part."""
+        return next((ask.label for ask in asks(self.problem) if ask.part == part), "Step.")
 
     @property
     def opened_steps(self) -> list[str]:
@@ -104,10 +110,8 @@ class Task:
     @property
     def can_step(self) -> bool:
         """Whether step mode would ask for anything more before the current part."""
-        if self.state.steps or not (current := self.current):
-            return False
-        earlier = self.problem.chain[: self.problem.chain.index(current)]
-        return not all(map(self.is_settled, earlier))
+        first = next((part for part in self._chain_to_walk() if not self.is_settled(part)), None)
+        return self.current not in (None, first)
 
 
 def as_json(value: object) -> str:

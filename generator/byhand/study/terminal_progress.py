@@ -47,5 +47,4 @@ def print_progress(console: Console, progress: Progress) -> None:
     if progress.due:
         console.print(Text("`byhand drill` starts with these.", "dim"))
     else:
-        first = progress.kinds[0]
-        console.print(Text(f"Nothing now. The next is {first.kind}, {progress.when(first)}."))
+        console.print(Text(progress.next_review))

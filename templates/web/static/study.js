@@ -42,7 +42,10 @@ function runExam(form) {
     form.submit();
   }
 
-  form.addEventListener("input", () => {
+  // A part is sent only once it has been touched in this tab.
+  for (const flag of form.querySelectorAll("[name=changed]")) flag.disabled = true;
+  form.addEventListener("input", (event) => {
+    event.target.closest("fieldset").querySelector("[name=changed]").disabled = false;
     changed = true;
     saved.textContent = "Saving…";
     save();
@@ -59,6 +62,17 @@ function runExam(form) {
 function isBlank(part) {
   const typed = [...part.querySelectorAll("input[type=text], textarea")];
   return !part.querySelector(":checked") && !typed.some((box) => box.value.trim());
+}
+
+// Labels and keys make the figures of a series differ in size. In one box, only the marks move.
+function shareViewBox(figures) {
+  const boxes = figures.map((figure) => figure.viewBox.baseVal);
+  const x = Math.min(...boxes.map((box) => box.x));
+  const y = Math.min(...boxes.map((box) => box.y));
+  const width = Math.max(...boxes.map((box) => box.x + box.width)) - x;
+  const height = Math.max(...boxes.map((box) => box.y + box.height)) - y;
+  const shared = Object.entries({ width, height, viewBox: `${x} ${y} ${width} ${height}` });
+  for (const figure of figures) shared.forEach((pair) => figure.setAttribute(...pair));
 }
 
 function runPlayer(player) {
@@ -101,12 +115,14 @@ function runPlayer(player) {
   back.addEventListener("click", () => move(-1));
   forward.addEventListener("click", () => move(1));
   position.addEventListener("input", () => move(0));
+  shareViewBox([...player.querySelectorAll(".plot svg")]);
   show(0);
 }
 
-const starts = { "[data-focus]": focusWork, "#exam": runExam, "#player": runPlayer };
-for (const [selector, start] of Object.entries(starts)) {
-  const element = document.querySelector(selector);
-  // Going to the address's #fragment clears the focus, so wait until that is done.
-  if (element) addEventListener("load", () => start(element));
-}
+const [work, exam, player] = ["[data-focus]", "#exam", "#player"].map((selector) =>
+  document.querySelector(selector),
+);
+// Going to the address's #fragment clears the focus, so wait until that is done.
+if (work) addEventListener("load", () => focusWork(work));
+if (exam) runExam(exam);
+if (player) runPlayer(player);

@@ -6,7 +6,8 @@ from flask.typing import ResponseReturnValue
 from byhand.papers.ready_made import ready_made
 from byhand.papers.setting import seed_from
 from byhand.study.exams import Exam, Exams, typed_answers
-from byhand.study.web.pages import core, posted_boxes, quizzes, whole_number
+from byhand.study.tasks import Task
+from byhand.study.web.pages import box_name, core, posted_boxes, quizzes, whole_number
 
 pages = Blueprint("exams", __name__, url_prefix="/exams")
 
@@ -45,13 +46,17 @@ def paper(id: int) -> str:
     return render_template("result.html", exam=exam, typed=typed, unreadable=exams.unreadable(exam))
 
 
+def _changed_parts(task: Task) -> dict[str, list[str]]:
+    """The page names the parts that were touched, so that a stale second tab blanks nothing."""
+    changed = request.form.getlist("changed")
+    return {p.name: posted_boxes(task, p) for p in task.parts if box_name(task, p, 0) in changed}
+
+
 @pages.post("/<id:id>")
 def send(id: int) -> ResponseReturnValue:
     """`save` as the student types, `hand-in` when they are done, and `force` when time is up."""
     exams, action = Exams(core()), request.form.get("action", "save")
-    # Only the questions that the form names, so that a second tab blanks nothing.
-    sent = [task for task in exams.exam(id).tasks if str(task.id) in request.form.getlist("task")]
-    exam = exams.save(id, {t.id: {p.name: posted_boxes(t, p) for p in t.parts} for t in sent})
+    exam = exams.save(id, {task.id: _changed_parts(task) for task in exams.exam(id).tasks})
     if action == "save":
         return "", 409 if exam.handed_in else 204
     if action == "hand-in" and not exam.handed_in and (unreadable := exams.unreadable(exam)):

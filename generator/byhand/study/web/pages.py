@@ -7,6 +7,7 @@ from flask import current_app, request
 from byhand.errors import InputError, quoted, unknown
 from byhand.papers import ready_made
 from byhand.papers.quiz import Quiz
+from byhand.problems.bank import Bank
 from byhand.problems.model import LEVELS, Level, Part
 from byhand.study.boxes import form_for
 from byhand.study.drill import Drill
@@ -20,7 +21,9 @@ def core() -> Drill:
 
 @cache
 def quizzes() -> dict[str, Quiz]:
-    return {name: ready_made.ready_made(name) for name in ready_made.names()}
+    """Those of courses first, and then those named after a topic."""
+    names = sorted(ready_made.names(), key=Bank().topics().__contains__)
+    return {name: ready_made.ready_made(name) for name in names}
 
 
 def box_name(task: Task, part: Part, index: int) -> str:

@@ -10,16 +10,20 @@ from byhand import limits
 from byhand.errors import InputError
 from byhand.maths import lloyd
 from byhand.maths.exact import Exact, Point
+from byhand.papers.setting import seed_from
 from byhand.problems.figure import Figure, Marker, Segment
 from byhand.problems.finishing import solved
 from byhand.problems.kind import Kind
 from byhand.problems.model import Problem
 from byhand.problems.phrases import counted
 from byhand.problems.printing import with_rounding
+from byhand.problems.rng import Rng
+from byhand.problems.sampling import among, clustered
 from byhand.problems.sketches import scatter
+from byhand.problems.values import encode
 from byhand.render.svg import svg
 from byhand.render.svg_frame import extent_of
-from byhand.study.web.fields import as_fields, example_fields, filled_fields
+from byhand.study.web.fields import as_fields, as_text, filled_fields
 from byhand.study.web.pages import core
 
 pages = Blueprint("player", __name__)
@@ -117,7 +121,7 @@ def frames_for(fields: Mapping[str, str]) -> list[Frame]:
     plots = [_plot(chain, step) for step in steps]
     charts = [_chart(steps[: n + 1]) for n in range(len(steps))]
     # One frame for all steps, so that only the marks move.
-    plane, whole = extent_of(*plots), extent_of(charts[-1])._replace(left=0, bottom=0)
+    plane, whole = extent_of(*plots), extent_of(charts[-1])._replace(bottom=0)
     return [
         Frame(
             step.title,
@@ -130,9 +134,18 @@ def frames_for(fields: Mapping[str, str]) -> list[Frame]:
     ]
 
 
+def _random_fields() -> dict[str, str]:
+    """More points than one would do by hand, and a poor start, which gives more to watch."""
+    rng = Rng(seed_from(None))
+    points = clustered(rng, 15, 2, 3)
+    runs = {start: lloyd.run(points, start) for start in (among(rng, points, 3) for _ in range(8))}
+    centres = max(runs, key=lambda start: (not runs[start].has_empty, runs[start].rounds))
+    return {"points": as_text(encode(points)), "centres": as_text(encode(centres))}
+
+
 @pages.get("/lloyd")
 def play() -> tuple[str, int]:
-    fields = filled_fields(_FIELDS) or example_fields(_KIND)
+    fields = filled_fields(_FIELDS) or _random_fields()
     inputs = core().bank.entry(_KIND).load().given_type.inputs()
     frames, error = [], ""
     try:

@@ -1,11 +1,12 @@
 """The web server, on loopback alone."""
 
+import logging
 import os
 import socket
 from contextlib import suppress
 from threading import Thread
 
-from waitress import create_server
+from waitress import create_server, wasyncore
 
 from byhand.errors import InputError
 from byhand.problems.wording import wording_environment
@@ -33,7 +34,8 @@ class Server:
         self._bank = drill.bank
         listener = _listening(port)
         self.address = f"http://{HOST}:{listener.getsockname()[1]}/"
-        self._waitress = create_server(create_app(drill), sockets=[listener], threads=6)
+        self._channels: dict[int, object] = {}
+        self._waitress = create_server(create_app(drill), self._channels, sockets=[listener])
 
     def _warm_up(self) -> None:
         """Load the kinds while the browser opens, so that no first problem waits for that."""
@@ -45,5 +47,12 @@ class Server:
 
     def run(self) -> None:
         """Until Ctrl-C."""
+        # A page's files arrive all at once, which waitress would report as a backlog.
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         Thread(target=self._warm_up, daemon=True).start()
         self._waitress.run()
+
+    def stop(self) -> None:
+        """Make `run` return, from another thread."""
+        self._waitress.task_dispatcher.shutdown()
+        self._waitress.trigger.pull_trigger(lambda: wasyncore.close_all(self._channels))

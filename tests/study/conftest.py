@@ -1,0 +1,21 @@
+from contextlib import closing
+
+import pytest
+
+from byhand.problems.bank import Bank
+from byhand.study.database import Database
+from byhand.study.drill import Drill
+from study.students import Clock
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def drill(tmp_path, clock):
+    with closing(Database(tmp_path / "data")) as database:
+        # Waiting for the disk is most of a test's time. test_database.py leaves it on.
+        database.write("PRAGMA synchronous = OFF")
+        yield Drill(database, Bank(), clock)

@@ -1,0 +1,146 @@
+from collections import Counter
+
+import pytest
+
+from byhand.papers import ready_made
+from byhand.problems.rng import Rng
+from byhand.study.choosing import Knowledge, Pick, choose
+from byhand.study.dealing import deal
+from byhand.study.habits import habits
+from byhand.study.memory import memories
+from byhand.study.plans import plan_for
+from study.students import DAY, slip, solve, start
+
+KINDS = ("lloyd-round", "kmeanspp-next", "kernel-distance", "boundary", "counting")
+
+
+def knowledge(drill):
+    return Knowledge(memories(drill.database), habits(drill.database), drill.clock())
+
+
+def shares(drill, *names):
+    plan, known = plan_for(drill.bank, names), knowledge(drill)
+    picks = (choose(plan, drill.bank, known, [], Rng(n)) for n in range(1000))
+    return Counter(plan.targets[pick.target].kind for pick in picks)
+
+
+def get_one_statement_wrong(drill, task):
+    truths = list(task.problem.answers["truths"])
+    truths[1] = not truths[1]
+    drill.answer(task.id, "truths", ", ".join("TF"[not truth] for truth in truths))
+    return task.statements[1]
+
+
+def test_a_miss_returns_once_after_two_others(drill):
+    task = missed = start(drill, *KINDS)
+    drill.solution(missed.id)
+    later = [task := solve(drill, drill.next(task)) for _ in range(7)]
+    assert [n for n, t in enumerate(later) if t.state.reason == "Back after a miss"] == [2]
+    assert (later[2].problem.kind, later[2].problem.shape) == (
+        missed.problem.kind,
+        missed.problem.shape,
+    )
+    assert later[2].problem.fingerprint != missed.problem.fingerprint
+
+
+def test_levels_rise_with_success_and_fall_with_misses(drill):
+    task, levels = start(drill, "kernel-distance"), []
+    for right in (True, True, True, True, False, False):
+        levels.append(task.problem.level)
+        solve(drill, task) if right else drill.solution(task.id)
+        task = drill.next(task)
+    assert levels == ["easy", "easy", "medium", "medium", "hard", "medium"]
+
+
+def test_easy_problems_alone_never_make_a_master(drill, clock):
+    for seed in range(6):
+        solve(drill, start(drill, "kernel-distance", level="easy", seed=seed))
+    [memory] = memories(drill.database)
+    assert (memory.level, memory.mastery(clock.now)) == ("medium", pytest.approx(1 / 3))
+
+
+def test_reviews_spread_out_over_days_and_what_is_due_comes_first(drill, clock):
+    gaps = []
+    for _ in range(3):
+        solve(drill, start(drill, "boundary"))
+        assert len(shares(drill, *KINDS)) == len(KINDS)
+        [memory] = memories(drill.database)
+        gaps.append(memory.due - clock.now)
+        clock.now = memory.due
+        assert shares(drill, *KINDS) == {"boundary": 1000}
+    assert DAY <= gaps[0] < gaps[1] < gaps[2]
+
+
+def test_only_the_missed_statement_is_due_and_it_comes_back(drill, clock):
+    task = start(drill, "true-false")
+    missed = get_one_statement_wrong(drill, task)
+    for _ in range(3):
+        task = drill.next(task)
+    assert missed in task.statements and len(task.statements) == 4
+    clock.now += 3600
+    assert [
+        m.statement for m in memories(drill.database) if m.due <= clock.now and m.statement
+    ] == [missed]
+    assert missed in start(drill, seed=2).statements
+
+
+@pytest.mark.parametrize("kind", ["pick-one", "select-all", "recall"])
+def test_every_concept_kind_takes_its_statements_back(drill, clock, kind):
+    for seed in range(4):
+        task = start(drill, kind, seed=seed)
+        drill.solution(task.id)
+        clock.now += 3600
+        due = {m.statement for m in memories(drill.database) if m.due <= clock.now}
+        assert due & set(solve(drill, start(drill, kind, seed=100 + seed)).statements)
+
+
+def test_a_statement_that_has_left_the_bank_is_forgotten(drill, clock):
+    missed = get_one_statement_wrong(drill, start(drill, "true-false"))
+    drill.database.write("UPDATE memories SET statement='gone' WHERE statement=?", missed)
+    clock.now += 3600
+    assert len(start(drill, "true-false").statements) == 4
+    assert "gone" not in [memory.statement for memory in memories(drill.database)]
+
+
+def test_a_repeated_mistake_draws_more_problems_that_show_it(drill):
+    names = "kernel-distance", "boundary"
+    seen = []
+    for seed in range(2):
+        task = start(drill, "kernel-distance", seed=seed)
+        wrong = slip(task.problem, "size-not-squared", "squared_distance")
+        for _ in range(2):
+            drill.answer(task.id, "squared_distance", wrong)
+        seen.append((habits(drill.database), shares(drill, *names)["kernel-distance"]))
+    # Weights of 2.5 to 2, and then of 7.5 to 2.
+    assert seen == [
+        (set(), pytest.approx(556, abs=50)),
+        ({"size-not-squared"}, pytest.approx(789, abs=50)),
+    ]
+    for _ in range(5):
+        task = drill.another(task)
+        assert "size-not-squared" in [mistake.name for mistake in task.problem.mistakes]
+
+
+def test_a_course_keeps_to_its_questions_in_their_proportions(drill):
+    wanted = Counter()
+    for question in ready_made.ready_made("mlt-week-3").questions:
+        entries = drill.bank.matching(question.kind)
+        wanted.update({entry.name: question.count / len(entries) for entry in entries})
+    expected = {kind: 1000 * count / wanted.total() for kind, count in wanted.items()}
+    assert shares(drill, "mlt-week-3") == pytest.approx(expected, abs=45)
+
+
+@pytest.mark.parametrize("course", ready_made.names())
+def test_a_course_keeps_its_shapes_at_every_level(drill, course):
+    plan, known = plan_for(drill.bank, [course]), knowledge(drill)
+    for index, target in enumerate(plan.targets):
+        for level in target.levels if target.shape else ():
+            problem = deal(plan, drill.bank, Pick(index, level, ""), known, (), Rng(level))
+            assert {field: getattr(problem.shape, field) for field in target.shape} == target.shape
+
+
+def test_a_course_skips_the_levels_that_lack_its_shape(drill):
+    """Heights and weights need two coordinates, and an easy run has one."""
+    plan = plan_for(drill.bank, ["monash"])
+    levels = {target.kind: knowledge(drill).level(plan, target) for target in plan.targets}
+    assert (levels["lloyd-run"], levels["true-false"]) == ("medium", "easy")

@@ -1,0 +1,107 @@
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from byhand.errors import InputError
+from byhand.problems.bank import Bank
+from byhand.study.database import FILE, VERSION, Database, data_folder
+from byhand.study.drill import Drill
+from byhand.study.exams import Exams
+from byhand.study.progress import progress
+from study.students import solve
+
+# Gives wrong answers, and prints a line for each that was marked.
+STUDENT = """
+import sys
+from pathlib import Path
+from byhand.problems.bank import Bank
+from byhand.study.database import Database
+from byhand.study.drill import Drill
+from byhand.study.plans import plan_for
+
+print("ready", flush=True)
+input()
+drill = Drill(Database(Path(sys.argv[1])), Bank())
+task = drill.start(plan_for(drill.bank, ["kernel-distance"]))
+for number in range(int(sys.argv[2])):
+    print(drill.answer(task.id, "squared_distance", str(-1 - number)).verdict, flush=True)
+"""
+
+
+def students(folder, count, answers):
+    """They all open the file at the same moment."""
+    command = [sys.executable, "-c", STUDENT, folder, str(answers)]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    processes = [subprocess.Popen(command, **pipes) for _ in range(count)]
+    assert [process.stdout.readline() for process in processes] == ["ready\n"] * count
+    for process in processes:
+        print(file=process.stdin, flush=True)
+    return processes
+
+
+def stored_answers(folder):
+    with closing(Database(folder)) as database:
+        assert database.rows("PRAGMA integrity_check") == [("ok",)]
+        return database.rows("SELECT COUNT(*) FROM attempts")[0][0]
+
+
+def test_a_killed_process_loses_no_marked_answer(tmp_path):
+    [process] = students(tmp_path, 1, 100_000)
+    marked = [process.stdout.readline() for _ in range(15)]
+    process.kill()
+    marked += process.stdout.readlines()
+    process.communicate()
+    assert stored_answers(tmp_path) - marked.count("wrong\n") in (0, 1)
+
+
+def test_two_processes_at_once_lose_nothing(tmp_path):
+    for process in students(tmp_path, 2, 30):
+        assert process.communicate()[0] == "wrong\n" * 30
+    assert stored_answers(tmp_path) == 60
+
+
+def test_a_failed_change_leaves_nothing_behind(drill):
+    with pytest.raises(KeyboardInterrupt), drill.database.transaction():
+        drill.database.write("INSERT INTO sittings VALUES (NULL, '{}')")
+        raise KeyboardInterrupt
+    assert drill.database.rows("SELECT * FROM sittings") == []
+
+
+def test_a_version_1_file_opens_whole(tmp_path, clock):
+    """version_1.sql is kept for good: never regenerate it."""
+    with closing(sqlite3.connect(tmp_path / FILE)) as connection:
+        connection.executescript(Path(__file__).with_name("version_1.sql").read_text("utf-8"))
+    with closing(Database(tmp_path)) as database:
+        drill = Drill(database, Bank(), clock)
+        task = drill.latest()
+        assert (task.current.name, task.attempts[-1].mistake) == ("objective", "before-update")
+        assert drill.next(solve(drill, task)).problem.kind == "lloyd-round"
+        [exam] = Exams(drill).latest(5)
+        assert Exams(drill).hand_in(exam.id).score == 4
+        assert progress(database, drill.bank, clock.now).answers == 6
+
+
+def test_a_later_version_is_refused_and_left_alone(tmp_path):
+    with closing(sqlite3.connect(tmp_path / FILE)) as connection:
+        connection.execute(f"PRAGMA user_version = {VERSION + 1}")
+    before = (tmp_path / FILE).read_bytes()
+    with pytest.raises(InputError, match="Upgrade byhand"):
+        Database(tmp_path)
+    assert (tmp_path / FILE).read_bytes() == before
+
+
+def test_a_damaged_file_is_named_with_a_remedy(tmp_path):
+    (tmp_path / FILE).write_text("not a database" * 100, encoding="utf-8")
+    with pytest.raises(InputError, match=r"study\.sqlite3.*BYHAND_DATA"):
+        Database(tmp_path)
+
+
+def test_a_setting_moves_the_folder(monkeypatch, tmp_path):
+    monkeypatch.delenv("BYHAND_DATA", raising=False)
+    assert data_folder().name == "byhand"
+    monkeypatch.setenv("BYHAND_DATA", str(tmp_path))
+    assert data_folder() == tmp_path

@@ -1,0 +1,128 @@
+import pytest
+
+from byhand.errors import InputError
+from byhand.study.memory import memories
+from study.students import slip, solve, start
+
+
+def test_parts_come_one_at_a_time_and_a_clean_run_is_recorded(drill):
+    task = start(drill, "lloyd-round")
+    assert task.current.name == "assignment"
+    assert drill.answer(task.id, "objective", task.problem.parts[-1].typed) is None
+    done = solve(drill, task)
+    assert [a.part for a in done.attempts] == [part.name for part in task.problem.parts]
+    assert done.state.result == "clean"
+    assert drill.score(task) == {"clean": 1}
+
+
+def test_a_wrong_answer_is_told_its_mistake_and_gets_another_try(drill):
+    task = solve(drill, start(drill, "lloyd-round"), until="objective")
+    attempt = drill.answer(task.id, "objective", slip(task.problem, "before-update", "objective"))
+    assert (attempt.verdict, attempt.mistake) == ("wrong", "before-update")
+    assert "old centres" in attempt.note
+    assert drill.task(task.id).current.name == "objective"
+    assert solve(drill, task).state.result == "missed"
+
+
+def test_a_miss_counts_even_if_the_problem_is_never_finished(drill, clock):
+    task = start(drill, "kernel-distance")
+    drill.answer(task.id, "squared_distance", "-1")
+    assert [(m.kind, m.due - clock.now) for m in memories(drill.database)] == [
+        ("kernel-distance", 600)
+    ]
+
+
+@pytest.mark.parametrize("text", ["1/0", "banana", "", "nan"])
+def test_an_unreadable_answer_costs_nothing(drill, text):
+    task = start(drill, "kernel-distance")
+    assert drill.answer(task.id, "squared_distance", text).verdict == "unreadable"
+    assert drill.task(task.id).attempts == []
+    assert solve(drill, task).state.result == "clean"
+
+
+def test_a_form_that_is_sent_twice_is_marked_once(drill):
+    task = start(drill, "lloyd-round")
+    for _ in range(2):
+        drill.answer(task.id, "assignment", task.current.typed)
+    assert len(drill.task(task.id).attempts) == 1
+
+
+def test_each_kind_of_help_has_its_price(drill):
+    results = {}
+    for name in ("hint", "in_steps", "next_step", "solution"):
+        task = start(drill, "kernel-distance")
+        getattr(drill, name)(task.id)
+        results[name] = solve(drill, task).state.result
+    assert list(results.values()) == ["hinted", "clean", "missed", "missed"]
+
+
+def test_reading_the_solution_afterwards_is_free(drill):
+    task = solve(drill, start(drill, "kernel-distance"))
+    before = memories(drill.database)
+    drill.solution(task.id)
+    assert drill.task(task.id).state.result == "clean"
+    assert memories(drill.database) == before
+
+
+def test_the_next_step_opens_one_step_alone(drill):
+    task = start(drill, "lloyd-round")
+    drill.next_step(task.id)
+    task = drill.task(task.id)
+    [step] = task.opened_steps
+    assert step.startswith("**Assign.**") and "**Update.**" not in step
+    assert "\n\n".join([step, *task.unopened_steps]) == task.problem.solution
+
+
+def test_step_mode_asks_for_the_three_kernel_terms(drill):
+    done = solve(drill, start(drill, "kernel-distance", steps=True))
+    assert [attempt.part for attempt in done.attempts] == [
+        "kernel_values",
+        "first_term",
+        "second_term",
+        "third_term",
+        "squared_distance",
+    ]
+
+
+def test_step_mode_names_the_first_wrong_entry_of_a_table(drill):
+    task = start(drill, "lloyd-round", steps=True)
+    rows = [list(row) for row in task.problem.answers["squared_distances"]]
+    rows[2][1] = rows[4][0] = "9999"
+    attempt = drill.answer(task.id, "squared_distances", " ".join(f"({a}, {b})" for a, b in rows))
+    assert attempt.verdict == "wrong"
+    assert "x_3" in attempt.note and "x_5" not in attempt.note
+
+
+def test_another_like_this_keeps_the_shape_and_changes_the_numbers(drill):
+    task = start(drill, "lloyd", "seeding", level="medium")
+    first, second = task.problem, drill.another(task).problem
+    assert (second.kind, second.level, second.shape) == (first.kind, first.level, first.shape)
+    assert second.fingerprint != first.fingerprint
+
+
+def test_a_written_answer_is_judged_by_the_student_after_the_model_answer(drill):
+    task = start(drill, "recall")
+    drill.judge(task.id, "answer", True)
+    assert drill.task(task.id).attempts == []
+    drill.answer(task.id, "answer", "no idea")
+    drill.judge(task.id, "answer", False)
+    done = drill.task(task.id)
+    assert (done.current, done.state.result) == (None, "missed")
+    assert done.attempts[0].typed == "no idea"
+
+
+def test_a_seed_gives_the_same_problems(drill):
+    first, second = (start(drill, seed="same") for _ in range(2))
+    assert first.problem == second.problem
+    assert drill.next(first).problem == drill.next(second).problem
+
+
+def test_a_misspelt_name_gets_a_suggestion(drill):
+    with pytest.raises(InputError, match="Did you mean 'mlt-week-3'"):
+        start(drill, "mlt-week3")
+
+
+def test_finding_the_wrong_step_starts_after_the_last_right_part(drill):
+    task = start(drill, "lloyd-round")
+    assert task.can_step
+    assert not solve(drill, task, until="centres").can_step

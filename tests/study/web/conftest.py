@@ -1,0 +1,33 @@
+from threading import Thread
+
+import pytest
+
+from byhand.study.web.app import create_app
+from byhand.study.web.server import Server
+
+
+@pytest.fixture
+def client(drill):
+    return create_app(drill).test_client()
+
+
+@pytest.fixture
+def address(drill):
+    server = Server(drill, port=0)
+    thread = Thread(target=server.run)
+    thread.start()
+    yield server.address
+    server.stop()
+    thread.join()
+
+
+@pytest.fixture
+def site(page, address):
+    """The start page in Chromium. A script's error or a request to anywhere else fails the test."""
+    faults = []
+    page.on("pageerror", faults.append)
+    page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
+    page.on("request", lambda sent: sent.url.startswith(address) or faults.append(sent.url))
+    page.goto(address)
+    yield page
+    assert not faults

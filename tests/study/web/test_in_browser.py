@@ -1,0 +1,187 @@
+import pypdfium2
+from playwright.sync_api import expect
+
+from byhand.papers.quiz import quiz_of
+from byhand.study.exams import Exams
+from study.students import right_boxes, slip, solve, start
+
+UNLABELLED = """() => [...document.querySelectorAll("input:not([type=hidden]), select, textarea")]
+    .filter((control) => !control.labels.length && !control.ariaLabel).map((c) => c.outerHTML)"""
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name, exact=True).click()
+
+
+def test_a_drill_by_keyboard_alone(site, drill):
+    site.get_by_role("checkbox", name="Step mode").press("Space")
+    site.get_by_text("Single kinds of problem").press("Enter")
+    site.get_by_role("checkbox", name="One round of Lloyd's").press("Space")
+    site.keyboard.press("Enter")
+    site.wait_for_url("**/drill/1")
+    problem = drill.task(1).problem
+    for part in problem.chain:
+        expect(site.locator(f"#now:has([name=part][value={part.name}]) :focus")).to_have_count(1)
+        for text in right_boxes(problem, part):
+            if part.type == "assignment":
+                for key in ["Space", *["ArrowRight"] * (int(text) - 1)]:
+                    site.keyboard.press(key)
+            else:
+                site.keyboard.type(text)
+            site.keyboard.press("Tab")
+        site.keyboard.press("Enter")
+    expect(site.get_by_role("status")).to_have_text("Solved at the first try.")
+    expect(site.get_by_role("button", name="Next problem")).to_be_focused()
+    site.keyboard.press("Enter")
+    site.wait_for_url("**/drill/2")
+
+
+def test_a_wrong_answer_is_named_and_help_comes_on_request(site, drill, address):
+    task = solve(drill, start(drill, "lloyd-round"), until="objective")
+    site.goto(f"{address}drill/{task.id}")
+    box, wrong = (
+        site.get_by_label("Your answer", exact=True),
+        slip(task.problem, "before-update", "objective"),
+    )
+    for text, reply in (("1/0", "costs nothing"), (wrong, "You measured to the old centres")):
+        box.fill(text)
+        press(site, "Check" if text == "1/0" else "Check again")
+        expect(site.get_by_role("status")).to_contain_text(reply)
+    press(site, "Hint")
+    expect(site.get_by_text("no square roots")).to_be_visible()
+    expect(box).to_have_value(wrong)
+    press(site, "Show the next step")
+    expect(site.locator(".working strong").first).to_have_text("Assign.")
+    expect(site.get_by_text("Update.", exact=True)).to_have_count(0)
+    press(site, "Full solution")
+    expect(site.get_by_text("Watch out.")).to_be_visible()
+    follow(site, "Watch Lloyd's on these points")
+    assert site.locator("#points").input_value().startswith(task.problem.given["points"][0][0])
+
+
+def test_the_progress_page_shows_mistakes_and_starts_a_review(site, drill, clock):
+    follow(site, "Progress")
+    expect(site.get_by_text("Nothing is recorded yet")).to_be_visible()
+    task = start(drill, "kernel-distance")
+    drill.answer(
+        task.id, "squared_distance", slip(task.problem, "dropped-third-term", "squared_distance")
+    )
+    clock.now += 601
+    site.reload()
+    expect(site.get_by_text("You left out the third term")).to_be_visible()
+    expect(site.get_by_role("img", name="0 right, 1 wrong")).to_be_visible()
+    press(site, "Review these now")
+    expect(site.get_by_text("Due for review")).to_be_visible()
+
+
+def test_an_exam_survives_a_reload_and_is_marked_at_the_end(site, drill):
+    follow(site, "Mock exam")
+    site.locator("[value=mlt-week-3]").check()
+    press(site, "Start the clock")
+    expect(site.get_by_role("timer")).to_contain_text(":")
+    tasks = Exams(drill).exam(1).tasks
+    task, part = next(
+        (t, p) for t in tasks for p in t.parts if p.type == "number" and not t.problem.options
+    )
+    box = site.locator(f"[name='{task.id}-{part.name}-0']")
+    box.fill("1/0")
+    box.press("Enter")
+    site.on("dialog", lambda dialog: dialog.accept())
+    press(site, "Hand in")
+    expect(site.get_by_role("alert")).to_contain_text("1 answer cannot be read")
+    box.fill(part.typed)
+    expect(site.get_by_role("status")).to_have_text("Saved")
+    site.goto(site.url)
+    expect(box).to_have_value(part.typed)
+    press(site, "Hand in")
+    expect(site.locator(".total b")).to_have_text(f"{part.marks:g}")
+
+
+def test_a_second_tab_blanks_no_answer(site, drill, address):
+    exams = Exams(drill)
+    exam = exams.exam(exams.start(quiz_of(["kernel-distance"], 2), seed=1))
+    tabs = site, site.context.new_page()
+    for tab in tabs:
+        tab.goto(f"{address}exams/{exam.id}")
+    for index, (tab, task) in enumerate(zip(tabs, exam.tasks, strict=True)):
+        tab.get_by_label("Your answer").nth(index).fill(task.parts[0].typed)
+        expect(tab.get_by_role("status")).to_have_text("Saved")
+    assert exams.hand_in(exam.id).score == exam.marks
+
+
+def test_an_exam_hands_itself_in_when_time_is_up(site, drill, address):
+    exams = Exams(drill)
+    exam = exams.exam(exams.start(quiz_of(["kernel-distance"]), seed=1, minutes=10))
+    site.clock.install()
+    site.goto(f"{address}exams/{exam.id}")
+    site.get_by_label("Your answer").fill(exam.tasks[0].parts[0].typed)
+    site.clock.fast_forward("10:01")
+    expect(site.locator(".total b")).to_have_text("4")
+
+
+def test_solve_my_problem_takes_pasted_columns(site):
+    follow(site, "Solve my problem")
+    site.locator("#points").fill("0\t0\n0\t2\n10\t0\n10\t2")
+    site.locator("#centres").fill("(0,0,0) (10,0,0)")
+    press(site, "Solve")
+    expect(site.get_by_role("alert")).to_contain_text("coordinates differ")
+    site.locator("#centres").fill("(0,0) (10,0)")
+    press(site, "Solve")
+    # Each point ends one unit from its centre.
+    expect(site.locator(".final")).to_contain_text("F=4")
+
+
+def test_the_player_steps_through_a_falling_objective(site):
+    follow(site, "Watch Lloyd's")
+    site.locator("#points").fill("1, 2, 6, 10")
+    site.locator("#centres").fill("1, 2")
+    site.clock.install()
+    with site.expect_navigation():
+        press(site, "Play these")
+    objectives = []
+    for _ in range(5):
+        press(site, "Next step")
+        objectives.append(site.locator(".objective:visible").text_content())
+    # By hand: {1} {2, 6, 10} about 1 and 2, then 1 and 6; {1, 2} {6, 10} likewise, then 1.5 and 8.
+    assert objectives == ["F=80", "F=32", "F=17", "F=8.5", "F=8.5"]
+    expect(site.locator(".frame:visible h2")).to_have_text("Converged")
+    press(site, "Play")
+    site.clock.run_for(1500)
+    expect(site.locator(".frame:visible h2")).to_have_text("Round 1: assign")
+
+
+def test_make_a_sheet_downloads_three_pdfs(site):
+    follow(site, "Make a sheet")
+    site.get_by_label("What to ask").select_option("kernel-distance")
+    site.get_by_label("Questions").fill("1")
+    site.get_by_label("Title").fill("Revision & $5")
+    press(site, "Make the PDFs")
+    texts = {}
+    for name in ("Questions", "Solutions", "Key"):
+        with site.expect_download() as download:
+            follow(site, f"{name} (PDF)")
+        pages = pypdfium2.PdfDocument(download.value.path().read_bytes())
+        texts[download.value.suggested_filename] = pages[0].get_textpage().get_text_range()
+    assert all("Revision & $5" in text for text in texts.values())
+    assert [name for name, text in texts.items() if "First term" in text] == ["solutions.pdf"]
+
+
+def test_every_page_fits_a_phone_in_the_dark_with_labelled_inputs(site, drill, address):
+    task = start(drill, "lloyd-round", level="hard", steps=True)
+    done = start(drill, "lloyd-run", level="hard")
+    drill.solution(done.id)
+    exams, quiz = Exams(drill), quiz_of(["select-all", "recall", "dbscan"])
+    exams.start(quiz, 1)
+    exams.hand_in(exams.start(quiz, 2))
+    site.set_viewport_size({"width": 360, "height": 700})
+    site.emulate_media(color_scheme="dark")
+    paths = "progress", "exams", "exams/1", "exams/2", "solve", "lloyd", "sheet"
+    for path in ("", f"drill/{task.id}", f"drill/{done.id}", *paths):
+        assert site.goto(address + path).ok
+        assert site.evaluate("document.documentElement.scrollWidth") == 360, path
+        assert site.evaluate(UNLABELLED) == []
+        expect(site.locator("body")).to_have_css("background-color", "rgb(12, 14, 17)")
