@@ -29,7 +29,8 @@ class Agreement(kit.Kind[Given]):
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
         if not 2 <= shape.k <= 6:
             raise kit.InputError(f"k is {shape.k}. Use 2 to 6.")
-        usual = rng.shuffled(range(1, shape.k + 1))
+        # Lists of labels have one class more than there are clusters.
+        usual = rng.shuffled(range(1, shape.k + 1 + bool(shape.points)))
         if shape.points:
             sizes = kit.cluster_sizes(rng, shape.points, shape.k)
             clusters = rng.shuffled(j for j, size in enumerate(sizes, 1) for _ in range(size))
@@ -68,7 +69,7 @@ class Agreement(kit.Kind[Given]):
         untied = all(row.count(max(row)) == 1 for row in self.table)
         return (
             untied
-            and len(self.columns) == shape.k
+            and len(self.columns) >= shape.k
             and all(map(any, self.columns))
             and self.rand < 1
         )

@@ -122,9 +122,11 @@ class Elbow(kit.Kind[Given]):
     def elbow(self) -> int:
         return self.bends[0]
 
-    @part("number", probability=True, ask=lambda s: s.given.share == "yes")
+    @part("number", probability=True)
     def share(self) -> Q | None:
-        return 1 - self.curve[self.elbow - 1] / self.curve[0] if self.curve[0] else None
+        if self.given.share == "no" or not self.curve[0]:
+            return None
+        return 1 - self.curve[self.elbow - 1] / self.curve[0]
 
     @mistake("elbow")
     def smallest_objective(self) -> int:
@@ -141,7 +143,7 @@ class Elbow(kit.Kind[Given]):
 
     @mistake("share")
     def share_left(self) -> Q | None:
-        return 1 - self.share if self.share and self.given.share == "yes" else None
+        return 1 - self.share if self.share else None
 
     @mistake("first")
     def mean_for_sum(self) -> Q | None:

@@ -28,7 +28,8 @@ def _spoilt(rng: kit.Rng, true: Sequence[Q], rule: str) -> tuple[Q, ...]:
     """The values from k = 2 on, breaking `rule`. The others move too, or a vote would tell."""
     row, zero = list(true), true.index(Q(0))
     for i in range(1, zero - 1):
-        row[i] += rng.integer(0, max(1, int(min(row[i - 1] - row[i], row[i])) // 2))
+        room = int(min(row[i - 1] - row[i], row[i] - row[i + 1])) // 2
+        row[i] += rng.integer(-room, room)
     i = rng.integer(2, max(2, zero - 2))
     match rule:
         case "rises":

@@ -23,6 +23,11 @@ class BestSplit(kit.Kind[Given]):
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
+        if not 1 < shape.k < shape.points:
+            raise kit.InputError(
+                f"With k = {shape.k} and {shape.points} points, there is no split to choose. "
+                "Use a k from 2 up, and more points than that."
+            )
         if shape.dimensions == 1:
             # With no plain blobs, the widest gap is not always the place to cut.
             points = tuple(sorted(kit.scattered(rng, shape.points, 1, 0, 8 * shape.k + 6)))
@@ -31,7 +36,8 @@ class BestSplit(kit.Kind[Given]):
         return Given(kit.placed(points, shape.setting), shape.k, setting=shape.setting)
 
     def fit(self, shape: Shape) -> bool:
-        most = max(4, shape.points - 1) if shape.dimensions == 1 else 3
+        # With nothing to rule out, the list is short already.
+        most = max(3, 2 * shape.k - 2) if self.rivals.apart else 7
         return len(self.optima) == 1 and 2 <= len(self.rivals.splits) <= most
 
     @step
@@ -83,7 +89,9 @@ class BestSplit(kit.Kind[Given]):
 
     @mistake("assignment")
     def runner_up(self) -> tuple[int, ...] | None:
-        worse = [split for split in self.rivals.splits if split.objective > self.objective]
+        worse = [
+            s for s in self.rivals.splits if self.objective < s.objective <= 3 * self.objective
+        ]
         if not worse:
             return None
         second = min(worse, key=lambda split: split.objective).assignment

@@ -32,6 +32,11 @@ class TwoStarts(kit.Kind[Given]):
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
+        if not 1 < shape.k < shape.points:
+            raise kit.InputError(
+                f"With k = {shape.k} and {shape.points} points, all starts end alike. "
+                "Use a k from 2 up, and more points than that."
+            )
         # With a blob too many, the start decides which two blobs must share a centre.
         small = kit.clustered(rng, shape.points, shape.dimensions, min(shape.k + 1, shape.points))
         points = kit.placed(small, shape.setting)
@@ -46,10 +51,11 @@ class TwoStarts(kit.Kind[Given]):
             )
 
     def fit(self, shape: Shape) -> bool:
+        centres = [stage.update.centres for run in self.runs for stage in run.stages]
         return (
             sorted(run.rounds for run in self.runs) == [1, shape.rounds]
             and not any(run.has_tie or run.has_empty for run in self.runs)
-            and kit.tidy([stage.update.centres for run in self.runs for stage in run.stages], 4)
+            and kit.tidy(centres, 3 if shape.dimensions > shape.rounds else 4)
             and self.gap >= 1
         )
 

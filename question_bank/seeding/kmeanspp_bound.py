@@ -48,15 +48,22 @@ class KmeansppBound(kit.Kind[Given]):
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
         claim = rng.choice(_PROMISED + _NOT_PROMISED)
-        if shape.variant:
+        if shape.variant and not (shape.points or shape.dimensions):
             return Given((), shape.k or rng.integer(2, 12), Q(rng.integer(3, 150)), claim)
-        if shape.points % 2:
-            small = list(kit.scattered(rng, shape.points, shape.dimensions, 0, 4))
+        k, dimensions = shape.k or 2, shape.dimensions or 2
+        count = shape.points or k + 1
+        if not 1 < k < count <= 5:
+            raise kit.InputError(
+                f"The seedings of {count} points with k = {k} make no question to do by hand. "
+                "Use at most 5 points, and a k from 2 up that is less than that."
+            )
+        if count % 2:
+            small = list(kit.scattered(rng, count, dimensions, 0, 4))
         else:
-            small = _mirrored(rng, shape.points, shape.dimensions)
-        shift = [rng.integer(-4, 7) for _ in range(shape.dimensions)]
+            small = _mirrored(rng, count, dimensions)
+        shift = [rng.integer(-4, 7) for _ in range(dimensions)]
         points = (point(*(x + by for x, by in zip(p, shift, strict=True))) for p in small)
-        return Given(tuple(sorted(points)), shape.k, None, claim)
+        return Given(tuple(sorted(points)), k, None, claim)
 
     def validate(self) -> None:
         points = self.given.points
@@ -77,7 +84,7 @@ class KmeansppBound(kit.Kind[Given]):
         if self.expected is None:
             return True
         varied = len({each.objective for branch in self.branches for each in branch}) > 1
-        return varied and (shape.points > 4 or self.expected.denominator <= 500)
+        return varied and (len(self.table) > 4 or self.expected.denominator <= 500)
 
     def identity(self) -> Hashable:
         return tuple(sorted(self.given.points)), self.k, self.given.optimum
@@ -130,7 +137,7 @@ class KmeansppBound(kit.Kind[Given]):
 
     @part("number", symbol="B")
     def bound(self) -> Exact:
-        return symbolic(self.factor) * symbolic(self.given.optimum or self.least)
+        return exact(symbolic(self.factor) * symbolic(self.given.optimum or self.least))
 
     @mistake("branches")
     def uniform(self) -> list[list[Seeding]] | None:
