@@ -27,6 +27,12 @@ class Given(kit.Givens, kw_only=True):
         return self.points or self.gram
 
 
+def _has_rings(shape: Shape) -> bool:
+    """A shape that a quiz has changed too far for two rings gets scattered points."""
+    plan = shape.variant, shape.kernel, shape.dimensions, shape.k
+    return plan == ("rings", "polynomial", 2, 2) and 6 <= shape.points <= 12
+
+
 def _rings(rng: kit.Rng, shape: Shape) -> Given:
     """Four points round the others. One inner point starts in the outer ring's cluster."""
     outer = [rng.choice(_OUTER_ARC) for _ in range(4)]
@@ -53,9 +59,7 @@ class KernelRound(kit.Kind[Given]):
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
-        if shape.variant == "rings" and shape.kernel == "polynomial":
-            if (shape.dimensions, shape.k) != (2, 2) or not 6 <= shape.points <= 12:
-                raise kit.InputError("Rings need 6 to 12 points, 2 dimensions and k = 2.")
+        if _has_rings(shape):
             return _rings(rng, shape)
         start = tuple(rng.shuffled(i % shape.k + 1 for i in range(shape.points)))
         if shape.kernel == "rbf":
@@ -93,7 +97,7 @@ class KernelRound(kit.Kind[Given]):
 
     def fit(self, shape: Shape) -> bool:
         moved = self.choice.moved
-        if shape.variant == "rings" and shape.kernel == "polynomial":
+        if _has_rings(shape):
             return len(moved) == 1 and not self.choice.ties and bool(self.enclosed)
         return bool(moved) and not self.choice.ties and len(set(self.assignment)) == shape.k
 

@@ -26,10 +26,6 @@ class KMedoids(RunKind[Given]):
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
-        if shape.k > shape.points:
-            raise kit.InputError(
-                f"{shape.k} medoids need at least as many points. Use more points."
-            )
         # Sizes are odd where they can be: on a line, the middle two members always tie.
         sizes = [3 if shape.points >= 3 * shape.k else 1] * shape.k
         while spare := shape.points - sum(sizes):
@@ -48,7 +44,11 @@ class KMedoids(RunKind[Given]):
         limits.at_most(len(self.given.points), limits.PAIRED_POINTS, "points")
 
     def fit(self, shape: Shape) -> bool:
-        return super().fit(shape) and not self.tied and self.centres != self.given.centres
+        # A quiz may ask for sizes that force a tie; the question then states the rule.
+        even = shape.dimensions == 1 and (shape.points - shape.k) % 2
+        if self.tied and not (even or shape.points < 3 * shape.k):
+            return False
+        return super().fit(shape) and self.centres != self.given.centres
 
     def distance(self, a: Point, b: Point) -> Exact:
         return DISTANCES[self.given.metric](a, b)

@@ -43,22 +43,23 @@ def _densities(rng: kit.Rng, weights: tuple[Q, ...]) -> tuple[Q, ...]:
 
 class SoftAssignment(kit.Kind[Given]):
     headline = "responsibility"
+    # A shape with no number of points is about a single point.
     shapes = {
-        "easy": [Shape(1, 1, 2), Shape(1, 1, 3)],
+        "easy": [Shape(0, 1, 2), Shape(0, 1, 3)],
         "medium": [Shape(3, 1, 2), Shape(4, 1, 2)],
-        "hard": [Shape(1, 2, 2, variant="gaussian"), Shape(1, 2, 3, variant="gaussian")],
+        "hard": [Shape(0, 2, 2, variant="gaussian"), Shape(0, 2, 3, variant="gaussian")],
     }
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
-        weights = _weights(rng, shape.k)
+        weights, count = _weights(rng, shape.k), shape.points or 1
         if shape.variant:
             low = rng.integer(-3, 3)
-            spots = kit.scattered(rng, shape.points + shape.k, shape.dimensions, low, low + 4)
+            spots = kit.scattered(rng, count + shape.k, shape.dimensions, low, low + 4)
             variance = (Q(rng.choice((1, 2, 2, 4))),)
             return Given(spots[shape.k :], spots[: shape.k], variance, weights=weights)
-        points = tuple(sorted(kit.scattered(rng, shape.points, shape.dimensions, 1, 12)))
-        if shape.points == 1:
+        points = tuple(sorted(kit.scattered(rng, count, shape.dimensions, 1, 12)))
+        if count == 1:
             rows = [tuple(Q(rng.integer(1, 30), 100) for _ in weights)]
         else:
             # The first component holds the low points, as a real one would.
@@ -120,9 +121,10 @@ class SoftAssignment(kit.Kind[Given]):
         if len(set(self.weights)) == 1 < shape.k or self.choice.ties:
             return False
         if self.given.centres:
-            powers = [score.exponent for row in self.scores for score in row]
-            return min(powers) >= -3 and len(set(powers)) == len(powers)
-        if shape.points == 1:
+            # Beyond this the responsibility that is asked for rounds to 0 or 1.
+            powers = {score.exponent for score in self.scores[0]}
+            return min(powers) >= -3 and len(powers) == shape.k
+        if shape.points <= 1:
             return len(set(self.given.densities[0])) == shape.k
         return len(set(self.responsibilities)) >= min(shape.points, 4) and all(self.members)
 
