@@ -68,8 +68,7 @@ class RunKind(kit.Kind[G]):
 
     @part("points")
     def centres(self) -> tuple[Point, ...]:
-        kept = self.run.final.update.centres
-        return lloyd.update(self.given.points, self.assignment, kept, self.middle).centres
+        return self.centres_by(self.middle)
 
     @part("number", marks=2, symbol="F")
     def objective(self) -> Exact:
@@ -78,6 +77,10 @@ class RunKind(kit.Kind[G]):
     @part("count")
     def rounds(self) -> int:
         return self.run.rounds
+
+    def centres_by(self, middle: lloyd.Middle) -> tuple[Point, ...]:
+        kept = self.run.final.update.centres
+        return lloyd.update(self.given.points, self.assignment, kept, middle).centres
 
     def measured(self, distance: lloyd.Distance) -> Exact:
         return lloyd.measure(self.given.points, self.assignment, self.centres, distance).objective
@@ -105,7 +108,7 @@ class MeansRun(RunKind[G]):
 
     @mistake("centres")
     def median_for_mean(self) -> tuple[Point, ...]:
-        return lloyd.update(self.given.points, self.assignment, self.centres, median).centres
+        return self.centres_by(median)
 
     @mistake("objective")
     def mean_for_sum(self) -> Exact:

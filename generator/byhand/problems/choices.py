@@ -6,13 +6,15 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
-from byhand.maths.exact import Exact, Q, approximate, exact, symbolic, terms, total
+from byhand import limits
+from byhand.maths.exact import Q, approximate, exact, rounded, terms
 from byhand.maths.points import renumbered
+from byhand.problems.kind import Bounds
 from byhand.problems.model import EXACT_TYPES, LETTERS, Option, Part, Problem
 from byhand.problems.outcome import Outcome, alike
 from byhand.problems.rng import Rng
 from byhand.problems.showing import shown, shown_in_decimals
-from byhand.problems.values import decode, encode, leaves
+from byhand.problems.values import decode, encode, is_rough, leaves
 
 OPTIONS = 4
 _ORDERED = ("number", "count")
@@ -28,16 +30,21 @@ class _Candidate(NamedTuple):
 
 def _grain(value: Any) -> Q:
     """The step between numbers of the same form as those in `value`."""
-    rationals = (factor for number in leaves(value) for factor, _ in terms(exact(number)))
-    return Q(1, lcm(*(int(number.denominator) for number in rationals)))
+    return Q(1, lcm(*(int(number.denominator) for number in leaves(value))))
 
 
-def _nudged(rng: Rng, number: Exact, grain: Q, reach: int) -> Exact:
-    """A number of the same form: one of its coefficients moved by a few grains."""
-    step = grain * rng.integer(1, reach) * rng.choice((-1, 1))
-    if isinstance(number, Q):
-        return number + step
-    return total((number, symbolic(step) * rng.choice(terms(number))[1]))
+def _rational(value: Any) -> Any:
+    """Roots and powers of e are offered as decimals, so their neighbours are decimals too."""
+    if isinstance(value, tuple):
+        return tuple(map(_rational, value))
+    return value if isinstance(value, Q | int) else rounded(value, limits.PLACES)
+
+
+def _nudged(rng: Rng, number: Q, finer: int) -> Q:
+    """A number of the same form, a few steps or up to two fifths away."""
+    grain = _grain(number) / finer
+    reach = max(3, int(abs(number) / grain * Q(2, 5)))
+    return number + grain * rng.integer(1, reach) * rng.choice((-1, 1))
 
 
 def _near(rng: Rng, part: Part, value: Any, attempt: int) -> Any:
@@ -46,8 +53,7 @@ def _near(rng: Rng, part: Part, value: Any, attempt: int) -> Any:
         return value + rng.integer(1, max(3, value // 2)) * rng.choice((-1, 1))
     if part.type == "number":
         # Finer grains make room where few numbers of the same form are possible.
-        grain = _grain(value) / 2 ** (attempt // 25)
-        return _nudged(rng, value, grain, max(3, int(abs(approximate(value)) / grain * Q(2, 5))))
+        return _nudged(rng, value, 2 ** (attempt // 25))
     entries = list(value)
     a, b = rng.integer(0, len(entries) - 1), rng.integer(0, len(entries) - 1)
     if part.type == "points":
@@ -58,12 +64,12 @@ def _near(rng: Rng, part: Part, value: Any, attempt: int) -> Any:
         entries[a], entries[b] = entries[b], entries[a]
     elif part.type not in EXACT_TYPES:
         entries[a] = rng.integer(1, len(part.options))
-    elif part.probability and a != b and all(isinstance(entry, Q) for entry in entries):
+    elif part.probability and a != b:
         # Moving a share from one entry to another keeps their sum.
-        share = _grain(value) * rng.integer(1, 3)
+        share = _nudged(rng, entries[a], 1) - entries[a]
         entries[a], entries[b] = entries[a] + share, entries[b] - share
     else:
-        entries[a] = _nudged(rng, entries[a], _grain(entries[a]), 2 + attempt // 20)
+        entries[a] = _nudged(rng, entries[a], 1)
     return tuple(entries)
 
 
@@ -78,7 +84,7 @@ def _form(value: Any) -> list[object]:
 class _Options:
     """The values chosen so far, the right one first."""
 
-    def __init__(self, part: Part, right: Any, bounds: tuple[int | None, int | None]) -> None:
+    def __init__(self, part: Part, right: Any, bounds: Bounds) -> None:
         self.part, self.right, self.bounds = part, right, bounds
         self.chosen = [_Candidate(right)]
         self._also = [decode(part.type, value) for value in part.also]
@@ -119,7 +125,7 @@ class _Options:
 def _fillers(rng: Rng, options: _Options, side: int | None) -> Iterator[_Candidate]:
     """Near values. They grow from any chosen option, so the right one is not their common core."""
     for attempt in range(_NEAR_TRIES):
-        source = rng.choice(options.chosen).value
+        source = _rational(rng.choice(options.chosen).value)
         value = _near(rng, options.part, source, attempt)
         plain_form = options.part.type in EXACT_TYPES and attempt < 20
         if not plain_form or _form(value) == _form(source):
@@ -141,14 +147,14 @@ def _choose(rng: Rng, options: _Options, slips: Sequence[_Candidate]) -> None:
 def _texts(part: Part, values: Sequence[Any]) -> list[str]:
     """All in one form: exact if they look alike that way, otherwise all as decimals."""
     forms = [_form(value) for value in values] if part.type in EXACT_TYPES else []
-    if part.type not in EXACT_TYPES or all(form == forms[0] for form in forms):
+    if part.type not in EXACT_TYPES or (all(f == forms[0] for f in forms) and not is_rough(values)):
         return [shown(part, value, named=False, rounding=False) for value in values]
     return [shown_in_decimals(part, value) for value in values]
 
 
-def _bounds(outcome: Outcome, part: Part) -> tuple[int | None, int | None]:
+def _bounds(outcome: Outcome, part: Part) -> Bounds:
     if declared := outcome.asking(part.name).between:
-        return declared
+        return declared(outcome.chain) if callable(declared) else declared
     if part.probability:
         return 0, 1
     value = outcome.answers[part.name]

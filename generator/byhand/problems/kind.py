@@ -12,6 +12,7 @@ from byhand.problems.rng import Rng
 
 T = TypeVar("T")
 G = TypeVar("G", bound=Givens)
+Bounds = tuple[int | None, int | None]
 Labeller = Callable[[Any], Iterable[Label | Name]]
 
 
@@ -27,7 +28,7 @@ class Asking:
     options: Labeller | None
     probability: bool
     also: Callable[[Any], Iterable[Any]] | None
-    between: tuple[int | None, int | None] | None
+    between: Bounds | Callable[[Any], Bounds] | None
 
 
 class Link(Generic[T]):
@@ -72,7 +73,7 @@ def part(
     options: Labeller | None = None,
     probability: bool = False,
     also: Callable[[Any], Iterable[Any]] | None = None,
-    between: tuple[int | None, int | None] | None = None,
+    between: Bounds | Callable[[Any], Bounds] | None = None,
 ) -> Callable[[Callable[[Any], T]], Link[T]]:
     """Declare a link that a student can be asked for. It is left out where its value is None.
 

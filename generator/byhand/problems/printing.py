@@ -64,6 +64,9 @@ def _number(value: Exact, fraction: bool) -> str:
 def _symbolic(value: Exact) -> str:
     """A sum of roots or powers of e: the rational term first, then the others by size."""
     ordered = sorted(terms(value), key=lambda term: _rank(term[1]))
+    # 3 - √2 and √13 - √5 both start with a positive term.
+    lead = next((index for index, (coefficient, _) in enumerate(ordered) if coefficient > 0), 0)
+    ordered.insert(0, ordered.pop(lead))
     text = ""
     for coefficient, rest in ordered:
         size = abs(coefficient)
@@ -85,6 +88,8 @@ def _rank(factor: Exact) -> tuple[int, Q]:
 def _factor(factor: Exact) -> str:
     if isinstance(factor, sympy.exp):
         return f"e^{{{factor.exp}}}"
+    if isinstance(factor, sympy.log) and factor.args[0].is_Integer:
+        return rf"\ln {factor.args[0]}"
     return str(sympy.latex(factor, ln_notation=True, fold_func_brackets=True))
 
 

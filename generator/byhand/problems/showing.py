@@ -35,7 +35,7 @@ def _exact(part: Part, value: Any, named: bool, rounding: bool) -> str:
         return f"${part.symbol}={show(value)}$" if named and part.symbol else f"${show(value)}$"
     if not named or not part.items:
         return ", ".join(f"${show(entry)}$" for entry in value)
-    if part.items[0].typed.startswith("mu"):
+    if part.type == "points" and part.items[0].typed.startswith("mu"):
         pairs = zip(part.items, value, strict=True)
         return listed(f"${_bare(item)}={show(entry)}$" for item, entry in pairs)
     return _each(part, [f"${show(entry)}$" for entry in value])
