@@ -29,6 +29,10 @@ def _read_ids(raw: Any) -> tuple[str, ...]:
     return ids
 
 
+def _symbols_in(texts: Iterable[str]) -> set[str]:
+    return set(_COMMAND.sub("", "".join(_FORMULA.findall(" ".join(texts)))))
+
+
 class Given(kit.Givens):
     statements: Annotated[
         tuple[str, ...], kit.Input(_read_ids, "ids from the bank, with commas between them")
@@ -105,4 +109,8 @@ class Concept(kit.Kind[G]):
 
     def symbols(self) -> set[str]:
         """The letters in its formulas, so that the question defines just those."""
-        return set(_COMMAND.sub("", "".join(_FORMULA.findall(" ".join(self.texts())))))
+        return _symbols_in(self.texts())
+
+    def later_symbols(self) -> set[str]:
+        """The letters that only the solution uses, and so must define."""
+        return _symbols_in(item.explanation for item in self.items) - self.symbols()

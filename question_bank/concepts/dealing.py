@@ -40,13 +40,17 @@ def allowed(items: Iterable[T], variant: str, revealed: frozenset[str] = frozens
     ]
 
 
+def _is_late(item: Item, shape: Shape) -> bool:
+    beyond_courses = shape.rounds == EASY and not item.courses
+    return not shape.variant and (item.topic in _LATER_TOPICS[shape.rounds] or beyond_courses)
+
+
 def suited(items: Sequence[T], shape: Shape, least: int) -> list[T]:
     """The items of the shape's depth, with the next nearest added until there are `least`."""
-    later = () if shape.variant else _LATER_TOPICS[shape.rounds]
     found: list[T] = []
     for late in (False, True):
         for difficulty in _NEAREST_FIRST[shape.rounds]:
-            found += [i for i in items if i.difficulty == difficulty and (i.topic in later) == late]
+            found += [i for i in items if i.difficulty == difficulty and _is_late(i, shape) == late]
             if len(found) >= least:
                 return found
     return found

@@ -12,6 +12,8 @@ FOLDER = Path(__file__).parent
 TOPICS = ("lloyd", "geometry", "seeding", "choosing-k", "kernel", "metrics", "relatives")
 COURSES = ("mlt-week-3", "monash")
 PLACEHOLDER = re.compile(r"<([a-z_]+)>")
+_WHOLE_FORMULA = re.compile(rf"\${PLACEHOLDER.pattern}\$")
+_VALUE = re.compile(r"\([^)]*\)|[^,]+")
 
 
 class Item(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -34,6 +36,10 @@ class Statement(Item, frozen=True, kw_only=True):
         return _example_text(self.example) if self.example else ""
 
     @property
+    def explanation(self) -> str:
+        return f"{self.reason} {self.illustration}"
+
+    @property
     def is_refuted(self) -> bool:
         """One case cannot refute a claim that something can happen; it only illustrates."""
         return not self.true and {"can", "sometimes"}.isdisjoint(self.text.split())
@@ -44,10 +50,18 @@ class Stem(Item, frozen=True, kw_only=True):
     wrong: tuple[str, ...]
     reason: str
 
+    @property
+    def explanation(self) -> str:
+        return self.reason
+
 
 class Prompt(Item, frozen=True, kw_only=True):
     answer: str
     key_points: tuple[str, ...]
+
+    @property
+    def explanation(self) -> str:
+        return " ".join((*self.key_points, self.answer))
 
 
 T = TypeVar("T", bound=Item)
@@ -89,4 +103,11 @@ def examples() -> dict[str, dict[str, str]]:
 @cache
 def _example_text(name: str) -> str:
     example = examples()[name]
-    return PLACEHOLDER.sub(lambda found: example[found[1]], example["text"])
+    text = _WHOLE_FORMULA.sub(lambda found: _in_prose(example[found[1]]), example["text"])
+    return PLACEHOLDER.sub(lambda found: example[found[1]], text)
+
+
+def _in_prose(values: str) -> str:
+    """A formula for each value, since "0,1/10,0.5" is hard to read as one."""
+    formulas = [f"${value}$" for value in _VALUE.findall(values)]
+    return (" and " if len(formulas) == 2 else ", ").join(formulas)

@@ -25,7 +25,7 @@ class Recall(Concept[Given]):
         piles = [list(prompts().values())] * shape.points
         return Given(tuple(item.id for item in deal(rng, piles, shape, revealed, _LEAST_PROMPTS)))
 
-    @part("text", marks=3)
+    @part("text", marks=lambda s: 3 * len(s.items))
     def answer(self) -> str:
         if len(self.items) == 1:
             return str(self.items[0].answer)

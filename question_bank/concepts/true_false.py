@@ -19,6 +19,6 @@ class TrueFalse(Concept[Given]):
             deal_statements(rng, shape, revealed, lambda: coin_tosses(rng, shape.points, mixed))
         )
 
-    @part("truths", marks=2, items=Concept.letters)
+    @part("truths", marks=lambda s: len(s.items) / 2, items=Concept.letters)
     def truths(self) -> list[bool]:
         return [statement.true for statement in self.items]

@@ -53,7 +53,7 @@ class WhyItStops(kit.Kind[Given]):
     reserves = frozenset({
         "assign-lowers", "assign-rule", "counting", "final-value", "local", "objective-form",
         "one-point-distance", "rounds", "step-order", "stop-rule", "stopping", "update-lowers",
-        "update-rule", "empty",
+        "update-rule", "empty", "hard-assignment", "sum-not-mean",
     })  # fmt: skip
 
     @classmethod

@@ -116,7 +116,10 @@ def test_too_many_questions_are_refused():
 
 @pytest.mark.parametrize("count", [1, 7])
 def test_points_counts_the_statements(count):
-    assert len(versions("true-false", count=1, points=count)[0].answers["truths"]) == count
+    (problem,) = versions("true-false", count=1, points=count)
+    assert len(problem.answers["truths"]) == count
+    assert problem.marks == count / 2
+    assert versions("recall", count=1, points=count)[0].marks == 3 * count
 
 
 @pytest.mark.parametrize("shape", [{"points": 1}, {"points": 27}, {"rounds": 9}])
@@ -150,6 +153,18 @@ def test_a_question_defines_just_the_symbols_that_it_uses():
     assert "Here" not in solve("true-false", statements="needs-labels").question
     question = solve("true-false", statements="needs-labels, plus-bound-expected").question
     assert "Here $k$ is the number of clusters and $F$ is the k-means objective." in question
+
+
+def test_a_solution_defines_the_symbols_that_its_question_did_not():
+    problem = solve("true-false", statements="stops-finitely, k-is-input")
+    assert "Here" not in problem.question
+    assert "Here $k$ is the number of clusters and $F$ is the k-means" in problem.solution
+    assert "Here" not in solve("true-false", statements="finds-global").solution
+
+
+def test_an_easy_question_keeps_to_the_courses_when_easy_items_run_short():
+    for paper in papers(["why-it-stops", "true-false", "pick-one"], "easy", 30):
+        assert all(item.courses for problem in paper for item in items(problem))
 
 
 @pytest.mark.parametrize(

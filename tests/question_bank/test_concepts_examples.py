@@ -167,6 +167,14 @@ def movers(e):
     return [sorted(a ^ b) for a, b in pairwise(found)]
 
 
+def two_ends(e):
+    return list(zip(ends(e.points, e.start), (e.left, e.right), strict=True))
+
+
+def two_centres(e):
+    return [(final(e.left + e.right, e.centres), e.centres), (mean(e.centres), e.midway)]
+
+
 def halves(e):
     upper = [(x, y + one(e.gap)) for x, y in e.points]
     columns = sorted(e.points + upper)
@@ -201,9 +209,10 @@ CHECKS = {
         (cost([p for p in e.left if p not in e.moved], e.right + e.moved), e.better)],
     "same-end": lambda e: [
         (final(e.points, e.first), e.centres), (final(e.points, e.second), e.centres)],
-    "mean-off": lambda e: [
-        (mean(e.cluster), e.mean), (middle(e.cluster), e.median),
-        (mean([min(e.cluster), max(e.cluster)]), e.midway)],
+    "mean-off": lambda e: [(mean(e.cluster), e.mean), (e.mean[0] in e.cluster, False)],
+    "midrange": lambda e: [
+        (mean(e.cluster), e.mean), (mean([min(e.cluster), max(e.cluster)]), e.midway)],
+    "unlabelled": two_ends,
     "squared-totals": lambda e: [
         (mean(e.cluster), e.mean), (middle(e.cluster), e.median), (cost(e.cluster), e.about_mean),
         (sum(gaps(e.median[0], e.cluster)), e.about_median)],
@@ -213,17 +222,16 @@ CHECKS = {
         (sum(gaps(e.median[0], e.cluster, city)), e.about_median)],
     "falling": lambda e: [
         (trace(e.points, e.start), e.trace), (cost(*ends(e.points, e.start)), e.last)],
-    "changing": lambda e: [
-        (movers(e), [e.first, e.second]), (len(rounds(e.points, e.start)), e.rounds)],
+    "changing": lambda e: [(movers(e), [e.first, e.second, e.third])],
     "left-behind": lambda e: [
         (mean(e.cluster), e.mean), (e.start[0] in e.cluster, True),
         (city(e.start[0], e.mean[0]), e.gap)],
     "emptied": lambda e: [
         (rounds(e.points, e.start)[0][2], e.centres),
         ([c for c in e.centres if all(nearest(p, e.centres) != c for p in e.points)], e.deserted)],
-    "uneven": lambda e: [
-        (best(e.points, 2)[0], e.left), (best(e.points, 2)[1], e.right), (mean(e.points), e.mean),
-        ([mean(e.left), mean(e.right)], e.centres), (mean(e.centres), e.midway)],
+    "uneven": lambda e: list(zip(best(e.points, 2), (e.left, e.right), strict=True)),
+    "unweighted": lambda e: [*two_centres(e), (mean(e.left + e.right), e.mean)],
+    "lopsided": two_centres,
     "two-optima": lambda e: [
         (value, e.best) for value in (optimum(e.points, 2), cost(e.first), cost(e.second))],
     "joining": lambda e: [
@@ -235,12 +243,14 @@ CHECKS = {
         (optimum(e.scaled, 2), e.scaled_best)],
     "shifted": lambda e: [(optimum(e.points, 2), e.best), (optimum(e.moved, 2), e.best)],
     "counted": lambda e: [
-        (len(every := list(product(range(int(one(e.k))), repeat=int(one(e.n))))), e.assignments),
-        (one(e.n) ** one(e.k), e.swapped), (sum(z[0] == 0 and 1 in z for z in every), e.splits)],
+        (len(list(product(range(int(one(e.k))), repeat=int(one(e.n))))), e.assignments),
+        (one(e.n) ** one(e.k), e.swapped)],
     "measured": lambda e: [
         (one(e.n) * one(e.k), e.distances),
         (len(list(combinations(range(int(one(e.n))), 2))), e.pairs)],
-    "nearest": lambda e: [(gaps(e.point[0], e.near + e.far), e.squared)],
+    "nearest": lambda e: [
+        (gaps(e.point[0], e.centres), e.squared), (gaps(e.point[0], e.centres, dist), e.plain)],
+    "wholly": lambda e: [(nearest(e.point[0], e.centres), e.nearest)],
     "reordered": lambda e: [
         (sorted(e.shuffled), e.points), (final(e.points, e.start), e.centres),
         (final(e.shuffled, e.start), e.centres)],
@@ -285,7 +295,7 @@ CHECKS = {
         for x, pair in ((e.first, e.centres[:2]), (e.second, e.centres[1:])) for y in (0, 9)],
     "boxed": lambda e: [
         ([nearest(p, e.own + e.other) for p in e.members + e.point], e.own * 2 + e.other)],
-    "parted": lambda e: list(zip(ends(e.points, e.start), (e.left, e.right), strict=True)),
+    "parted": two_ends,
     "rings": lambda e: [(mean(e.inner), e.mean), (mean(e.outer), e.mean)],
     "long-rows": halves,
     "linear-kernel": lambda e: [
@@ -302,9 +312,9 @@ CHECKS = {
         (cost(*([(x * x,) for x in flat(ring)] for ring in (e.inner, e.outer))), 0),
         (optimum(e.points, 2) < cost(e.inner, e.outer), True)],
     "gram": lambda e: [(rbf_kernel(floats(e.points)).shape, e.size * 2)],
-    "rbf-self": lambda e: [
-        (near(rbf_kernel([[3.0]])[0, 0]), e.value),
-        (near(2 - 2 * rbf_kernel([[0.0]], [[99.0]])[0, 0]), e.most)],
+    "rbf-self": lambda e: [(near(rbf_kernel([[3.0]])[0, 0]), e.value)],
+    "two-routes": lambda e: [
+        (dist(e.start[0], e.end[0]), e.straight), (city(e.start[0], e.end[0]), e.city)],
     "outlier": lambda e: [
         (mean(e.before), e.mean), (mean(e.after), e.new_mean),
         ([middle(e.before), middle(e.after)], e.median * 2)],
@@ -372,3 +382,9 @@ def test_a_point_can_leave_a_cluster_and_come_back():
         for p in points
     ]
     assert any(a == c != b for home in homes for a, b, c in combinations(home, 3))
+
+
+def test_listed_values_are_printed_one_by_one():
+    assert "$0$, $1/10$, $9/10$" in statements()["plus-squared"].illustration
+    assert "$(1,3)$ and $(4,5)$" in statements()["squares-keep-nearest"].illustration
+    assert r"$\lbrace 0,1,2\rbrace$" in statements()["equal-sizes"].illustration

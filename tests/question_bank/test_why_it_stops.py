@@ -8,7 +8,7 @@ from helpers import record_of, solve
 
 
 def lettered(problem):
-    return re.findall(r"^\*\*[A-D]\.\*\* (.*)", problem.question, re.MULTILINE)
+    return re.findall(r"^- \*\*[A-D]\.\*\* (.*)", problem.question, re.MULTILINE)
 
 
 def numbered(problem):
