@@ -103,9 +103,11 @@ def test_any_file_is_read_or_refused_with_a_message(lines):
         assert "quiz.toml" in str(error)
 
 
+@pytest.mark.parametrize("level", [None, "easy", "hard"])
 @pytest.mark.parametrize("name", names())
-def test_each_ready_made_quiz_makes_papers(tmp_path, name):
-    made = byhand.sheet(name, versions=3, seed=1, formats="md", out=tmp_path, formula_sheet=True)
+def test_each_ready_made_quiz_makes_papers(tmp_path, name, level):
+    options = {"versions": 3, "seed": 3, "formats": "md", "formula_sheet": True}
+    made = byhand.sheet(name, level=level, out=tmp_path, **options)
     assert len(made.record.papers[2].questions) >= 4
     assert made.record.formula_sheet
 

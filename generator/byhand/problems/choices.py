@@ -94,6 +94,11 @@ class _Options:
             return renumbered(a) == renumbered(b)
         if self.part.type == "line":
             return all(a[i] * b[j] == a[j] * b[i] for i, j in ((0, 1), (0, 2), (1, 2)))
+        if self.part.type == "number":
+            # Honest rounding along the way must not land on another option.
+            x, y = approximate(a), approximate(b)
+            if abs(x - y) < max(abs(x), abs(y)) / 200:
+                return True
         return alike(a, b, self.part.places)
 
     def _possible(self, value: Any) -> bool:
@@ -145,11 +150,14 @@ def _choose(rng: Rng, options: _Options, slips: Sequence[_Candidate]) -> None:
 
 
 def _texts(part: Part, values: Sequence[Any]) -> list[str]:
-    """All in one form: exact if they look alike that way, otherwise all as decimals."""
-    forms = [_form(value) for value in values] if part.type in EXACT_TYPES else []
-    if part.type not in EXACT_TYPES or (all(f == forms[0] for f in forms) and not is_rough(values)):
-        return [shown(part, value, named=False, rounding=False) for value in values]
-    return [shown_in_decimals(part, value) for value in values]
+    """Exact where the forms give nothing away, and otherwise all as decimals."""
+    if part.type in EXACT_TYPES:
+        forms = [_form(value) for value in values]
+        rational = all(isinstance(number, Q) for number in leaves(values))
+        unlike = forms.count(forms[0]) < len(forms) and (part.type == "number" or not rational)
+        if unlike or is_rough(values):
+            return [shown_in_decimals(part, value) for value in values]
+    return [shown(part, value, named=False, rounding=False) for value in values]
 
 
 def _bounds(outcome: Outcome, part: Part) -> Bounds:

@@ -1,6 +1,6 @@
 """From a random stream to givens that make a good question."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
@@ -19,12 +19,8 @@ PROPOSALS = 20_000
 _CANDIDATES = 4
 
 
-def choose_shape(entry: Entry, level: Level, rng: Rng, wanted: Mapping[str, Any] = {}) -> Shape:
-    """One of the level's shapes, the nearest to `wanted`, with those fields put in."""
-    if level not in LEVELS:
-        raise unknown("level", level, LEVELS)
-    every = [shape for shapes in entry.load().shapes.values() for shape in shapes]
-    for field in wanted.keys() - {"ties"}:
+def _check_wanted(entry: Entry, every: Sequence[Shape], wanted: Mapping[str, Any]) -> None:
+    for field in sorted(wanted.keys() - {"ties"}):
         used = {getattr(shape, field) for shape in every}
         used |= set(entry.load().variants) if field == "variant" else set()
         if not any(used):
@@ -33,17 +29,35 @@ def choose_shape(entry: Entry, level: Level, rng: Rng, wanted: Mapping[str, Any]
             names = ", ".join(sorted(filter(None, used)))
             raise InputError(f"{entry.name} has no {field} {wanted[field]!r}. Use {names}.")
 
+
+def choose_shape(entry: Entry, level: Level, rng: Rng, wanted: Mapping[str, Any] = {}) -> Shape:
+    """One of the level's shapes, the nearest to `wanted`, with those fields put in."""
+    if level not in LEVELS:
+        raise unknown("level", level, LEVELS)
+    by_level = entry.load().shapes
+    every = [shape for shapes in by_level.values() for shape in shapes]
+    _check_wanted(entry, every, wanted)
+    shapes = by_level[level]
+    for field in ("variant", "setting"):
+        # These go with the rest of their shape, even one from another level.
+        for pool in (shapes, every) if field in wanted else ():
+            if matching := [shape for shape in pool if getattr(shape, field) == wanted[field]]:
+                shapes = matching
+                break
+
     def misses(shape: Shape) -> int:
         return sum(getattr(shape, field) != value for field, value in wanted.items())
 
-    shapes = entry.load().shapes[level]
     fewest = min(map(misses, shapes))
     nearest = rng.choice([shape for shape in shapes if misses(shape) == fewest])
     shape = structs.replace(nearest, **wanted)
     if shape != nearest and shape.k > shape.points > 0:
         raise InputError(f"k = {shape.k} is more than {shape.points} points. Change the shape.")
-    # A setting has a fixed number of coordinates.
-    return shape if shape.dimensions == nearest.dimensions else structs.replace(shape, setting="")
+    if shape.dimensions == nearest.dimensions:
+        return shape
+    if "setting" in wanted:
+        raise InputError(f"{shape.setting} needs dimensions = {nearest.dimensions}. Change one.")
+    return structs.replace(shape, setting="")
 
 
 def fingerprint(chain: Kind[Any]) -> str:
