@@ -16,6 +16,4 @@ def clock():
 @pytest.fixture
 def drill(tmp_path, clock):
     with closing(Database(tmp_path / "data")) as database:
-        # Waiting for the disk is most of a test's time. test_database.py leaves it on.
-        database.write("PRAGMA synchronous = OFF")
         yield Drill(database, Bank(), clock)
