@@ -18,6 +18,10 @@ class Weighing(Struct, frozen=True):
 
 
 def weigh(points: Sequence[Point], chosen: Sequence[Point]) -> Weighing:
+    if not chosen:
+        raise InputError(
+            "The first centre is drawn uniformly, with no weights. Use k of 2 or more."
+        )
     nearest = assign(points, chosen)
     if not nearest.objective:
         raise InputError(

@@ -15,6 +15,7 @@ from byhand.problems.rng import Rng
 from byhand.problems.values import encode
 
 PROPOSALS = 20_000
+_USUAL_SIZE = 20
 # How many fit proposals to look through for one on which all the mistakes differ.
 _CANDIDATES = 4
 
@@ -90,7 +91,9 @@ def draw(
     kind = entry.load()
     candidates: list[tuple[int, Outcome]] = []
     repeats = 0
-    for _ in range(PROPOSALS):
+    # Fewer tries of a large shape, so that a hopeless one fails in seconds.
+    tries = PROPOSALS * _USUAL_SIZE // max(_USUAL_SIZE, shape.points * shape.dimensions)
+    for _ in range(tries):
         if not (chain := propose(kind, rng, shape, revealed)):
             continue
         outcome = work_out(chain)
@@ -107,6 +110,6 @@ def draw(
             "Ask for fewer versions or questions, or a higher level."
         )
     raise DrawError(
-        f"None of {PROPOSALS:,} draws of {entry.name} was fit to do by hand ({fields}). "
+        f"None of {tries:,} draws of {entry.name} was fit to do by hand ({fields}). "
         "Change the shape, or leave it to the level."
     )
