@@ -176,7 +176,7 @@ def test_answers_pushed_along_by_commas_are_held(run):
 
 def test_accept_override_and_void(run):
     responses = HEADER + "".join(f"{id};;(1,1) (9,9);77\n" for id in STUDENTS)
-    corrections = "007;;q;;accept\n7;;q;objective;override;1,5\n"
+    corrections = "007;;q;;accept\n7;;Q;Objective;Override;1,5\n"
     assert totals(run(responses, corrections)) == [3, 1.5, 0]
     voided = run(responses, corrections + ";;q;centres;void")
     assert (totals(voided), voided.results[0].out_of) == ([2, 1.5, 0], 2)

@@ -1,5 +1,7 @@
 """Each type of part, as students type it."""
 
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -117,6 +119,12 @@ CASES = {
         "2",
         "1",
     ),
+    "choice by letter": (
+        problem_of("choice", 2, (), lettered(4)),
+        "b ¦ (b) ¦ B) ¦ B. ¦ 2 ¦ B: the nearest one",
+        "A",
+        "E ¦ A, B ¦ A: B",
+    ),
     "choices": (
         problem_of("choices", [1, 3, 2], XS, worded("core", "border", "noise")),
         "core noise border ¦ C, N, B ¦ x2: Noise; x1: core; x3: border ¦ 1 3 2",
@@ -145,6 +153,8 @@ def test_answers(case):
     problem, *lists = CASES[case]
     (part,) = problem.parts
     expected = dict.fromkeys([part.typed, part.shown], "right")
+    if isinstance(value := problem.answers["it"], list):
+        expected[json.dumps(value)] = "right"
     for verdict, texts in zip(("right", "wrong", "unreadable"), lists, strict=True):
         expected |= dict.fromkeys(texts.split(" ¦ "), verdict)
     assert {text: mark(problem, {"it": text})["it"].verdict for text in expected} == expected

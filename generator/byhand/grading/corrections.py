@@ -8,6 +8,7 @@ from byhand.errors import InputError, quoted, unknown
 from byhand.grading.columns import Column
 from byhand.grading.responses import ID_HEADINGS, as_typed
 from byhand.maths.exact import Q
+from byhand.reading.grid import heading_key
 from byhand.reading.numbers import read_rational
 from byhand.reading.tables import read_table
 from byhand.render.spreadsheet import write_csv
@@ -51,19 +52,27 @@ class Decision(NamedTuple):
         return InputError(f"{self.place}: {message}")
 
 
+def _spelt(name: str, names: Sequence[str]) -> str:
+    """As the record spells it, whatever a spreadsheet has done to its capitals."""
+    alike = (known for known in names if name and heading_key(known) == heading_key(name))
+    return name if name in names else next(alike, name)
+
+
 def _columns(entry: Entry, columns: Sequence[Column]) -> frozenset[Column]:
     if not entry.question:
         raise InputError(f"{entry.action!r} needs a question. Give its id.")
-    whole = [column for column in columns if column.question == entry.question]
+    question = _spelt(entry.question, [column.question for column in columns])
+    whole = [column for column in columns if column.question == question]
+    part = _spelt(entry.part, [column.part for column in whole])
     if not whole:
         if named := [column for column in columns if column.heading == entry.question]:
             return frozenset(named)
         raise unknown("question", entry.question, dict.fromkeys(c.question for c in columns))
-    if entry.part and Column(entry.question, entry.part) not in whole:
+    if part and Column(question, part) not in whole:
         raise unknown("part", entry.part, (column.part for column in whole))
     if not entry.part and whole[1:] and entry.action in _WITH_VALUE:
         raise InputError(f"{entry.question} has several parts. Say which, such as {whole[0].part}.")
-    return frozenset(column for column in whole if entry.part in ("", column.part))
+    return frozenset(column for column in whole if part in ("", column.part))
 
 
 def _decision(entry: Entry, place: str, columns: Sequence[Column]) -> Decision:

@@ -45,8 +45,9 @@ class _Students:
             return named[0]
         if paper := self.papers.get(id) or self.papers.get(as_typed(id)):
             return paper
-        guess = f" Is it {' or '.join(paper.id for paper in alike)}?" if alike else ""
-        raise InputError(f"No student has the id {quoted(id)}.{guess}" if id else "There is no id.")
+        likely = alike or [paper for paper in self.papers.values() if name and paper.name == name]
+        guess = f" Is it {' or '.join(paper.id for paper in likely[:3])}?" if likely else ""
+        raise InputError(f"No student has the id {quoted(id)}.{guess}")
 
 
 def _version(text: str) -> str:

@@ -38,7 +38,7 @@ def prepared(part: Part, typed: str) -> str:
     if len(typed) > _SPARE_LENGTH + 3 * max(len(part.shown), len(part.typed)):
         raise InputError("This is too long for an answer. Give the result alone.")
     # A spreadsheet user puts an apostrophe first, to keep 2/3 from becoming a date.
-    text = re.sub(r"(?<!\.)\.$", "", tidied(typed).strip("'\"`‘’“” "))
+    text = re.sub(r"(?<!\.)\.$", "", tidied(typed).strip("'`‘’ "))
     if not text:
         raise InputError("No answer is given.")
     return text

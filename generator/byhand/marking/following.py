@@ -27,8 +27,8 @@ class Follower:
         entry = (self.bank or Bank()).entries.get(self.problem.kind)
         if entry is None:
             return None
-        kind = entry.load()
         with suppress(*_UNWORKABLE):
+            kind = entry.load()
             chain = kind(kind.given_type.read(self.problem.given))
             if encode(part_values(chain, self.problem.answers)) == self.problem.answers:
                 return chain

@@ -25,7 +25,7 @@ def entry_help(part: Part) -> str:
     sample = "13/97" if part.probability else "-47/9"
     # In one dimension a point is typed without brackets.
     in_brackets = part.typed.startswith("(") and "," in part.typed
-    point = "(-47/9, 61, ...)" if in_brackets else sample
+    point = f"({sample}, ...)" if in_brackets else sample
     first = part.items[0].typed if part.items else "A"
     match part.type:
         case "number":
@@ -47,7 +47,7 @@ def entry_help(part: Part) -> str:
         case "truths":
             return f"Type T or F {each}, in order."
         case "selection":
-            return f"Type all that apply of {listing(part.items)} with commas between, or none."
+            return f"Type each of {listing(part.items)} that applies, with commas between; or none."
         case "choice":
             return f"Type one of {options}."
         case "choices":

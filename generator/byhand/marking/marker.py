@@ -25,7 +25,9 @@ from byhand.reading.text import tidied
 __all__ = ["earned", "entry_help", "mark", "part_named"]
 
 _RIGHT = Verdict("right")
-_FOLLOWS = Verdict("follows", note="This follows from your own earlier answer.")
+_FOLLOWS = Verdict(
+    "follows", note="The method is right, but it starts from an earlier answer of yours."
+)
 _ROUNDED = Verdict(
     "follows",
     note="Your working is right, but rounding along the way moved the result. "

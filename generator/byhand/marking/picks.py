@@ -20,10 +20,14 @@ def choice(text: str, options: Labels) -> int:
     """From 1. In "k = 3" or "x3 = (1,2)", the sides that name an option must agree."""
     if (index := options.named(text)) is not None:
         return index + 1
+    # As the paper lists it: "B)", perhaps with the option's words.
+    lettered = re.match(r"\(?([A-Za-z])[).:](?:$| (?=.*[a-z]{3}))", text)
+    if lettered and (index := options.named(lettered[1])) is not None:
+        return index + 1
     *names, last = split(text, "[=:]")
     found = {index for name in names if (index := options.named(name)) is not None}
     if not found & set(options.at(last)):
-        found.add(options.find(re.sub(r"^(\w)\)$", r"\1", last)))
+        found.add(options.find(last))
     if len(found) > 1:
         raise InputError(f"{quoted(text)} names more than one option. Give one.")
     return found.pop() + 1

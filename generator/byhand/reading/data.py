@@ -17,7 +17,12 @@ _NOT_COORDINATES = re.compile(
 )
 _NUMERIC = re.compile(r"[-+−–(]*[.,]?\d[\d\s.,/+−–)-]*(?:[eE][-+]?\d+)?")
 _USABLE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]{0,11}")
+# But not an error such as #N/A.
+_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)\s*[^\W\d]|//")
+_SUMMARIES = ("total", "totals", "grandtotal", "sum", "mean", "average")
 _NO_HEADER = Row(0, ())
+# In fewer rows than this, 1, 2, 3 and so on are as likely to be coordinates as row numbers.
+_LONG_COUNT = 8
 
 
 def _is_numeric(cell: str) -> bool:
@@ -25,7 +30,7 @@ def _is_numeric(cell: str) -> bool:
 
 
 def _rows(table: Table) -> list[Row]:
-    rows = [row for row in table.rows if not re.match(r"#\s*[^\W\d]|//", row.cells[0])]
+    rows = [row for row in table.rows if not _COMMENT.match(row.cells[0])]
     # Columns set apart by spaces alone.
     if all(len(row.cells) == 1 for row in rows) and rows and " " in rows[-1].cells[0]:
         return [Row(row.number, tuple(row.cells[0].split())) for row in rows]
@@ -46,7 +51,14 @@ def _split(table: Table) -> tuple[Row, list[Row]]:
         raise InputError(f"{table.path} has no numbers. Give a row of coordinates for each point.")
     if _is_pandas_header(rows[start], rows[start + 1 :]):
         start += 1
-    header, body = (rows[start - 1] if start else _NO_HEADER), rows[start:]
+    # A title may stand above the header, and units below it.
+    above = rows[max(0, start - 2) : start]
+    header, body = max(above, key=lambda row: len(row.cells), default=_NO_HEADER), rows[start:]
+    if heading_key(body[-1].cells[0]) in _SUMMARIES:
+        raise InputError(
+            f"Row {body[-1].number} of {table.path} is headed {quoted(body[-1].cells[0])}, "
+            "so it seems to be no point. Delete the row, or rename it."
+        )
     widest = max(body, key=lambda row: len(row.cells))
     if len(header.cells) == 1 < len(widest.cells):
         if table.separator == "," and all(map(_could_be_decimal, body)):
@@ -87,18 +99,29 @@ def _decimal_mark(table: Table, cells: Sequence[tuple[Row, str]]) -> str:
 def _coordinate(cell: str, mark: str) -> str:
     if isinstance(cell, DateText):
         raise InputError(f"{cell} is a date. Format the column as text, and type it again.")
+    if cell.startswith("("):
+        raise InputError(
+            f"{quoted(cell)} is in brackets. Give one number in each cell, and a negative one "
+            "with a minus sign."
+        )
     thousands = "." if mark == "," else ","
     if re.fullmatch(rf"\D?[1-9]\d{{0,2}}([{thousands}\s]\d{{3}})+([{mark}]\d*)?", cell):
         cell = re.sub(rf"[{thousands}\s]", "", cell)
     return str(read_rational(cell.replace(",", ".") if mark == "," else cell))
 
 
+def _counts_rows(body: Sequence[Row], column: int) -> bool:
+    return any(
+        all(row.cell(column) == str(number) for number, row in enumerate(body, first))
+        for first in (0, 1)
+    )
+
+
 def _is_coordinate(header: Row, body: Sequence[Row], column: int) -> bool:
     heading, cells = header.cell(column), [row.cell(column) for row in body]
     if heading == "#" or _NOT_COORDINATES.fullmatch(heading_key(heading)):
         return False
-    counts_rows = any(cells == [str(i + n) for i in range(len(body))] for n in (0, 1))
-    if header.cells and not heading and counts_rows:
+    if header.cells and not heading and _counts_rows(body, column):
         return False
     return any(re.match(r"[-+−–($€£]*[.,]?\d", cell) for cell in cells)
 
@@ -119,6 +142,11 @@ def givens_in(table: Table) -> dict[str, Any]:
     limits.at_most(len(body), limits.POINTS, f"rows in {path}")
     every = range(max(len(row.cells) for row in body))
     columns = [column for column in every if _is_coordinate(header, body, column)]
+    if columns[1:] and not header.cells and len(body) >= _LONG_COUNT and _counts_rows(body, 0):
+        raise InputError(
+            f"Column 1 of {path} could be row numbers or coordinates. "
+            "Add a header, with id or x above that column."
+        )
     if not columns:
         raise InputError(f"{path} has no column of coordinates. Head them x, y and so on.")
     limits.at_most(len(columns), limits.DIMENSIONS, f"columns of numbers in {path}")

@@ -17,7 +17,7 @@ _LOOKALIKES = str.maketrans(
     | dict.fromkeys("~≃≅", "≈")
     | dict.fromkeys("、،", ",")
     | dict.fromkeys("\r\v\f\u2028\u2029", "\n")
-    | dict.fromkeys("$\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u202a\u202c", "")
+    | dict.fromkeys('$"“”\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u202a\u202c', "")
     | dict(zip("⟨⟩〈〉【】٫。\t\0", "()()[].. ?", strict=True))
     | {"μ": "mu", "π": " pi ", "√": " sqrt ", "∅": "{}", "→": "->"}
 )
@@ -48,6 +48,8 @@ def tidied(text: str) -> str:
         text = _STYLED.sub(r"\1", text).replace("{,}", ",")
         text = re.sub(r"\\([A-Za-z]+|.)", lambda name: _COMMANDS.get(name[1], name[0]), text)
     text = re.sub(r"(?<=[A-Za-z])_(?:\{([^{}]*)\})?", r"\1", text)
+    # Python prints a list of exact numbers as ['1/2', '3'].
+    text = re.sub(r"(?<=[\[(, ])'|'(?=[\]),])", "", text)
     lines = (" ".join(line.split()) for line in text.split("\n"))
     return "\n".join(filter(None, lines))
 
