@@ -99,7 +99,7 @@ def commands(options):
         fill_with_answers(record, responses)
         starts = " ".join(f"({','.join(map(str, r))})" for r in iris[:3])
         runs = {
-            "`python -c 'import typer'`": [sys.executable, "-c", "import typer"],
+            "`python -c 'import click'`": [sys.executable, "-c", "import click"],
             "`--help`": [*BYHAND, "--help"],
             "`list`": [*BYHAND, "list"],
             "`show lloyd-run`": [*BYHAND, "show", "lloyd-run"],

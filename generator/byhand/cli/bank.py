@@ -2,23 +2,25 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING
 
-import typer
-from typer import Argument, Option
+import click
 
-from byhand.cli.options import BankOption, JobsOption, LevelOption
+from byhand.cli import options
 from byhand.cli.output import tell, working
 
+if TYPE_CHECKING:
+    from byhand.problems.model import Level
 
-def list_kinds(
-    format: Annotated[Literal["md", "json"] | None, Option(help="Print this format.")] = None,
-    bank: BankOption = None,
-) -> None:
+
+@click.command("list")
+@click.option("--format", type=click.Choice(["md", "json"]), help="Print this format.")
+@options.banks
+def list_kinds(format: str | None, banks: tuple[Path, ...]) -> None:
     """List the kinds of question by topic, and the ready-made quizzes."""
     from byhand.problems.bank import Bank, ready_made_names
 
-    topics = Bank(bank or ()).topics()
+    topics = Bank(banks).topics()
     entries = [entry for group in topics.values() for entry in group]
     quizzes = ", ".join(ready_made_names())
     if format == "json":
@@ -41,30 +43,34 @@ def list_kinds(
         indent = max(len(entry.name) for entry in entries) + 4
         width = max(get_terminal_size().columns - 1, indent + 20)
         for topic, group in topics.items():
-            typer.secho(topic, bold=True)
+            click.secho(topic, bold=True)
             for entry in group:
                 line = f"  {entry.name}".ljust(indent) + (entry.summary or entry.title)
                 print(fill(line, width, subsequent_indent=" " * indent))
-        typer.secho("\nReady-made quizzes", bold=True)
+        click.secho("\nReady-made quizzes", bold=True)
         print(fill(quizzes, width, initial_indent="  ", subsequent_indent="  "))
 
 
+@click.command()
+@click.argument("kinds", nargs=-1, metavar="[KIND|TOPIC]...")
+@click.option("--draws", type=click.IntRange(1, 100_000), default=100, help="Draws at each level.")
+@click.option("--level", type=options.LEVEL, help="Default: all three.")
+@options.banks
+@options.jobs
 def check(
-    kinds: Annotated[
-        list[str] | None, Argument(metavar="[KIND]...", help="Kinds or topics. Default: all.")
-    ] = None,
-    draws: Annotated[int, Option(min=1, max=100_000, help="Draws at each level.")] = 100,
-    level: LevelOption = None,
-    bank: BankOption = None,
-    jobs: JobsOption = None,
+    kinds: tuple[str, ...],
+    draws: int,
+    level: "Level | None",
+    banks: tuple[Path, ...],
+    jobs: int | None,
 ) -> None:
     """Draw many problems of a kind and look for faults. Exits 1 if it finds any."""
     from byhand.checks.survey import HEADER, surveys
     from byhand.problems.bank import Bank
     from byhand.problems.model import LEVELS
 
-    loaded = Bank(bank or ())
-    named = [entry for name in kinds or () for entry in loaded.matching(name)]
+    loaded = Bank(banks)
+    named = [entry for name in kinds for entry in loaded.matching(name)]
     entries = list(dict.fromkeys(named or loaded.entries.values()))
     with working(jobs):
         found = list(surveys(loaded, entries, [level] if level else LEVELS, draws))
@@ -72,19 +78,25 @@ def check(
     faults = [line for survey in found for line in survey.fault_lines()]
     print("", *(faults or ["No faults."]), sep="\n")
     if faults:
-        raise typer.Exit(1)
+        sys.exit(1)
 
 
-def new(
-    what: Annotated[Literal["quiz", "kind"], Argument(metavar="quiz|kind")],
-    name: Annotated[str, Argument(metavar="NAME")],
-    bank: Annotated[
-        Path, Option("--bank", "--out", metavar="DIR", help="The folder to write into.")
-    ] = Path(),
-) -> None:
+@click.command()
+@click.argument("what", type=click.Choice(["quiz", "kind"]))
+@click.argument("name")
+@click.option(
+    "--bank",
+    "--out",
+    "folder",
+    type=options.PATH,
+    default=".",
+    metavar="DIR",
+    help="The folder to write into.",
+)
+def new(what: str, name: str, folder: Path) -> None:
     """Write a commented quiz file, or a working kind to edit."""
     from byhand.runs import starters
 
-    written, next_step = (starters.quiz if what == "quiz" else starters.kind)(name, bank)
+    written, next_step = (starters.quiz if what == "quiz" else starters.kind)(name, folder)
     print(*written, sep="\n")
     tell(f"Edit and then run: {next_step}")

@@ -4,57 +4,24 @@ import gc
 import io
 import os
 import sys
-from typing import Annotated
 
-import typer
+import click
 
 from byhand.cli import bank, mark, problems, sheets, study
 from byhand.cli.output import tell
 from byhand.errors import InputError
 
-app = typer.Typer(
-    help="k-means exam practice, solved exactly and worked by hand.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    # Plain help is quick: rich's costs more to import than the rest of --help.
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
+
+@click.group(
+    commands=[
+        *(sheets.sheet, sheets.reprint, problems.solve, problems.show, mark.mark),
+        *(study.drill, study.serve, study.progress, bank.list_kinds, bank.check, bank.new),
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"byhand {version('byhand')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
-    ] = False,
-) -> None:
-    pass
-
-
-app.command()(sheets.sheet)
-# A kind's inputs are options too, so `solve` reads those, and --help, itself.
-app.command(
-    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
-    add_help_option=False,
-)(problems.solve)
-app.command()(problems.show)
-app.command("list")(bank.list_kinds)
-app.command()(sheets.reprint)
-app.command()(mark.mark)
-app.command()(study.drill)
-app.command()(study.serve)
-app.command()(study.progress)
-app.command()(bank.check)
-app.command()(bank.new)
+@click.version_option(package_name="byhand", message="%(prog)s %(version)s")
+def app() -> None:
+    """k-means exam practice, solved exactly and worked by hand."""
 
 
 def main() -> None:

@@ -2,35 +2,36 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
 
-from byhand.cli.options import BankOption, ForceOption, JobsOption, OutOption
+from byhand.cli import options
 from byhand.cli.output import tell, working
 
 _MOST_SHOWN = 8
 
 
+@click.command()
+@click.argument("record", type=options.PATH, metavar="RECORD.json")
+@click.argument("responses", type=options.PATH)
+@options.file("--corrections", "FILE", "Your decisions: to-settle.csv with its actions filled in.")
+@options.out
+@options.force
+@options.banks
+@options.jobs
 def mark(
-    record: Annotated[Path, Argument(metavar="RECORD.json", help="The record of the papers.")],
-    responses: Annotated[
-        Path,
-        Argument(
-            metavar="RESPONSES",
-            help="The answers, in CSV, TSV or xlsx. `--format responses` writes a blank table.",
-        ),
-    ],
-    corrections: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Your decisions: to-settle.csv with its actions filled in."),
-    ] = None,
-    out: OutOption = None,
-    force: ForceOption = False,
-    bank: BankOption = None,
-    jobs: JobsOption = None,
+    record: Path,
+    responses: Path,
+    corrections: Path | None,
+    out: Path | None,
+    force: bool,
+    banks: tuple[Path, ...],
+    jobs: int | None,
 ) -> None:
-    """Mark a class: marks, a feedback page for each student, and a report."""
+    """Mark a class: marks, a feedback page for each student, and a report.
+
+    RESPONSES is a table in CSV, TSV or xlsx; `--format responses` writes a blank one.
+    """
     from byhand.grading.classes import mark_class
     from byhand.grading.reports import TO_SETTLE, write_reports
     from byhand.papers.records import load
@@ -39,7 +40,7 @@ def mark(
 
     folder = target(out, force, "marks")
     with working(jobs):
-        marked = mark_class(load(record), responses, corrections, Bank(bank or ()), tell)
+        marked = mark_class(load(record), responses, corrections, Bank(banks), tell)
         write_reports(marked, folder)
     print(folder)
     statuses = Counter(result.status for result in marked.results)

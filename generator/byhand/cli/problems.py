@@ -1,32 +1,34 @@
 """`solve` and `show`: one problem at a time."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
-from typer import Argument, Option
+import click
 
-from byhand.cli.options import (
-    BankOption,
-    ChoicesOption,
-    ForceOption,
-    LevelOption,
-    SeedOption,
-)
+from byhand.cli import options
 from byhand.cli.output import tell
 from byhand.errors import InputError, quoted
 
 if TYPE_CHECKING:
     from byhand.marking.verdicts import Verdict
     from byhand.problems.bank import Entry
-    from byhand.problems.model import Problem
+    from byhand.problems.model import Level, Problem
 
-FormatOption = Annotated[
-    list[str] | None,
-    Option("--format", metavar="FORMAT", help="Print md, tex or json; with --out, any formats."),
-]
-OutOption = Annotated[Path | None, Option(metavar="DIR", help="Write files here, and not print.")]
+_delivery = options.together(
+    options.choices,
+    click.option(
+        "--format",
+        "formats",
+        multiple=True,
+        metavar="FORMAT",
+        help="Print md, tex or json. Any other format is written to a folder.",
+    ),
+    options.file("--out", "DIR", "Write files here, and do not print."),
+    options.force,
+    options.banks,
+)
 _PRINTED = ("md", "tex", "json")
 
 
@@ -47,7 +49,7 @@ def _typed_inputs(arguments: list[str]) -> dict[str, Any]:
     return {name: " ".join(values) for name, values in words.items()}
 
 
-def _typed_answers(pairs: list[str]) -> dict[str, str]:
+def _typed_answers(pairs: Sequence[str]) -> dict[str, str]:
     answers = {}
     for pair in pairs:
         name, equals, text = pair.partition("=")
@@ -116,7 +118,7 @@ def _deliver(
     problem: "Problem",
     seed: int | str,
     verdicts: "dict[str, Verdict]",
-    formats: list[str] | None,
+    formats: Sequence[str],
     out: Path | None,
     force: bool,
 ) -> None:
@@ -141,29 +143,33 @@ def _deliver(
     print(folder)
 
 
+# A kind's inputs are options too, so `solve` reads those, and --help, itself.
+@click.command(
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+    add_help_option=False,
+)
+@click.argument("kind", required=False)
+@options.file("--data", "TABLE", "Take the points from a CSV, TSV or xlsx file.")
+@options.file("--given", "FILE.json", "Take the inputs from a JSON file.")
+@click.option("--answer", multiple=True, metavar="NAME=TEXT", help="Mark an answer of your own.")
+@_delivery
+@click.option("-h", "--help", is_flag=True, help="Show this, and the inputs of KIND.")
+@click.pass_context
 def solve(
-    context: typer.Context,
-    kind: Annotated[str | None, Argument(metavar="KIND", help="See `byhand list`.")] = None,
-    data: Annotated[
-        Path | None, Option(metavar="TABLE", help="Take the points from a CSV, TSV or xlsx file.")
-    ] = None,
-    given: Annotated[
-        Path | None, Option(metavar="FILE.json", help="Take the inputs from a JSON file.")
-    ] = None,
-    answer: Annotated[
-        list[str] | None, Option(metavar="NAME=TEXT", help="Mark an answer of your own.")
-    ] = None,
-    choices: ChoicesOption = False,
-    formats: FormatOption = None,
-    out: OutOption = None,
-    force: ForceOption = False,
-    bank: BankOption = None,
-    help: Annotated[bool, Option("--help", "-h", help="Show this, and KIND's inputs.")] = False,
+    context: click.Context,
+    kind: str | None,
+    data: Path | None,
+    given: Path | None,
+    answer: tuple[str, ...],
+    choices: bool,
+    banks: tuple[Path, ...],
+    help: bool,
+    **delivery: Any,
 ) -> None:
     """Work a problem with your own numbers."""
     from byhand.problems.bank import Bank
 
-    kinds = Bank(bank or ())
+    kinds = Bank(banks)
     if help:
         print(context.get_help() + ("\n" + _inputs_help(kinds.entry(kind)) if kind else ""))
         return
@@ -181,25 +187,28 @@ def solve(
         from byhand.marking.marker import mark
 
         verdicts = mark(problem, _typed_answers(answer), kinds)
-    _deliver(problem, 0, verdicts, formats, out, force)
+    _deliver(problem, 0, verdicts, **delivery)
 
 
+@click.command()
+@click.argument("kind", metavar="KIND|TOPIC")
+@options.level
+@options.seed
+@_delivery
 def show(
-    kind: Annotated[str, Argument(metavar="KIND", help="A kind or a topic; see `byhand list`.")],
-    level: LevelOption = None,
-    seed: SeedOption = None,
-    choices: ChoicesOption = False,
-    formats: FormatOption = None,
-    out: OutOption = None,
-    force: ForceOption = False,
-    bank: BankOption = None,
+    kind: str,
+    level: "Level | None",
+    seed: str | None,
+    choices: bool,
+    banks: tuple[Path, ...],
+    **delivery: Any,
 ) -> None:
     """Show one random problem and its solution."""
     from byhand import api
     from byhand.papers.setting import seed_from
 
     used = seed_from(seed)
-    problem = api.draw(kind, level or "medium", used, choices=choices, banks=bank or ())
-    _deliver(problem, used, {}, formats, out, force)
+    problem = api.draw(kind, level or "medium", used, choices=choices, banks=banks)
+    _deliver(problem, used, {}, **delivery)
     if seed is None:
         tell(f"Seed: {used}")

@@ -1,125 +1,75 @@
-"""`sheet` and `reprint`: whole runs."""
+"""`sheet` and `reprint`: whole runs. Their options are the arguments of the Python API."""
 
-from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-from typer import Argument, Option
+import click
 
-from byhand.cli.options import (
-    BankOption,
-    ChoicesOption,
-    DuplexOption,
-    ForceOption,
-    FormatsOption,
-    FragmentOption,
-    JobsOption,
-    LevelOption,
-    OutOption,
-    SeedOption,
-    SplitOption,
-    TemplatesOption,
-)
+from byhand.cli import options
+from byhand.cli.options import PATH, file, flag
 from byhand.cli.output import tell, working
 
+_publishing = options.together(
+    click.option(
+        "--format",
+        "formats",
+        multiple=True,
+        metavar="LIST",
+        help="Any of md, tex, pdf, html, docx, practice, moodle, canvas, anki and responses, "
+        "with commas between. Default: md,tex,pdf.",
+    ),
+    options.out,
+    options.force,
+    flag("--split", "Also write a file for each paper."),
+    flag("--duplex", "Start each paper on a front side."),
+    flag("--fragment", "Write LaTeX without a preamble."),
+    file("--templates", "DIR", "A folder of page templates that override ours."),
+    options.banks,
+    options.jobs,
+)
 
-def sheet(
-    quiz: Annotated[
-        str | None, Argument(metavar="[QUIZ.toml|NAME]", help="A quiz file or a ready-made quiz.")
-    ] = None,
-    kind: Annotated[
-        list[str] | None, Option(metavar="KIND|TOPIC", help="Ask this; repeat it for more.")
-    ] = None,
-    count: Annotated[int | None, Option(metavar="N", help="Questions of each kind.")] = None,
-    level: LevelOption = None,
-    choices: ChoicesOption = False,
-    versions: Annotated[
-        int | None, Option(metavar="N", help="Default: 1, or one for each student of the roster.")
-    ] = None,
-    roster: Annotated[
-        Path | None, Option(metavar="FILE", help="A class list in CSV, TSV or xlsx.")
-    ] = None,
-    make_up: Annotated[
-        list[Path] | None,
-        Option(metavar="RECORD.json", help="Match this sitting's shape but none of its numbers."),
-    ] = None,
-    title: Annotated[str | None, Option(metavar="TEXT", help="The heading of each paper.")] = None,
-    hints: Annotated[bool, Option("--hints", help="Print hints on the students' copy.")] = False,
-    formula_sheet: Annotated[
-        bool, Option("--formula-sheet", help="End each paper with a page of formulas.")
-    ] = False,
-    seed: SeedOption = None,
-    formats: FormatsOption = None,
-    out: OutOption = None,
-    force: ForceOption = False,
-    split: SplitOption = False,
-    duplex: DuplexOption = False,
-    fragment: FragmentOption = False,
-    templates: TemplatesOption = None,
-    bank: BankOption = None,
-    jobs: JobsOption = None,
-) -> None:
-    """Write questions, solutions and a key. With no options, a mixed quiz."""
+
+@click.command()
+@click.argument("quiz", required=False, metavar="[QUIZ.toml|NAME]")
+@click.option("--kind", "kinds", multiple=True, metavar="KIND|TOPIC", help="Repeat it for more.")
+@click.option("--count", type=int, metavar="N", help="Questions of each kind.")
+@options.level
+@options.choices
+@click.option("--versions", type=int, metavar="N", help="Default: 1, or one for each student.")
+@file("--roster", "FILE", "A class list in CSV, TSV or xlsx.")
+@click.option(
+    "--make-up",
+    type=PATH,
+    multiple=True,
+    metavar="RECORD.json",
+    help="Match this sitting's shape but none of its numbers.",
+)
+@click.option("--title", metavar="TEXT", help="The heading of each paper.")
+@flag("--hints", "Print hints on the students' copy.")
+@flag("--formula-sheet", "End each paper with a page of formulas.")
+@options.seed
+@_publishing
+def sheet(kinds: tuple[str, ...], jobs: int | None, **arguments: Any) -> None:
+    """Write questions, solutions and a key.
+
+    Give a quiz file, a ready-made quiz or some kinds; `byhand list` names those. With none of
+    them it makes a mixed quiz.
+    """
     from byhand import api
 
+    names = [name for text in kinds for name in text.replace(",", " ").split()]
     with working(jobs):
-        run = api.sheet(
-            quiz,
-            kinds=[name for text in kind or () for name in text.replace(",", " ").split()],
-            count=count,
-            level=level,
-            choices=choices,
-            versions=versions,
-            roster=roster,
-            make_up=make_up or (),
-            title=title,
-            hints=hints,
-            formula_sheet=formula_sheet,
-            duplex=duplex,
-            seed=seed,
-            formats=formats,
-            out=out,
-            force=force,
-            split=split,
-            fragment=fragment,
-            templates=templates,
-            banks=bank or (),
-            notify=tell,
-        )
+        run = api.sheet(kinds=names, notify=tell, **arguments)
     print(run.folder)
     tell(f"Seed: {run.record.seed}")
 
 
-def reprint(
-    record: Annotated[Path, Argument(metavar="RECORD.json", help="The record of an earlier run.")],
-    quiz: Annotated[
-        Path | None,
-        Option(metavar="QUIZ.toml", help="Take wording and marks from this; all numbers stay."),
-    ] = None,
-    formats: FormatsOption = None,
-    out: OutOption = None,
-    force: ForceOption = False,
-    split: SplitOption = False,
-    duplex: DuplexOption = False,
-    fragment: FragmentOption = False,
-    templates: TemplatesOption = None,
-    bank: BankOption = None,
-    jobs: JobsOption = None,
-) -> None:
+@click.command()
+@click.argument("record", type=PATH, metavar="RECORD.json")
+@file("--quiz", "QUIZ.toml", "Take wording and marks from this; all numbers stay.")
+@_publishing
+def reprint(jobs: int | None, **arguments: Any) -> None:
     """Write any format again from a run's record."""
     from byhand import api
 
     with working(jobs):
-        run = api.reprint(
-            record,
-            quiz=quiz,
-            duplex=duplex,
-            formats=formats,
-            out=out,
-            force=force,
-            split=split,
-            fragment=fragment,
-            templates=templates,
-            banks=bank or (),
-            notify=tell,
-        )
-    print(run.folder)
+        print(api.reprint(notify=tell, **arguments).folder)

@@ -1,29 +1,31 @@
 """`drill`, `serve` and `progress`: self-study."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from typer import Argument, Option
+import click
 
-from byhand.cli.options import BankOption, Level, SeedOption
+from byhand.cli import options
 from byhand.cli.output import tell
 
+if TYPE_CHECKING:
+    from byhand.problems.model import Level
 
+
+@click.command()
+@click.argument("names", nargs=-1, metavar="[COURSE|TOPIC|KIND]...")
+@click.option("--level", type=options.LEVEL, help="Default: it rises as you succeed.")
+@options.flag("--steps", "Fill in every value on the way to the answer.")
+@click.option("--count", type=click.IntRange(1), metavar="N", help="Stop after this many problems.")
+@options.seed
+@options.banks
 def drill(
-    names: Annotated[
-        list[str] | None,
-        Argument(metavar="[NAME]...", help="Courses, topics or kinds. Default: let byhand choose."),
-    ] = None,
-    level: Annotated[
-        Level | None, Option(case_sensitive=False, help="Default: it rises as you succeed.")
-    ] = None,
-    steps: Annotated[
-        bool, Option("--steps", help="Fill in every value on the way to the answer.")
-    ] = False,
-    count: Annotated[
-        int | None, Option(min=1, metavar="N", help="Stop after this many problems.")
-    ] = None,
-    seed: SeedOption = None,
-    bank: BankOption = None,
+    names: tuple[str, ...],
+    level: "Level | None",
+    steps: bool,
+    count: int | None,
+    seed: str | None,
+    banks: tuple[Path, ...],
 ) -> None:
     """Practise in the terminal, and learn where you went wrong."""
     import io
@@ -45,20 +47,19 @@ def drill(
         with suppress(ImportError):
             import readline  # noqa: F401
 
-    kinds = Bank(bank or ())
-    plan = plan_for(kinds, names or (), level=level, steps=steps, seed=seed)
+    kinds = Bank(banks)
+    plan = plan_for(kinds, names, level=level, steps=steps, seed=seed)
     with closing(Database()) as database:
         TerminalDrill(Drill(database, kinds), Console(highlight=False)).run(plan, count)
 
 
-def serve(
-    port: Annotated[
-        int | None,
-        Option(min=0, max=65535, metavar="N", help="Default: 8642, or any that is free."),
-    ] = None,
-    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
-    bank: BankOption = None,
-) -> None:
+@click.command()
+@click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="Default: 8642, or any that is free."
+)
+@options.flag("--no-browser", "Only print the address.")
+@options.banks
+def serve(port: int | None, no_browser: bool, banks: tuple[Path, ...]) -> None:
     """Practise in the browser: drills, mock exams, your own problems."""
     import webbrowser
     from contextlib import closing
@@ -69,7 +70,7 @@ def serve(
     from byhand.study.drill import Drill
     from byhand.study.web.server import Server
 
-    kinds = Bank(bank or ())
+    kinds = Bank(banks)
     with closing(Database()) as database:
         server = Server(Drill(database, kinds), port)
         print(server.address, flush=True)
@@ -80,7 +81,9 @@ def serve(
         server.run()
 
 
-def progress(bank: BankOption = None) -> None:
+@click.command()
+@options.banks
+def progress(banks: tuple[Path, ...]) -> None:
     """Show mastery by topic, your commonest mistakes and what is due."""
     import time
     from contextlib import closing
@@ -93,6 +96,6 @@ def progress(bank: BankOption = None) -> None:
     from byhand.study.terminal_progress import print_progress
 
     with closing(Database()) as database:
-        report = progress(database, Bank(bank or ()), time.time())
+        report = progress(database, Bank(banks), time.time())
     print_progress(Console(highlight=False), report)
     tell(f"\nKept in {database.path}")
