@@ -27,7 +27,6 @@ _HELPERS = (
     facts,
     key.answer_table,
     key.holder_table,
-    key.right_letter,
     sections.afterwords,
     sections.asks,
     sections.entry_note,
