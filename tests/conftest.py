@@ -6,6 +6,8 @@ import sys
 import pytest
 from hypothesis import settings
 
+from helpers import missing
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -13,7 +15,7 @@ settings.load_profile("seeded")
 def _program(*names):
     found = next(filter(None, map(shutil.which, names)), None)
     if not found:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+        missing(names[0])
     return found
 
 

@@ -2,6 +2,8 @@
 
 import os
 
+import pytest
+
 from byhand.papers.quiz import quiz_of
 from byhand.papers.setting import set_papers
 from byhand.problems.bank import Bank
@@ -29,3 +31,8 @@ def assert_current(path, text):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, "utf-8", newline="\n")
     assert path.read_text("utf-8") == text, f"If the change is meant, update {path.name}."
+
+
+def missing(what):
+    """Skips a test that needs `what`, except in CI."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")

@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 from msgspec import structs
 
 from byhand.errors import InputError
+from byhand.marking.credit import earned
 from byhand.marking.intervals import interval
-from byhand.marking.marker import earned, entry_help, mark
+from byhand.marking.marker import entry_help, mark
 from byhand.marking.verdicts import Verdict
 from byhand.maths.exact import Q
 from byhand.problems.model import EXACT_TYPES, LETTERS, LEVELS
-from byhand.problems.record import Settings
 from byhand.problems.showing import typed, typed_rounded
 from byhand.problems.values import decode
 from helpers import KINDS, drawn, solve
@@ -150,8 +150,17 @@ def test_multiple_choice_by_letter_or_value():
 def test_marks_earned():
     part = PLANE.parts[-1]
     names = ("right", "follows", "wrong", "unreadable")
-    assert [earned(part, Verdict(name), Settings()) for name in names] == [2, 2, 0, 0]
-    assert earned(part, Verdict("follows"), Settings(follow_through=False)) == 0
+    assert [earned(PLANE, part, "1", name, True) for name in names] == [2, 2, 0, 0]
+    assert earned(PLANE, part, "1", "follows", False) == 0
+
+
+def test_each_statement_earns_its_share():
+    problem = drawn("true-false")
+    [part] = problem.parts
+    key = problem.answers[part.name]
+    text = " ".join("TF"[truth == (index == 0)] for index, truth in enumerate(key))
+    assert verdicts(problem, **{part.name: text}) == ["wrong"]
+    assert earned(problem, part, text, "wrong", True) == part.marks * (len(key) - 1) / len(key)
 
 
 def test_a_note_shows_typed_text_as_text():

@@ -92,7 +92,7 @@ def test_a_workbook_gives_text_and_tells_dates_apart(tmp_path):
         ("id,ID\n1,2", "two columns"),
         ('id,name\n1,"A\n2,B\n', "Row 2 .* quotation marks"),
         (b"PK\x03\x04 broken", "damaged"),
-        (b"\x89PNG\0\0\0\x01\xff", "not a table"),
+        (b"\x89PNG\0\0\0\x01\xff", "not text"),
     ],
 )
 def test_messages(saved, content, words):

@@ -6,7 +6,7 @@ import pytest
 
 from byhand.errors import InputError
 from byhand.render import latex, latex_markup
-from helpers import KINDS, drawn, record_of
+from helpers import KINDS, drawn, missing, record_of
 from printed import (
     MARKUP,
     NAMES,
@@ -81,7 +81,7 @@ def test_pdflatex_has_every_letter_that_is_left_to_it(pdflatex, tmp_path):
 def test_a_fragment_fits_the_users_own_document(pdflatex, tmp_path, document_class):
     finder = [Path(pdflatex).with_name("kpsewhich"), f"{document_class}.cls"]
     if subprocess.run(finder, capture_output=True).returncode:
-        pytest.skip(f"the {document_class} class is not installed")
+        missing(f"the {document_class} class")
     written(latex, small(), tmp_path, fragment=True)
     for name in DOCUMENTS:
         source = (tmp_path / f"{name}.tex").read_text(encoding="utf-8")

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from byhand import parallel
 from byhand.errors import InputError
+from byhand.escaping import markdown_text, one_line
 from byhand.render import documents, markdown, tokens
-from byhand.render.escaping import markdown_text, one_line
 from helpers import drawn
 from printed import MARKUP, NAMES, roster, small, with_settings, worded, written
 

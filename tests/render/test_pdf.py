@@ -4,8 +4,8 @@ from msgspec import structs
 
 from byhand import parallel
 from byhand.errors import InputError
+from byhand.escaping import typst_string
 from byhand.render import fonts, pdf
-from byhand.render.escaping import typst_string
 from byhand.render.typesetting import typeset
 from helpers import KINDS, drawn
 from printed import (

@@ -28,7 +28,7 @@ def mark(
     banks: tuple[Path, ...],
     jobs: int | None,
 ) -> None:
-    """Mark a class: marks, a feedback page for each student, and a report.
+    """Mark a class: marks, feedback pages and a report.
 
     RESPONSES is a table in CSV, TSV or xlsx; `--format responses` writes a blank one.
     """

@@ -157,6 +157,7 @@ def _deliver(
 @click.pass_context
 def solve(
     context: click.Context,
+    /,
     kind: str | None,
     data: Path | None,
     given: Path | None,

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple, TypeAlias
 from byhand.grading.columns import Column
 from byhand.grading.corrections import ON_MARKS, Decision
 from byhand.grading.scripts import Script
-from byhand.marking.marker import earned, mark
+from byhand.marking.credit import earned
+from byhand.marking.marker import mark
 from byhand.marking.verdicts import Verdict
 from byhand.problems.bank import Bank
 from byhand.problems.model import EXACT_TYPES, Part, Problem
@@ -119,13 +120,12 @@ class Scorer(NamedTuple):
         }
         verdicts = mark(problem, markable, self.bank)
         for part in problem.parts:
-            yield self._score(
-                Column(problem.id, part.name), part, typed[part.name], verdicts.get(part.name)
-            )
+            yield self._score(problem, part, typed[part.name], verdicts.get(part.name))
 
-    def _score(self, column: Column, part: Part, typed: str, verdict: Verdict | None) -> Score:
+    def _score(self, problem: Problem, part: Part, typed: str, verdict: Verdict | None) -> Score:
+        column = Column(problem.id, part.name)
         if verdict and verdict.verdict != "unreadable":
-            marks = earned(part, verdict, self.settings)
+            marks = earned(problem, part, typed, verdict.verdict, self.settings.follow_through)
             return Score(
                 column, typed, verdict.verdict, marks, part.marks, verdict.mistake, verdict.note
             )

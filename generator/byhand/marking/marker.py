@@ -8,6 +8,7 @@ from typing import Any
 
 from byhand import limits
 from byhand.errors import InputError, unknown
+from byhand.escaping import markdown_text
 from byhand.marking.answers import Answer, prepared, read_answer
 from byhand.marking.comparing import is_misrounded, is_near, is_rounding_of, stands_for
 from byhand.marking.following import Follower
@@ -18,11 +19,10 @@ from byhand.maths.exact import Q, approximate, exact
 from byhand.maths.points import renumbered
 from byhand.problems.bank import Bank
 from byhand.problems.model import EXACT_TYPES, LETTERS, Part, Problem
-from byhand.problems.record import Settings
 from byhand.problems.values import decode, leaves
 from byhand.reading.text import tidied
 
-__all__ = ["earned", "entry_help", "mark", "part_named"]
+__all__ = ["entry_help", "mark", "part_named"]
 
 _RIGHT = Verdict("right")
 _FOLLOWS = Verdict(
@@ -41,10 +41,6 @@ _DRIFT = (30, Q(1, 20))
 # A value this many times the right one is not worked on: it could make a power of e explode.
 _WILDEST = 10_000
 _MOST_REORDERED = 5
-
-
-def _markdown(message: object) -> str:
-    return re.sub(r"([\\`*_\[\]<>$|&~])", r"\\\1", str(message))
 
 
 def _size(value: Any) -> Q:
@@ -71,7 +67,7 @@ class _Marker:
                 return self._among_options(part, text)
             return self._by_value(part, text)
         except InputError as error:
-            return Verdict("unreadable", note=_markdown(error))
+            return Verdict("unreadable", note=markdown_text(str(error)))
 
     def _among_options(self, part: Part, text: str) -> Verdict:
         options = self.problem.options or ()
@@ -80,7 +76,7 @@ class _Marker:
         if letter and index < len(options):
             option = options[index]
             # "B: F = 8" is the key's own wording, but "A: 1, B: 2" is a value.
-            wordings = (None, tidied(option.shown), tidied(part.shown.partition(": ")[2]))
+            wordings = (None, tidied(option.shown), tidied(part.shown))
             if letter[2] in wordings or part.type in ("number", "count", "point", "line"):
                 return _RIGHT if option.right else self._wrong(option.mistake)
         elif letter and not letter[2]:
@@ -216,9 +212,3 @@ def mark(
         texts[part.name] = str(text)
     marker = _Marker(problem, bank)
     return {p.name: marker.mark(p, texts[p.name]) for p in problem.chain if p.name in texts}
-
-
-def earned(part: Part, verdict: Verdict, settings: Settings) -> int | float:
-    """The marks for a verdict. An unreadable answer has earned none yet."""
-    follows = verdict.verdict == "follows" and settings.follow_through
-    return part.marks if verdict.verdict == "right" or follows else 0

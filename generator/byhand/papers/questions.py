@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import structs
 
 from byhand.errors import InputError, unknown
+from byhand.escaping import markdown_text
 from byhand.papers.quiz import Question, Slot
 from byhand.problems.bank import Entry
 from byhand.problems.choices import as_multiple_choice
@@ -16,7 +17,6 @@ from byhand.problems.model import Problem
 from byhand.problems.outcome import Outcome
 from byhand.problems.record import Settings
 from byhand.problems.rng import Rng
-from byhand.render.escaping import markdown_text
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from byhand import limits
 from byhand.errors import InputError
 from byhand.reading.data import givens_in
+from byhand.reading.files import decoded, file_bytes
 from byhand.reading.grid import DateText, Row, Table
 from byhand.reading.workbooks import first_sheet, is_workbook
 
@@ -49,11 +49,7 @@ def _separator(text: str) -> str:
 
 
 def _text_table(path: Path, data: bytes) -> Table:
-    from chardet import detect
-
-    encoding = detect(data, max_bytes=limits.FILE_BYTES)["encoding"]
-    if encoding is None or "\0" in (text := data.decode(encoding, errors="replace")):
-        raise InputError(f"{path} is not a table of text. Save it as CSV UTF-8 or xlsx.")
+    text = decoded(path, data)
     declared = re.match(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE)
     text = text[declared.end() :] if declared else text
     separator = declared[1] if declared else _separator(text)
@@ -71,12 +67,7 @@ def _text_table(path: Path, data: bytes) -> Table:
 
 def read_table(path: Path) -> Table:
     """At least one row. A workbook gives its first sheet that shows anything."""
-    with path.open("rb") as file:
-        data = file.read(limits.FILE_BYTES + 1)
-    if len(data) > limits.FILE_BYTES:
-        raise InputError(
-            f"{path} is larger than {limits.FILE_BYTES // 10**6} MB. Keep only the rows needed."
-        )
+    data = file_bytes(path)
     table = (
         Table(path, _rows(first_sheet(path, data)))
         if is_workbook(data)

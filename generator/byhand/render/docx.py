@@ -7,13 +7,13 @@ from pathlib import Path
 
 from byhand import parallel
 from byhand.errors import InputError
+from byhand.escaping import markdown_text, one_line
 from byhand.problems.figure import Figure
 from byhand.problems.record import Record
 from byhand.render import pictures, svg
 from byhand.render.documents import Document, Pages, documents
 from byhand.render.docx_markup import DocxMarkup
 from byhand.render.docx_pages import paginate
-from byhand.render.escaping import markdown_text, one_line
 from byhand.render.figure_files import FIGURES, save_figure
 from byhand.render.layout import Layout
 from byhand.render.markdown import PATTERN

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
+from byhand.escaping import markdown_text, one_line
 from byhand.problems.figure import Figure
-from byhand.render.escaping import markdown_text, one_line
 from byhand.render.fitting import GUTTER, Band
 from byhand.render.formulas import Piece
 from byhand.render.markup import Markup, Run

@@ -8,9 +8,9 @@ from functools import lru_cache
 from msgspec import structs
 
 from byhand.errors import InputError, quoted
+from byhand.escaping import one_line, typst_string
 from byhand.problems.record import Paper, Record
 from byhand.render import tex_symbols
-from byhand.render.escaping import one_line, typst_string
 from byhand.render.layout import Layout
 from byhand.render.typesetting import installed, typeset
 

@@ -11,8 +11,8 @@ from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from byhand.errors import InputError, quoted
+from byhand.escaping import latex_text, one_line, typst_string
 from byhand.render import tex_symbols as known
-from byhand.render.escaping import latex_text, one_line, typst_string
 from byhand.render.tex_symbols import Role
 
 _TOKEN = re.compile(

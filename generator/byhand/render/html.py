@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from byhand import parallel
+from byhand.escaping import one_line
 from byhand.problems.record import Record
 from byhand.render.documents import Document, Pages, documents
-from byhand.render.escaping import one_line
 from byhand.render.html_fragments import inline_html, to_html
 from byhand.render.html_style import font_face
 from byhand.render.layout import Layout

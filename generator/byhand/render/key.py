@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from byhand.escaping import markdown_text
 from byhand.problems.model import LETTERS, Part, Problem
 from byhand.problems.record import Paper, Record
-from byhand.render.escaping import markdown_text
 from byhand.render.sections import asks
 from byhand.render.sheets import Sheet, question_sheets, student
 from byhand.render.spreadsheet import write_csv

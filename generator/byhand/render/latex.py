@@ -7,12 +7,12 @@ from hashlib import sha256
 from pathlib import Path
 
 from byhand.errors import InputError, quoted
+from byhand.escaping import typst_string
 from byhand.problems.figure import Figure
 from byhand.problems.model import Problem
 from byhand.problems.record import Record, Settings
 from byhand.render import pictures, svg
 from byhand.render.documents import Document, Pages, write_documents
-from byhand.render.escaping import typst_string
 from byhand.render.figure_files import save_figure
 from byhand.render.fonts import TEXT_FONTS, needs_system_fonts, with_printable_names
 from byhand.render.latex_markup import Inserts, LatexMarkup

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from byhand.escaping import latex_text
 from byhand.problems.figure import Figure
-from byhand.render.escaping import latex_text
 from byhand.render.fitting import Band
 from byhand.render.formulas import Piece
 from byhand.render.markup import Markup, Run

@@ -6,12 +6,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from byhand.escaping import markdown_text
 from byhand.problems.figure import Figure
 from byhand.problems.model import Problem
 from byhand.problems.record import Record
 from byhand.render import svg
 from byhand.render.documents import Document, Pages, write_documents
-from byhand.render.escaping import markdown_text
 from byhand.render.figure_files import FIGURE_LINK, figure_named, save_figure
 from byhand.render.key import Table
 from byhand.render.layout import Layout

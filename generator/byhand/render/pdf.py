@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from byhand import parallel
+from byhand.escaping import one_line, typst_string
 from byhand.problems.model import Problem
 from byhand.problems.record import Paper, Record, Settings
 from byhand.render import typesetting
 from byhand.render.documents import Document, Pages, documents
-from byhand.render.escaping import one_line, typst_string
 from byhand.render.fonts import TEXT_FONTS, needs_system_fonts, with_printable_names
 from byhand.render.layout import Layout
 from byhand.render.markup import TEXT_WIDTHS

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from byhand.escaping import typst_string, typst_text
 from byhand.problems.figure import Figure
 from byhand.render import svg
-from byhand.render.escaping import typst_string, typst_text
 from byhand.render.fitting import GUTTER, Band
 from byhand.render.formulas import Piece
 from byhand.render.markup import Markup, Run

@@ -4,12 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from byhand.errors import InputError
-from byhand.marking.marker import earned
-from byhand.marking.verdicts import Verdict
+from byhand.marking.credit import earned
 from byhand.papers.quiz import Quiz
 from byhand.papers.setting import set_papers
 from byhand.problems.model import Part
-from byhand.problems.record import Settings
 from byhand.study.boxes import joined
 from byhand.study.drill import Drill
 from byhand.study.judging import conclude, judged
@@ -34,8 +32,9 @@ class Exam(NamedTuple):
     tasks: list[Task]
 
     def earned(self, task: Task, part: Part) -> float:
-        attempt, settings = task.latest(part), Settings(follow_through=self.follow_through)
-        return earned(part, Verdict(attempt.verdict), settings) if attempt else 0
+        if not (attempt := task.latest(part)):
+            return 0
+        return earned(task.problem, part, attempt.typed, attempt.verdict, self.follow_through)
 
     def earned_on(self, task: Task) -> float:
         return sum(self.earned(task, part) for part in task.parts)
