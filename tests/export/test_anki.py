@@ -6,8 +6,8 @@ import pytest
 from anki.collection import Collection, ImportAnkiPackageRequest
 from msgspec import structs
 
+from byhand.escaping import markdown_text
 from byhand.export import anki
-from byhand.render.escaping import markdown_text
 from byhand.render.layout import Layout
 from export.sitting import AWKWARD, EVERY_WAY, Shown, every_kind, is_right, record_with
 from helpers import drawn, record_of, solve

@@ -38,7 +38,7 @@ def exported(tmp_path):
 def asked_for(item, part, value):
     """The position of the one number that the item's text asks for."""
     text = Shown(item.text).text.partition("Enter only")[2]
-    place = re.match(r" \w+ (\d+)", text)
+    place = re.match(r" (?:the|its|value number) (\d+)", text)
     labels = [x.shown.replace("$", r"\(", 1).replace("$", r"\)") for x in part.items]
     row = next((index for index, label in enumerate(labels) if f"for {label}." in text), 0)
     width = len(value[0]) if part.type == "points" else 1
@@ -165,3 +165,11 @@ def test_the_quiz_has_its_settings_and_a_users_text_stays_text(exported):
     assert Shown(package.meta.findtext("{*}description")).text == AWKWARD
     assert package.meta.findtext("{*}time_limit") == "30"
     assert float(package.meta.findtext("{*}points_possible")) == problem.marks
+
+
+def test_tied_orders_are_one_typed_list(exported):
+    problem = keyed(
+        [1, 2, 3], None, type="order", options=tuple(map(Label, "123")), also=([2, 1, 3],)
+    )
+    (item,) = exported(record_with(problem)).items
+    assert [item.accepts([x]) for x in ("1,2,3", "2, 1, 3", "1,1,3")] == [True, True, False]

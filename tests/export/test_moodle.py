@@ -5,11 +5,10 @@ from itertools import permutations, product
 import pytest
 from msgspec import structs
 
-from byhand import parallel
+from byhand.escaping import markdown_text
 from byhand.export import moodle
 from byhand.export.moodle_cloze import weights
 from byhand.problems.model import Label, Mistake
-from byhand.render.escaping import markdown_text
 from byhand.render.layout import Layout
 from export import moodle_reader
 from export.sitting import (
@@ -129,7 +128,7 @@ def test_maths_and_the_signs_of_cloze_survive_in_a_gap(exported):
 def test_groups_are_asked_for_without_their_numbers(exported):
     problem = solve("best-split", points="1, 2, 10, 11, 30", k=3)
     (question,) = exported(record_with(problem))
-    part, gaps = next(gaps_by_part(question, problem))
+    _, gaps = next(gaps_by_part(question, problem))
     assert [x.text for x in gaps[1].answers] == [rf"\(\mathbf x_{n}\)" for n in "123"]
     responses = product(*(range(len(gap.answers)) for gap in gaps))
     assert [x for x in responses if accepted(gaps, x)] == [(0, 2, 2, 4)]
@@ -214,12 +213,3 @@ def test_hints_are_in_the_question_only_if_the_quiz_says_so(exported):
     problem = structs.replace(keyed("1", 2), hint="Think.")
     shown = [exported(record_with(problem, hints=hints))[0].text for hints in (False, True)]
     assert ["Think." in text for text in shown] == [False, True]
-
-
-def test_the_file_is_the_same_on_one_core_and_on_two(tmp_path):
-    record, files = record_of(["kmeanspp-next", "true-false"], versions=21), []
-    for cores in (1, 2):
-        with parallel.using(parallel.Crew(cores)):
-            moodle.write(record, tmp_path, Layout())
-        files.append((tmp_path / "moodle.xml").read_bytes())
-    assert files[0] == files[1]

@@ -14,12 +14,12 @@ from zlib import crc32
 
 import genanki
 
+from byhand.escaping import one_line
 from byhand.export.pages import add_file, export_pages, figures_in
 from byhand.export.versions import Version, by_question, in_batches, problem_code
 from byhand.problems.record import Record
 from byhand.render import svg
 from byhand.render.documents import Pages
-from byhand.render.escaping import one_line
 from byhand.render.layout import Layout
 
 # Frozen: with another id or other fields, Anki would no longer update the cards that it has.

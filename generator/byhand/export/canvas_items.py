@@ -47,7 +47,8 @@ def _most_telling(part: Part, form: Form) -> tuple[Number, str]:
     if len(numbers) == 1:
         return number, ""
     if len(row.blanks) == 1:
-        return number, f"**Enter only the value for {row.label}.**"
+        which = f"value number {row.label}" if row.label.isdigit() else f"the value for {row.label}"
+        return number, f"**Enter only {which}.**"
     if part.type == "point":
         return number, f"**Enter only its {_ordinal(place)} coordinate.**"
     return number, f"**Enter only the {_ordinal(place)} of the numbers for {row.label}.**"

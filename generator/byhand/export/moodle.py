@@ -7,16 +7,17 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from byhand.escaping import one_line
 from byhand.export.decimals import decimal_text, margin
 from byhand.export.forms import Form, Number, Pick, form_of
 from byhand.export.moodle_cloze import gap, outside_gaps, weights
-from byhand.export.pages import export_pages, figures_in
+from byhand.export.pages import export_pages
 from byhand.export.versions import Version, by_question, in_batches, run_code
+from byhand.problems.figure import Figure
 from byhand.problems.model import Problem
 from byhand.problems.record import Record, Settings
-from byhand.render import pictures
+from byhand.render import pictures, svg
 from byhand.render.documents import Pages
-from byhand.render.escaping import one_line
 from byhand.render.layout import Layout
 from byhand.render.svg_text import clipped
 
@@ -34,6 +35,8 @@ class _Question(NamedTuple):
     # HTML.
     text: str
     solution: str
+    # By file name.
+    figures: dict[str, Figure]
 
 
 def _name(title: str) -> str:
@@ -84,8 +87,9 @@ def _question(pages: Pages, settings: Settings, version: Version) -> _Question:
     if type == "cloze":
         marks = tuple(part.marks for part in problem.parts)
         names["weights"] = weights(marks, tuple(len(form.blanks) for form in forms))
-    text = pages.render("text.html", **names)
-    return _Question(version, type, forms, text, pages.render("solution.html", **names))
+    text, solution = pages.render("text.html", **names), pages.render("solution.html", **names)
+    figures = {svg.file_name(figure, "png"): figure for figure in problem.figures.values()}
+    return _Question(version, type, forms, text, solution, figures)
 
 
 def _batch(
@@ -93,13 +97,7 @@ def _batch(
 ) -> bytes:
     pages = _pages(templates, folder)
     questions = [_question(pages, settings, version) for version in versions]
-    figures = {
-        name: figure
-        for question in questions
-        for name, figure in figures_in(
-            question.text + question.solution, question.version.problem, "png"
-        ).items()
-    }
+    figures = {name: figure for x in questions for name, figure in x.figures.items()}
     made = pictures.pngs(list(figures.values()))
     files = {name: b64encode(png).decode() for name, png in zip(figures, made, strict=True)}
     return pages.render(

@@ -7,11 +7,11 @@ from html import escape
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
+from byhand.escaping import one_line
 from byhand.problems.figure import Figure
 from byhand.problems.model import Problem
 from byhand.render import svg
 from byhand.render.documents import Pages
-from byhand.render.escaping import one_line
 from byhand.render.html_fragments import inline_html, to_html
 from byhand.render.layout import Layout
 
