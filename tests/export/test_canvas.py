@@ -38,7 +38,7 @@ def exported(tmp_path):
 def asked_for(item, part, value):
     """The position of the one number that the item's text asks for."""
     text = Shown(item.text).text.partition("Enter only")[2]
-    place = re.match(r" (?:the|its|value number) (\d+)", text)
+    place = re.match(r" (?:the|its) (\d+)", text)
     labels = [x.shown.replace("$", r"\(", 1).replace("$", r"\)") for x in part.items]
     row = next((index for index, label in enumerate(labels) if f"for {label}." in text), 0)
     width = len(value[0]) if part.type == "points" else 1

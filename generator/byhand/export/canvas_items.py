@@ -46,9 +46,10 @@ def _most_telling(part: Part, form: Form) -> tuple[Number, str]:
     number, row, place = max(numbers, key=lambda found: (len(found[0].wrong), any(found[0].right)))
     if len(numbers) == 1:
         return number, ""
+    if len(row.blanks) == 1 and row.label.isdigit():
+        return number, f"**Enter only the {_ordinal(form.rows.index(row) + 1)} of these values.**"
     if len(row.blanks) == 1:
-        which = f"value number {row.label}" if row.label.isdigit() else f"the value for {row.label}"
-        return number, f"**Enter only {which}.**"
+        return number, f"**Enter only the value for {row.label}.**"
     if part.type == "point":
         return number, f"**Enter only its {_ordinal(place)} coordinate.**"
     return number, f"**Enter only the {_ordinal(place)} of the numbers for {row.label}.**"
