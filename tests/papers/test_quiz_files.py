@@ -149,3 +149,9 @@ def test_a_make_up_paper_has_the_shape_and_none_of_the_numbers(run, tmp_path):
         return statements | {problem.fingerprint for problem in problems(made)}
 
     assert not used(first) & used(second)
+
+
+def test_a_questions_own_title_stays_text(tmp_path):
+    (tmp_path / "quiz.toml").write_text(f'{ROUND}title = "My *own* $5 <b>"', "utf-8")
+    made = byhand.sheet(tmp_path / "quiz.toml", formats="html,tex,pdf", out=tmp_path / "out")
+    assert "My *own* $5 &lt;b&gt;" in (made.folder / "questions.html").read_text("utf-8")

@@ -63,7 +63,7 @@ def test_names_and_settings_come_out_as_typed(pdflatex, tmp_path):
     record = with_settings(roster(), title=MARKUP)
     written(latex, record, tmp_path, split=True, notify=notes.append)
     if notes:
-        pytest.skip("the Noto fonts are not installed")
+        missing("the Noto fonts package")
     text = " ".join(page_texts(compiled(pdflatex, tmp_path / "key.tex")))
     assert all(typed in text for typed in (*NAMES[:3], MARKUP))
     last = max((tmp_path / "papers").iterdir())

@@ -7,7 +7,7 @@ from byhand.errors import InputError
 from byhand.escaping import typst_string
 from byhand.render import fonts, pdf
 from byhand.render.typesetting import typeset
-from helpers import KINDS, drawn
+from helpers import KINDS, drawn, missing
 from printed import (
     MARKUP,
     NAMES,
@@ -63,7 +63,7 @@ def test_names_and_settings_come_out_as_typed(tmp_path):
     record = with_settings(roster(), title=MARKUP, instructions="= 1. no\n- <notes>")
     written(pdf, record, tmp_path, split=True, notify=notes.append)
     if notes:
-        pytest.skip("the Noto fonts are not installed")
+        missing("the Noto fonts package")
     for name, path in zip(NAMES, sorted((tmp_path / "papers").iterdir()), strict=True):
         first = page_texts(path)[0]
         assert MARKUP in first
