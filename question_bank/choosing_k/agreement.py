@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Hashable
+from string import ascii_uppercase
+from typing import Annotated, Any
 
 from byhand import kit, limits
 from byhand.kit import Q, Shape, mistake, part, step
@@ -10,11 +12,21 @@ from byhand.maths.validity import PairCount, pairs_within
 Table = tuple[tuple[int, ...], ...]
 
 
+def _read_classes(raw: Any) -> tuple[int, ...]:
+    """Numbers from 1, or the letters that the question prints for them."""
+    words = raw if isinstance(raw, list | tuple) else str(raw).replace(",", " ").split()
+    letters = {letter: number for number, letter in enumerate(ascii_uppercase, 1)}
+    entries = (str(word).strip("[]()") for word in words)
+    return tuple(letters.get(entry.upper()) or kit.read_count(entry) for entry in entries if entry)
+
+
 class Given(kit.Givens):
     # A row for each cluster and a column for each class; or each point's cluster and class.
     counts: kit.Matrix = ()
     assignment: kit.Assignment = ()
-    classes: kit.Assignment = ()
+    classes: Annotated[
+        tuple[int, ...], kit.Input(_read_classes, 'each point\'s class, such as "A, A, B"')
+    ] = ()
 
 
 class Agreement(kit.Kind[Given]):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Annotated
 
 from byhand import kit, limits
 from byhand.kit import Exact, Point, Q
@@ -9,6 +10,7 @@ from byhand.maths.exact import approximate, rounded
 from byhand.maths.optimum import least_objectives
 
 _USUAL_LARGEST_K = 8
+YesOrNo = Annotated[str, kit.one_of("no", "yes")]
 
 
 class Curve(kit.Givens):
@@ -18,6 +20,8 @@ class Curve(kit.Givens):
     points: kit.Points = ()
     k: kit.Count = 0
     labels: kit.Labels = ()
+    # Whether the table is to the nearest whole number.
+    rounded: YesOrNo = "no"
 
     def check(self, fewest: int) -> None:
         if bool(self.objectives) == bool(self.points):
@@ -44,12 +48,22 @@ class Curve(kit.Givens):
         return len(self.objectives) or self.k or min(len(self.points), _USUAL_LARGEST_K)
 
     def values(self) -> tuple[Q, ...]:
-        return self.objectives or least_objectives(self.points, self.largest_k())
+        values = self.objectives or least_objectives(self.points, self.largest_k())
+        return _whole(values) if self.rounded == "yes" else values
+
+
+def _whole(values: Sequence[Q]) -> tuple[Q, ...]:
+    return tuple(rounded(value, 0) for value in values)
 
 
 def whole_objectives(points: Sequence[Point], most: int) -> tuple[Q, ...]:
     """Real optimal values for a question's table, to the nearest whole number."""
-    return tuple(rounded(value, 0) for value in least_objectives(points, most))
+    return _whole(least_objectives(points, most))
+
+
+def inner_k(values: Sequence[Q], spare: int) -> tuple[int, int]:
+    """Bounds for multiple-choice options: nobody is tempted by a k at an end of the table."""
+    return 2, max(5, len(values) - spare)
 
 
 def drops(values: Sequence[Q]) -> tuple[Q, ...]:

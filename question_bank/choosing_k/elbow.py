@@ -1,7 +1,5 @@
 """Choosing k at the bend of the curve of optimal objectives."""
 
-from typing import Annotated
-
 from byhand import kit
 from byhand.kit import Point, Q, Shape, mistake, part, step
 from byhand.maths import lloyd, shortlist
@@ -13,7 +11,7 @@ from . import curves
 
 class Given(curves.Curve):
     # Whether to ask what share of the objective at k = 1 the elbow removes.
-    share: Annotated[str, kit.one_of("no", "yes")] = "no"
+    share: curves.YesOrNo = "no"
 
 
 def _equidistant_blobs(rng: kit.Rng, count: int, k: int) -> list[Point]:
@@ -45,7 +43,7 @@ class Elbow(kit.Kind[Given]):
     headline = "elbow"
     # k is the largest in the table. The elbow itself differs from one version to the next.
     shapes = {
-        "easy": [Shape(k=6)],
+        "easy": [Shape(k=7)],
         "medium": [Shape(k=7, variant="share")],
         "hard": [Shape(k=6, variant="from-points")],
     }
@@ -56,11 +54,11 @@ class Elbow(kit.Kind[Given]):
             raise kit.InputError(f"k, the end of the table, is {shape.k}. Use 4 to 8.")
         if shape.variant == "from-points":
             points = _corner_blobs(rng, rng.integer(2, min(4, shape.k - 2)))
-            return Given((), tuple(points), shape.k, share="yes")
+            return Given((), tuple(points), shape.k, rounded="yes", share="yes")
         bend = rng.integer(2, shape.k - 2)
         hidden = _equidistant_blobs(rng, max(2 * bend, shape.k + 2), bend)
         share = "yes" if shape.variant else "no"
-        return Given(curves.whole_objectives(hidden, shape.k), share=share)
+        return Given(curves.whole_objectives(hidden, shape.k), rounded="yes", share=share)
 
     def validate(self) -> None:
         self.given.check(fewest=3)
@@ -85,7 +83,7 @@ class Elbow(kit.Kind[Given]):
 
     @part("number", marks=2, symbol="F_1")
     def first(self) -> Q | None:
-        return self.values[0] if self.given.points else None
+        return self.whole.objective if self.whole else None
 
     @step
     def curve(self) -> tuple[Q, ...]:
@@ -118,7 +116,13 @@ class Elbow(kit.Kind[Given]):
         steep = min(drops[: k - 1]) >= 4 * max(drops[k - 1 :])
         return steep and largest(curves.drops(drops)) == [k - 2]
 
-    @part("count", marks=2, symbol="k", also=lambda s: s.bends)
+    @part(
+        "count",
+        marks=2,
+        symbol="k",
+        also=lambda s: s.bends,
+        between=lambda s: curves.inner_k(s.curve, 2),
+    )
     def elbow(self) -> int:
         return self.bends[0]
 
@@ -150,4 +154,5 @@ class Elbow(kit.Kind[Given]):
         return self.first and self.first / len(self.given.points)
 
     def chart(self, solved: bool) -> kit.Figure:
-        return curves.chart(self.curve, "Objective", self.elbow if solved else 0, chord=solved)
+        ringed = self.elbow if solved else 0
+        return curves.chart(self.curve, "Objective", ringed, chord=solved and not self.is_clear)

@@ -1,12 +1,13 @@
 """The optimal objective at k = 1 and k = n, and what it can do in between."""
 
-from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from collections.abc import Hashable
 
 from byhand import kit, limits
 from byhand.kit import Exact, Q, Shape, mistake, part, step
 from byhand.maths import lloyd, optimum, shortlist
 from byhand.maths.points import mean, median, rough_euclidean, squared_distance
+
+from . import claims
 
 
 class Given(kit.Givens):
@@ -15,36 +16,6 @@ class Given(kit.Givens):
     sequences: kit.Matrix = ()
     first_k: kit.Count = 1
     labels: kit.Labels = ()
-
-
-class Flaw(NamedTuple):
-    """Why a row cannot be right, and the k at which that shows."""
-
-    rule: str
-    k: int
-
-
-def _spoilt(rng: kit.Rng, true: Sequence[Q], rule: str) -> tuple[Q, ...]:
-    """The values from k = 2 on, breaking `rule`. The others move too, or a vote would tell."""
-    row, zero = list(true), true.index(Q(0))
-    for i in range(1, zero - 1):
-        room = int(min(row[i - 1] - row[i], row[i] - row[i + 1])) // 2
-        row[i] += rng.integer(-room, room)
-    i = rng.integer(2, max(2, zero - 2))
-    match rule:
-        case "rises":
-            row[i] = true[i] + int(row[i - 1] - true[i]) + rng.integer(1, 3)
-        case "stalls":
-            row[i] = row[i - 1]
-        case "above-first":
-            row[1] += int(row[0] - row[1]) + rng.integer(1, 9)
-        case "late-zero":
-            row[zero] = row[zero - 1] / 2
-        case "early-zero":
-            row[zero - 1] = Q(0)
-        case "last-merge":
-            row[zero - 1] *= rng.choice((Q(1, 2), Q(2)))
-    return tuple(row[1:])
 
 
 class ObjectiveVsK(kit.Kind[Given]):
@@ -60,19 +31,16 @@ class ObjectiveVsK(kit.Kind[Given]):
         places = shape.points - bool(shape.variant)
         if not 4 <= places <= 7:
             raise kit.InputError(f"Rows of values for {shape.points} points are unfit. Use 5 to 7.")
-        high = 16 if shape.dimensions == 1 else 7
+        high = 20 if shape.dimensions == 1 else 7
         points = list(kit.scattered(rng, places, shape.dimensions, 0, high))
         points += [rng.choice(points)] if shape.variant else []
         points = sorted(points) if shape.dimensions == 1 else rng.shuffled(points)
-        if not kit.tidy(mean(points), 2 if shape.variant else 5):
+        if not kit.tidy(mean(points), 2):
             # Rejected by `fit`, without the cost of a search.
             return Given(tuple(points))
-        true = optimum.least_objectives(points, len(points))
-        rules = rng.sample(("rises", "stalls", "above-first", "late-zero", "early-zero"), 3)
-        if shape.dimensions > 1:
-            rules[0] = "last-merge"
-        rows = [true[1:], *(_spoilt(rng, true, rule) for rule in rules)]
-        return Given(tuple(points), tuple(rng.shuffled(rows)), 2)
+        # The rows stop before they reach 0, which would give away where that happens.
+        true = optimum.least_objectives(points, places - 1)
+        return Given(tuple(points), claims.drawn(rng, true, shape.dimensions > 1), 2)
 
     def validate(self) -> None:
         rows, count = self.given.sequences, len(self.given.points)
@@ -85,6 +53,8 @@ class ObjectiveVsK(kit.Kind[Given]):
         limits.at_most(self.last_k if rows else 0, limits.CLUSTERS, "clusters")
 
     def fit(self, shape: Shape) -> bool:
+        if not kit.tidy(self.given.sequences, 4):
+            return False
         rules = [flaw and flaw.rule for flaw in self.flaws]
         return len(set(rules)) == 4 and None in rules and "search" not in rules
 
@@ -128,37 +98,21 @@ class ObjectiveVsK(kit.Kind[Given]):
         rows = self.given.sequences
         return optimum.least_objectives(self.given.points, self.last_k) if rows else ()
 
-    def _flaw(self, row: Sequence[Q]) -> Flaw | None:
-        """The plainest reason against `row`."""
-        claimed, places = dict(enumerate(row, self.given.first_k)), len(set(self.given.points))
-        wrong = {k: value for k, value in claimed.items() if value != self.true[k - 1]}
-        falls = {k: claimed[k - 1] - claimed[k] for k in list(claimed)[1:]}
-        found = {
-            "negative": [k for k in wrong if wrong[k] < 0],
-            "rises": [k for k in falls if falls[k] < 0],
-            "late-zero": [k for k in wrong if k >= places],
-            "early-zero": [k for k in wrong if not wrong[k]],
-            "stalls": [k for k in falls if not falls[k] and claimed[k]],
-            "first": [k for k in wrong if k == 1],
-            "above-first": [k for k in wrong if wrong[k] > self.true[0]],
-            "last-merge": [k for k in wrong if k == places - 1 and self.merge],
-            "search": list(wrong),
-        }
-        return next((Flaw(rule, ks[0]) for rule, ks in found.items() if ks), None)
-
     @step
-    def flaws(self) -> list[Flaw | None]:
-        return [self._flaw(row) for row in self.given.sequences]
+    def flaws(self) -> list[claims.Flaw | None]:
+        places, first = len(set(self.given.points)), self.given.first_k
+        rows = (dict(enumerate(row, first)) for row in self.given.sequences)
+        return [claims.flaw(row, self.true, places, bool(self.merge)) for row in rows]
 
     @step
     def right_rows(self) -> list[int]:
         """With no right row, the option after the last: "none"."""
         return [i for i, flaw in enumerate(self.flaws, 1) if not flaw] or [len(self.flaws) + 1]
 
-    def _rows(self) -> list[kit.Label]:
+    def _letters(self) -> list[kit.Label]:
         return kit.lettered(len(self.flaws)) + kit.worded(*["none"] * all(self.flaws))
 
-    @part("choice", marks=2, options=_rows, also=lambda s: s.right_rows)
+    @part("choice", marks=2, options=_letters, also=lambda s: s.right_rows)
     def possible(self) -> int | None:
         return self.right_rows[0] if self.flaws else None
 

@@ -12,13 +12,15 @@ from byhand.maths.validity import divided
 
 from . import curves
 
+_ROUND_WEIGHTS = (*range(2, 20), *range(20, 60, 5), *range(60, 150, 10), *range(150, 501, 50))
+
 
 class Given(curves.Curve, kw_only=True):
     weight: kit.Positive
     # The penalty is the weight times k, k squared or ln k.
     penalty: Annotated[str, kit.one_of("linear", "quadratic", "log", ln="log")] = "linear"
     # Whether to ask how large the weight can grow before a smaller k wins.
-    switch: Annotated[str, kit.one_of("no", "yes")] = "no"
+    switch: curves.YesOrNo = "no"
 
 
 def _size(penalty: str, k: int) -> Exact:
@@ -39,17 +41,18 @@ class PenalisedK(kit.Kind[Given]):
         if not 4 <= shape.k <= 10:
             raise kit.InputError(f"k, the end of the table, is {shape.k}. Use 4 to 10.")
         penalty = "quadratic" if shape.variant == "quadratic" else "linear"
-        values = curves.whole_objectives(kit.scattered(rng, 2 * shape.k, 1, 0, 60), shape.k)
+        values = curves.whole_objectives(kit.scattered(rng, 2 * shape.k, 1, 0, 40), shape.k)
         # A weight between the savings of one cluster and the next makes that k the best.
         k = rng.integer(2, shape.k - 1)
         high, low = (
             (values[j - 2] - values[j - 1]) / (_size(penalty, j) - _size(penalty, j - 1))
             for j in (k, k + 1)
         )
-        weight = rng.integer(int(low) + 1, max(int(low) + 1, int(high)))
-        weight -= weight % 10 if weight > 50 else 0
+        weights = [weight for weight in _ROUND_WEIGHTS if low < weight < high]
+        # With none, `fit` turns the draw down.
+        weight = rng.choice(weights or [1])
         switch = "yes" if shape.variant == "switch" else "no"
-        return Given(values, weight=Q(weight), penalty=penalty, switch=switch)
+        return Given(values, rounded="yes", weight=Q(weight), penalty=penalty, switch=switch)
 
     def validate(self) -> None:
         self.given.check(fewest=2)
@@ -87,7 +90,13 @@ class PenalisedK(kit.Kind[Given]):
     def winners(self) -> list[int]:
         return [index + 1 for index in smallest(self.scores)]
 
-    @part("count", marks=2, symbol="k", also=lambda s: s.winners)
+    @part(
+        "count",
+        marks=2,
+        symbol="k",
+        also=lambda s: s.winners,
+        between=lambda s: curves.inner_k(s.values, 1),
+    )
     def best_k(self) -> int:
         return self.winners[0]
 

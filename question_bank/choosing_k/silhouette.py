@@ -3,24 +3,24 @@
 from collections.abc import Callable, Hashable, Sequence
 
 from byhand import kit
-from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
+from byhand.kit import Exact, Q, Shape, mistake, part, step
 from byhand.maths import pair_tables, validity
-from byhand.maths.exact import approximate, smallest
-from byhand.maths.points import cityblock, euclidean, members, renumbered, squared_distance
+from byhand.maths.exact import approximate, sign, smallest
+from byhand.maths.points import cityblock, members, renumbered, squared_distance
 from byhand.maths.validity import Standing, average
 
+from ..paired import PairedGiven, most_points
 
-class Given(kit.Givens, kw_only=True):
-    points: kit.Points = ()
-    distances: kit.Matrix = ()
+
+class Given(PairedGiven, kw_only=True):
     assignment: kit.Assignment
-    metric: kit.Metric = "euclidean"
     # The one point to ask about; without it, all of them and their mean.
     target: kit.PointNumber = 0
-    labels: kit.Labels = ()
 
-    def listed_points(self) -> tuple[Point, ...]:
-        return self.points or self.distances
+
+def _same_sign(value: Exact) -> tuple[int, int]:
+    """Bounds for options: of a value and its negative, anyone can see which is right."""
+    return (-1, 0) if sign(value) < 0 else (0, 1)
 
 
 class Silhouette(kit.Kind[Given]):
@@ -28,7 +28,7 @@ class Silhouette(kit.Kind[Given]):
     headline = "silhouette"
     shapes = {
         "easy": [Shape(5, 1, 2)],
-        "medium": [Shape(6, 2, 3, variant="table"), Shape(6, 2, 3, variant="cityblock")],
+        "medium": [Shape(7, 2, 3, variant="table"), Shape(7, 2, 3, variant="cityblock")],
         "hard": [Shape(5, 2, 2, variant="all-from-table"), Shape(5, 1, 3, variant="all")],
     }
 
@@ -39,20 +39,23 @@ class Silhouette(kit.Kind[Given]):
         groups = kit.blobs(rng, kit.cluster_sizes(rng, shape.points, shape.k), shape.dimensions)
         placed = sorted((p, j) for j, group in enumerate(groups, 1) for p in group)
         points, clusters = [p for p, _ in placed], [j for _, j in placed]
+        # In a cluster of two, a would be no average at all.
+        biggest = max(map(len, groups))
+        target = rng.choice([i for i, j in enumerate(clusters) if clusters.count(j) == biggest])
         if rng.chance(0.3):
             # A point in the wrong cluster has a negative silhouette.
-            clusters[rng.integer(0, shape.points - 1)] = rng.integer(1, shape.k)
+            clusters[target] = rng.integer(1, shape.k)
         table = pair_tables.pair_table(points, cityblock) if "table" in shape.variant else ()
         return Given(
             points=() if table else tuple(points),
             distances=table,
             assignment=renumbered(clusters),
             metric="euclidean" if table or shape.dimensions == 1 else "cityblock",
-            target=0 if "all" in shape.variant else rng.integer(1, shape.points),
+            target=0 if "all" in shape.variant else target + 1,
         )
 
     def validate(self) -> None:
-        pair_tables.check_points_or_distances(self.given.points, self.given.distances)
+        self.given.check(most_points(self.given.has_roots()))
         if len(set(self.given.assignment)) < 2:
             raise kit.InputError(
                 "The assignment has one cluster, and a silhouette compares a point's own cluster "
@@ -64,7 +67,8 @@ class Silhouette(kit.Kind[Given]):
             )
 
     def fit(self, shape: Shape) -> bool:
-        return self.k == shape.k and self.silhouette != 0 and self.mean > 0
+        short = self.given.target or shape.points > 5 or kit.tidy(self.mean, 3_000)
+        return bool(short) and self.k == shape.k and self.silhouette != 0 and self.mean > 0
 
     def identity(self) -> Hashable:
         return self.given.unordered(), self.given.target
@@ -75,8 +79,7 @@ class Silhouette(kit.Kind[Given]):
 
     @step
     def table(self) -> pair_tables.Table:
-        metric = euclidean if self.given.metric == "euclidean" else cityblock
-        return self.given.distances or pair_tables.pair_table(self.given.points, metric)
+        return self.given.table()
 
     @step
     def standings(self) -> list[Standing]:
@@ -112,7 +115,7 @@ class Silhouette(kit.Kind[Given]):
             a, b = approximate(a), approximate(b)
         return validity.silhouette(a, b)
 
-    @part("number", marks=2, symbol="s", between=(-1, 1))
+    @part("number", marks=2, symbol="s", between=lambda s: _same_sign(s.silhouette))
     def silhouette(self) -> Exact:
         return self._score(self.given.target - 1, self.a, self.b) if self.given.target else None
 
@@ -120,7 +123,7 @@ class Silhouette(kit.Kind[Given]):
     def silhouettes(self) -> list[Exact]:
         return [self._score(i, *pair) for i, pair in enumerate(self.a_and_b or self.means)]
 
-    @part("number", ask=lambda s: not s.given.target, between=(-1, 1))
+    @part("number", ask=lambda s: not s.given.target, between=lambda s: _same_sign(s.mean))
     def mean(self) -> Exact:
         return average(self.silhouettes)
 

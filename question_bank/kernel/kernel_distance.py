@@ -4,6 +4,7 @@ from byhand import kit, limits
 from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
 from byhand.maths import kernels
 from byhand.maths.exact import total
+from byhand.maths.pair_tables import Table, pair_table
 from byhand.maths.points import mean, squared_distance
 
 
@@ -56,8 +57,8 @@ class KernelDistance(kit.Kind[Given]):
         return [self.given.kernel(self.given.point, member) for member in self.given.cluster]
 
     @step
-    def gram(self) -> list[list[Exact]]:
-        return [[self.given.kernel(a, b) for b in self.given.cluster] for a in self.given.cluster]
+    def gram(self) -> Table:
+        return pair_table(self.given.cluster, self.given.kernel)
 
     @step
     def cross(self) -> kernels.Term:
@@ -81,7 +82,9 @@ class KernelDistance(kit.Kind[Given]):
 
     @part("number", marks=4, symbol="d^2")
     def squared_distance(self) -> Exact:
-        return kernels.feature_distance(self.first_term, self.second_term, self.third_term)
+        terms = self.first_term, self.second_term, self.third_term
+        slipped = terms[1:] != (self.cross.value, self.within.value) or not self.first_term
+        return kernels.feature_distance(*terms, rough=slipped)
 
     @step
     def mean(self) -> Point:
@@ -91,9 +94,9 @@ class KernelDistance(kit.Kind[Given]):
     def ordinary(self) -> Q:
         return squared_distance(self.given.point, self.mean)
 
-    @mistake("within")
-    def size_not_squared(self) -> kernels.Term:
-        return kernels.term(Q(1, len(self.gram)), self.within.values)
+    @mistake("third_term")
+    def size_not_squared(self) -> Exact:
+        return self.third_term * len(self.gram)
 
     @mistake("third_term")
     def dropped_third_term(self) -> Q:

@@ -1,18 +1,13 @@
 """One reassignment of kernel k-means, from points and a kernel or from a Gram matrix."""
 
-from itertools import product
-
 from byhand import kit
 from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
-from byhand.maths import hulls, kernels, lloyd
+from byhand.maths import kernels, lloyd
 from byhand.maths.exact import total
 from byhand.maths.pair_tables import Table, check_points_or_table, pair_table
-from byhand.maths.points import dot, members, point
+from byhand.maths.points import dot, members
 
-_GRID = [point(*p) for p in product(range(-3, 4), repeat=2)]
-_INNER_RING = [p for p in _GRID if 1 <= dot(p, p) <= 2]
-# A quarter of the outer ring, which is turned to give the other three.
-_OUTER_ARC = [point(3, 0), point(3, 1), point(2, 2), point(3, -1), point(3, 2)]
+from . import rings
 
 
 class Given(kit.Givens, kw_only=True):
@@ -25,25 +20,6 @@ class Given(kit.Givens, kw_only=True):
 
     def listed_points(self) -> tuple[Point, ...]:
         return self.points or self.gram
-
-
-def _has_rings(shape: Shape) -> bool:
-    """A shape that a quiz has changed too far for two rings gets scattered points."""
-    plan = shape.variant, shape.kernel, shape.dimensions, shape.k
-    return plan == ("rings", "polynomial", 2, 2) and 6 <= shape.points <= 12
-
-
-def _rings(rng: kit.Rng, shape: Shape) -> Given:
-    """Four points round the others. One inner point starts in the outer ring's cluster."""
-    outer = [rng.choice(_OUTER_ARC) for _ in range(4)]
-    for turned in range(1, 4):
-        outer[turned:] = [(-y, x) for x, y in outer[turned:]]
-    points = [*outer, *rng.sample(_INNER_RING, shape.points - 4)]
-    first, second = rng.shuffled((1, 2))
-    placed = rng.shuffled((p, first if i < 5 else second) for i, p in enumerate(points))
-    listed, start = zip(*placed, strict=True)
-    kernel = kernels.Kernel("polynomial", 2, Q(rng.integer(0, 1)))
-    return Given(points=listed, kernel=kernel, assignment=start, ties=shape.ties)
 
 
 class KernelRound(kit.Kind[Given]):
@@ -59,8 +35,10 @@ class KernelRound(kit.Kind[Given]):
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
-        if _has_rings(shape):
-            return _rings(rng, shape)
+        if shape.variant == "rings":
+            points, start = rings.drawn(rng, shape)
+            kernel = kernels.Kernel("polynomial", 2, Q(rng.integer(0, 1)))
+            return Given(points=points, kernel=kernel, assignment=start, ties=shape.ties)
         start = tuple(rng.shuffled(i % shape.k + 1 for i in range(shape.points)))
         if shape.kernel == "rbf":
             # RBF values depend only on differences, which must be of about sigma's size.
@@ -69,7 +47,6 @@ class KernelRound(kit.Kind[Given]):
             points = kit.scattered(rng, shape.points, shape.dimensions, low, low + 2 * sigma)
         else:
             kernel = kernels.Kernel("polynomial", 2, Q(rng.integer(1, 2)))
-            kernel = kernels.Kernel("linear") if shape.kernel == "linear" else kernel
             points = kit.scattered(rng, shape.points, shape.dimensions, -2, 2)
         if shape.kernel:
             return Given(points=points, kernel=kernel, assignment=start, ties=shape.ties)
@@ -97,7 +74,7 @@ class KernelRound(kit.Kind[Given]):
 
     def fit(self, shape: Shape) -> bool:
         moved = self.choice.moved
-        if _has_rings(shape):
+        if shape.variant == "rings":
             return len(moved) == 1 and not self.choice.ties and bool(self.enclosed)
         return bool(moved) and not self.choice.ties and len(set(self.assignment)) == shape.k
 
@@ -126,15 +103,18 @@ class KernelRound(kit.Kind[Given]):
             for row in self.gram
         ]
 
-    @part("points", marks=3, items=lambda s: s.names)
-    def squared_distances(self) -> list[list[Exact]]:
+    def _distances(self, rough: bool, halved: bool = False) -> list[list[Exact]]:
         return [
             [
-                kernels.feature_distance(self.gram[i][i], cross.value, within)
-                for cross, within in zip(row, self.cluster_terms, strict=True)
+                kernels.feature_distance(self.gram[i][i], cross.value / (1 + halved), third, rough)
+                for cross, third in zip(row, self.cluster_terms, strict=True)
             ]
             for i, row in enumerate(self.cross)
         ]
+
+    @part("points", marks=3, items=lambda s: s.names)
+    def squared_distances(self) -> list[list[Exact]]:
+        return self._distances(rough=self.cluster_terms != [term.value for term in self.within])
 
     @step
     def choice(self) -> lloyd.Choice:
@@ -154,16 +134,9 @@ class KernelRound(kit.Kind[Given]):
 
     @step
     def enclosed(self) -> tuple[int, int] | None:
-        """A point that lies among the points of another new cluster, and that cluster's number."""
-        points, kernel = self.given.points, self.given.kernel
-        if not kernel or kernel.name == "linear":
-            return None
-        for number, group in enumerate(members(self.assignment, self.k), 1):
-            ring = [points[index] for index in group]
-            for index, p in enumerate(points):
-                if len(ring) > 1 and p not in ring and hulls.locate(ring, p).weights:
-                    return index, number
-        return None
+        kernel = self.given.kernel
+        curved = kernel and kernel.name != "linear"
+        return rings.enclosed(self.given.points, self.assignment) if curved else None
 
     def _cost(self, assignment: tuple[int, ...]) -> Exact:
         return total(row[j - 1] for row, j in zip(self.squared_distances, assignment, strict=True))
@@ -178,9 +151,9 @@ class KernelRound(kit.Kind[Given]):
     def dropped_third_term(self) -> list[Exact]:
         return [Q(0)] * self.k
 
-    @mistake("cross")
-    def dropped_factor_two(self) -> list[list[kernels.Term]]:
-        return [[kernels.term(t.factor / 2, t.values) for t in row] for row in self.cross]
+    @mistake("squared_distances")
+    def dropped_factor_two(self) -> list[list[Exact]]:
+        return self._distances(rough=True, halved=True)
 
     @mistake("objective_before")
     def old_clusters(self) -> Exact:

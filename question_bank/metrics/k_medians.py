@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from byhand import kit
 from byhand.kit import Exact, Point, Shape, mistake, step
-from byhand.maths import lloyd, medians
+from byhand.maths import medians
 from byhand.maths.points import cityblock, mean, median, rough_euclidean
 
 from ..runs import RunGiven, RunKind
@@ -52,12 +52,9 @@ class KMedians(RunKind[Given]):
         clusters = (cluster for stage in self.run.stages for cluster in stage.update.clusters)
         return {cluster: medians.middles(cluster) for cluster in clusters if cluster}
 
-    def _centres_by(self, middle: lloyd.Middle) -> tuple[Point, ...]:
-        return lloyd.update(self.given.points, self.assignment, self.centres, middle).centres
-
     @mistake("centres")
     def mean_for_median(self) -> tuple[Point, ...]:
-        return self._centres_by(mean)
+        return self.centres_by(mean)
 
     @mistake("objective")
     def squared(self) -> Exact:
@@ -69,8 +66,8 @@ class KMedians(RunKind[Given]):
 
     @mistake("centres")
     def unsorted(self) -> tuple[Point, ...]:
-        return self._centres_by(medians.unsorted_median)
+        return self.centres_by(medians.unsorted_median)
 
     @mistake("centres")
     def lower_middle(self) -> tuple[Point, ...]:
-        return self._centres_by(medians.lower_median)
+        return self.centres_by(medians.lower_median)

@@ -5,11 +5,12 @@ from itertools import pairwise
 
 from byhand import kit, limits
 from byhand.kit import Exact, Point, Shape, mistake, step
-from byhand.maths import lloyd, medians
+from byhand.maths import medians
 from byhand.maths.exact import sign
 from byhand.maths.metrics import DISTANCES
 from byhand.maths.points import cityblock, mean, median, rough_euclidean
 
+from ..paired import most_points
 from ..runs import RunGiven, RunKind
 
 
@@ -41,7 +42,9 @@ class KMedoids(RunKind[Given]):
 
     def validate(self) -> None:
         super().validate()
-        limits.at_most(len(self.given.points), limits.PAIRED_POINTS, "points")
+        points = self.given.points
+        roots = self.given.metric == "euclidean" and len(points[0]) > 1
+        limits.at_most(len(points), most_points(roots), "points")
 
     def fit(self, shape: Shape) -> bool:
         # A quiz may ask for sizes that force a tie; the question then states the rule.
@@ -70,20 +73,17 @@ class KMedoids(RunKind[Given]):
         """Only a starting centre that is not a member of its cluster can cause this."""
         return any(sign(later - earlier) > 0 for earlier, later in pairwise(self.trace))
 
-    def _centres_by(self, middle: lloyd.Middle) -> tuple[Point, ...]:
-        return lloyd.update(self.given.points, self.assignment, self.centres, middle).centres
-
     @mistake("objective")
     def squared(self) -> Exact:
         return self.measured(lambda a, b: self.distance(a, b) ** 2)
 
     @mistake("centres")
     def median_for_medoid(self) -> tuple[Point, ...] | None:
-        return self._centres_by(median) if self.given.metric == "cityblock" else None
+        return self.centres_by(median) if self.given.metric == "cityblock" else None
 
     @mistake("centres")
     def mean_for_medoid(self) -> tuple[Point, ...]:
-        return self._centres_by(mean)
+        return self.centres_by(mean)
 
     @mistake("objective")
     def other_metric(self) -> Exact | None:

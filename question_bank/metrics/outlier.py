@@ -31,13 +31,13 @@ class Outlier(kit.Kind[Given]):
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
         small = kit.scattered(rng, shape.points, shape.dimensions, 1, 6 + 12 // shape.dimensions**2)
         replaces = rng.integer(1, shape.points) if shape.variant else 0
-        # The mean moves by a whole number of these steps.
+        # On a plane the mean moves by whole steps; on a line it may end between them.
         origin = small[replaces - 1] if replaces else mean(small)
         size = shape.points + (not replaces)
-        steps = [rng.integer(5, 16) if shape.dimensions == 1 else rng.integer(2, 8) for _ in origin]
-        far = point(
-            *(int(start) + size * count for start, count in zip(origin, steps, strict=True))
-        )
+        if shape.dimensions == 1:
+            far = point(int(origin[0]) + rng.integer(5 * size, 16 * size))
+        else:
+            far = point(*(int(start) + size * rng.integer(2, 8) for start in origin))
         *points, outlier = kit.placed([*small, far], shape.setting)
         listed = sorted(points) if shape.dimensions == 1 and not replaces else points
         return Given(tuple(listed), outlier, replaces, setting=shape.setting)
@@ -52,6 +52,7 @@ class Outlier(kit.Kind[Given]):
     def fit(self, shape: Shape) -> bool:
         return (
             kit.tidy(self.mean_before, 2 if self.given.replaces else 1)
+            and all(20 % x.denominator == 0 for x in self.mean_after)
             and self.mean_before != self.median_before
             and self.median_before != self.median_after
             and squared_distance(self.mean_before, self.mean_after)

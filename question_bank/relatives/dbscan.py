@@ -1,33 +1,42 @@
 """Core, border and noise points, and what k-means does with the noise."""
 
+import re
+from typing import Annotated, Any
+
 from msgspec import structs
 
 from byhand import kit
-from byhand.kit import Point, Q, Shape, mistake, part, step
+from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
 from byhand.maths import dbscan, lloyd
 from byhand.maths.dbscan import BORDER, CORE, NOISE, Neighbours
-from byhand.maths.pair_tables import Table, check_points_or_distances, pair_table
+from byhand.maths.exact import exact, sqrt
+from byhand.maths.pair_tables import Table, pair_table
 from byhand.maths.points import cityblock, mean, squared_distance
 
+from ..paired import PairedGiven
+from . import pictures
 
-class Given(kit.Givens, kw_only=True):
-    points: kit.Points = ()
-    distances: kit.Matrix = ()
-    radius: kit.Positive
+
+def _read_radius(raw: Any) -> Exact:
+    """Textbooks also set a root, as in sqrt(10) or 2*sqrt(2)."""
+    root = re.fullmatch(r"(?:([0-9]+)\*?)?(?:sqrt|√)(.+?)(?:/([0-9]+))?", str(raw).strip())
+    texts = [text or 1 for text in root.groups()] if root else [raw, 1, 1]
+    factor, inside, divisor = numbers = [kit.read_rational(text) for text in texts]
+    if min(numbers) <= 0:
+        raise kit.InputError(f"{raw} is not positive. Give a number above 0.")
+    return sqrt(inside * (factor / divisor) ** 2)
+
+
+class Given(PairedGiven, kw_only=True):
+    radius: Annotated[Exact, kit.Input(_read_radius, 'a number above 0, such as 2 or "sqrt(10)"')]
     min_points: kit.Count
-    metric: kit.Metric = "euclidean"
-    labels: kit.Labels = ()
-    setting: kit.SettingName = ""
-
-    def listed_points(self) -> tuple[Point, ...]:
-        return self.points or self.distances
 
 
 def _patches(rng: kit.Rng, count: int, dimensions: int, radius: int, k: int) -> list[Point]:
-    """Whole-number points that grow from k seeds in steps of about `radius`, and one stray."""
+    """Whole-number points that grow from k seeds in steps of about `radius`, and some strays."""
     span = radius * count * 3 // 2 if dimensions == 1 else radius + count
-    found = list(kit.scattered(rng, k + 1, dimensions, 0, span))
-    patches = [[seed] for seed in found[1:]]
+    found = list(kit.scattered(rng, k + rng.integer(1, 2), dimensions, 0, span))
+    patches = [[seed] for seed in found[:k]]
     misses = 0
     while len(found) < count:
         patch = patches[len(found) % k]
@@ -45,8 +54,8 @@ def _patches(rng: kit.Rng, count: int, dimensions: int, radius: int, k: int) -> 
 class Dbscan(kit.Kind[Given]):
     headline = "core_points"
     shapes = {
-        "easy": [Shape(8, 1), Shape(8, 1, setting="commute")],
-        "medium": [Shape(8, 2, variant="cityblock"), Shape(7, 2, variant="table")],
+        "easy": [Shape(7, 1), Shape(8, 1, setting="commute"), Shape(9, 1)],
+        "medium": [Shape(9, 2, variant="cityblock"), Shape(7, 2, variant="table")],
         "hard": [Shape(10, 2), Shape(10, 2, setting="depots")],
     }
 
@@ -66,29 +75,24 @@ class Dbscan(kit.Kind[Given]):
         return structs.replace(rules, points=placed, metric=metric, setting=shape.setting)
 
     def validate(self) -> None:
-        check_points_or_distances(self.given.points, self.given.distances)
+        self.given.check()
 
     def fit(self, shape: Shape) -> bool:
-        if set(self.roles) != {CORE, BORDER, NOISE} or len(self.noise) > 2 or self.shared:
+        if set(self.roles) != {CORE, BORDER, NOISE} or len(self.noise) > 3 or self.shared:
             return False
         if not self.assign:
             return True
         return kit.tidy(self.assign.centres, 5) and not (self.assign.ties or self.switched)
 
     @step
-    def squared(self) -> bool:
-        """Whether squared distances are compared, which saves taking roots."""
-        points = self.given.points
-        return bool(points) and len(points[0]) > 1 and self.given.metric == "euclidean"
-
-    @step
     def table(self) -> Table:
-        distance = squared_distance if self.squared else cityblock
-        return self.given.distances or pair_table(self.given.points, distance)
+        """Squared distances where that saves taking roots."""
+        given = self.given
+        return pair_table(given.points, squared_distance) if given.has_roots() else given.table()
 
     @step
-    def limit(self) -> Q:
-        return self.given.radius**2 if self.squared else self.given.radius
+    def limit(self) -> Exact:
+        return exact(self.given.radius**2) if self.given.has_roots() else self.given.radius
 
     @step
     def near(self) -> Neighbours:
@@ -102,7 +106,7 @@ class Dbscan(kit.Kind[Given]):
     def roles(self) -> list[int]:
         return dbscan.roles(self.near, [count >= self.given.min_points for count in self.counts])
 
-    @part("count")
+    @part("count", between=lambda s: (1, len(s.roles) - 1))
     def core_points(self) -> int:
         return self.roles.count(CORE)
 
@@ -163,12 +167,9 @@ class Dbscan(kit.Kind[Given]):
         plain = points and kit.scatter(
             points, self.names, assignment=numbers, setting=self.given.setting
         )
-        if not plain:
-            return None
-        markers = [m if m.cluster else structs.replace(m, role="noise") for m in plain.markers]
-        cores = [p for p, role in zip(points, self.roles, strict=True) if role == CORE]
-        circles = [kit.Circle(kit.xy(p), float(self.given.radius)) for p in cores if self.squared]
-        return structs.replace(plain, markers=tuple(markers), circles=tuple(circles))
+        cores = [p for p, role in zip(points, self.roles, strict=False) if role == CORE]
+        circled = cores if self.given.has_roots() else []
+        return pictures.with_noise(plain, circled, self.given.radius) if plain else None
 
     @mistake("counts")
     def left_itself_out(self) -> list[int]:
@@ -179,7 +180,7 @@ class Dbscan(kit.Kind[Given]):
         return dbscan.neighbourhoods(self.table, self.limit, strict=True)
 
     @mistake("limit")
-    def radius_not_squared(self) -> Q:
+    def radius_not_squared(self) -> Exact:
         return self.given.radius
 
     @mistake("roles")

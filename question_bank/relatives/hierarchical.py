@@ -4,12 +4,14 @@ from itertools import pairwise
 from typing import Annotated
 
 from byhand import kit
-from byhand.kit import Exact, Point, Shape, mistake, part, step
+from byhand.kit import Exact, Shape, mistake, part, step
 from byhand.maths import linkage
 from byhand.maths.exact import approximate, exact, largest
-from byhand.maths.metrics import DISTANCES
-from byhand.maths.pair_tables import Table, check_points_or_distances, pair_table
+from byhand.maths.pair_tables import Table, pair_table
 from byhand.maths.points import cityblock, members, squared_distance
+
+from ..paired import PairedGiven
+from . import pictures
 
 Merges = tuple[linkage.Merge, ...]
 _TRIES = 12
@@ -17,18 +19,10 @@ _LINKAGE = kit.one_of("single", "complete", "average", min="single", max="comple
 Linkage = Annotated[linkage.Linkage, _LINKAGE]
 
 
-class Given(kit.Givens):
-    points: kit.Points = ()
-    distances: kit.Matrix = ()
+class Given(PairedGiven, kw_only=True):
     linkage: Linkage = "single"
-    metric: kit.Metric = "euclidean"
     # Where to stop merging. Without it, the largest jump in height decides.
     k: kit.Count = 0
-    labels: kit.Labels = ()
-    setting: kit.SettingName = ""
-
-    def listed_points(self) -> tuple[Point, ...]:
-        return self.points or self.distances
 
 
 class Hierarchical(kit.Kind[Given]):
@@ -63,12 +57,14 @@ class Hierarchical(kit.Kind[Given]):
         reach = shape.points * (6 if shape.dimensions == 1 else 3 if as_table else 2)
         points = kit.scattered(rng, shape.points, shape.dimensions, 0, reach)
         if as_table:
-            return Given((), pair_table(points, cityblock), _LINKAGE.read(rule))
+            return Given(distances=pair_table(points, cityblock), linkage=_LINKAGE.read(rule))
         points = kit.placed(sorted(points), shape.setting)
-        return Given(points, (), _LINKAGE.read(rule), "cityblock", setting=shape.setting)
+        return Given(
+            points=points, linkage=_LINKAGE.read(rule), metric="cityblock", setting=shape.setting
+        )
 
     def validate(self) -> None:
-        check_points_or_distances(self.given.points, self.given.distances)
+        self.given.check()
         count = len(self.names)
         if count < 2:
             raise kit.InputError("One point leaves nothing to merge. Give at least two.")
@@ -87,7 +83,7 @@ class Hierarchical(kit.Kind[Given]):
 
     @step
     def table(self) -> Table:
-        return self.given.distances or pair_table(self.given.points, DISTANCES[self.given.metric])
+        return self.given.table()
 
     @step
     def merges(self) -> Merges:
@@ -123,42 +119,23 @@ class Hierarchical(kit.Kind[Given]):
 
     @step
     def dendrogram(self) -> kit.Figure:
-        order = linkage.leaf_order(self.merges)
-        tops: dict[linkage.Cluster, tuple[float, float]] = {
-            (index,): (float(place), 0.0) for place, index in enumerate(order, 1)
-        }
-        leaves = [kit.Marker(at, cluster=self.assignment[i]) for (i, *_), at in tops.items()]
-        levels = [0.0, *(float(approximate(height)) for height in self.heights)]
-        lines = []
-        for merge, y in zip(self.merges, levels[1:], strict=True):
-            a, b = (tops[half] for half in merge.pair)
-            lines += [kit.Segment(*ends) for ends in pairwise((a, (a[0], y), (b[0], y), b))]
-            tops[merge.union] = (a[0] + b[0]) / 2, y
-        if self.k > 1:
-            y = (levels[-self.k] + levels[1 - self.k]) / 2
-            lines.append(kit.Segment((0.0, y), (len(order) + 1.0, y), "boundary"))
-        ticks = tuple((float(place), self.names[i].drawn) for place, i in enumerate(order, 1))
-        alt = f"A dendrogram of {len(order)} points, cut where k is {self.k}."
-        return kit.Figure(
-            alt, "chart", tuple(leaves), tuple(lines), y_title="Height", x_ticks=ticks
-        )
+        return pictures.dendrogram(self.merges, self.names, self.k)
+
+    def _merged_by(self, rule: linkage.Linkage) -> Merges:
+        """For slips, whose heights a student has only as decimals."""
+        return linkage.merges(tuple(tuple(map(approximate, row)) for row in self.table), rule)
 
     @mistake("merges")
     def other_linkage(self) -> Merges:
-        return linkage.merges(
-            self.table, "complete" if self.given.linkage == "single" else "single"
-        )
+        return self._merged_by("complete" if self.given.linkage == "single" else "single")
 
     @mistake("merges")
     def wrong_average(self) -> Merges:
-        rule = self.given.linkage
-        return linkage.merges(self.table, "midway" if rule == "average" else "average")
+        return self._merged_by("midway" if self.given.linkage == "average" else "average")
 
     @mistake("table")
     def no_root(self) -> Table | None:
-        points = self.given.points
-        rooted = points and len(points[0]) > 1 and self.given.metric == "euclidean"
-        return pair_table(points, squared_distance) if rooted else None
+        return pair_table(self.given.points, squared_distance) if self.given.has_roots() else None
 
     @mistake("largest_jump")
     def height_for_jump(self) -> Exact | None:

@@ -1,47 +1,20 @@
 """A mixture's responsibilities and weighted means, beside the hard assignment of k-means."""
 
-from math import prod
-
-from byhand import kit, limits
+from byhand import kit
 from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
 from byhand.maths import lloyd, mixtures
 from byhand.maths.exact import total
 from byhand.maths.mixtures import Score
 from byhand.maths.points import members
 
+from .mixture import Mixture, drawn
+
 Scores = list[tuple[Score, ...]]
 # Past e to this power, a responsibility is 0 or 1 to hundreds of places.
 _STEEPEST = 1_000
 
 
-class Given(kit.Givens):
-    points: kit.Points
-    # Gaussian components: their centres, and one variance or one for each.
-    centres: kit.Centres = ()
-    variance: kit.Numbers = ()
-    # Or else a table, point by component. Responsibilities do too, with equal weights.
-    densities: kit.Matrix = ()
-    weights: kit.Numbers = ()
-    labels: kit.Labels = ()
-
-    def cluster_count(self) -> int:
-        return len(self.densities[0] if self.densities else self.centres)
-
-
-def _weights(rng: kit.Rng, k: int) -> tuple[Q, ...]:
-    whole = 10 if k <= 5 else 100
-    cuts = sorted(rng.sample(range(1, whole), k - 1))
-    return tuple(Q(b - a, whole) for a, b in zip([0, *cuts], [*cuts, whole], strict=True))
-
-
-def _densities(rng: kit.Rng, weights: tuple[Q, ...]) -> tuple[Q, ...]:
-    """A row of short decimals whose responsibilities are short decimals too."""
-    scale = prod(weights, start=Q(1, rng.integer(1, 2)))
-    shares = _weights(rng, len(weights))
-    return tuple(scale * share / weight for share, weight in zip(shares, weights, strict=True))
-
-
-class SoftAssignment(kit.Kind[Given]):
+class SoftAssignment(kit.Kind[Mixture]):
     headline = "responsibility"
     # A shape with no number of points is about a single point.
     shapes = {
@@ -51,71 +24,17 @@ class SoftAssignment(kit.Kind[Given]):
     }
 
     @classmethod
-    def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
-        weights, count = _weights(rng, shape.k), shape.points or 1
-        if shape.variant:
-            low = rng.integer(-3, 3)
-            spots = kit.scattered(rng, count + shape.k, shape.dimensions, low, low + 4)
-            variance = (Q(rng.choice((1, 2, 2, 4))),)
-            return Given(spots[shape.k :], spots[: shape.k], variance, weights=weights)
-        points = tuple(sorted(kit.scattered(rng, count, shape.dimensions, 1, 12)))
-        if count == 1:
-            rows = [tuple(Q(rng.integer(1, 30), 100) for _ in weights)]
-        else:
-            # The first component holds the low points, as a real one would.
-            rows = sorted((_densities(rng, weights) for _ in points), key=lambda r: r[-1] / r[0])
-        return Given(points, densities=tuple(rows), weights=weights)
+    def draw(cls, rng: kit.Rng, shape: Shape) -> Mixture:
+        return drawn(rng, shape)
 
     def validate(self) -> None:
-        given = self.given
-        limits.at_most(len(given.points), limits.PAIRED_POINTS, "points")
-        if bool(given.centres) == bool(given.densities) or bool(given.centres) != bool(
-            given.variance
-        ):
-            raise kit.InputError(
-                'Give either centres and a variance, such as "0, 4" and "1", or densities, '
-                "with a row for each point and a column for each component."
-            )
-        weights = given.weights
-        if weights and (len(weights) != self.k or min(weights) <= 0 or sum(weights) != 1):
-            raise kit.InputError(
-                f"In weights: {', '.join(map(str, weights))} will not do. Give a number above 0 "
-                f"for each component ({self.k} in all), adding up to 1; write a third as 1/3."
-            )
-        if given.centres:
-            self._validate_gaussians()
-        else:
-            self._validate_densities()
-
-    def _validate_gaussians(self) -> None:
-        variance = self.given.variance
-        if len(variance) not in (1, self.k) or min(variance) <= 0:
-            raise kit.InputError(
-                f"In variance: {', '.join(map(str, variance))} will not do. "
-                "Give one number above 0, or one for each centre."
-            )
+        self.given.check()
         for number, row in enumerate(self.scores, 1):
             if max(s.exponent for s in row) - min(s.exponent for s in row) > _STEEPEST:
                 raise kit.InputError(
                     f"The densities at point {number} differ by a factor beyond e^{_STEEPEST}, so "
                     "the assignment is as good as hard. Use a larger variance, or lloyd-round."
                 )
-
-    def _validate_densities(self) -> None:
-        rows = self.given.densities
-        if len(rows) != len(self.given.points):
-            raise kit.InputError(
-                f"The number of rows of densities is {len(rows)}, but the number of points is "
-                f'{len(self.given.points)}. Give a row for each point, as in "(0.2, 0.1)".'
-            )
-        lines = {"row": rows, "column": tuple(zip(*rows, strict=True)) if rows[1:] else ()}
-        for name, table in lines.items():
-            for number, line in enumerate(table, 1):
-                if min(line) < 0 or not any(line):
-                    raise kit.InputError(
-                        f"In densities: {name} {number} is all 0 or holds a negative number. "
-                        "Use values of 0 or more, with at least one above 0."
-                    )
 
     def fit(self, shape: Shape) -> bool:
         if len(set(self.weights)) == 1 < shape.k or self.choice.ties:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 import pytest
-from sklearn import metrics
+from sklearn import datasets, metrics
 from sympy import sympify
 
 from byhand.errors import InputError
@@ -31,6 +31,16 @@ def test_silhouettes_agree_with_scikit_learn(seed):
     assert number(problem.answers["mean"]) == pytest.approx(expected.mean())
 
 
+def test_silhouettes_of_the_iris_data():
+    points, species = datasets.load_iris(return_X_y=True)
+    given = {"points": points.tolist(), "assignment": (species + 1).tolist()}
+    expected = metrics.silhouette_score(points, species, metric="cityblock")
+    answers = solve("silhouette", metric="cityblock", **given).answers
+    assert number(answers["mean"]) == pytest.approx(expected)
+    with pytest.raises(InputError, match="limit is 40"):
+        solve("silhouette", **given)
+
+
 def test_a_silhouette_follows_from_a_wrong_a():
     problem = solve("silhouette", points="0, 2, 7, 9", assignment="1, 1, 2, 2", target=1)
     verdicts = mark(problem, {"a": "1", "b": "8", "silhouette": "7/8"})
@@ -49,6 +59,12 @@ def test_agreement_agrees_with_scikit_learn(seed):
         assert number(answers["purity"]) == pytest.approx(table.max(axis=1).sum() / 15)
         assert number(answers["rand"]) == pytest.approx(metrics.rand_score(classes, clusters))
         assert number(answers["jaccard"]) == pytest.approx(pairs[1, 1] / (210 - pairs[0, 0]))
+
+
+def test_classes_may_be_letters():
+    problem = solve("agreement", assignment="1, 1, 2, 2", classes="A, b, B, B")
+    assert problem.given["classes"] == [1, 2, 2, 2]
+    assert problem.answers["rand"] == "1/2"
 
 
 def test_jaccard_is_left_out_where_it_is_undefined():
@@ -93,6 +109,13 @@ def test_the_right_sequence_is_not_simply_the_lowest(level):
 
 
 @pytest.mark.parametrize("level", LEVELS)
+def test_the_rows_do_not_show_where_the_objective_reaches_zero(level):
+    problem = drawn("objective-vs-k", level)
+    last_k = problem.given["first_k"] + len(problem.given["sequences"][0]) - 1
+    assert last_k < problem.answers["first_zero"]
+
+
+@pytest.mark.parametrize("level", LEVELS)
 def test_drawn_elbows_are_clear_and_varied(level):
     elbows = Counter()
     for seed in range(30):
@@ -103,6 +126,15 @@ def test_drawn_elbows_are_clear_and_varied(level):
             assert bends.index(max(bends)) + 2 == answers["elbow"]
         elbows[answers["elbow"]] += 1
     assert len(elbows) >= 3
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("kind", ["elbow", "penalised-k"])
+def test_a_rounded_table_says_so_and_offers_only_inner_k(kind, level):
+    problem = drawn(kind, level, choices=True)
+    assert "nearest whole number" in problem.question
+    assert all(2 <= option.value <= 6 for option in problem.options)
+    assert len(problem.options) == 4
 
 
 def test_a_blunt_elbow_states_its_rule():

@@ -7,6 +7,10 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
 from byhand.errors import InputError
+from byhand.marking.marker import mark
+from byhand.problems.bank import Bank
+from byhand.problems.model import Shape
+from byhand.problems.rng import Rng
 from helpers import drawn, solve
 
 
@@ -61,6 +65,19 @@ def test_drawn_rings_end_in_clusters_that_no_line_separates():
         assert len(set(zip((points**2).sum(1) > 2, found, strict=True))) == 2
         assert SVC(kernel="linear", C=1000).fit(points, found).score(points, found) < 1
         assert "Why a kernel" in problem.solution
+
+
+def test_rings_are_refused_rather_than_dropped():
+    shape = Shape(7, 3, 2, kernel="polynomial", variant="rings")
+    with pytest.raises(InputError, match="2 dimensions"):
+        Bank().entry("kernel-round").load().draw(Rng(1), shape)
+
+
+@pytest.mark.parametrize("typed", ["2 - e^(-2)", "1.86"])
+def test_a_slip_with_the_rbf_kernel_is_named(typed):
+    problem = solve("kernel-distance", cluster="0, 1", point="2", kernel="rbf sigma=1")
+    verdict = mark(problem, {"squared_distance": typed})["squared_distance"]
+    assert verdict.mistake == "size-not-squared"
 
 
 @pytest.mark.parametrize(

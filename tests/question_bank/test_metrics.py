@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import sympy
 from scipy.spatial import distance
+from sklearn.datasets import load_iris
 
 from byhand.errors import InputError
 from helpers import drawn, solve
@@ -98,6 +99,18 @@ def test_runs_agree_with_a_plain_loop(seed, kind, metric, middle):
     assert floats(answers["objective"]) == pytest.approx(cost)
 
 
+@pytest.mark.parametrize(
+    ("kind", "middle"), [("k-medians", lambda c, _: np.median(c, 0)), ("k-medoids", medoid)]
+)
+def test_runs_on_the_iris_data(kind, middle):
+    points = load_iris().data.tolist()
+    answers = solve(kind, points=points, centres=points[::50], ties="lowest").answers
+    assignment, centres, cost, rounds = reference_run(points, points[::50], "cityblock", middle)
+    assert (answers["assignment"], answers["rounds"]) == (assignment, rounds)
+    assert floats(answers["centres"]) == pytest.approx(centres)
+    assert floats(answers["objective"]) == pytest.approx(cost)
+
+
 def test_a_tied_medoid_is_the_earliest_listed():
     problem = solve("k-medoids", points="5, 1", assignment="1, 1")
     assert problem.answers["centres"] == [["5"]]
@@ -120,7 +133,7 @@ def test_a_start_outside_the_data_can_raise_the_medoid_objective():
         ("outlier", {"points": "1, 2", "outlier": "9", "replaces": 3}, "no point 3"),
         ("k-medians", {"points": "1, 2", "centres": "1", "metric": "euclidean"}, "cityblock"),
         ("k-medians", {"points": "1, 2"}, "one start"),
-        ("k-medoids", {"points": list(range(41)), "centres": "1"}, "limit is 40"),
+        ("k-medoids", {"points": list(range(201)), "centres": "1"}, "limit is 200"),
     ],
 )
 def test_bad_givens(kind, given, message):

@@ -29,6 +29,14 @@ def test_gaussian_responsibilities_agree_with_scipy(seed, variance):
     assert as_floats(answers["centres"]) == pytest.approx(np.array(means))
 
 
+def test_an_em_step_from_mit_6_86x():
+    given = {"points": "0.2, -0.9, -1, 1.2, 1.8", "centres": "-3, 2", "variance": 4}
+    answers = solve("soft-assignment", **given).answers
+    first = as_floats(answers["responsibilities"])[:, 0]
+    assert first == pytest.approx([0.29421, 0.62246, 0.65135, 0.10669, 0.05340], abs=1e-5)
+    assert as_floats(answers["centres"])[0] == pytest.approx([-0.5373], abs=1e-4)
+
+
 def test_the_limit_ignores_the_weights():
     given = {"points": "1", "centres": "0, 3", "weights": "0.1, 0.9"}
     wide, narrow = (solve("soft-assignment", variance=v, **given).answers for v in ("4", "0.05"))
@@ -54,6 +62,21 @@ def test_merges_agree_with_scipy(seed, metric, linkage):
     k = len(points) - 1 - np.diff(tree[:, 2]).argmax()
     assert answers["suggested_k"] == k
     assert rand_score(answers["assignment"], hierarchy.fcluster(tree, k, "maxclust")) == 1
+
+
+@pytest.mark.parametrize(
+    ("linkage", "heights"),
+    [
+        ("single", [0.11, 0.14, 0.15, 0.15, 0.22]),
+        ("complete", [0.11, 0.14, 0.22, 0.34, 0.39]),
+        ("average", [0.11, 0.14, 0.185, 0.26, 0.28]),
+    ],
+)
+def test_the_six_points_of_tan_steinbach_and_kumar(linkage, heights):
+    hundredths = [24, 22, 37, 34, 23, 15, 20, 14, 25, 15, 28, 11, 29, 22, 39]
+    table = (squareform(hundredths) / 100).tolist()
+    answers = solve("hierarchical", distances=table, linkage=linkage).answers
+    assert as_floats(answers["heights"]) == pytest.approx(heights)
 
 
 def test_tied_merges_take_the_earliest_pair():
@@ -92,6 +115,18 @@ def test_the_pulled_centre_is_one_round_of_k_means(seed):
     joined = np.linalg.norm(means - points[labels < 0][0], axis=1).argmin()
     moved = KMeans(len(means), init=means, n_init=1, max_iter=1).fit(points).cluster_centers_
     assert as_floats(problem.answers["pulled_centre"]) == pytest.approx(moved[joined])
+
+
+@pytest.mark.parametrize("radius", ["2", "sqrt(10)", "√8", "3*sqrt(10)/2"])
+@pytest.mark.parametrize("metric", ["cityblock", "euclidean"])
+def test_the_radius_may_be_a_root(radius, metric):
+    points = [[2, 10], [2, 5], [8, 4], [5, 8], [7, 5], [6, 4], [1, 2], [4, 9]]
+    problem = solve("dbscan", points=points, radius=radius, min_points=2, metric=metric)
+    edge = as_floats(radius.replace("√8", "sqrt(8)")) + 1e-9
+    labels = DBSCAN(edge, min_samples=2, metric=metric).fit_predict(points)
+    assert problem.answers["roles"] == list(np.where(labels < 0, 3, 1))
+    assert problem.answers["clusters"] == labels.max() + 1
+    assert solve("dbscan", **problem.given).answers == problem.answers
 
 
 def test_a_table_without_core_points_is_all_noise():

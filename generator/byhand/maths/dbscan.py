@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from byhand.maths.exact import Q
+from byhand.maths.exact import Exact, approximate
 from byhand.maths.pair_tables import Table
 
 ROLES = ("core", "border", "noise")
@@ -12,10 +12,12 @@ CORE, BORDER, NOISE = 1, 2, 3
 Neighbours: TypeAlias = Sequence[tuple[int, ...]]
 
 
-def neighbourhoods(table: Table, radius: Q, strict: bool = False) -> Neighbours:
+def neighbourhoods(table: Table, radius: Exact, strict: bool = False) -> Neighbours:
     """Each point is in its own. Those exactly `radius` away are in it too, unless `strict`."""
+    # The distances are rational, so none comes within 60 places of an irrational radius.
+    edge = approximate(radius)
     return [
-        tuple(j for j, far in enumerate(row) if (far < radius if strict else far <= radius))
+        tuple(j for j, far in enumerate(row) if (far < edge if strict else far <= edge))
         for row in table
     ]
 

@@ -1,11 +1,12 @@
 """Kernels, and the squared distance to a cluster's mean in feature space."""
 
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 from typing import Literal
 
 from msgspec import Struct
 
-from byhand.maths.exact import Exact, Point, Q, exact, exp, total
+from byhand.maths.exact import Exact, Point, Q, approximate, exact, exp, total
 from byhand.maths.points import dot, squared_distance
 
 
@@ -59,9 +60,15 @@ def cross_term(values: Sequence[Exact]) -> Term:
 
 
 def cluster_term(gram: Sequence[Sequence[Exact]]) -> Term:
-    """From the kernel values between all ordered pairs of a cluster's members."""
-    return term(Q(1, len(gram) ** 2), (value for row in gram for value in row))
+    """From the kernel values within a cluster: the diagonal, and then each other pair twice."""
+    size = len(gram)
+    own = [gram[i][i] for i in range(size)]
+    pairs = [gram[i][j] for i, j in combinations(range(size), 2)]
+    return term(Q(1, size**2), own + pairs + pairs)
 
 
-def feature_distance(own: Exact, cross: Exact, cluster: Exact) -> Exact:
+def feature_distance(own: Exact, cross: Exact, cluster: Exact, rough: bool = False) -> Exact:
+    """`rough` is for slips: it gives a calculator's decimal, not a long sum of powers of e."""
+    if rough:
+        return approximate(own) - approximate(cross) + approximate(cluster)
     return total((own, -cross, cluster))

@@ -1,12 +1,13 @@
 """Agglomerative clustering: merge the two nearest clusters until one is left."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import combinations
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from byhand.maths.exact import Exact, Q, largest, smallest, total
+from byhand.maths.exact import Exact, Q, approximate, largest, smallest, total
 from byhand.maths.pair_tables import Table
 from byhand.maths.points import renumbered
 
@@ -14,6 +15,8 @@ from byhand.maths.points import renumbered
 Linkage: TypeAlias = Literal["single", "complete", "average", "midway"]
 # The positions of a cluster's points, ascending.
 Cluster: TypeAlias = tuple[int, ...]
+# Far more than the error of `approximate`.
+_CLOSE = Q(1, 10**20)
 
 
 class Link(Struct, frozen=True):
@@ -43,10 +46,13 @@ def merges(table: Table, linkage: Linkage) -> tuple[Merge, ...]:
     """Of equally near pairs, the one whose earliest points come first is merged."""
     clusters: list[Cluster] = [(index,) for index in range(len(table))]
     apart = {(a, b): table[a[0]][b[0]] for a, b in combinations(clusters, 2)}
-    made = []
+    made, roughly = [], cache(approximate)
     while apart:
-        nearest = smallest(list(apart.values()))
-        pair = list(apart)[nearest[0]]
+        # Sums of roots are slow to compare exactly, so only the close contenders are.
+        bound = min(map(roughly, apart.values())) + _CLOSE
+        close = [pair for pair, distance in apart.items() if roughly(distance) <= bound]
+        nearest = smallest([apart[pair] for pair in close])
+        pair = close[nearest[0]]
         union, height = tuple(sorted(pair[0] + pair[1])), apart[pair]
         others = [cluster for cluster in clusters if cluster not in pair]
         links = []

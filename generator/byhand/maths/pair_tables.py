@@ -19,14 +19,16 @@ def pair_table(points: Sequence[Point], value: Callable[[Point, Point], Exact]) 
     return tuple(map(tuple, rows))
 
 
-def check_points_or_table(points: Sequence[Point], table: Table, name: str) -> None:
+def check_points_or_table(
+    points: Sequence[Point], table: Table, name: str, most: int = limits.PAIRED_POINTS
+) -> None:
     """A problem has either points or the symmetric table called `name`, of a size that prints."""
     if bool(points) == bool(table):
         raise InputError(
             f'Give either points, such as "1, 2, 6", or {name}, '
             "with a row and a column for each point, but not both."
         )
-    limits.at_most(len(points or table), limits.PAIRED_POINTS, "points")
+    limits.at_most(len(points or table), most, "points")
     if table and len(table[0]) != len(table):
         raise InputError(
             f"In {name}: the table is {len(table)} by {len(table[0])}. "
@@ -37,14 +39,4 @@ def check_points_or_table(points: Sequence[Point], table: Table, name: str) -> N
             raise InputError(
                 f"In {name}: row {i + 1}, column {j + 1} is {table[i][j]}, but "
                 f"row {j + 1}, column {i + 1} is {table[j][i]}. Make the table symmetric."
-            )
-
-
-def check_points_or_distances(points: Sequence[Point], distances: Table) -> None:
-    check_points_or_table(points, distances, "distances")
-    for i, row in enumerate(distances):
-        if row[i] or min(row) < 0:
-            raise InputError(
-                f"In distances: row {i + 1} holds {row[i] or min(row)}. "
-                "Put 0 on the diagonal, and no negative number anywhere."
             )

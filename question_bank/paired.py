@@ -1,0 +1,38 @@
+"""The givens of the kinds that need only the distance between each pair of points."""
+
+from byhand import kit, limits
+from byhand.kit import Point
+from byhand.maths.metrics import DISTANCES
+from byhand.maths.pair_tables import Table, check_points_or_table, pair_table
+
+
+def most_points(roots: bool) -> int:
+    """For kinds that measure every pair but print only sums. Exact sums of roots are slow."""
+    return limits.PAIRED_POINTS if roots else 200
+
+
+class PairedGiven(kit.Givens, kw_only=True):
+    points: kit.Points = ()
+    distances: kit.Matrix = ()
+    metric: kit.Metric = "euclidean"
+    labels: kit.Labels = ()
+    setting: kit.SettingName = ""
+
+    def listed_points(self) -> tuple[Point, ...]:
+        return self.points or self.distances
+
+    def check(self, most: int = limits.PAIRED_POINTS) -> None:
+        check_points_or_table(self.points, self.distances, "distances", most)
+        for i, row in enumerate(self.distances):
+            if row[i] or min(row) < 0:
+                raise kit.InputError(
+                    f"In distances: row {i + 1} holds {row[i] or min(row)}. "
+                    "Put 0 on the diagonal, and no negative number anywhere."
+                )
+
+    def has_roots(self) -> bool:
+        """Whether a distance is the square root of a sum."""
+        return bool(self.points) and len(self.points[0]) > 1 and self.metric == "euclidean"
+
+    def table(self) -> Table:
+        return self.distances or pair_table(self.points, DISTANCES[self.metric])
