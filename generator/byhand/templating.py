@@ -1,6 +1,6 @@
 """Finding and caching Jinja templates."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, MutableMapping
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -10,9 +10,15 @@ from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, Stric
 TEMPLATES = Path(str(files("byhand.templates")))
 
 
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        # Globals are all set before a template loads, and Jinja's ChainMap is slow to copy.
+        return {**self.globals, **(d or {})}
+
+
 def environment(first: Iterable[Path] = (), **options: Any) -> Environment:
     """Looks in the folders `first`, then among the built-in templates."""
-    return Environment(
+    return _Environment(
         loader=FileSystemLoader([*first, TEMPLATES], encoding="utf-8-sig"),
         # Compiling the templates would otherwise be a good part of a one-sheet run.
         bytecode_cache=FileSystemBytecodeCache(pattern="byhand-%s.cache"),

@@ -43,7 +43,7 @@ def _rounding_allowance(side: str) -> Q:
 
 
 def _holds(left: Any, relation: str, right: Any, right_text: str) -> bool:
-    a, b = list(leaves(left)), list(leaves(right))
+    a, b = leaves(left), leaves(right)
     if len(a) != len(b):
         return False
     gap = max(abs(x - y) for x, y in zip(a, b, strict=True))

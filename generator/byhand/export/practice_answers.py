@@ -128,5 +128,5 @@ class Tables:
             return Lookup("choice", 1, "0", False, part.marks, list(self._options()))
         key = decode(part.type, self._problem.answers[part.name])
         margin = interval(ZERO, part.places or 0)[1] if part.type in EXACT_TYPES else ZERO
-        size, known = len(list(leaves(key))), list(self._values(part, key))
+        size, known = len(leaves(key)), list(self._values(part, key))
         return Lookup(part.type, size, str(margin), part.probability, part.marks, known)

@@ -36,7 +36,7 @@ def _fits(typed: Exact, is_decimal: bool, value: Exact, places: int, rough: bool
 
 def _pairs(answer: Answer, value: Any) -> list[tuple[Exact, bool, Exact]]:
     """Each typed number, whether it is a decimal, and its partner; none if the sizes differ."""
-    typed, wanted = list(leaves(answer.value)), list(leaves(value))
+    typed, wanted = leaves(answer.value), leaves(value)
     if value is None or len(typed) != len(wanted):
         return []
     return list(zip(typed, answer.decimals, wanted, strict=True))

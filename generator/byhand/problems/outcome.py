@@ -1,15 +1,15 @@
 """The values of a chain's parts, right and under each mistake."""
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations
+from itertools import combinations, repeat
 from typing import Any, NamedTuple
 
 from byhand.errors import InputError, unknown
-from byhand.maths.exact import Q, approximate
+from byhand.maths.exact import approximate
 from byhand.problems.kind import Asking, Kind
 from byhand.problems.model import EXACT_TYPES
 from byhand.problems.printing import places_for
-from byhand.problems.values import leaves, normalised, shortened
+from byhand.problems.values import normalised, shortened
 
 # What a wrong value can lead to further down a chain: an empty cluster, a zero total.
 BROKEN_CHAIN = (ArithmeticError, InputError, LookupError)
@@ -44,25 +44,24 @@ class Outcome(NamedTuple):
 
     def clashes(self) -> int:
         """How many mistakes look, once rounded, like the right answers or like each other."""
-        places = {name: self.places(name, 2) for name in self.asked()}
-        wrong = [self.answers | changed for changed in self.mistakes.values()]
-        return sum(
-            all(alike(a[name], b[name], places[name]) for name in places)
-            for a, b in combinations([self.answers, *wrong], 2)
-        )
+        pairs = list(combinations(range(len(self.mistakes) + 1), 2))
+        # The last parts tell most mistakes apart, which leaves few pairs for the rest.
+        for name in reversed(self.asked()):
+            right, places = self.answers[name], self.places(name, 2)
+            values = [right, *(changed.get(name, right) for changed in self.mistakes.values())]
+            pairs = [(a, b) for a, b in pairs if alike(values[a], values[b], places)]
+        return len(pairs)
 
 
 def alike(a: Any, b: Any, places: int | None) -> bool:
     """Whether one rounded answer could stand for both values."""
     if a is b or a == b:
         return True
-    if places is None:
+    if places is None or isinstance(a, tuple) != isinstance(b, tuple):
         return False
-    unit = Q(1, 10**places)
-    first, second = list(leaves(a)), list(leaves(b))
-    return len(first) == len(second) and all(
-        abs(approximate(x) - approximate(y)) <= unit for x, y in zip(first, second, strict=True)
-    )
+    if isinstance(a, tuple):
+        return len(a) == len(b) and all(map(alike, a, b, repeat(places)))
+    return bool(abs(approximate(a) - approximate(b)) * 10**places <= 1)
 
 
 def part_values(chain: Kind[Any], names: Iterable[str]) -> dict[str, Any]:
@@ -75,12 +74,13 @@ def part_values(chain: Kind[Any], names: Iterable[str]) -> dict[str, Any]:
 
 def work_out(chain: Kind[Any]) -> Outcome:
     answers = part_values(chain, chain.links)
-    mistakes = {}
+    mistakes, order = {}, list(chain.links)
     for name, slip in chain.slips.items():
         try:
             if (wrong := slip.work(chain)) is None:
                 continue
-            values = part_values(chain.replacing(slip.link, wrong), answers)
+            below = (link for link in order[order.index(slip.link) :] if link in answers)
+            values = part_values(chain.replacing(slip.link, wrong), below)
         except BROKEN_CHAIN:
             continue
         mistakes[name] = {part: shortened(v) for part, v in values.items() if v != answers[part]}

@@ -8,12 +8,12 @@ import sympy
 from byhand import limits
 from byhand.maths.exact import Exact, Q, approximate, exact, rounded, terms
 from byhand.problems.labels import Name
-from byhand.problems.values import leaves
+from byhand.problems.values import LISTS, leaves
 
 
-def _decimal_places(value: Q) -> int | None:
+@lru_cache(maxsize=1024)
+def _decimal_places(denominator: int) -> int | None:
     """The places of a value that reads best as a decimal: 7.6 or 0.00012, but not 1/32."""
-    denominator = int(value.denominator)
     most = 2 * limits.DIGITS if denominator % 5 == 0 else 4
     if 10**most % denominator:
         return None
@@ -38,15 +38,19 @@ def places_for(value: Any, places: int) -> int:
 def is_decimal(value: Any, fraction: bool = False) -> bool:
     """Whether every number in `value` prints as a whole number or a decimal."""
     return all(
-        isinstance(number, Q | int)
-        and (number.denominator == 1 or (not fraction and _decimal_places(Q(number)) is not None))
+        isinstance(number, (Q, int))
+        and (
+            number.denominator == 1
+            or (not fraction and _decimal_places(number.denominator) is not None)
+        )
         for number in leaves(value)
     )
 
 
+@lru_cache(maxsize=8192, typed=True)
 def plain(value: Exact, fraction: bool = False) -> str:
     """A number as a student would type it."""
-    if isinstance(value, Q) and not fraction and (places := _decimal_places(value)):
+    if isinstance(value, Q) and not fraction and (places := _decimal_places(value.denominator)):
         return fixed(value, places)
     return str(value).replace("**", "^")
 
@@ -101,16 +105,18 @@ def tex(value: Any, fraction: bool = False) -> str:
     """A number, a point or a name as TeX. Text passes through, and a 1-D point has no brackets."""
     if isinstance(value, str):
         return value
+    if isinstance(value, Q):
+        return _number(value, fraction)
     if isinstance(value, Name):
         return value.tex
-    if isinstance(value, tuple | list):
+    if isinstance(value, LISTS):
         inside = ",".join([tex(entry, fraction) for entry in value])
         return inside if len(value) == 1 else bracketed(inside)
     return _number(value, fraction)
 
 
 def tex_rounded(value: Any, places: int) -> str:
-    if isinstance(value, tuple | list):
+    if isinstance(value, LISTS):
         return tex([tex_rounded(entry, places) for entry in value])
     return tex(value) if is_decimal(value, fraction=True) else fixed(value, places)
 

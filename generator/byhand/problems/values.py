@@ -1,6 +1,5 @@
 """Between a part's exact value and its JSON form."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from byhand import limits
@@ -8,23 +7,23 @@ from byhand.maths.exact import Exact, Q, exact, rounded
 from byhand.problems.model import EXACT_TYPES, PartType, Value
 from byhand.reading.numbers import read_stored
 
+LISTS = (tuple, list)
 
-def leaves(value: Any) -> Iterator[Exact]:
+
+def leaves(value: Any) -> list[Exact]:
     """The numbers in a number, a point or a list of points."""
-    if isinstance(value, tuple | list):
-        for entry in value:
-            yield from leaves(entry)
-    else:
-        yield value
+    if not isinstance(value, LISTS):
+        return [value]
+    return [number for entry in value for number in leaves(entry)]
 
 
 def normalised(type: PartType, value: Any) -> Any:
     """A kind's value in the one form that compares equal: tuples, and `Q` for every rational."""
-    if isinstance(value, tuple | list):
+    if isinstance(value, LISTS):
         return tuple([normalised(type, entry) for entry in value])
     if type in EXACT_TYPES:
         return exact(value)
-    return value if isinstance(value, bool | str) else int(value)
+    return value if isinstance(value, (bool, str)) else int(value)
 
 
 def is_rough(value: Any) -> bool:
@@ -43,17 +42,19 @@ def shortened(value: Any) -> Any:
 
 def encode(value: Any) -> Value:
     """A normalised value, or a given, as JSON data."""
-    if isinstance(value, tuple | list):
+    if isinstance(value, Q):
+        return str(value)
+    if isinstance(value, LISTS):
         return [encode(entry) for entry in value]
     if isinstance(value, dict):
         return {name: encode(entry) for name, entry in value.items()}
-    if value is None or isinstance(value, int | str):
+    if value is None or isinstance(value, (int, str)):
         return value
     return encode(value.settings()) if hasattr(value, "settings") else str(value)
 
 
 def decode(type: PartType, value: Value) -> Any:
     """The normalised value. The text is read, never evaluated: a record may come from anyone."""
-    if isinstance(value, list | tuple):
+    if isinstance(value, LISTS):
         return tuple([decode(type, entry) for entry in value])
     return read_stored(value) if type in EXACT_TYPES else value

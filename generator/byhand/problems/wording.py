@@ -29,7 +29,7 @@ _CENTRE = re.compile(r"\b([Cc])entre(?=s?\b)")
 
 
 def _printed(value: Any) -> Any:
-    return value if isinstance(value, str | Undefined) else tex(value)
+    return value if isinstance(value, (str, Undefined)) else tex(value)
 
 
 @cache

@@ -62,11 +62,10 @@ def _set_aside(stage: Path, folder: Path) -> None:
 
 
 def _move_in(stage: Path, folder: Path) -> None:
-    _set_aside(stage, folder)
-    for source in sorted(stage.rglob("*")):
-        destination = folder / source.relative_to(stage)
-        if source.is_dir():
-            destination.mkdir(exist_ok=True)
+    for source in list(stage.iterdir()):
+        destination = folder / source.name
+        if source.is_dir() and destination.is_dir():
+            _move_in(source, destination)
         else:
             source.replace(destination)
 
@@ -79,6 +78,7 @@ def staged(folder: Path) -> Iterator[Path]:
     try:
         with tempfile.TemporaryDirectory(prefix=".byhand-", dir=folder) as stage:
             yield Path(stage)
+            _set_aside(Path(stage), folder)
             _move_in(Path(stage), folder)
     finally:
         if is_new and not any(folder.iterdir()):
