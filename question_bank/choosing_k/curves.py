@@ -10,7 +10,10 @@ from byhand.maths.exact import approximate, rounded
 from byhand.maths.optimum import least_objectives
 
 _USUAL_LARGEST_K = 8
-YesOrNo = Annotated[str, kit.one_of("no", "yes")]
+
+
+def yes_to(purpose: str) -> kit.Input:
+    return kit.Input(kit.one_of("no", "yes").read, f"no, or yes to {purpose}")
 
 
 class Curve(kit.Givens):
@@ -20,8 +23,7 @@ class Curve(kit.Givens):
     points: kit.Points = ()
     k: kit.Count = 0
     labels: kit.Labels = ()
-    # Whether the table is to the nearest whole number.
-    rounded: YesOrNo = "no"
+    rounded: Annotated[str, yes_to("use the objectives to the nearest whole number")] = "no"
 
     def check(self, fewest: int) -> None:
         if bool(self.objectives) == bool(self.points):

@@ -1,5 +1,8 @@
 """Choosing k at the bend of the curve of optimal objectives."""
 
+from itertools import pairwise
+from typing import Annotated
+
 from byhand import kit
 from byhand.kit import Point, Q, Shape, mistake, part, step
 from byhand.maths import lloyd, shortlist
@@ -10,8 +13,9 @@ from . import curves
 
 
 class Given(curves.Curve):
-    # Whether to ask what share of the objective at k = 1 the elbow removes.
-    share: curves.YesOrNo = "no"
+    share: Annotated[
+        str, curves.yes_to("ask what share of the first objective the elbow removes")
+    ] = "no"
 
 
 def _equidistant_blobs(rng: kit.Rng, count: int, k: int) -> list[Point]:
@@ -70,7 +74,10 @@ class Elbow(kit.Kind[Given]):
 
     def fit(self, shape: Shape) -> bool:
         distinct = len(set(self.given.points)) == len(self.given.points)
-        return self.is_clear and distinct and min(self.drops) > 0
+        if not (self.is_clear and distinct and min(self.drops) > 0):
+            return False
+        # Some courses take the elbow where one drop is the largest multiple of the next.
+        return largest([a / b for a, b in pairwise(self.drops)]) == [self.elbow - 2]
 
     @step
     def values(self) -> tuple[Q, ...]:
@@ -109,7 +116,7 @@ class Elbow(kit.Kind[Given]):
 
     @step
     def is_clear(self) -> bool:
-        """Whether the eye, the ratio of the drops and their differences all agree on the bend."""
+        """Whether the eye and the differences of the drops agree on the bend."""
         k, drops = self.bends[0], self.drops
         if len(self.bends) > 1 or not 1 < k <= len(drops):
             return False

@@ -23,7 +23,7 @@ class ObjectiveVsK(kit.Kind[Given]):
     shapes = {
         "easy": [Shape(5, 1)],
         "medium": [Shape(5, 2)],
-        "hard": [Shape(6, 2, variant="repeated-point")],
+        "hard": [Shape(6, 2, variant="repeated-point"), Shape(7, 2, variant="repeated-point")],
     }
 
     @classmethod

@@ -19,8 +19,7 @@ class Given(curves.Curve, kw_only=True):
     weight: kit.Positive
     # The penalty is the weight times k, k squared or ln k.
     penalty: Annotated[str, kit.one_of("linear", "quadratic", "log", ln="log")] = "linear"
-    # Whether to ask how large the weight can grow before a smaller k wins.
-    switch: curves.YesOrNo = "no"
+    switch: Annotated[str, curves.yes_to("ask at what weight a smaller k first ties")] = "no"
 
 
 def _size(penalty: str, k: int) -> Exact:

@@ -49,6 +49,8 @@ class KernelDistance(kit.Kind[Given]):
         if kernel.name == "rbf":
             # Beyond this a kernel value is too small to show in a rounded answer.
             return all(kernel.inner(points[0], p) <= 3 * kernel.width for p in points)
+        if kernel.name == "linear" and shape.points == 3 and not kit.tidy(self.mean, 1):
+            return False
         small = all(kernel(p, p) <= 150 for p in points)
         return small and all((self.first_term, self.second_term, self.squared_distance))
 
@@ -80,7 +82,12 @@ class KernelDistance(kit.Kind[Given]):
     def third_term(self) -> Exact:
         return self.within.value
 
-    @part("number", marks=4, symbol="d^2")
+    @part(
+        "number",
+        marks=4,
+        symbol="d^2",
+        between=lambda s: (0, 2 if s.given.kernel.name == "rbf" else None),
+    )
     def squared_distance(self) -> Exact:
         terms = self.first_term, self.second_term, self.third_term
         slipped = terms[1:] != (self.cross.value, self.within.value) or not self.first_term

@@ -106,7 +106,7 @@ class Dbscan(kit.Kind[Given]):
     def roles(self) -> list[int]:
         return dbscan.roles(self.near, [count >= self.given.min_points for count in self.counts])
 
-    @part("count", between=lambda s: (1, len(s.roles) - 1))
+    @part("count", between=lambda s: (1, len(s.roles)))
     def core_points(self) -> int:
         return self.roles.count(CORE)
 
