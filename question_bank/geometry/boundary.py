@@ -60,7 +60,8 @@ class Boundary(kit.Kind[Given]):
         if self.k == 3:
             # A vertex that is a midpoint would be found without solving anything.
             midpoints = [each.midpoint for each in self.bisectors]
-            near = self.vertex and max(map(abs, self.vertex)) <= 10
+            low = 0 if shape.setting else -10
+            near = self.vertex and all(low <= value <= 10 for value in self.vertex)
             return bool(near) and kit.tidy(self.vertex, 2) and self.vertex not in midpoints
         if self.assign:
             near, far = sorted(self.assign.distances[0])
@@ -126,13 +127,13 @@ class Boundary(kit.Kind[Given]):
         return a, b, -c
 
     @mistake("line")
+    def slope_sign(self) -> Line:
+        return lines.through(self.bisectors[0].midpoint, (Q(self.line[0]), Q(-self.line[1])))
+
+    @mistake("line")
     def dropped_factor_two(self) -> Line:
         a, b, c = map(Q, self.line)
         return lines.standard(a, b, 2 * c)
-
-    @mistake("line")
-    def slope_sign(self) -> Line:
-        return lines.through(self.bisectors[0].midpoint, (Q(self.line[0]), Q(-self.line[1])))
 
     @mistake("line")
     def through_a_centre(self) -> Line:

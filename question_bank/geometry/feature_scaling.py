@@ -7,13 +7,9 @@ from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
 from byhand.maths import lloyd, scaling
 from byhand.maths.exact import rough_sqrt
 
-_MOST_POINTS = 20
-_TRIES = 5_000
-# For each feature: where drawn values may start, and what one drawn step may be worth.
-_FEATURES: dict[str, list[tuple[tuple[int, ...], tuple[Q, ...]]]] = {
-    "glucose-albumin": [((60, 70, 80), (Q(10), Q(12))), ((2, 3), (Q(1, 5), Q(3, 10)))],
-    "rent-distance": [((400, 500, 600), (Q(20), Q(50))), ((1, 2, 3), (Q(1, 2), Q(1)))],
-}
+from .features import FEATURES, MOST_DRAWN, measured
+
+_MOST_POINTS = 200
 _METHODS = kit.one_of(
     "0-10", "0-1", "z-score", range="0-10", minmax="0-1", z="z-score", **{"min-max": "0-1"}
 )
@@ -30,21 +26,7 @@ class Given(kit.Givens):
         Point, kit.Input(kit.read_point, "each feature's greatest value, if known", True)
     ] = ()
     labels: kit.Labels = ()
-    features: Annotated[str, kit.one_of(*_FEATURES)] = ""
-
-
-def _steps(rng: kit.Rng, count: int, variant: str) -> list[int]:
-    """One feature's values from 0 to 10, such that the scaled ones are short."""
-    if variant != "z-score":
-        ends = [0, 10] if variant == "from-data" else []
-        return rng.shuffled(ends + [rng.integer(1, 9) for _ in range(count - len(ends))])
-    # Four values have only one such pattern, and fewer have none worth asking.
-    for _ in range(_TRIES if count > 4 else 0):
-        gaps = [rng.integer(-3, 3) for _ in range(count - 1)]
-        gaps.append(-sum(gaps))
-        if sum(gap * gap for gap in gaps) == 4 * count and abs(gaps[-1]) <= 5:
-            return rng.shuffled(5 + gap for gap in gaps)
-    raise kit.InputError(f"{count} points give no simple z-scores. Use 5 to {_MOST_POINTS}.")
+    features: Annotated[str, kit.one_of(*FEATURES)] = ""
 
 
 def _features(chain: "FeatureScaling") -> list[kit.Label]:
@@ -54,25 +36,20 @@ def _features(chain: "FeatureScaling") -> list[kit.Label]:
 class FeatureScaling(kit.Kind[Given]):
     headline = "assignment"
     shapes = {
-        "easy": [Shape(3, k=2, variant="given-ranges", setting=name) for name in _FEATURES],
-        "medium": [Shape(5, k=2, variant="from-data", setting=name) for name in _FEATURES],
-        "hard": [Shape(6, k=2, variant="z-score", setting=name) for name in _FEATURES],
+        "easy": [Shape(3, k=2, variant="given-ranges", setting=name) for name in FEATURES],
+        "medium": [Shape(5, k=2, variant="from-data", setting=name) for name in FEATURES],
+        "hard": [Shape(6, k=2, variant="z-score", setting=name) for name in FEATURES],
     }
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
-        if not 1 < shape.k < shape.points <= _MOST_POINTS:
+        if not 1 < shape.k < shape.points <= MOST_DRAWN:
             raise kit.InputError(
                 f"With {shape.points} points and k = {shape.k}, scaling cannot be made to move a "
-                f"point. Use at least 2 clusters, and more points than that, up to {_MOST_POINTS}."
+                f"point. Use at least 2 clusters, and more points than that, up to {MOST_DRAWN}."
             )
         ranged = shape.variant == "given-ranges"
-        count = shape.points + shape.k * ranged
-        axes = []
-        for starts, strides in _FEATURES[shape.setting]:
-            start, stride = rng.choice(starts), rng.choice(strides)
-            axes.append([start + stride * n for n in (0, 10, *_steps(rng, count, shape.variant))])
-        lows, highs, *spots = zip(*axes, strict=True)
+        lows, highs, *spots = measured(rng, shape, shape.points + shape.k * ranged)
         points = tuple(spots[: shape.points])
         if ranged:
             centres = tuple(spots[shape.points :])

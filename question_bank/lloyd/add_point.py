@@ -7,7 +7,6 @@ from byhand import kit
 from byhand.kit import Point, Q, Shape, mistake, part, step
 from byhand.maths import lloyd, means
 from byhand.maths.means import Transfer, multiple
-from byhand.maths.points import mean
 
 
 class Given(kit.Givens):
@@ -27,6 +26,17 @@ class Given(kit.Givens):
         int, kit.Input(kit.read_count, "its new cluster, if that is not the nearest")
     ] = 0
     setting: kit.SettingName = ""
+
+
+def _towards(transfer: Transfer, share: Q) -> Point:
+    return means.weighted_sum([transfer.mean, transfer.point], [1 - share, share])
+
+
+def _nearby(chain: "AddPoint") -> tuple[int, int]:
+    """Bounds for the options: a centre that is far from everything could not be believed."""
+    spots = chain.given.point, *chain.given.centres, *chain.centres
+    values = [int(value) for spot in spots for value in spot]
+    return min(values) - 3, max(values) + 3
 
 
 class AddPoint(kit.Kind[Given]):
@@ -102,7 +112,7 @@ class AddPoint(kit.Kind[Given]):
         changed = {t.cluster: new_mean(t) for t in self.transfers if t.new_size}
         return tuple(changed.get(j, old) for j, old in enumerate(self.given.centres, 1))
 
-    @part("points", marks=2)
+    @part("points", marks=2, between=_nearby)
     def centres(self) -> tuple[Point, ...]:
         return self._moved(lambda t: multiple(Q(1, t.new_size), t.new_sum))
 
@@ -120,7 +130,7 @@ class AddPoint(kit.Kind[Given]):
 
     @mistake("centres")
     def halfway(self) -> tuple[Point, ...] | None:
-        return None if self.given.leaves else self._moved(lambda t: mean([t.mean, t.point]))
+        return None if self.given.leaves else self._moved(lambda t: _towards(t, Q(1, 2)))
 
     @mistake("centres")
     def one_centre_only(self) -> tuple[Point, ...] | None:
@@ -128,8 +138,18 @@ class AddPoint(kit.Kind[Given]):
         return moved if self.given.leaves else None
 
     @mistake("centres")
-    def sum_for_mean(self) -> tuple[Point, ...]:
-        return self._moved(lambda t: t.new_sum)
+    def step_by_old_size(self) -> tuple[Point, ...]:
+        return self._moved(lambda t: _towards(t, Q(t.sign, t.size)))
+
+    @mistake("centres")
+    def wrong_way(self) -> tuple[Point, ...] | None:
+        moved = self._moved(lambda t: _towards(t, Q(1, t.size + 1)))
+        return moved if self.given.leaves else None
+
+    @mistake("centres")
+    def weights_swapped(self) -> tuple[Point, ...] | None:
+        moved = self._moved(lambda t: _towards(t, Q(t.size, t.new_size)))
+        return None if self.given.leaves else moved
 
     @mistake("change")
     def centres_kept(self) -> Q | None:

@@ -5,6 +5,8 @@ from byhand.kit import Exact, Point, Shape, mistake, part, step
 from byhand.maths import lloyd, optimum, shortlist
 from byhand.maths.points import median, renumbered, rough_euclidean
 
+from . import neat
+
 
 class Given(kit.Givens):
     points: kit.Points
@@ -36,6 +38,8 @@ class BestSplit(kit.Kind[Given]):
         return Given(kit.placed(points, shape.setting), shape.k, setting=shape.setting)
 
     def fit(self, shape: Shape) -> bool:
+        if not neat.will_do(self.centres, shape):
+            return False
         # With nothing to rule out, the list is short already.
         most = max(3, 2 * shape.k - 2) if self.rivals.apart else 7
         return len(self.optima) == 1 and 2 <= len(self.rivals.splits) <= most

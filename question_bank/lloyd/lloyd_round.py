@@ -1,9 +1,14 @@
 """One assign and one update, and the objective before and after."""
 
+from itertools import combinations
+
 from byhand import kit
 from byhand.kit import Exact, Point, Shape, mistake, part, step
 from byhand.maths import lloyd
-from byhand.maths.points import median, rough_euclidean
+from byhand.maths.exact import total
+from byhand.maths.points import median, rough_euclidean, squared_distance
+
+from . import neat
 
 
 class Given(kit.Givens):
@@ -11,6 +16,11 @@ class Given(kit.Givens):
     centres: kit.Centres
     labels: kit.Labels = ()
     setting: kit.SettingName = ""
+
+
+def _believable(chain: "LloydRound") -> tuple[int, int]:
+    """Bounds for the options. Some slips give a value that a glance would rule out."""
+    return int(chain.objective) // 4, int(chain.to_every_centre) + 9
 
 
 class LloydRound(kit.Kind[Given]):
@@ -24,18 +34,17 @@ class LloydRound(kit.Kind[Given]):
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
         low = -4 if shape.k + shape.dimensions > 4 and not shape.setting else 0
-        small = kit.clustered(rng, shape.points, shape.dimensions, shape.k, low)
-        points = kit.placed(small, shape.setting)
+        points = neat.mixed(rng, neat.blobs(rng, shape, low))
         return Given(points, kit.among(rng, points, shape.k), setting=shape.setting)
 
     def fit(self, shape: Shape) -> bool:
+        start, least = self.given.centres, min(2, shape.points // shape.k)
         return (
-            not self.assign.ties
-            and all(
-                len(cluster) >= min(2, shape.points // shape.k) for cluster in self.update.members
-            )
-            and not set(self.centres) & set(self.given.centres)
-            and kit.tidy(self.centres, 2 if shape.dimensions == 1 else 4)
+            all(squared_distance(a, b) >= 4 for a, b in combinations(start, 2))
+            and not self.assign.ties
+            and all(len(cluster) >= least for cluster in self.update.members)
+            and not set(self.centres) & set(start)
+            and neat.will_do(self.centres, shape)
         )
 
     @step
@@ -66,7 +75,11 @@ class LloydRound(kit.Kind[Given]):
     def after(self) -> lloyd.Measure:
         return lloyd.measure(self.given.points, self.assignment, self.centres)
 
-    @part("number", marks=2, symbol="F")
+    @property
+    def to_every_centre(self) -> Exact:
+        return total(squared_distance(p, c) for p in self.given.points for c in self.centres)
+
+    @part("number", marks=2, symbol="F", between=_believable)
     def objective(self) -> Exact:
         return self.after.objective
 
@@ -81,6 +94,10 @@ class LloydRound(kit.Kind[Given]):
     @mistake("centres")
     def sum_for_mean(self) -> tuple[Point, ...]:
         return self.update.sums
+
+    @mistake("objective")
+    def every_centre(self) -> Exact:
+        return self.to_every_centre
 
     @mistake("update")
     def median_for_mean(self) -> lloyd.Update:

@@ -4,6 +4,7 @@ from byhand import kit
 from byhand.kit import Shape
 
 from ..runs import MeansRun, RunGiven
+from . import neat
 
 
 class LloydRun(MeansRun[RunGiven]):
@@ -13,6 +14,7 @@ class LloydRun(MeansRun[RunGiven]):
             Shape(5, 2, 2, 2),
             Shape(6, 2, 2, 2, setting="depots"),
             Shape(5, 2, 2, 2, setting="height-weight"),
+            Shape(7, 1, 2, 3, setting="commute"),
         ],
         "hard": [
             Shape(6, 2, 2, 2, variant="from-assignment"),
@@ -23,11 +25,20 @@ class LloydRun(MeansRun[RunGiven]):
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> RunGiven:
-        small = kit.clustered(rng, shape.points, shape.dimensions, shape.k)
-        points = kit.placed(small, shape.setting)
+        slow = shape.dimensions == 1 and shape.rounds > 2
+        groups = neat.wide_groups(rng, shape) if slow else neat.blobs(rng, shape)
+        points = neat.mixed(rng, groups)
         if shape.variant:
             start = tuple(rng.shuffled(i % shape.k + 1 for i in range(shape.points)))
             return RunGiven(points, (), start, shape.ties, setting=shape.setting)
-        # Data points make the usual start, and often a poor one.
-        centres = tuple(sorted(rng.sample(points, shape.k)))
-        return RunGiven(points, centres, (), shape.ties, setting=shape.setting)
+        # Two centres in one group make a start that is poor enough to need more rounds.
+        crowded = rng.sample(rng.choice(groups), 2) if shape.rounds > 1 else []
+        centres = list(dict.fromkeys(crowded + rng.shuffled(points)))[: shape.k]
+        return RunGiven(points, tuple(sorted(centres)), (), shape.ties, setting=shape.setting)
+
+    def fit(self, shape: Shape) -> bool:
+        if len(set(self.given.points)) < shape.points or not super().fit(shape):
+            return False
+        # A long run seldom has easy centres all the way.
+        stages = self.run.stages if shape.rounds <= 2 else [self.run.final]
+        return all(neat.will_do(stage.update.centres, shape) for stage in stages)

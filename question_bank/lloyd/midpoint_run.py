@@ -3,18 +3,11 @@
 from itertools import pairwise
 
 from byhand import kit
-from byhand.kit import Point, Q, Shape, mistake, part, step
+from byhand.kit import Q, Shape, mistake, part, step
 from byhand.maths import midpoints
 
 from ..runs import MeansRun, RunGiven
-
-
-def _group(rng: kit.Rng, middle: int, size: int, reach: int) -> list[Point]:
-    """Whole numbers, perhaps repeated, whose mean is `middle`."""
-    while True:
-        gaps = [rng.integer(-reach, reach) for _ in range(size - 1)]
-        if abs(sum(gaps)) <= reach:
-            return [(Q(middle + gap),) for gap in (*gaps, -sum(gaps))]
+from . import neat
 
 
 def _boundary_names(chain: "MidpointRun") -> list[kit.Label]:
@@ -24,9 +17,9 @@ def _boundary_names(chain: "MidpointRun") -> list[kit.Label]:
 
 class MidpointRun(MeansRun[RunGiven]):
     shapes = {
-        "easy": [Shape(7, 1, 2, 2, variant="sorted"), Shape(7, 1, 2, 2, "", "sorted", "commute")],
-        "medium": [Shape(9, 1, 3, 2), Shape(9, 1, 3, 2, setting="commute")],
-        "hard": [Shape(12, 1, 3, 3), Shape(12, 1, 3, 3, setting="glucose")],
+        "easy": [Shape(7, 1, 2, 2, variant="sorted"), Shape(7, 1, 2, 3, "", "sorted", "commute")],
+        "medium": [Shape(9, 1, 3, 2), Shape(9, 1, 3, 3, setting="commute")],
+        "hard": [Shape(12, 1, 3, 3), Shape(12, 1, 4, 2, setting="glucose")],
     }
 
     @classmethod
@@ -36,18 +29,9 @@ class MidpointRun(MeansRun[RunGiven]):
                 f"Midpoints need data on a line, not in {shape.dimensions} dimensions. "
                 "Use lloyd-run."
             )
-        reach = max(5, shape.points // 2)
-        values: list[Point] = []
-        middle = reach + rng.integer(0, 9)
-        for size in kit.cluster_sizes(rng, shape.points, shape.k):
-            values += _group(rng, middle, size, reach) if size else []
-            middle += 2 * reach + rng.integer(0, 8)
-        points = kit.placed(
-            sorted(values) if shape.variant else rng.shuffled(values), shape.setting
-        )
-        # A start that is bunched at one end takes several rounds to spread out.
-        ordered = sorted(set(points), reverse=rng.chance(0.5))
-        centres = tuple(sorted(rng.sample(ordered[: shape.k + shape.points // 2], shape.k)))
+        values = [point for group in neat.wide_groups(rng, shape) for point in group]
+        points = tuple(sorted(values) if shape.variant else rng.shuffled(values))
+        centres = neat.bunched(rng, points, shape.k)
         return RunGiven(points, centres, (), shape.ties, setting=shape.setting)
 
     def validate(self) -> None:

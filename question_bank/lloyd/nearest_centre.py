@@ -6,6 +6,8 @@ from byhand.maths import lloyd
 from byhand.maths.exact import largest, rough_sqrt, smallest
 from byhand.maths.points import cityblock, mean, squared_distance
 
+from . import neat
+
 
 class Given(kit.Givens):
     point: kit.OnePoint
@@ -44,8 +46,8 @@ class NearestCentre(kit.Kind[Given]):
             spots = kit.scattered(rng, shape.k + 1, shape.dimensions, low, low + 10)
             point, *centres = kit.placed(spots, shape.setting)
             return Given(point, tuple(centres), setting=shape.setting)
-        groups = kit.blobs(rng, kit.cluster_sizes(rng, shape.points, shape.k), shape.dimensions)
-        points = kit.placed((p for group in groups for p in group), shape.setting)
+        groups = neat.blobs(rng, shape)
+        points = tuple(p for group in groups for p in group)
         assignment = tuple(j for j, group in enumerate(groups, 1) for _ in group)
         # Near the middle of the data every cluster is a rival.
         point = tuple(Q(int(value) + rng.integer(-2, 3)) for value in mean(points))
@@ -53,9 +55,8 @@ class NearestCentre(kit.Kind[Given]):
 
     def validate(self) -> None:
         given = self.given
-        if bool(given.centres) == bool(given.points) or bool(given.points) != bool(
-            given.assignment
-        ):
+        supplied = bool(given.centres), bool(given.points), bool(given.assignment)
+        if supplied not in ((True, False, False), (False, True, True)):
             raise kit.InputError(
                 'Give either centres, such as "(0,0) (3,4)", or points with their assignment.'
             )

@@ -2,9 +2,11 @@
 
 from byhand import kit
 from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
-from byhand.maths import lloyd, means
+from byhand.maths import lloyd, means, shortlist
 from byhand.maths.exact import total
 from byhand.maths.points import mean, median, rough_euclidean
+
+from . import neat
 
 
 class Given(kit.Givens):
@@ -29,12 +31,11 @@ class Objective(kit.Kind[Given]):
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
-        sizes = kit.cluster_sizes(rng, shape.points, shape.k)
-        groups = kit.blobs(rng, sizes, shape.dimensions, -4 if shape.variant else 0)
         if shape.dimensions == 1:
             # Blobs on a line are so narrow that the objective would take few values.
-            values = iter(sorted(kit.scattered(rng, shape.points, 1, 0, 5 * shape.points)))
-            groups = [[next(values) for _ in range(size)] for size in sizes]
+            groups = neat.wide_groups(rng, shape)
+        else:
+            groups = neat.blobs(rng, shape, -4 if shape.variant and not shape.setting else 0)
         if shape.variant and shape.k > 1:
             largest, *others = sorted(groups, key=len, reverse=True)
             rng.choice(others).append(largest.pop())
@@ -42,11 +43,17 @@ class Objective(kit.Kind[Given]):
         points, assignment = zip(
             *(sorted(pairs) if shape.dimensions == 1 else rng.shuffled(pairs)), strict=True
         )
-        return Given(kit.placed(points, shape.setting), assignment, setting=shape.setting)
+        return Given(points, assignment, setting=shape.setting)
 
     def fit(self, shape: Shape) -> bool:
-        if self.k < shape.k or not kit.tidy(self.centres, 4 if shape.dimensions == 2 else 2):
+        if self.k < shape.k or len(set(self.given.points)) < shape.points:
             return False
+        if not neat.will_do(self.centres, shape):
+            return False
+        if shape.dimensions == 1 and not shape.variant:
+            # The eye should see the same clusters.
+            seen = shortlist.cut_at_widest_gaps(self.given.points, self.k)
+            return seen == self.given.assignment and not self.nearest_now.moved
         return bool(self.nearest_now.moved) == (bool(shape.variant) and 1 < shape.k < shape.points)
 
     @step
@@ -65,7 +72,7 @@ class Objective(kit.Kind[Given]):
     def cluster_costs(self) -> tuple[Exact, ...]:
         return self.measure.cluster_costs
 
-    @part("number", marks=2, symbol="F")
+    @part("number", marks=2, symbol="F", between=lambda s: (0, 6 * int(s.objective) + 9))
     def objective(self) -> Exact:
         return total(self.cluster_costs)
 

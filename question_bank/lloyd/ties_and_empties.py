@@ -1,70 +1,11 @@
 """A run that is built to meet a tie or an empty cluster."""
 
-from typing import TypeAlias
-
 from byhand import kit
 from byhand.kit import Point, Q, Shape, mistake
 from byhand.maths import lloyd
 
 from ..runs import MeansRun, RunGiven
-
-Spot: TypeAlias = list[int]
-# Points and starting centres, laid out along the first axis round the origin.
-Layout: TypeAlias = tuple[list[Spot], list[Spot]]
-
-
-def _spots(rng: kit.Rng, count: int, shape: Shape, low: int, high: int) -> list[Spot]:
-    others = range(shape.dimensions - 1)
-    return [[rng.integer(low, high), *(rng.integer(-2, 2) for _ in others)] for _ in range(count)]
-
-
-def _first_tie(rng: kit.Rng, shape: Shape, left: int, right: int) -> Layout:
-    """The origin is midway between the starting centres."""
-    (centre,) = _spots(rng, 1, shape, 2, 6)
-    points = _spots(rng, left, shape, -10, -2) + _spots(rng, right - 1, shape, 2, 10)
-    return [*points, [0] * shape.dimensions], [[-value for value in centre], centre]
-
-
-def _later_tie(rng: kit.Rng, shape: Shape, left: int, right: int) -> Layout:
-    """The origin starts in cluster 2, and is midway between the means after the first update."""
-    (mean,) = _spots(rng, 1, shape, 3, 8)
-    points = []
-    for side, size, known in ((-1, left, []), (1, right, [[0] * shape.dimensions])):
-        middle = side * mean[0]
-        group = known + _spots(rng, size - len(known) - 1, shape, middle - 2, middle + 3)
-        last = [size * side * value - sum(p[j] for p in group) for j, value in enumerate(mean)]
-        points += [*group, last]
-    (shift,) = _spots(rng, 1, shape, -3, -1)
-    return points, [[side * a + b for a, b in zip(mean, shift, strict=True)] for side in (-1, 1)]
-
-
-def _first_empty(rng: kit.Rng, shape: Shape, left: int, right: int) -> Layout:
-    """One starting centre is stranded, between the groups or beyond them."""
-    points = _spots(rng, left, shape, -17, -5) + _spots(rng, right, shape, 5, 17)
-    stranded = rng.choice(((-2, 2), (22, 27)))
-    return points, [_spots(rng, 1, shape, *span)[0] for span in ((-12, -6), (6, 12), stranded)]
-
-
-def _later_empty(rng: kit.Rng, shape: Shape, left: int, right: int) -> Layout:
-    """The middle centre takes the inner point of each group, then loses both to their means."""
-    points, centres = [], _spots(rng, 1, shape, 0, 0)
-    for side, size in ((-1, left), (1, right)):
-        inner = rng.integer(7, 11)
-        outer = _spots(rng, size - 1, shape, inner + 1, 2 * inner)
-        group = _spots(rng, 1, shape, inner, inner) + outer
-        (centre,) = _spots(rng, 1, shape, 2 * inner + 1, 2 * inner + 1)
-        points += [[side * p[0], *p[1:]] for p in group]
-        centres.append([side * centre[0], *centre[1:]])
-    return points, centres
-
-
-# Variant -> its layout, and how many centres that has.
-_LAYOUTS = {
-    "first-tie": (_first_tie, 2),
-    "later-tie": (_later_tie, 2),
-    "first-empty": (_first_empty, 3),
-    "later-empty": (_later_empty, 3),
-}
+from .layouts import LAYOUTS, Spot, spots
 
 
 class TiesAndEmpties(MeansRun[RunGiven]):
@@ -82,7 +23,7 @@ class TiesAndEmpties(MeansRun[RunGiven]):
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> RunGiven:
-        layout, own = _LAYOUTS[shape.variant]
+        lay_out, own = LAYOUTS[shape.variant]
         extra = shape.k - own
         if extra < 0 or shape.points < 4 + 2 * extra:
             raise kit.InputError(
@@ -90,17 +31,17 @@ class TiesAndEmpties(MeansRun[RunGiven]):
                 f"Use k of {own} or more, with 4 points and 2 more for each further cluster."
             )
         left, right, *sizes = kit.cluster_sizes(rng, shape.points, 2 + extra)
-        points, centres = layout(rng, shape, left, right)
+        points, centres = lay_out(rng, shape, left, right)
         for number, size in enumerate(sizes, 1):
-            group = _spots(rng, size, shape, 30 + 15 * number, 36 + 15 * number)
+            group = spots(rng, size, shape, 30 + 15 * number, 36 + 15 * number)
             points, centres = points + group, [*centres, group[0]]
         # Mirroring and shifting keep the tied point and the empty cluster from being guessed.
         side = rng.choice((-1, 1))
         lows = [min(side * p[j] for p in points + centres) for j in range(shape.dimensions)]
         shift = [rng.integer(0, 30 if shape.dimensions == 1 else 3) - low for low in lows]
 
-        def placed(spots: list[Spot]) -> list[Point]:
-            return [tuple(Q(side * a + b) for a, b in zip(p, shift, strict=True)) for p in spots]
+        def placed(layout: list[Spot]) -> list[Point]:
+            return [tuple(Q(side * a + b) for a, b in zip(p, shift, strict=True)) for p in layout]
 
         start = placed(centres if shape.variant == "later-tie" else rng.shuffled(centres))
         return RunGiven(tuple(sorted(placed(points))), tuple(start), (), shape.ties)

@@ -1,20 +1,20 @@
 """Two runs of Lloyd's algorithm on the same points, of which one gets stuck."""
 
-from typing import Annotated, get_args
+from typing import Annotated
 
 from byhand import kit
 from byhand.kit import Exact, Point, Shape, mistake, part, step
 from byhand.maths import lloyd, midpoints, optimum
 from byhand.maths.points import rough_euclidean, squared_distance
 
-_CENTRES: kit.Input = get_args(kit.Centres)[1]
+from . import neat
 
 
 class Given(kit.Givens):
     points: kit.Points
-    centres: Annotated[tuple[Point, ...], kit.Input(_CENTRES.read, 'start A, as "1, 9"', True)]
+    centres: Annotated[tuple[Point, ...], kit.Input(kit.read_points, 'start A, as "1, 9"', True)]
     other_centres: Annotated[
-        tuple[Point, ...], kit.Input(_CENTRES.read, 'start B, as "(0,0) (5,5)"', True)
+        tuple[Point, ...], kit.Input(kit.read_points, 'start B, as "(0,0) (5,5)"', True)
     ]
     ties: kit.Ties = "stay"
     labels: kit.Labels = ()
@@ -51,11 +51,12 @@ class TwoStarts(kit.Kind[Given]):
             )
 
     def fit(self, shape: Shape) -> bool:
-        centres = [stage.update.centres for run in self.runs for stage in run.stages]
+        centres = [c for run in self.runs for stage in run.stages for c in stage.update.centres]
         return (
             sorted(run.rounds for run in self.runs) == [1, shape.rounds]
             and not any(run.has_tie or run.has_empty for run in self.runs)
-            and kit.tidy(centres, 3 if shape.dimensions > shape.rounds else 4)
+            and kit.tidy(centres, 4)
+            and (shape.rounds > 1 or neat.will_do(centres, shape))
             and self.gap >= 1
         )
 

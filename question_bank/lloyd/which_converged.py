@@ -1,60 +1,20 @@
 """Which partitions Lloyd's algorithm leaves as they are."""
 
-import json
-import re
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any
 
-from byhand import kit, limits
+from byhand import kit
 from byhand.kit import Point, Shape, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.points import mean, median
 from byhand.maths.stability import Partition, Trial, trial
 
-_FORM = 'partitions such as "{1, 2} {6, 9}; {1} {2, 6, 9}"'
-_MOST_PARTITIONS = 12
-_MOST_POINTS = 40
+from .partitions import Partitions
+
 _STARTS = 12
 
 
-def _nested(text: str) -> Any:
-    if text.lstrip().startswith("["):
-        try:
-            return json.loads(text, parse_float=str)
-        except (ValueError, RecursionError):
-            raise kit.InputError(f"The square brackets are not JSON. Give {_FORM}.") from None
-    pieces = (re.split(r"\}[\s,]*(?:and\s*)?\{|\|", piece) for piece in re.split("[;\n]", text))
-    return [[c.strip("{} \t\r") for c in piece] for piece in pieces if "".join(piece).strip()]
-
-
-def _read_partitions(raw: Any) -> tuple[Partition, ...]:
-    entries = _nested(raw) if isinstance(raw, str) else raw
-    if not (entries and isinstance(entries, list | tuple)):
-        raise kit.InputError(f"There is no list of partitions. Give {_FORM}.")
-    limits.at_most(len(entries), _MOST_PARTITIONS, "partitions")
-    partitions = []
-    for label, clusters in zip(kit.lettered(len(entries)), entries, strict=True):
-        try:
-            partitions.append(_read_partition(clusters))
-        except kit.InputError as error:
-            raise kit.InputError(f"In partition {label.typed}: {error}") from None
-    if len({len(cluster[0]) for partition in partitions for cluster in partition}) > 1:
-        raise kit.InputError("The numbers of coordinates differ. Give every point the same number.")
-    return tuple(partitions)
-
-
-def _read_partition(clusters: Any) -> Partition:
-    listed = isinstance(clusters, list | tuple) and clusters
-    if not (listed and all(c and isinstance(c, str | list | tuple) for c in clusters)):
-        raise kit.InputError(f"Every cluster must be a list of at least one point. Give {_FORM}.")
-    limits.at_most(len(clusters), limits.CLUSTERS, "clusters")
-    partition = tuple(map(kit.read_points, clusters))
-    limits.at_most(sum(map(len, partition)), _MOST_POINTS, "points")
-    return partition
-
-
 class Given(kit.Givens):
-    partitions: Annotated[tuple[Partition, ...], kit.Input(_read_partitions, _FORM)]
+    partitions: Partitions
     ties: kit.Ties = "stay"
     setting: kit.SettingName = ""
 
@@ -77,7 +37,7 @@ class WhichConverged(kit.Kind[Given]):
     shapes = {
         "easy": [Shape(6, 1, 2), Shape(6, 1, 2, setting="commute")],
         "medium": [Shape(8, 1, 3), Shape(8, 1, 3, setting="glucose")],
-        "hard": [Shape(6, 2, 2), Shape(6, 2, 2, setting="depots")],
+        "hard": [Shape(5, 2, 2), Shape(5, 2, 2, setting="depots")],
     }
 
     @classmethod
@@ -91,11 +51,13 @@ class WhichConverged(kit.Kind[Given]):
         spots = kit.scattered(rng, shape.points, shape.dimensions, 0, high)
         points = sorted(kit.placed(spots, shape.setting))
         wanted = 4 if shape.k > 2 else 3
+        # Off a line the distances must be squared, which is no pleasure with quarters or fifths.
+        finest = 3 if shape.dimensions > 1 and shape.points <= 6 else 5
         # The partitions that runs begin and end with all look plausible.
         found: dict[Partition, None] = {}
         for _ in range(_STARTS):
             for stage in lloyd.run(points, rng.sample(points, shape.k)).stages:
-                if not stage.update.has_empty and kit.tidy(stage.update.centres, 5):
+                if not stage.update.has_empty and kit.tidy(stage.update.centres, finest):
                     found[tuple(sorted(stage.update.clusters))] = None
             if len(found) >= wanted:
                 break

@@ -4,7 +4,7 @@ from byhand import kit
 from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.exact import rough_sqrt, total
-from byhand.maths.seed_sequences import Pick, Weight, check_room, farthest_first
+from byhand.maths.seeding import Pick, Weight, check_room, farthest_first
 
 
 class Given(kit.Givens):

@@ -12,7 +12,7 @@ from byhand.maths import optimum, shortlist
 from byhand.maths.exact import approximate, exact, rough_sqrt, symbolic
 from byhand.maths.pair_tables import Table, pair_table
 from byhand.maths.points import point, squared_distance
-from byhand.maths.seed_sequences import Seeding, check_room, expected_objective, seedings
+from byhand.maths.seeding import Seeding, check_room, expected_objective, seedings
 
 _MOST_SEEDINGS = 360
 _PROMISED = ("on-average", "after-lloyd", "some-run", "half-of-runs")

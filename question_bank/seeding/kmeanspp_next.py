@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from byhand import kit
 from byhand.kit import Exact, Q, Shape, mistake, part, step
-from byhand.maths import seeding
+from byhand.maths import lloyd
 from byhand.maths.exact import largest, rough_sqrt, smallest, total
 
 
@@ -35,6 +35,11 @@ class KmeansppNext(kit.Kind[Given]):
         return Given(points, tuple(points[i] for i in chosen), target + 1)
 
     def validate(self) -> None:
+        if set(self.given.points) <= set(self.given.centres):
+            raise kit.InputError(
+                "Every point lies on a centre that is already chosen, so no next centre can be "
+                "drawn. Add a point that is not a centre."
+            )
         if self.given.target > len(self.given.points):
             raise kit.InputError(
                 f"The target is point {self.given.target}, which is not there. "
@@ -42,16 +47,16 @@ class KmeansppNext(kit.Kind[Given]):
             )
 
     def fit(self, shape: Shape) -> bool:
-        untied = not self.weighing.nearest.ties and len(self.likeliest + self.unlikeliest) == 2
+        untied = not self.nearest.ties and len(self.likeliest + self.unlikeliest) == 2
         return untied and self.total <= 300 and 50 * self.probability >= 1
 
     @step
-    def weighing(self) -> seeding.Weighing:
-        return seeding.weigh(self.given.points, self.given.centres)
+    def nearest(self) -> lloyd.Assign:
+        return lloyd.assign(self.given.points, self.given.centres)
 
     @part("numbers", ask=False)
     def weights(self) -> tuple[Exact, ...]:
-        return self.weighing.weights
+        return self.nearest.costs
 
     @part("number", ask=False)
     def total(self) -> Exact:
@@ -88,7 +93,7 @@ class KmeansppNext(kit.Kind[Given]):
 
     @mistake("weights")
     def last_centre(self) -> list[Exact] | None:
-        rows = self.weighing.nearest.distances
+        rows = self.nearest.distances
         return [row[-1] for row in rows] if len(self.given.centres) > 1 else None
 
     @mistake("weights")
@@ -101,4 +106,5 @@ class KmeansppNext(kit.Kind[Given]):
 
     @mistake("total")
     def over_largest(self) -> Exact:
-        return max(self.weights)
+        # Nobody would answer that one point is certain.
+        return None if self.given.target in self.likeliest else max(self.weights)

@@ -7,7 +7,7 @@ from typing import Annotated
 from byhand import kit
 from byhand.kit import Point, Q, Shape, mistake, part, step
 from byhand.maths.exact import rough_sqrt
-from byhand.maths.seed_sequences import Pick, Weight, check_room, follow
+from byhand.maths.seeding import Pick, Weight, check_room, follow
 
 
 class Given(kit.Givens):

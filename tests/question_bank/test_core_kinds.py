@@ -6,7 +6,6 @@ from itertools import product
 import numpy as np
 import pytest
 import sympy
-from helpers import drawn, solve
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn.cluster import KMeans
@@ -17,6 +16,7 @@ from byhand.problems.bank import Bank
 from byhand.problems.drawing import fingerprint, propose
 from byhand.problems.model import LEVELS
 from byhand.problems.rng import Rng
+from helpers import drawn, solve
 
 CORE = ["lloyd-round", "lloyd-run", "kmeanspp-next", "kernel-distance"]
 # Few values, so that ties, repeats and empty clusters are common.
@@ -50,7 +50,7 @@ def reference_run(points, centres, ties):
     while True:
         own = labels if labels and ties == "stay" else [None] * len(points)
         new = [
-            min(range(len(centres)), key=lambda j: (square(p, centres[j]), j != mine, j))  # noqa: B023
+            min(range(len(centres)), key=lambda j: (square(p, centres[j]), j != mine, j))
             for p, mine in zip(points, own, strict=True)
         ]
         if new == labels:
@@ -123,6 +123,7 @@ KERNELS = {
     "linear": linear_kernel,
     "polynomial degree=3 offset=0.5": lambda x: polynomial_kernel(x, degree=3, gamma=1, coef0=0.5),
     "polynomial degree=2 offset=0": lambda x: polynomial_kernel(x, degree=2, gamma=1, coef0=0),
+    "rbf gamma=0.3": lambda x: rbf_kernel(x, gamma=0.3),
     "rbf sigma=1.5": lambda x: rbf_kernel(x, gamma=1 / 4.5),
 }
 
@@ -169,6 +170,38 @@ def test_drawn_problems_have_no_tie_empty_cluster_or_repeat(name, level):
         assert "tie" not in problem.solution
         assert "empty" not in problem.solution
         assert all(x.denominator <= 4 for c in exact(problem.answers["centres"]) for x in c)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("name", ["lloyd-round", "lloyd-run", "objective", "best-split"])
+def test_drawn_centres_are_easy_to_square(name, level):
+    for seed in range(10):
+        for centre in exact(drawn(name, level, seed).answers["centres"]):
+            assert all(x.denominator <= (3 if abs(x) < 12 else 2) for x in centre)
+
+
+@pytest.mark.parametrize("name", ["lloyd-run", "midpoint-run"])
+def test_the_number_of_rounds_varies(name):
+    assert {drawn(name, seed=seed).answers["rounds"] for seed in range(20)} == {2, 3}
+
+
+def test_no_option_is_too_large_to_believe():
+    for seed in range(20):
+        problem = drawn("lloyd-round", seed=seed, choices=True)
+        largest = max(Fraction(option.value) for option in problem.options)
+        pairs = product(exact(problem.given["points"]), exact(problem.answers["centres"]))
+        assert largest < sum(square(point, centre) for point, centre in pairs) + 10
+
+
+def test_a_run_prints_every_value_of_its_trace():
+    solution = solve("lloyd-run", points="1, 2, 4, 9", centres="1, 2").solution
+    sums = [r"F=0+0+4+49=53", r"F=0+9+1+16=26", r"F=0+1+1+16=18", r"F=0.25+0.25+6.25+6.25=13"]
+    assert all(text in solution for text in sums)
+
+
+def test_a_sum_does_not_mix_decimals_with_fractions():
+    solution = solve("objective", points="0, 1, 5, 6, 8", assignment="1, 1, 2, 2, 2").solution
+    assert r"F=\frac{1}{4}+\frac{1}{4}+\frac{16}{9}" in solution
 
 
 def test_a_table_of_150_rows_is_solved_exactly_and_briefly():

@@ -98,6 +98,17 @@ def test_scaling_agrees_with_scikit_learn(method, scaler):
         assert answers["raw_assignment"] == list(pairwise_distances_argmin(points, centres) + 1)
 
 
+def test_a_long_table_is_stated_in_full_and_its_z_scores_are_decimals():
+    points = np.random.default_rng(1).integers(0, 99, (60, 2)) * [10, 1]
+    given = {"points": points.tolist(), "centres": points[:2].tolist(), "method": "z-score"}
+    problem = solve("feature-scaling", **given)
+    scaled = StandardScaler().fit_transform(points)
+    assert problem.answers["assignment"] == list(pairwise_distances_argmin(scaled, scaled[:2]) + 1)
+    assert all(f"({x},{y})" in problem.question for x, y in points)
+    assert f"({scaled[-1][0]:.2f},{scaled[-1][1]:.2f})" in problem.parts[1].shown
+    assert "sqrt" not in problem.parts[1].shown
+
+
 def test_known_ranges_are_used_in_place_of_the_points_own():
     given = {"points": "(141,3)", "centres": "(64,3) (150,5)", "lows": "(64,2)", "highs": "(218,5)"}
     answers = solve("feature-scaling", **given).answers

@@ -48,6 +48,11 @@ def test_repeats(points, centres, probability):
     assert problem.answers["probability"] == probability
 
 
+def test_a_long_table_shows_the_point_that_is_picked():
+    solution = solve("farthest-first", points=list(range(30)), centres=[0], k=2).solution
+    assert r"| $\mathbf x_{30}$ | $(29-0)^2=841$ |" in solution
+
+
 def test_either_order():
     problem = solve("kmeanspp-sequence", points="0, 1, 3", centres="0, 3", order="either")
     assert Fraction(problem.answers["either_order"]) == (Fraction(9, 10) + Fraction(9, 13)) / 3
@@ -88,6 +93,7 @@ def test_one_seeding_can_break_the_bound():
         ("kmeanspp-sequence", {"points": "0, 1", "centres": "0", "order": "either"}, "two diff"),
         ("farthest-first", {"points": "0, 1, 1", "centres": "0", "k": 3}, "at most 2"),
         ("farthest-first", {"points": "0, 1", "centres": "0, 1", "k": 1}, "counts those too"),
+        ("kmeanspp-next", {"points": "0, 1, 1", "centres": "1, 0"}, "already chosen"),
         ("kmeanspp-bound", {"k": 2}, "either points"),
         ("kmeanspp-bound", {"points": list(range(9)), "k": 3}, "504 seedings"),
     ],

@@ -1,37 +1,119 @@
-"""The weights that k-means++ and farthest-first seeding give to the points."""
+"""Seeding: the chance of a k-means++ sequence, its expected objective, and farthest-first."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from typing import TypeAlias
 
 from msgspec import Struct
 
 from byhand.errors import InputError
-from byhand.maths.exact import Exact, Point, exact, total
-from byhand.maths.lloyd import Assign, assign
+from byhand.maths.exact import Point, Q, largest, total
+from byhand.maths.points import squared_distance
+
+# From a point's squared distances to the centres so far, in order, to its weight.
+Weight: TypeAlias = Callable[[Sequence[Q]], Q]
 
 
-class Weighing(Struct, frozen=True):
-    """Each point's squared distance to the nearest chosen centre."""
+class Pick(Struct, frozen=True):
+    """The choice of one more centre."""
 
-    nearest: Assign
-    weights: tuple[Exact, ...]
-    total: Exact
+    # The centre before this one, and each point's squared distance to every centre so far.
+    newest: Point
+    distances: tuple[tuple[Q, ...], ...]
+    weights: tuple[Q, ...]
+    # Where the new centre is listed among the points; for farthest-first, all that tie.
+    positions: tuple[int, ...]
+
+    @property
+    def total(self) -> Q:
+        return sum(self.weights, Q(0))
+
+    @property
+    def favourable(self) -> Q:
+        return sum((self.weights[index] for index in self.positions), Q(0))
+
+    @property
+    def probability(self) -> Q:
+        return self.favourable / self.total
 
 
-def weigh(points: Sequence[Point], chosen: Sequence[Point]) -> Weighing:
-    if not chosen:
+class Seeding(Struct, frozen=True):
+    """One way in which k-means++ can go, once its first centre is drawn."""
+
+    positions: tuple[int, ...]
+    # For each later centre, its weight and the total of all the weights.
+    odds: tuple[tuple[Q, Q], ...]
+    probability: Q
+    # Each point's squared distance to its nearest centre, and their sum.
+    costs: tuple[Q, ...]
+    objective: Q
+
+
+def check_room(points: Sequence[Point], k: int, chosen: Sequence[Point] = ()) -> None:
+    """Refuse a k that would leave no point away from the centres to choose."""
+    most = len(chosen) + len(set(points) - set(chosen))
+    if k > most:
         raise InputError(
-            "The first centre is drawn uniformly, with no weights. Use k of 2 or more."
+            f"{k} centres are wanted, but every point lies on a centre after {most}. "
+            f"Ask for at most {most}, or add points."
         )
-    nearest = assign(points, chosen)
-    if not nearest.objective:
-        raise InputError(
-            "Every point lies on a centre that is already chosen, so no next centre can be drawn. "
-            "Add a point that is not a centre."
-        )
-    return Weighing(nearest, nearest.costs, nearest.objective)
 
 
-def shares(weights: Sequence[Exact]) -> tuple[Exact, ...]:
-    """Weights scaled to add up to 1."""
-    whole = total(weights)
-    return tuple(exact(weight / whole) for weight in weights)
+def _extended(
+    rows: Sequence[tuple[Q, ...]], points: Sequence[Point], centre: Point
+) -> tuple[tuple[Q, ...], ...]:
+    return tuple((*row, squared_distance(p, centre)) for row, p in zip(rows, points, strict=True))
+
+
+def follow(points: Sequence[Point], centres: Sequence[Point], weight: Weight = min) -> list[Pick]:
+    """The draws that give the second and later of `centres`."""
+    rows: Sequence[tuple[Q, ...]] = [()] * len(points)
+    picks = []
+    for newest, wanted in pairwise(centres):
+        rows = _extended(rows, points, newest)
+        positions = tuple(index for index, point in enumerate(points) if point == wanted)
+        picks.append(Pick(newest, rows, tuple(map(weight, rows)), positions))
+    return picks
+
+
+def farthest_first(
+    points: Sequence[Point], chosen: Sequence[Point], k: int, weight: Weight = min
+) -> list[Pick]:
+    """The picks that bring `chosen` up to k centres. A tie goes to the earliest point."""
+    rows: Sequence[tuple[Q, ...]] = [()] * len(points)
+    for centre in chosen[:-1]:
+        rows = _extended(rows, points, centre)
+    newest, picks = chosen[-1], []
+    for _ in range(k - len(chosen)):
+        rows = _extended(rows, points, newest)
+        weights = tuple(weight(row) if all(row) else Q(0) for row in rows)
+        picks.append(Pick(newest, rows, weights, tuple(largest(weights))))
+        newest = points[picks[-1].positions[0]]
+    return picks
+
+
+def seedings(
+    table: Sequence[Sequence[Q]], first: int, k: int, weight: Callable[[Q], Q] = Q
+) -> list[Seeding]:
+    """Every seeding that starts at the point `first`. `table` holds the squared distances."""
+
+    def grow(so_far: Seeding) -> Iterator[Seeding]:
+        if len(so_far.positions) == k:
+            yield so_far
+            return
+        weights = [weight(cost) for cost in so_far.costs]
+        whole = total(weights)
+        for index, own in enumerate(weights):
+            if own:
+                costs = tuple(map(min, so_far.costs, table[index]))
+                odds = (*so_far.odds, (own, whole))
+                chance = so_far.probability * own / whole
+                yield from grow(
+                    Seeding((*so_far.positions, index), odds, chance, costs, total(costs))
+                )
+
+    return list(grow(Seeding((first,), (), Q(1), tuple(table[first]), total(table[first]))))
+
+
+def expected_objective(outcomes: Sequence[Seeding]) -> Q:
+    return sum((outcome.probability * outcome.objective for outcome in outcomes), Q(0))
