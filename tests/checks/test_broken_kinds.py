@@ -4,7 +4,7 @@ import pytest
 from helpers import drawn
 from msgspec import structs
 
-from byhand.checks.faults import option_faults
+from byhand.checks.faults import key_faults, option_faults
 from byhand.checks.survey import survey
 from byhand.problems.bank import Bank
 from byhand.runs import starters
@@ -45,7 +45,7 @@ def test_a_broken_kind_is_caught(tmp_path, category):
     assert category in surveyed(tmp_path, *BREAKS[category]).counts
 
 
-def test_a_key_that_the_marker_cannot_tell_apart_is_caught(tmp_path):
+def test_a_choice_between_twins_is_caught(tmp_path):
     twins = (
         '@part("choice", options=lambda s: kit.worded("yes", "yes"))\n    def centre_side(self):'
     )
@@ -55,7 +55,14 @@ def test_a_key_that_the_marker_cannot_tell_apart_is_caught(tmp_path):
     with (tmp_path / "twins.md.j2").open("a", encoding="utf-8") as file:
         file.write("{% set ask_centre_side %}Which?{% endset %}")
     bank = Bank([tmp_path])
-    assert "key rejected" in survey(bank, 3, (bank.entry("twins"), "easy")).counts
+    assert "options clash" in survey(bank, 3, (bank.entry("twins"), "easy")).counts
+
+
+def test_a_key_that_its_marker_rejects_is_caught():
+    problem = drawn("lloyd-round")
+    *others, last = problem.parts
+    misprinted = structs.replace(problem, parts=(*others, structs.replace(last, rounded="0.01")))
+    assert [fault.category for fault in key_faults(misprinted, Bank())] == ["key rejected"]
 
 
 def test_clashing_options_are_caught():

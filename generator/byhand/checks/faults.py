@@ -66,6 +66,9 @@ def key_faults(problem: Problem, bank: Bank) -> Iterator[Fault]:
 
 
 def option_faults(problem: Problem, bank: Bank) -> Iterator[Fault]:
+    for part in problem.chain:
+        if len({label.typed.lower() for label in part.options}) < len(part.options):
+            yield Fault("options clash", f"two options of {part.name} have one name")
     options = problem.options or ()
     texts = [option.shown for option in options]
     if len(set(texts)) < len(texts):

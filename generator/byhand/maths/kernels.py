@@ -15,11 +15,13 @@ class Kernel(Struct, frozen=True):
     degree: int = 2
     offset: Q = Q(1)
     sigma: Q = Q(1)
+    # The other way to give the RBF kernel's width: 1 / (2 sigma^2).
+    gamma: Q | None = None
 
     @property
     def width(self) -> Q:
         """What the RBF kernel divides a squared distance by."""
-        return 2 * self.sigma**2
+        return 1 / self.gamma if self.gamma else 2 * self.sigma**2
 
     def inner(self, a: Point, b: Point) -> Q:
         """What one works out first: the squared distance for RBF, otherwise the dot product."""
@@ -35,7 +37,8 @@ class Kernel(Struct, frozen=True):
 
     def settings(self) -> dict[str, object]:
         """The fields that matter for this kernel."""
-        names = {"linear": (), "polynomial": ("degree", "offset"), "rbf": ("sigma",)}[self.name]
+        width = "gamma" if self.gamma else "sigma"
+        names = {"linear": (), "polynomial": ("degree", "offset"), "rbf": (width,)}[self.name]
         return {name: getattr(self, name) for name in ("name", *names)}
 
 

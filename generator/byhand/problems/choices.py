@@ -149,6 +149,17 @@ def _choose(rng: Rng, options: _Options, slips: Sequence[_Candidate]) -> None:
                 break
 
 
+def _hide_whole_number(rng: Rng, options: _Options) -> None:
+    """Among decimals, a lone whole number would stand out, so it gets a whole neighbour."""
+    values = [candidate.value for candidate in options.chosen]
+    if options.part.type != "number" or [_form(v) == [1] for v in values] != [True, *[False] * 3]:
+        return
+    last = options.chosen.pop()
+    neighbours = (_Candidate(_nudged(rng, options.right, 1)) for _ in range(_NEAR_TRIES))
+    if not any(options.offer(neighbour, options.side(last.value)) for neighbour in neighbours):
+        options.chosen.append(last)
+
+
 def _texts(part: Part, values: Sequence[Any]) -> list[str]:
     """Exact where the forms give nothing away, and otherwise all as decimals."""
     if part.type in EXACT_TYPES:
@@ -186,6 +197,7 @@ def as_multiple_choice(problem: Problem, outcome: Outcome, rng: Rng) -> Problem:
     _choose(rng, options, slips)
     if len(options.chosen) < OPTIONS:
         return problem
+    _hide_whole_number(rng, options)
     chosen = rng.shuffled(options.chosen)
     texts = _texts(part, [candidate.value for candidate in chosen])
     listed = tuple(

@@ -11,12 +11,14 @@ from byhand.problems.kind import Asking, Kind
 from byhand.problems.labels import Name, centre_names, numbered
 from byhand.problems.model import Label, Level, Mistake, Part, Problem, Shape
 from byhand.problems.outcome import Outcome, alike, work_out
+from byhand.problems.printing import tex
 from byhand.problems.record import Style
 from byhand.problems.showing import shown, shown_in_decimals, typed, typed_rounded
 from byhand.problems.values import encode, is_rough, normalised
 from byhand.problems.wording import Wording, in_notation
 
 _FOR_EACH_POINT = ("numbers", "assignment", "groups", "truths", "selection", "choices")
+_LONGEST_WARNING = 80
 
 
 def solved(entry: Entry, raw: Mapping[str, Any]) -> Outcome:
@@ -86,7 +88,7 @@ def _watch_out(outcome: Outcome, parts: Sequence[Part], wording: Wording) -> str
                 where = f" in ({chr(97 + parts.index(part))})" if len(parts) > 1 else ""
                 sentence = wording[f"mistake_{name}"]
                 got = shown(part, wrong, named=False)
-                if is_rough(wrong):
+                if part.places and (is_rough(wrong) or len(tex(wrong)) > _LONGEST_WARNING):
                     got = f"about {shown_in_decimals(part, wrong)}"
                 return f"If you got {got}{where}, {sentence[0].lower()}{sentence[1:]}"
     return wording.optional("watch_out")

@@ -15,7 +15,7 @@ from byhand.reading.numbers import read_rational
 from byhand.reading.points import read_numbers, read_point, read_points
 
 _KERNEL_NAMES = {"poly": "polynomial", "quadratic": "polynomial", "gaussian": "rbf"}
-_KERNEL_FIELDS = {"linear": (), "polynomial": ("degree", "offset"), "rbf": ("sigma",)}
+_KERNEL_FIELDS = {"linear": (), "polynomial": ("degree", "offset"), "rbf": ("sigma", "gamma")}
 
 
 def read_count(raw: Any) -> int:
@@ -91,10 +91,13 @@ def _read_kernel(raw: Any) -> Kernel:
         raise InputError(f"The degree is {degree}. Use at most {limits.KERNEL_DEGREE}.")
     if offset < 0:
         raise InputError(f"An offset of {offset} does not give a kernel. Use 0 or more.")
-    return Kernel(name, degree, offset, read_positive(fields.get("sigma", 1)))
+    if "sigma" in fields and "gamma" in fields:
+        raise InputError("sigma and gamma both set the RBF kernel's width. Keep one.")
+    gamma = read_positive(fields["gamma"]) if "gamma" in fields else None
+    return Kernel(name, degree, offset, read_positive(fields.get("sigma", 1)), gamma)
 
 
-KERNEL_HELP = '"linear", "polynomial degree=2 offset=1" or "rbf sigma=1"'
+KERNEL_HELP = '"linear", "polynomial degree=2 offset=1" or "rbf sigma=1" (or gamma=0.5)'
 _POINTS = 'points such as "1, 2, 3", "(0,0) (2,0)" or "A(185,72), B(170,56)"'
 
 Points: TypeAlias = Annotated[tuple[Point, ...], Input(read_points, _POINTS, spatial=True)]
