@@ -39,6 +39,8 @@ class LloydRun(MeansRun[RunGiven]):
     def fit(self, shape: Shape) -> bool:
         if len(set(self.given.points)) < shape.points or not super().fit(shape):
             return False
+        if shape.rounds <= 2:
+            return all(neat.will_do(stage.update.centres, shape) for stage in self.run.stages)
         # A long run seldom has easy centres all the way.
-        stages = self.run.stages if shape.rounds <= 2 else [self.run.final]
-        return all(neat.will_do(stage.update.centres, shape) for stage in stages)
+        seen = shape.dimensions > 1 or neat.plain_to_see(self.given.points, self.assignment)
+        return seen and neat.will_do(self.centres, shape)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from byhand import kit
 from byhand.kit import Point, Q, Shape
+from byhand.maths.points import renumbered
+from byhand.maths.shortlist import cut_at_widest_gaps
 
 
 def _evened(group: Sequence[Point]) -> list[Point]:
@@ -53,6 +55,11 @@ def mixed(rng: kit.Rng, groups: Sequence[Sequence[Point]]) -> tuple[Point, ...]:
     """All the points: ascending on a line, otherwise in random order."""
     points = [point for group in groups for point in group]
     return tuple(sorted(points) if len(points[0]) == 1 else rng.shuffled(points))
+
+
+def plain_to_see(points: Sequence[Point], assignment: Sequence[int]) -> bool:
+    """Whether these clusters on a line are those that the eye would pick."""
+    return cut_at_widest_gaps(points, max(assignment)) == renumbered(assignment)
 
 
 def will_do(centres: Sequence[Point], shape: Shape) -> bool:

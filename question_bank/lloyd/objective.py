@@ -2,7 +2,7 @@
 
 from byhand import kit
 from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
-from byhand.maths import lloyd, means, shortlist
+from byhand.maths import lloyd, means
 from byhand.maths.exact import total
 from byhand.maths.points import mean, median, rough_euclidean
 
@@ -51,9 +51,8 @@ class Objective(kit.Kind[Given]):
         if not neat.will_do(self.centres, shape):
             return False
         if shape.dimensions == 1 and not shape.variant:
-            # The eye should see the same clusters.
-            seen = shortlist.cut_at_widest_gaps(self.given.points, self.k)
-            return seen == self.given.assignment and not self.nearest_now.moved
+            seen = neat.plain_to_see(self.given.points, self.given.assignment)
+            return seen and not self.nearest_now.moved
         return bool(self.nearest_now.moved) == (bool(shape.variant) and 1 < shape.k < shape.points)
 
     @step
