@@ -10,11 +10,13 @@ from msgspec import Struct, structs
 from byhand import limits
 from byhand.errors import InputError, unknown
 from byhand.maths.exact import Point
+from byhand.problems.labels import point_names
 from byhand.problems.model import Value
 from byhand.problems.values import encode
 from byhand.reading.points import read_labelled_points
 
 _SPELLINGS = {"centers": "centres", "centroids": "centres"}
+_NAMING = ("points", "labels")
 
 
 @dataclass(frozen=True)
@@ -41,14 +43,16 @@ class Givens(Struct):
     @classmethod
     def read(cls, raw: Mapping[str, Any]) -> Self:
         inputs, values = cls.inputs(), {}
-        for spelt, value in raw.items():
+        # Points first, because centres may be given by the points' names.
+        for spelt, value in sorted(raw.items(), key=lambda pair: pair[0] not in _NAMING):
             name = _SPELLINGS.get(spelt, spelt).replace("-", "_")
             if name not in inputs:
                 raise unknown("input", spelt, inputs)
             if name in values:
                 raise InputError(f"{name} is given twice. Keep one.")
             try:
-                values[name] = inputs[name].read(value)
+                named = _named_points(value, values) if name == "centres" else ()
+                values[name] = named or inputs[name].read(value)
                 if name == "points" and "labels" in inputs and "labels" not in raw:
                     values["labels"] = inputs["labels"].read(read_labelled_points(value)[1])
             except InputError as error:
@@ -113,6 +117,18 @@ class Givens(Struct):
                     f"The length of {name} is {entries}, but the number of points is {count}. "
                     "Give one for each point."
                 )
+
+
+def _named_points(raw: Any, values: Mapping[str, Any]) -> tuple[Point, ...]:
+    """The points that text such as "A1, C1" or "x1 x4" names; none if it is not all names."""
+    points = values.get("points", ())
+    names = point_names(len(points), values.get("labels", ()))
+    by_name = {name.typed.lower(): point for name, point in zip(names, points, strict=False)}
+    words = raw.replace(",", " ").split() if isinstance(raw, str) else raw
+    if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
+        return ()
+    keys = [word.replace("_", "").lower() for word in words if word != "and"]
+    return tuple(by_name[key] for key in keys) if by_name.keys() >= set(keys) else ()
 
 
 def _is_nested(value: object) -> bool:
