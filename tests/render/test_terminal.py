@@ -101,3 +101,10 @@ def test_text_cannot_drive_the_terminal():
 def test_plain_text():
     markdown = f"You got **$\\frac{{4}}{{3}}$**{' far' * 50}.\n\n- a\n- $b^2$"
     assert terminal.plain_text(markdown) == f"You got 4/3{' far' * 50}.\n\n• a\n• b²"
+
+
+def test_a_table_that_just_overflows_closes_up():
+    cell = "$(10-32.75)^2=517.5625$"
+    table = f"| A | B | C |\n|---|---|---|\n| {cell} | {cell} | {cell} |"
+    text = printed(76, lambda c: c.print(terminal.renderable(table)))
+    assert "  ".join(["(10 − 32.75)² = 517.5625"] * 3) in text

@@ -26,7 +26,7 @@ _WIDEST = 100
 # Stands for a space at which a line should not break, until the lines are made.
 _TIE = "\ue000"
 _SHORT_FORMULA = 24
-_NARROWEST_COLUMN = 24
+_NARROWEST_COLUMN = 18
 _KEPT_TOGETHER = re.compile(r"\([^()]{1,16}\)|[=≈+−] ")
 
 
@@ -59,14 +59,17 @@ class _Grid:
             max([*map(len, title.plain.split()), *(cell.cell_len for cell in cells), 1])
             for title, *cells in zip(self.header, *self.rows, strict=True)
         ]
-        spare = options.max_width - sum(widths) - 3 * (len(widths) - 1)
+        room, gaps = options.max_width - sum(widths), len(widths) - 1
+        is_tight = room < 3 * gaps
+        spare = room - (2 if is_tight else 3) * gaps
         while spare < 0 and max(widths) > _NARROWEST_COLUMN:
             widths[widths.index(max(widths))] -= 1
             spare += 1
         if spare < 0:
             yield from self._listed()
             return
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        padding = (0, 1, 0, 0 if is_tight else 1)
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=padding)
         for title, width in zip(self.header, widths, strict=True):
             extra = min(spare, max(title.cell_len - width, 0))
             spare -= extra
@@ -119,7 +122,7 @@ def _inline(node: SyntaxTreeNode) -> Text:
             return Text(" " if node.type == "softbreak" else "\n")
     text = Text.assemble(*map(_inline, node.children))
     if node.type == "image":
-        return Text.assemble("Figure: ", text, style="dim")
+        return Text.assemble("Figure. ", text, style="dim")
     text.stylize(_STYLES.get(node.type, ""))
     return text
 
