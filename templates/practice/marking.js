@@ -45,7 +45,7 @@ function judge(lookup, texts, earlier) {
   const found = lookup.known.find((known) => applies(known) && matches(lookup, numbers, known));
   if (found) return found;
   demand(texts.length >= lookup.size, incomplete);
-  demand(texts.length === lookup.size, "There are too many numbers.");
+  demand(!lookup.size || texts.length === lookup.size, "There are too many numbers.");
   demand(lookup.type !== "order" || new Set(texts).size === lookup.size, "Use each one once.");
   demand(lookup.type !== "line" || numbers[0].value || numbers[1].value, "This is not a line.");
   return { verdict: "wrong", note: earlier ? "An earlier part is not right either: start there." : "" };

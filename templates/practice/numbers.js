@@ -131,12 +131,15 @@ function tidied(text) {
 
 // A decimal may have been rounded. A fraction or a root claims to be exact.
 function readNumber(typed, takesPercent) {
-  let text = tidied(typed).replace(/^[a-z]* ?[=≈] ?/, "");
+  // A spreadsheet keeps 2/3 from becoming a date with an apostrophe before it.
+  let text = tidied(typed).replace(/^['‘’]?(?:[a-z]* ?[=≈] ?)?/, "").replace(/(\d)\.\.\.$/, "$1");
   const isPercent = text.endsWith("%");
   demand(takesPercent || !isPercent, "Give a plain number here, not a percentage.");
   text = text.replace(/ ?%$/, "");
   demand(!/^[-+]?[1-9]\d{0,2},\d{3}$/.test(text), "This can be read in two ways. Use no comma.");
   text = text.replace(/^([-+]?\d+),(\d+)$/, "$1.$2");
+  // "16/3 (5.33)" is no product.
+  demand(!/^(?=.*\.)[-\d./]+ ?\([-\d./]+\)$/.test(text) || !text.includes("/"), "Give one number alone.");
   const isDecimal = new RegExp(String.raw`^[-+( ]*${DECIMAL}[) ]*$|\.0*[1-9]`).test(text);
   return { value: evaluate(text) / (isPercent ? 100n : 1n), isDecimal };
 }

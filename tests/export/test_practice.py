@@ -42,7 +42,8 @@ NUMBERS = [
         ("lloyd-round", ROUND, "objective"),
         {
             "right": "34/3|68/6|11.33|11.333|11 1/3|11⅓|\\frac{34}{3}|-34/-3|-(−34/3)|（３４／３）"
-            "|11,33|F = 11.33|1.133e1|22/3+4|2*17/3|11.338|34/sqrt(9)|34·3⁻¹|+11.33",
+            "|11,33|F = 11.33|1.133e1|22/3+4|2*17/3|11.338|34/sqrt(9)|34·3⁻¹|+11.33"
+            "|'34/3|11.333...",
             "wrong": "11.2|11.3|11|-34/3|1133/100|19|38/2|19.005|34/15|2.27|0|11.3385|10^30",
             "follows": "11.32",
             "unreadable": "|1/0|nan|abc|(34/3|34/|11 4/3|11,333|25%|1.2.3|9^9^9|sqrt(-1)|e^-1/2",
@@ -197,9 +198,20 @@ def test_an_order_and_a_list_of_unknown_length(page, tmp_path):
         ("order", "1 1 2", "unreadable"),
         ("trace", "19 11.33 5", "right"),
         ("trace", "19 11.33", "wrong"),
-        ("trace", "19", "unreadable"),
+        ("trace", "19", "wrong"),
     ):
         [[said]] = page.evaluate(ANSWER, [[0, [[name, texts.split()]]]])
         text = ", ".join("x" * (name == "order") + entry for entry in texts.split())
         marked = mark(problem, {name: text})[name]
         assert said == [verdict, marked.mistake] and marked.verdict == verdict
+
+
+def test_the_boxes_for_a_trace_do_not_tell_the_rounds(page, tmp_path):
+    run = solve("lloyd-run", points="1, 2, 3, 10, 11, 12", centres="1, 2")
+    trace = next(part for part in run.chain if part.name == "trace")
+    others = tuple(part for part in run.chain if part != trace)
+    opened(page, tmp_path, record_with(structs.replace(run, parts=(trace,), other_parts=others)))
+    assert page.locator(".field").count() == 1
+    lists = (["246", "89.2", "41.68", "4"], ["246"], ["246", "89.2", "41.68", "4", "4"])
+    said = page.evaluate(ANSWER, [[0, [["trace", texts]]] for texts in lists])
+    assert [verdict for [(verdict, _)] in said] == ["right", "wrong", "wrong"]

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import structs
 
-from byhand.marking.marker import entry_help, mark
+from byhand.marking.guidance import entry_help
+from byhand.marking.marker import mark
 from byhand.problems.labels import centre_names, lettered, located, numbered, point_names, worded
 from byhand.problems.model import Part
 from byhand.problems.showing import shown, typed
@@ -39,15 +40,17 @@ def problem_of(type, value, items=(), options=(), points=(), **more):
 CASES = {
     "point": (
         problem_of("point", ["2/3", "-1"]),
-        "(2/3,-1) ¦ 0.67 -1 ¦ [0.67; −1] ¦ (0,67; -1) ¦ mu = (2/3, -1) ≈ (0.67, -1) ¦ x=2/3, y=-1",
+        "(2/3,-1) ¦ 0.67 -1 ¦ [0.67; −1] ¦ (0,67; -1) ¦ mu = (2/3, -1) ≈ (0.67, -1) ¦ x=2/3, y=-1"
+        " ¦ y=-1, x=2/3 ¦ (y=-1, x=2/3) ¦ [2/3, -1]^T ¦ (2/3, -1)ᵀ ¦ (0.666..., -1) ¦ ('2/3, '-1)",
         "(-1, 2/3) ¦ (0.66, -1)",
         "2/3 ¦ (2/3) ¦ (1,2,3) ¦ (1,2 ¦ (1,) ¦ (1,2) = (3,4)",
     ),
     "points": (
         problem_of("points", [["1/2", "1"], ["16/3", "-2"]], MUS),
         "(0.5,1)(5.33,-2) ¦ [[0.5,1],[5 1/3,-2]] ¦ 1/2,1; 16/3,-2 ¦ μ₂=(16/3,-2) μ₁=(1/2,1) ¦ "
-        "c2: (16/3,-2), c1: (1/2,1) ¦ centres = {(1/2,1) and (16/3,-2)} ¦ （0.5，1）（5.33，-2）",
-        "(16/3,-2) (1/2,1) ¦ mu2=(1/2,1), mu1=(16/3,-2)",
+        "c2: (16/3,-2), c1: (1/2,1) ¦ centres = {(1/2,1) and (16/3,-2)} ¦ （0.5，1）（5.33，-2）"
+        " ¦ u2=(16/3,-2), u1=(1/2,1) ¦ w2=(16/3,-2), w1=(1/2,1)",
+        "w2=(1/2,1), w1=(16/3,-2) ¦ (16/3,-2) (1/2,1) ¦ mu2=(1/2,1), mu1=(16/3,-2)",
         "(1/2,1) ¦ (1/2,1) (16/3) ¦ mu1=(1/2,1), mu1=(16/3,-2) ¦ 1, 2, 3, 4",
     ),
     "points on a line": (
@@ -67,7 +70,8 @@ CASES = {
         "1,1,2 ¦ 112 ¦ [1 1 2] ¦ C1, C1, C2 ¦ x3: 2, x1: 1, x2: 1 ¦ x1->C1 x2->C1 x3->C2 ¦ "
         "{x1,x2} {x3} ¦ {x3}, {x2, x1} ¦ {{x1,x2},{x3}} ¦ x1 x2 | x3 ¦ {1,2}{3} ¦ x1, x2; x3 ¦ "
         "C2={x3} C1={x1,x2} ¦ cluster 1: x1, x2; cluster 2: x3 ¦ {(0,0),(2,0)} {(9,9)} ¦ "
-        "C1 = (0,0), (2,0); C2 = (9,9) ¦ [[1,2],[3]] ¦ (x1,x2) (x3)",
+        "C1 = (0,0), (2,0); C2 = (9,9) ¦ [[1,2],[3]] ¦ (x1,x2) (x3) ¦ z3=2, z1=1, z2=1 ¦ "
+        "S1={x1,x2}, S2={x3}",
         "2,2,1 ¦ 1,2,2 ¦ C1={x3} C2={x1,x2} ¦ {x1} {x2,x3} ¦ C1={x1,x2,x3}, C2={}",
         "1,1 ¦ 1,1,3 ¦ 0,0,1 ¦ {x1} {x3} ¦ {x1,x2} {x2,x3} ¦ {x1} {x2} {x3} ¦ {x1,x2} {x4}",
     ),
@@ -91,9 +95,10 @@ CASES = {
     ),
     "truths": (
         problem_of("truths", [True, False, True], lettered(3)),
-        "T F T ¦ tft ¦ true, false, TRUE ¦ yes no yes ¦ 1,0,1 ¦ B: F, A: T, C: T ¦ A T, B F, C T",
-        "FFT",
-        "T F ¦ T, maybe, T",
+        "T F T ¦ tft ¦ true, false, TRUE ¦ yes no yes ¦ 1,0,1 ¦ B: F, A: T, C: T ¦ A T, B F, C T"
+        " ¦ A and C ¦ c, a ¦ only A and C ¦ T/F/T ¦ 1) T 2) F 3) T ¦ (b) F (a) T (c) T ¦ 1T 2F 3T",
+        "FFT ¦ A and B ¦ B ¦ none ¦ all",
+        "T F ¦ T, maybe, T ¦ T ¦ 1 ¦ 1, 2, 1 ¦ A: T, C: T ¦ A and D",
     ),
     "selection": (
         problem_of("selection", [True, False, True], lettered(3)),
@@ -140,6 +145,7 @@ CASES = {
     "line": (
         problem_of("line", [1, 2, 5]),
         "2x + 4y = 10 ¦ y = -x/2 + 2.5 ¦ x+2y-5=0 ¦ x_1 + 2x_2 = 5 ¦ [1, 2, 5] ¦ -1 -2 -5 ¦ "
+        "c=5, a=1, b=2 ¦ line: x + 2*y == 5 ¦ "
         r"y-2 = -\frac{1}{2}(x-1) ¦ x^2+y^2 = (x-2)^2+(y-4)^2",
         "x = 5 ¦ x + 2y = -5",
         "x + 2y ¦ xy = 5 ¦ x^2 + y = 5 ¦ 0x = 0 ¦ 0, 0, 0 ¦ 1, 2 ¦ x + 2z = 5",

@@ -8,8 +8,9 @@ from msgspec import structs
 
 from byhand.errors import InputError
 from byhand.marking.credit import earned
+from byhand.marking.guidance import entry_help
 from byhand.marking.intervals import interval
-from byhand.marking.marker import entry_help, mark
+from byhand.marking.marker import mark
 from byhand.marking.verdicts import Verdict
 from byhand.maths.exact import Q
 from byhand.problems.model import EXACT_TYPES, LETTERS, LEVELS
@@ -35,6 +36,10 @@ def verdicts(problem, **answers):
     [
         *[(text, "right") for text in ("2/3", "4/6", "0.67", "0.667", ".67", "0,67", "0.662")],
         *[(text, "right") for text in ("F = 2/3", "2/3 ≈ 0.67", "~0.67", "SSE: 1/9+1/9+4/9.")],
+        *[(text, "right") for text in ("2/3 (0.67)", "0.67 (2/3)", "2/3 (≈0.67)", "2/3 or 0.67")],
+        *[(text, "right") for text in ("0.666...", "0.67 (2 d.p.)", "it is about 0.67", "'2/3")],
+        *[(text, "right") for text in ("F => 2/3", "2 x 1/3", "2 (1/3)", "0.5 (4/3)", "0.67,")],
+        *[(text, "unreadable") for text in ("0.(6)", "2/3 or 0.5", "it is not 2/3")],
         *[(text, "wrong") for text in ("0.66", "0.7", "67/100", "0.672", "-2/3", "1e300")],
         *[(text, "unreadable") for text in ("", "1/0", "nan", "9^9^9", "67%", "2/3 = 5", "1 2")],
         *[(text, "unreadable") for text in ("(1,2)", "1,234", "F =", "1" * 5000)],
@@ -62,7 +67,7 @@ def test_probabilities_and_counts():
     texts = ("1/46", "2.2%", "0.022", "1/45", "0.02", "0.020")
     assert [verdicts(SEEDING, probability=x)[0] for x in texts] == ["right"] * 3 + ["wrong"] * 3
     run = solve("lloyd-run", points="1, 2, 3, 10, 11, 12", centres="1, 2")
-    texts = ("2", "two", "2 rounds", "2.001", "3")
+    texts = ("2", "two", "after 2 iterations", "2.001", "3")
     assert [verdicts(run, rounds=x)[0] for x in texts] == ["right"] * 3 + ["wrong"] * 2
     assert mark(run, {"rounds": "3"})["rounds"].mistake == "counted-last-pass"
     assert mark(run, {"trace": "246, 89.2"})["trace"].mistake == "stopped-early"
@@ -120,6 +125,50 @@ def test_working_that_was_rounded_along_the_way_follows():
     assert verdicts(LINE, centres="0.33, 10", objective="0.6667") == ["right", "right"]
 
 
+def test_a_mistake_on_top_of_an_own_wrong_value_is_named():
+    # About (0,0) and (4,4) the squared distances are 0, 20, 20 and 72.
+    earlier = {"assignment": "1,2,2,2", "centres": "(0,0) (4,4)"}
+    for text, mistake in {"28": "mean-for-sum", "17.43": "unsquared", "29": None}.items():
+        found = mark(PLANE, earlier | {"objective": text})["objective"]
+        assert (found.verdict, found.mistake) == ("wrong", mistake)
+    found = mark(PLANE, {"assignment": "1,2,2,2", "centres": "(0,0) (12,12)", "objective": "496"})
+    assert (found["centres"].mistake, found["objective"].verdict) == ("sum-for-mean", "follows")
+
+
+def test_a_mistake_is_named_though_its_roots_were_rounded():
+    # 0.9 + 1.5 + 1.5 is too rough, but 3.93 is as near to 3.924 as such sums come.
+    found = [mark(PLANE, {"objective": text})["objective"].mistake for text in ("3.93", "3.9")]
+    assert found == ["unsquared", None]
+
+
+def test_a_mistake_outranks_rounding_that_nothing_shows():
+    # 9.34 is both the objective about these centres, and 28/3 with its terms rounded.
+    problem = solve("lloyd-round", points="0, 1, 3, 20, 21, 23", centres="1.3, 21.3")
+    assert problem.answers["objective_before"] == "467/50"
+    assert mark(problem, {"objective": "9.34"})["objective"].mistake == "before-update"
+    assert verdicts(problem, centres="1.33, 21.33", objective="9.34") == ["right", "follows"]
+
+
+def test_a_trace_of_any_length_is_marked_and_its_length_is_never_told():
+    run = solve("lloyd-run", points="1, 2, 3, 10, 11, 12", centres="1, 2")
+    notes = {
+        "246 -> 89.2 -> 41.68 -> 4": ("right", ""),
+        "246, 89.2, 41.68": ("wrong", "These are right so far, but the list goes on."),
+        "246 89.2 41.68 4 4": ("wrong", "The list starts rightly, but goes on too long."),
+        "246, 80": ("wrong", ""),
+        "246, ?": ("unreadable", "'?' is not a number. Write it as 3, -0.5 or 2/3."),
+    }
+    for text, (verdict, note) in notes.items():
+        assert mark(run, {"trace": text})["trace"] == Verdict(verdict, note=note)
+    assert "1 to 4" not in entry_help(next(part for part in run.chain if part.name == "trace"))
+
+
+def test_a_line_in_rounded_decimals_is_told_so():
+    problem = solve("boundary", centres="(0,0) (2,6)")
+    assert "exact" in mark(problem, {"line": "y = -0.33x + 3.33"})["line"].note
+    assert mark(problem, {"line": "y = -0.5x + 3"})["line"] == Verdict("wrong")
+
+
 def test_only_a_chain_that_gives_the_key_is_followed():
     answers = {"centres": "(2,2) (10,10)", "objective": "16"}
     assert verdicts(PLANE, **answers) == ["wrong", "follows"]
@@ -174,7 +223,7 @@ def test_keys_are_right_and_mistakes_are_not_unreadable(kind):
         for part in problem.chain:
             formulas = re.findall(r"\$([^$]+)\$", part.shown)
             alone = formulas if len(formulas) == 1 and part.type in EXACT_TYPES else []
-            for text in filter(None, (part.typed, part.rounded, *alone)):
+            for text in filter(None, (part.typed, f"'{part.typed}", part.rounded, *alone)):
                 assert mark(problem, {part.name: text})[part.name] == Verdict("right"), text
             assert "\n" not in entry_help(part)
             for mistake in problem.mistakes:

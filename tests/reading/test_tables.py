@@ -161,3 +161,9 @@ def test_doubtful_data_get_a_message(saved, text, words):
 def test_any_file_gives_even_points_or_a_message(saved, content):
     with suppress(InputError):
         assert len({len(point) for point in read_data(saved(content))["points"]}) == 1
+
+
+def test_an_apostrophe_that_keeps_a_cell_as_text_is_dropped(tmp_path):
+    path = tmp_path / "points.csv"
+    path.write_text("x,y\n'1/2,1\n'-3/4,2\n", "utf-8")
+    assert read_data(path) == {"points": [["1/2", "1"], ["-3/4", "2"]]}

@@ -1,6 +1,7 @@
 import pytest
 
 from byhand.errors import InputError
+from byhand.study.boxes import form_for, joined
 from byhand.study.memory import memories
 from study.students import slip, solve, start
 
@@ -70,7 +71,7 @@ def test_the_next_step_opens_one_step_alone(drill):
     task = drill.task(task.id)
     [step] = task.opened_steps
     assert step.startswith("**Assign.**") and "**Update.**" not in step
-    assert "\n\n".join([step, *task.unopened_steps]) == task.problem.solution
+    assert task.problem.solution.startswith(f"{step}\n\n**")
 
 
 def test_step_mode_asks_for_the_three_kernel_terms(drill):
@@ -126,3 +127,36 @@ def test_finding_the_wrong_step_starts_after_the_last_right_part(drill):
     task = start(drill, "lloyd-round")
     assert task.can_step
     assert not solve(drill, task, until="centres").can_step
+
+
+@pytest.mark.parametrize(
+    ("kind", "steps", "part", "label"),
+    [
+        ("lloyd-round", False, "objective_before", "Assign"),
+        ("lloyd-round", False, "centres", "Update"),
+        ("lloyd-round", False, "objective", "Objective"),
+        ("kernel-distance", True, "third_term", "Third term"),
+    ],
+)
+def test_the_next_step_starts_where_the_student_is(drill, kind, steps, part, label):
+    task = solve(drill, start(drill, kind, steps=steps), until=part)
+    assert drill.next_step(task.id).startswith(f"**{label}.**")
+
+
+def test_a_trace_has_one_box_and_a_long_one_is_told_its_first_wrong_entry(drill):
+    task = solve(drill, start(drill, "lloyd-run", steps=True), until="trace")
+    assert form_for(task.problem, task.current).size == 1
+    first = task.problem.answers["trace"][0]
+    attempt = drill.answer(task.id, "trace", first + ", -1" * 20)
+    assert attempt.note == "The first entry that is wrong: 2."
+
+
+def test_a_decimal_comma_stays_in_its_box(drill):
+    problem = start(drill, "lloyd-round", level="easy").problem
+    centres = next(part for part in problem.parts if part.name == "centres")
+    assert joined(problem, centres, ["2,5", "10"]) == "2.5, 10"
+    assert joined(problem, centres, ["2,5", ""]) == "2.5"
+
+
+def test_a_drill_is_headed_by_its_course(drill):
+    assert "Monash" in drill.plan(start(drill, "monash").sitting).title

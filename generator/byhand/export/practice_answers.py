@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from byhand.marking.following import Follower
+from byhand.marking.guidance import is_open_ended
 from byhand.marking.intervals import interval
 from byhand.marking.marker import mark
 from byhand.marking.rounding import all_rounded
@@ -38,7 +39,7 @@ class Lookup(Struct):
     """What the script needs to mark one part. The first known answer that matches counts."""
 
     type: str
-    # How many numbers make an answer, and how far a decimal may be from each.
+    # How many numbers make an answer (0 for any), and how far a decimal may be from each.
     size: int
     margin: str
     percent: bool
@@ -128,5 +129,6 @@ class Tables:
             return Lookup("choice", 1, "0", False, part.marks, list(self._options()))
         key = decode(part.type, self._problem.answers[part.name])
         margin = interval(ZERO, part.places or 0)[1] if part.type in EXACT_TYPES else ZERO
-        size, known = len(leaves(key)), list(self._values(part, key))
+        size = 0 if is_open_ended(part) else len(leaves(key))
+        known = list(self._values(part, key))
         return Lookup(part.type, size, str(margin), part.probability, part.marks, known)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from byhand.errors import InputError
 from byhand.marking import picks
 from byhand.marking.clusters import clusters
+from byhand.marking.guidance import is_open_ended
 from byhand.marking.labels import Labels
 from byhand.marking.quantities import Number, Quantities
 from byhand.problems.model import Part, Value
@@ -37,8 +38,7 @@ def prepared(part: Part, typed: str) -> str:
     """The text, tidied, if it is of a sensible length."""
     if len(typed) > _SPARE_LENGTH + 3 * max(len(part.shown), len(part.typed)):
         raise InputError("This is too long for an answer. Give the result alone.")
-    # A spreadsheet user puts an apostrophe first, to keep 2/3 from becoming a date.
-    text = re.sub(r"(?<!\.)\.$", "", tidied(typed).strip("'`‘’ "))
+    text = re.sub(r"(?<!\.)\.$|(?<=\d)[,;]$", "", tidied(typed).strip("'`‘’ "))
     if not text:
         raise InputError("No answer is given.")
     return text
@@ -52,7 +52,8 @@ def read_answer(part: Part, text: str, like: Value, points: Sequence[Value] = ()
         case "number":
             return _of_numbers(quantities.number(text))
         case "numbers":
-            return _of_numbers(quantities.numbers(text, len(like)))
+            read = quantities.sequence if is_open_ended(part) else quantities.numbers
+            return _of_numbers(read(text, len(like)))
         case "point":
             return _of_numbers(quantities.point(text, len(like)))
         case "points":

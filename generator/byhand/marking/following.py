@@ -51,6 +51,15 @@ class Follower:
                 return part_values(self._from(own), [name]).get(name)
         return None
 
+    def slips(self, name: str, own: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+        """Each of the problem's mistakes, and the part's value if it is made on top of `own`."""
+        for mistake in self.problem.mistakes if self.chain else ():
+            with suppress(*_UNWORKABLE):
+                chain = self._from(own)
+                slip = chain.slips[mistake.name.replace("-", "_")]
+                if slip.link not in own and (wrong := slip.work(chain)) is not None:
+                    yield mistake.name, self.value(name, {**own, slip.link: wrong})
+
     def rounded_ways(self, part: Part, own: Mapping[str, Any], value: Any) -> Iterator[Any]:
         """What `value`, which follows from `own`, becomes when steps before it are rounded."""
         asked = part.places or 0

@@ -9,6 +9,11 @@ def is_lettered(part: Part) -> bool:
     return part.typed in tuple(LETTERS) and part.shown.startswith(f"{part.typed}: ")
 
 
+def is_open_ended(part: Part) -> bool:
+    """Whether the length of a list is part of the answer, as a run's rounds are of its trace."""
+    return part.type == "numbers" and (part.name == "trace" or not part.items)
+
+
 def _for_each(part: Part) -> str:
     names = [item.typed for item in part.items]
     if not names:
@@ -32,6 +37,8 @@ def entry_help(part: Part) -> str:
             return f"Type a number, {decimals}, such as {sample}."
         case "count":
             return "Type a whole number, such as 307."
+        case "numbers" if is_open_ended(part):
+            return f"Type the numbers in order with commas between, {decimals}: {sample}, ..."
         case "numbers":
             return f"Type a number {each} with commas between, {decimals}: {sample}, ..."
         case "point":
@@ -45,7 +52,7 @@ def entry_help(part: Part) -> str:
         case "groups":
             return f"Type each group in braces, in any order: {{{first}, ...}} {{...}}"
         case "truths":
-            return f"Type T or F {each}, in order."
+            return f"Type T or F {each}, in order; or name the true ones."
         case "selection":
             return f"Type each of {listing(part.items)} that applies, with commas between; or none."
         case "choice":

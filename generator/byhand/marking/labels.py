@@ -15,9 +15,9 @@ from byhand.reading.text import inside, tidied
 _NUMBERED = re.compile(r"([a-z]*)#?(\d{1,6})")
 # Words that may stand for each other before a number.
 _FAMILIES = (
-    {"x", "p", "point"},
-    {"c", "m", "mu", "centre", "center", "centroid", "mean", "medoid"}
-    | {"cluster", "group", "component"},
+    {"x", "p", "z", "point"},
+    {"c", "m", "u", "mu", "centre", "center", "centroid", "mean", "medoid"}
+    | {"s", "cluster", "group", "component"},
 )
 _SYNONYMS = {"yes": "true", "no": "false", "y": "true", "n": "false", "t": "true", "f": "false"}
 _MOST_LISTED = 8

@@ -14,6 +14,7 @@ T = TypeVar("T")
 _COMMAS = r",? and |,? & |[,;]\n?|\n"
 _WORD_GAPS = rf"(?:{_COMMAS}| )+"
 _NAME = rf"[A-Za-z]+(?: ?\d+)?'?(?:\^2)?(?:{GROUP}(?:\^2)?(?= ?[:=]))?"
+_OWN_NAME = re.compile(r"([a-z]+) ?(\d{0,4}) ?[:=]")
 _FUNCTION = re.compile(r"(sqrt|exp|ln|log\d*)\(")
 
 
@@ -109,8 +110,37 @@ def _numbers(text: str) -> Iterator[list[str]]:
     yield split(text, r"\s")
 
 
+def _in_own_order(pieces: list[str]) -> list[str]:
+    """Names of the student's own, as in "d2 = 5, d1 = 3" or "y = 1, x = 2", fix the order too."""
+    names = [match for piece in pieces if (match := _OWN_NAME.match(piece.lower()))]
+    stems = {name[1] for name in names}
+    if len(names) < len(pieces) or not (len(stems) == 1 or stems <= {*"xyz"} or stems <= {*"abc"}):
+        return pieces
+    places = [(name[1], int(name[2] or 0)) for name in names]
+    return [pieces[index] for index in sorted(range(len(pieces)), key=places.__getitem__)]
+
+
 def _read_all(pieces: list[str], read: Callable[[str], T]) -> list[T]:
-    return [read(piece) for piece in pieces]
+    return [read(piece) for piece in _in_own_order(pieces)]
+
+
+def _forms(text: str) -> list[str]:
+    """The list without its title, out of its brackets and in them."""
+    bare = without_title(text)
+    inner = inside(bare)
+    if bare != text and len(split(text, "[=:]")) == len(split(text, _COMMAS)) + 1 > 2:
+        # Every entry has a name, so the first is no title.
+        return [text, bare]
+    return [bare] if inner is None else [inner, bare]
+
+
+def _splits(text: str, worded: bool) -> list[list[str]]:
+    return [pieces for form in _forms(text) for pieces in (words if worded else _numbers)(form)]
+
+
+def entry_count(text: str, worded: bool = False) -> int:
+    """How many entries the list seems to have."""
+    return next((len(each) for each in _splits(text.rstrip(",; "), worded) if len(each) > 1), 1)
 
 
 def entries(
@@ -124,19 +154,15 @@ def entries(
     """`count` entries. Knowing how many there are settles what commas and spaces mean."""
     text = text.rstrip(",; ")
     readings: list[Callable[[], list[T]]] = []
-    bare = without_title(text)
-    inner = inside(bare)
-    forms = [bare] if inner is None else [inner, bare]
-    for form in dict.fromkeys([text, *forms]):
+    for form in dict.fromkeys([text, *_forms(text)]):
         if items and len(items) == count and (named := named_entries(form, items, worded)):
             # Names outrank order; but in "F T F", F need not be the name of a point.
             if len(named) > 1 and not worded:
                 return _by_name(named, items, read)
             readings.append(partial(_by_name, named, items, read))
-    splits = [pieces for form in forms for pieces in (words if worded else _numbers)(form)]
+    splits = _splits(text, worded)
     readings += [partial(_read_all, pieces, read) for pieces in splits if len(pieces) == count]
     if not readings:
-        found = next((len(pieces) for pieces in splits if len(pieces) > 1), 1)
         nouns = noun if count == 1 else f"{noun}s"
-        raise InputError(f"Give {count} {nouns}; {quoted(text)} has {found}.")
+        raise InputError(f"Give {count} {nouns}; {quoted(text)} has {entry_count(text, worded)}.")
     return first_of(readings)

@@ -1,9 +1,8 @@
 """Verdicts on typed answers: right, follows, wrong (with the mistake) or unreadable."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import permutations
 from typing import Any
 
 from byhand import limits
@@ -12,17 +11,14 @@ from byhand.escaping import markdown_text
 from byhand.marking.answers import Answer, prepared, read_answer
 from byhand.marking.comparing import is_misrounded, is_near, is_rounding_of, stands_for
 from byhand.marking.following import Follower
-from byhand.marking.guidance import entry_help
+from byhand.marking.remarks import remark
 from byhand.marking.rounding import all_rounded
 from byhand.marking.verdicts import Verdict
 from byhand.maths.exact import Q, approximate, exact
-from byhand.maths.points import renumbered
 from byhand.problems.bank import Bank
 from byhand.problems.model import EXACT_TYPES, LETTERS, Part, Problem
-from byhand.problems.values import decode, leaves
+from byhand.problems.values import decode, is_rough, leaves
 from byhand.reading.text import tidied
-
-__all__ = ["entry_help", "mark", "part_named"]
 
 _RIGHT = Verdict("right")
 _FOLLOWS = Verdict(
@@ -40,7 +36,9 @@ _LETTER = re.compile(
 _DRIFT = (30, Q(1, 20))
 # A value this many times the right one is not worked on: it could make a power of e explode.
 _WILDEST = 10_000
-_MOST_REORDERED = 5
+
+# Each mistake's name and the value that it gives.
+_Slips = Iterable[tuple[str, Any]]
 
 
 def _size(value: Any) -> Q:
@@ -136,12 +134,41 @@ class _Marker:
         if stands_for(part, answer, literal, rough=True):
             is_rounded = is_exact and is_near(part, answer, own, *_DRIFT)
             return _ROUNDED if is_rounded else _FOLLOWS, literal
-        if is_exact and self._was_rounded(part, answer, own, literal):
+        slips = [(name, decode(part.type, value)) for name, value in self._slips(part)]
+        slip = self._first_slip(part, answer, slips)
+        # Rounding that no earlier answer shows is a guess, and a mistake that fits is likelier.
+        may_be_rounded = is_exact and (literal is not None or not slip)
+        if may_be_rounded and self._was_rounded(part, answer, own, literal):
             return _ROUNDED, None
-        for name, value in self._slips(part):
-            if stands_for(part, answer, wrong := decode(part.type, value), rough=True):
-                return self._wrong(name), wrong
-        return Verdict("wrong", note=_remark(part, answer, key)), None
+        if slip:
+            return slip
+        slips += self._slips_on_own_values(part)
+        return self._first_slip(part, answer, slips) or (
+            self._inexact(part, answer, key, slips),
+            None,
+        )
+
+    def _inexact(self, part: Part, answer: Answer, key: Any, slips: _Slips) -> Verdict:
+        """For an answer that is no known value."""
+        if note := remark(part, answer, key):
+            return Verdict("wrong", note=note)
+        for name, value in slips:
+            # Whoever adds up square roots has rounded each of them.
+            if is_rough(value) and is_near(part, answer, value, units=2):
+                return self._wrong(name)
+        return Verdict("wrong")
+
+    def _first_slip(self, part: Part, answer: Answer, slips: _Slips) -> tuple[Verdict, Any] | None:
+        for name, value in slips:
+            if stands_for(part, answer, value, rough=True):
+                return self._wrong(name), value
+        return None
+
+    def _slips_on_own_values(self, part: Part) -> Iterator[tuple[str, Any]]:
+        if self.has_strayed:
+            yield from self.follower.slips(part.name, self.meant)
+        if self.written != self.meant:
+            yield from self.follower.slips(part.name, self.written)
 
     def _was_rounded(self, part: Part, answer: Answer, own: Any, literal: Any) -> bool:
         starts = [(self.written, literal)]
@@ -171,21 +198,6 @@ def _in_words(part: Part, text: str) -> Verdict | None:
     if text.lower() == "wrong":
         return Verdict("wrong")
     return _RIGHT if text.lower() == "right" or text == prepared(part, part.typed) else None
-
-
-def _remark(part: Part, answer: Answer, key: Any) -> str:
-    """A word on a wrong answer that no mistake explains."""
-    if part.type == "assignment" and renumbered(answer.value) == renumbered(key):
-        return "The groups are right, but not their numbers. Number them as the question does."
-    if part.type not in EXACT_TYPES:
-        return ""
-    if is_misrounded(part, answer, key) or is_near(part, answer, key, units=2):
-        places = f"{part.places} decimal place{'s' * (part.places != 1)}"
-        return f"Check your rounding. Round only at the end, to the nearest value with {places}."
-    orders = permutations(key) if part.type == "points" and len(key) <= _MOST_REORDERED else ()
-    if any(stands_for(part, answer, order) for order in orders):
-        return "These are the right values in another order. Keep the question's order."
-    return ""
 
 
 def part_named(problem: Problem, name: str) -> Part:

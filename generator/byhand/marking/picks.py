@@ -44,7 +44,10 @@ def _truth(text: str) -> bool:
     return _TRUTHS[text.lower()]
 
 
-def truths(text: str, items: Labels) -> tuple[bool, ...]:
+def _each_judged(text: str, items: Labels) -> tuple[bool, ...]:
+    """As in "T F T", "T/F/T", "A: T, B: F" and "1) T 2) F"."""
+    text = re.sub(r"(?i)(?<![^\s,;])(?:\(?(\w\d?)[.)] ?|(\d+))(?=[tfyn])", r"\1\2: ", text)
+    text = re.sub(r"(?<=[A-Za-z]) ?[-/|] ?(?=[A-Za-z])", " ", text)
     return tuple(entries(text, len(items), _truth, "answer", items, worded=True))
 
 
@@ -56,17 +59,33 @@ def names_in(text: str, find: Callable[[str], int]) -> list[int]:
     return first_of(partial(lambda all: list(map(find, all)), pieces) for pieces in splits)
 
 
-def selection(text: str, items: Labels) -> tuple[bool, ...]:
-    bare = without_title(text)
+def _ticked(text: str, items: Labels, find: Callable[[str], int]) -> tuple[bool, ...]:
+    bare = re.sub(r"(?i)^only | only$", "", without_title(text))
     if bare.strip("{}[]() ").lower() in _NOTHING:
         return (False,) * len(items)
     if bare.lower() in ("all", "all of them"):
         return (True,) * len(items)
+    ticked = names_in(bare, find)
+    return tuple(index in ticked for index in range(len(items)))
+
+
+def selection(text: str, items: Labels) -> tuple[bool, ...]:
     if len(items) > 1 and items.named(text) is None:
         with suppress(InputError):
-            return truths(text, items)
-    ticked = names_in(bare.removesuffix(" only"), items.find)
-    return tuple(index in ticked for index in range(len(items)))
+            return _each_judged(text, items)
+    return _ticked(text, items, items.find)
+
+
+def truths(text: str, items: Labels) -> tuple[bool, ...]:
+    """True or false for each item, or the names of the true ones."""
+
+    def name(word: str) -> int:
+        # "F", "1" or "1 2 1" is likelier a botched list of truths than a list of names.
+        if word.lower() in _TRUTHS or word.isdigit():
+            raise items.unknown(word)
+        return items.find(word)
+
+    return first_of([partial(_each_judged, text, items), partial(_ticked, text, items, name)])
 
 
 def order(text: str, options: Labels) -> tuple[int, ...]:

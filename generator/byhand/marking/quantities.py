@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from math import gcd, lcm
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from byhand import limits
 from byhand.errors import InputError, quoted
 from byhand.marking.labels import Labels
-from byhand.marking.lists import entries
+from byhand.marking.lists import entries, entry_count
 from byhand.maths.exact import Exact, Q, approximate, exact
 from byhand.problems.model import Part
 from byhand.problems.values import leaves
@@ -18,7 +19,15 @@ from byhand.reading.numbers import with_decimal_point
 from byhand.reading.text import inside, split, tidied
 
 _LONE_DECIMAL = re.compile(rf"[-+(\[{{ ]*{DECIMAL}[)\]}} ]*")
-_HEDGE = re.compile(r"^(?:about|approx(?:imately|\.)?|roughly) ", re.IGNORECASE)
+_ROUGHLY = r"(?:about|approx(?:imately|\.)?|roughly)"
+# Words round a value that add nothing to it.
+_PADDING = re.compile(
+    rf"^(?:[a-z ]+ is )?(?:{_ROUGHLY} )?|(?<=\d)\.\.\.(?!\d)"
+    rf"|,? \(?(?:{_ROUGHLY}|units?|(?:to )?\d ?(?:d\.? ?p\.?|decimal places?))\)?$",
+    re.IGNORECASE,
+)
+# "16/3 (5.33)" or "16/3 or 5.33"
+_SAID_TWICE = re.compile(r"(.*[\d)]) ?(?:\([=≈]? ?([-\d./ ]+)\)| or ([-\d./ ]+))")
 _COUNT_WORDS = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
 
 
@@ -63,7 +72,7 @@ class Quantities:
 
     def _stated(self, text: str, read: Callable[[str], Any]) -> Any:
         """The most exact side of a statement such as "F = 34/3 ≈ 11.33"."""
-        sides = split(_HEDGE.sub("", text), r"[=≈]+|(?<=[A-Za-z)]):")
+        sides = split(_PADDING.sub("", text), r"[=≈]+>?|->|(?<=[A-Za-z)]):")
         while sides[1:] and self._is_name(sides[0]):
             sides.pop(0)
         values = [read(side) for side in sides]
@@ -80,7 +89,11 @@ class Quantities:
         digits = with_decimal_point(text.removesuffix("%").strip())
         if not digits:
             raise InputError("A number is missing.")
-        value = evaluate(digits, self.room)
+        if re.fullmatch(r"-?\d*\.\d*\(\d+\)", digits):
+            raise InputError(
+                f"{quoted(text)} can be read in two ways. Give a fraction or a decimal."
+            )
+        value = evaluate(re.sub(r"(?<=[\d)]) x (?=[\d(])", "*", digits), self.room)
         if text.endswith("%"):
             if not self.part.probability:
                 raise InputError(f"{quoted(text)} is a percentage. Give a plain number here.")
@@ -89,11 +102,26 @@ class Quantities:
             value, bool(_LONE_DECIMAL.fullmatch(digits) or re.search(r"\.0*[1-9]", digits))
         )
 
+    def _side(self, text: str) -> Number:
+        """A fraction beside its own decimal is one number said twice, and no product."""
+        if twice := _SAID_TWICE.fullmatch(text):
+            with suppress(InputError):
+                both = self._bare_number(twice[1]), self._bare_number(twice[2] or twice[3])
+                rough, precise = sorted(both, key=lambda number: number.places)
+                if (
+                    rough.places
+                    and rough.is_decimal > precise.is_decimal
+                    and rough.restates(precise)
+                ):
+                    return precise
+        return self._bare_number(text)
+
     def number(self, text: str) -> Any:
-        return self._stated(text, self._bare_number)
+        return self._stated(text, self._side)
 
     def count(self, text: str) -> Exact:
-        for word in self.part.name.split("_"):
+        text = re.sub(r"(?i)^after ", "", text)
+        for word in (*self.part.name.split("_"), "iteration"):
             text = re.sub(rf" {re.escape(word.removesuffix('s'))}s?$", "", text, flags=re.I)
         if text.lower() in _COUNT_WORDS:
             return _COUNT_WORDS.index(text.lower())
@@ -106,7 +134,7 @@ class Quantities:
                 return tuple(entries(side, dimensions, self.number, "coordinate"))
             if len(split(inside(side) or "", "[,;]")) > 1:
                 raise InputError(f"A point here is one number; {quoted(side)} has more.")
-            return (self._bare_number(side),)
+            return (self._side(side),)
 
         # "(x = 1, y = 2)" has its signs of equality inside the brackets, but "x = 1, y = 2" not.
         if dimensions > 1 and len(split(text, "[,;]")) == dimensions:
@@ -116,6 +144,13 @@ class Quantities:
     def numbers(self, text: str, count: int) -> Any:
         return tuple(entries(text, count, self.number, "number", Labels(self.part.items)))
 
+    def sequence(self, text: str, usual: int) -> Any:
+        """Any number of numbers. `usual` only settles what commas and spaces mean."""
+        text = ", ".join(split(text, "-?>|,? then "))
+        with suppress(InputError):
+            return self.numbers(text, usual)
+        return self.numbers(text, entry_count(text))
+
     def points(self, text: str, count: int, dimensions: int) -> Any:
         def read(entry: str) -> Any:
             return self.point(entry, dimensions)
@@ -124,7 +159,8 @@ class Quantities:
 
     def line(self, text: str) -> tuple[int, ...]:
         """The coprime a, b and c of ax + by = c, from an equation or from the three numbers."""
-        sides = split(text, "=")
+        text = re.sub(r"^[A-Za-z ]+: ?", "", text)
+        sides = split(text, "==?")
         if len(sides) == 2 and re.search("[xy]", text, re.IGNORECASE) and "," not in text:
             triple = self._coefficients(*sides)
         elif re.search("[xy]", text, re.IGNORECASE):

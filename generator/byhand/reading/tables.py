@@ -30,8 +30,8 @@ def _rows(grid: Iterable[Iterable[str]]) -> list[Row]:
 
 
 def _stripped(cell: str) -> str:
-    """Without white space, or the ="007" that keeps a spreadsheet from dropping zeros."""
-    text = cell.strip().strip("\ufeff\u200b")
+    """Without white space, or the marks in ="007" and '2/3 that make a spreadsheet keep text."""
+    text = re.sub(r"^'(?=[-=+@\d][^']*$)", "", cell.strip().strip("\ufeff\u200b"))
     return text[2:-1] if text.startswith('="') and text.endswith('"') and text[3:] else text
 
 

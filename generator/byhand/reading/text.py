@@ -39,6 +39,7 @@ def tidied(text: str) -> str:
     """`text` with one spelling for each sign, and without TeX that only styles it."""
     if not text.isascii():
         # Compatibility forms alone would turn 2² into 22, and 5½ into 51/2.
+        text = text.replace("ᵀ", "^T")
         text = re.sub("[⁰¹²³⁴-⁹⁻⁺]+", lambda run: f"^({run[0].translate(_RAISED)})", text)
         text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text)
         text = re.sub("(?<![₀-₉])(?=[₀-₉])", "_", text)
@@ -48,8 +49,10 @@ def tidied(text: str) -> str:
         text = _STYLED.sub(r"\1", text).replace("{,}", ",")
         text = re.sub(r"\\([A-Za-z]+|.)", lambda name: _COMMANDS.get(name[1], name[0]), text)
     text = re.sub(r"(?<=[A-Za-z])_(?:\{([^{}]*)\})?", r"\1", text)
-    # Python prints a list of exact numbers as ['1/2', '3'].
-    text = re.sub(r"(?<=[\[(, ])'|'(?=[\]),])", "", text)
+    # Textbooks write a point as a row, transposed.
+    text = re.sub(r"(?<=[)\]])\^(?:T|⊤|\\top|\{(?:T|\\top)\})", "", text)
+    # A spreadsheet keeps '1/2 from becoming a date, and Python prints a list as ['1/2', '3'].
+    text = re.sub(r"(?<![^\[(,;=\s])'|'(?=[\]),])", "", text)
     lines = (" ".join(line.split()) for line in text.split("\n"))
     return "\n".join(filter(None, lines))
 

@@ -1,10 +1,13 @@
 """The boxes and buttons in which a part is answered on a page, and the text that they come to."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from byhand.marking.marker import entry_help
+from byhand.errors import InputError
+from byhand.marking.guidance import entry_help, is_open_ended
 from byhand.problems.model import Label, Part, Problem
+from byhand.reading.numbers import with_decimal_point
 from byhand.render.sections import lettered_options
 from byhand.study.words import plural
 
@@ -58,7 +61,7 @@ def form_for(problem: Problem, part: Part) -> Form:
             return Form("typed", _rows([None], len(value)))
         case "points" if part.items:
             return Form("typed", _rows(part.items, len(value[0])))
-        case "numbers" if part.items:
+        case "numbers" if not is_open_ended(part):
             return Form("typed", _rows(part.items))
     return Form("typed", one)
 
@@ -70,10 +73,19 @@ def box_help(part: Part, form: Form) -> str:
     return f"One number a box, in order: exact, or to {plural(part.places or 0, 'decimal place')}."
 
 
+def _entry(box: str) -> str:
+    """Beside other boxes, a decimal comma would pass for the end of an entry."""
+    with suppress(InputError):
+        return with_decimal_point(box.strip())
+    return box.strip()
+
+
 def joined(problem: Problem, part: Part, boxes: Sequence[str]) -> str:
     """One line, as a student would type it for the marker."""
-    entries = []
-    for row in form_for(problem, part).rows:
-        if texts := [text for index in row.boxes if (text := boxes[index].strip())]:
+    form, entries = form_for(problem, part), []
+    if form.size == 1:
+        return boxes[0].strip()
+    for row in form.rows:
+        if texts := [text for index in row.boxes if (text := _entry(boxes[index]))]:
             entries.append(f"({', '.join(texts)})" if len(row.boxes) > 1 else texts[0])
     return ", ".join(entries)

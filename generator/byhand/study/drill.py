@@ -171,10 +171,12 @@ class Drill:
         with self._changing(id) as task:
             task.state.steps |= task.can_step
 
-    def next_step(self, id: int) -> None:
+    def next_step(self, id: int) -> str:
+        """Open a step of the working, and return it."""
         with self._changing(id) as task:
-            task.state.opened += 1
+            task.open_step()
             self._conclude(task, "missed")
+            return task.opened_steps[-1]
 
     def show_answer(self, id: int, name: str) -> None:
         with self._changing(id) as task:

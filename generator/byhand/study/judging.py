@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from byhand.errors import InputError
 from byhand.marking.answers import Answer, prepared, read_answer
 from byhand.marking.comparing import stands_for
+from byhand.marking.guidance import is_open_ended
 from byhand.marking.marker import mark
 from byhand.problems.bank import Bank
 from byhand.problems.model import Part, Problem
@@ -32,10 +33,10 @@ def _wrong_entries(problem: Problem, part: Part, typed: str) -> list[int]:
     if not (answer and answer.numbered and part.items):
         return []
     key = decode(part.type, problem.answers[part.name])
-    width = len(answer.decimals) // len(key)
+    width = len(answer.decimals) // len(answer.value)
     entries = (
         Answer((entry,), answer.decimals[index * width : (index + 1) * width])
-        for index, entry in enumerate(answer.value)
+        for index, entry in enumerate(answer.value[: len(key)])
     )
     return [i for i, entry in enumerate(entries) if not stands_for(part, entry, (key[i],))]
 
@@ -49,7 +50,7 @@ def _pointer(problem: Problem, part: Part, typed: str) -> str:
     if part.type in _YES_OR_NO:
         # To name one would be to answer it.
         return f"You have judged {len(wrong)} of the {len(part.items)} wrongly."
-    which = "only" if len(wrong) == 1 else "first"
+    which = "only" if len(wrong) == 1 and not is_open_ended(part) else "first"
     return f"The {which} entry that is wrong: {part.items[wrong[0]].shown}."
 
 

@@ -12,7 +12,7 @@ from byhand.papers.setting import seed_from
 from byhand.problems.bank import Bank, Entry
 from byhand.problems.model import LEVELS, Level
 from byhand.problems.record import Style
-from byhand.study.words import topic_title
+from byhand.study.words import course_title, topic_title
 
 # With nothing chosen, the kinds that every course sets come this many times as often.
 _CORE_WEIGHT = 4
@@ -78,7 +78,7 @@ def plan_for(
             for question in quiz.questions:
                 entries = bank.matching(question.kind)
                 targets += [_as_set(e, question, question.count / len(entries)) for e in entries]
-            titles.append(quiz.settings.course or quiz.settings.title)
+            titles.append(course_title(name, quiz.settings))
             style = msgspec.convert(quiz.settings, Style, from_attributes=True)
         else:
             known = [*courses, *bank.topics(), *bank.entries]

@@ -1,7 +1,7 @@
 """A problem that was put to the student, and what they have done with it."""
 
-import re
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -11,9 +11,7 @@ from byhand.problems.model import Part, Problem
 from byhand.render.sections import asks
 from byhand.study.database import Database
 from byhand.study.memory import Result
-
-# A solution's steps each open with a bold label.
-_STEP_START = re.compile(r"\n\n(?=\*\*)")
+from byhand.study.working import step_after, steps_of
 
 
 class Attempt(NamedTuple):
@@ -101,11 +99,17 @@ class Task:
 
     @property
     def opened_steps(self) -> list[str]:
-        return _STEP_START.split(self.problem.solution)[: self.state.opened]
+        return steps_of(self.problem)[: self.state.opened]
 
     @property
-    def unopened_steps(self) -> list[str]:
-        return _STEP_START.split(self.problem.solution)[self.state.opened :]
+    def has_unopened_steps(self) -> bool:
+        return self.state.opened < len(steps_of(self.problem))
+
+    def open_step(self) -> None:
+        """Open the next step that the student needs, and with it those that they have done."""
+        done = takewhile(lambda part: part != self.current, self.problem.chain[:-1])
+        needed = (step_after(self.problem, part) for part in done if self.is_settled(part))
+        self.state.opened = max([self.state.opened, *needed]) + 1
 
     @property
     def can_step(self) -> bool:

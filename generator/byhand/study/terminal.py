@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from byhand.marking.marker import entry_help
+from byhand.marking.guidance import entry_help
 from byhand.problems.model import Part
 from byhand.render.sections import afterwords
 from byhand.render.terminal import renderable
@@ -119,9 +119,8 @@ class TerminalDrill:
             case "hint":
                 drill.hint(id)
                 self._say(f"**Hint.** {task.problem.hint}")
-            case "step" if task.unopened_steps:
-                drill.next_step(id)
-                self._say(task.unopened_steps[0])
+            case "step" if task.has_unopened_steps:
+                self._say(drill.next_step(id))
             case "step":
                 self._note("That was the last step of the working.")
             case "find" if task.can_step:
@@ -154,8 +153,10 @@ class TerminalDrill:
         self._console.print("", Text(ENDINGS[task.state.result], colour), sep="\n")
         if is_last:
             return
-        self._note("Press Enter for the next problem, or: solution, another, quit.")
-        while any(said := self._read()):
-            if said[1] == "solution":
-                self._solution(task)
+        while True:
             self._note("Press Enter for the next problem, or: solution, another, quit.")
+            typed, command = self._read()
+            if not typed:
+                return
+            if command == "solution":
+                self._solution(task)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from byhand.problems.record import Settings
 from byhand.study.memory import Result
 
 _TOPIC_TITLES = {"lloyd": "Lloyd's algorithm", "kernel": "Kernel k-means", "own": "Own kinds"}
@@ -21,6 +22,11 @@ ENDINGS: dict[Result, str] = {
 
 def topic_title(topic: str) -> str:
     return _TOPIC_TITLES.get(topic, topic.replace("-", " ").capitalize())
+
+
+def course_title(name: str, settings: Settings) -> str:
+    """A ready-made quiz that names no course goes by its own name."""
+    return settings.course or topic_title(name)
 
 
 def plural(count: int, noun: str) -> str:
