@@ -98,11 +98,6 @@ def test_text_cannot_drive_the_terminal():
     assert "[red]a[/red]" in text and ":smile:" in text
 
 
-def test_plain_text():
-    markdown = f"You got **$\\frac{{4}}{{3}}$**{' far' * 50}.\n\n- a\n- $b^2$"
-    assert terminal.plain_text(markdown) == f"You got 4/3{' far' * 50}.\n\n• a\n• b²"
-
-
 def test_a_table_that_just_overflows_closes_up():
     cell = "$(10-32.75)^2=517.5625$"
     table = f"| A | B | C |\n|---|---|---|\n| {cell} | {cell} | {cell} |"

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from io import StringIO
 
 from markdown_it.tree import SyntaxTreeNode
 from rich import box
@@ -166,19 +165,6 @@ def _blocks(parent: SyntaxTreeNode) -> Group:
 def renderable(markdown: str) -> RenderableType:
     """For `Console.print`. A figure is told in words."""
     return _blocks(SyntaxTreeNode(tokens.parse(markdown)))
-
-
-def plain_text(markdown: str) -> str:
-    """Without styles, and with each paragraph on one line."""
-    lines = []
-    for node in SyntaxTreeNode(tokens.parse(markdown)).children:
-        if node.type in ("paragraph", "heading"):
-            lines.append(_untied(_inline(node)).plain)
-        else:
-            console = Console(file=(file := StringIO()), width=10 * _WIDEST, color_system=None)
-            console.print(_block(node))
-            lines.append("\n".join(map(str.rstrip, file.getvalue().splitlines())))
-    return "\n\n".join(lines)
 
 
 def print_problem(console: Console, problem: Problem, solution: bool = True) -> None:
