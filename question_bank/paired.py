@@ -8,7 +8,7 @@ from byhand.maths.pair_tables import Table, check_points_or_table, pair_table
 
 def most_points(roots: bool) -> int:
     """For kinds that measure every pair but print only sums. Exact sums of roots are slow."""
-    return limits.PAIRED_POINTS if roots else 200
+    return limits.PAIRED_POINTS if roots else limits.SUMMED_POINTS
 
 
 class PairedGiven(kit.Givens, kw_only=True):

@@ -9,6 +9,8 @@ from byhand.maths.points import mean, median, rough_euclidean, squared_distance
 
 from . import claims
 
+MOST_SEQUENCES = 12
+
 
 class Given(kit.Givens):
     points: kit.Points
@@ -44,7 +46,7 @@ class ObjectiveVsK(kit.Kind[Given]):
 
     def validate(self) -> None:
         rows, count = self.given.sequences, len(self.given.points)
-        limits.at_most(len(rows), 12, "sequences")
+        limits.at_most(len(rows), MOST_SEQUENCES, "sequences")
         if rows and self.last_k > count:
             raise kit.InputError(
                 f"The sequences run up to k = {self.last_k}, but k cannot pass the number of "

@@ -9,7 +9,8 @@ from byhand.maths.exact import rough_sqrt
 
 from .features import FEATURES, MOST_DRAWN, measured
 
-_MOST_POINTS = 200
+# Points times features times clusters: z-scores hold roots, which are slow.
+MOST_Z_SIZE = 3_000
 _METHODS = kit.one_of(
     "0-10", "0-1", "z-score", range="0-10", minmax="0-1", z="z-score", **{"min-max": "0-1"}
 )
@@ -59,7 +60,10 @@ class FeatureScaling(kit.Kind[Given]):
 
     def validate(self) -> None:
         given = self.given
-        limits.at_most(len(given.points), _MOST_POINTS, "points")
+        limits.at_most(len(given.points), limits.SUMMED_POINTS, "points")
+        if given.method == "z-score":
+            size = len(given.points), len(given.points[0]), self.k
+            limits.check_size(*size, MOST_Z_SIZE, "z-scores")
         if bool(given.lows) != bool(given.highs) or (given.lows and self.moments):
             raise kit.InputError(
                 "Give lows and highs together, and only for the methods 0-10 and 0-1."

@@ -10,8 +10,8 @@ from byhand.maths.means import weighted_sum
 from byhand.maths.points import mean, squared_distance
 
 _CANDIDATES = 4
-_MOST_CANDIDATES = 20
-_MOST_MEMBERS = 20
+MOST_CANDIDATES = 20
+MOST_MEMBERS = 20
 _TRIES = 50
 
 
@@ -60,7 +60,7 @@ class ForcedMember(kit.Kind[Given]):
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
         if shape.points < 2:
             raise kit.InputError("One member forces no other point. Use at least 2 points.")
-        limits.at_most(shape.points, _MOST_MEMBERS, "members")
+        limits.at_most(shape.points, MOST_MEMBERS, "members")
         if shape.points == 2:
             members, inside, others = _segment(rng, shape.dimensions)
         else:
@@ -75,8 +75,8 @@ class ForcedMember(kit.Kind[Given]):
         return Given(members, tuple(rng.shuffled([*inside, *(p for _, p in wanted)])))
 
     def validate(self) -> None:
-        limits.at_most(len(self.given.members), _MOST_MEMBERS, "members")
-        limits.at_most(len(self.given.candidates), _MOST_CANDIDATES, "candidates")
+        limits.at_most(len(self.given.members), MOST_MEMBERS, "members")
+        limits.at_most(len(self.given.candidates), MOST_CANDIDATES, "candidates")
 
     def fit(self, shape: Shape) -> bool:
         points = {*self.given.members, *self.given.candidates}

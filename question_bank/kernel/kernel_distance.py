@@ -1,6 +1,6 @@
 """The squared distance from a point to a cluster's mean, from kernel values alone."""
 
-from byhand import kit, limits
+from byhand import kit
 from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
 from byhand.maths import kernels
 from byhand.maths.exact import total
@@ -42,7 +42,7 @@ class KernelDistance(kit.Kind[Given]):
         return Given(points[1:], points[0], kernel)
 
     def validate(self) -> None:
-        limits.at_most(len(self.given.cluster), limits.PAIRED_POINTS, "points in the cluster")
+        self.given.kernel.check(self.given.cluster)
 
     def fit(self, shape: Shape) -> bool:
         kernel, points = self.given.kernel, (self.given.point, *self.given.cluster)

@@ -60,6 +60,8 @@ class KernelRound(kit.Kind[Given]):
                 'Points need a kernel, such as "linear" or "rbf sigma=1", and gram needs none. '
                 "Give points and kernel, or gram alone."
             )
+        if given.kernel:
+            given.kernel.check(given.points)
         if not all(self.members):
             raise kit.InputError(
                 f"The assignment puts no point in cluster {self.members.index(()) + 1}. "

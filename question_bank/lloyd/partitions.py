@@ -8,8 +8,7 @@ from byhand import kit, limits
 from byhand.maths.stability import Partition
 
 _FORM = 'partitions such as "{1, 2} {6, 9}; {1} {2, 6, 9}"'
-_MOST_PARTITIONS = 12
-_MOST_POINTS = 40
+MOST_PARTITIONS = 12
 
 
 def _nested(text: str) -> Any:
@@ -26,7 +25,7 @@ def _read_partitions(raw: Any) -> tuple[Partition, ...]:
     entries = _nested(raw) if isinstance(raw, str) else raw
     if not (entries and isinstance(entries, list | tuple)):
         raise kit.InputError(f"There is no list of partitions. Give {_FORM}.")
-    limits.at_most(len(entries), _MOST_PARTITIONS, "partitions")
+    limits.at_most(len(entries), MOST_PARTITIONS, "partitions")
     partitions = []
     for label, clusters in zip(kit.lettered(len(entries)), entries, strict=True):
         try:
@@ -35,6 +34,7 @@ def _read_partitions(raw: Any) -> tuple[Partition, ...]:
             raise kit.InputError(f"In partition {label.typed}: {error}") from None
     if len({len(cluster[0]) for partition in partitions for cluster in partition}) > 1:
         raise kit.InputError("The numbers of coordinates differ. Give every point the same number.")
+    limits.check_denominators(p for each in partitions for cluster in each for p in cluster)
     return tuple(partitions)
 
 
@@ -44,7 +44,7 @@ def _read_partition(clusters: Any) -> Partition:
         raise kit.InputError(f"Every cluster must be a list of at least one point. Give {_FORM}.")
     limits.at_most(len(clusters), limits.CLUSTERS, "clusters")
     partition = tuple(map(kit.read_points, clusters))
-    limits.at_most(sum(map(len, partition)), _MOST_POINTS, "points")
+    limits.at_most(sum(map(len, partition)), limits.PAIRED_POINTS, "points")
     return partition
 
 

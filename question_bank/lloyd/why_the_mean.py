@@ -10,7 +10,7 @@ from byhand.maths.exact import rough_sqrt, total
 from byhand.maths.means import multiple, weighted_sum
 from byhand.maths.points import dot, median, squared_distance
 
-_MOST_POINTS = 20
+MOST_POINTS = 20
 
 
 class Given(kit.Givens):
@@ -37,7 +37,7 @@ class WhyTheMean(kit.Kind[Given]):
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
-        limits.at_most(shape.points, _MOST_POINTS, "points")
+        limits.at_most(shape.points, MOST_POINTS, "points")
         low, high = (-3, 7) if shape.dimensions > 1 else (-2, 12) if shape.variant else (0, 20)
         points = tuple(sorted(kit.scattered(rng, shape.points, shape.dimensions, low, high)))
         weights = tuple(Q(rng.integer(1, 4)) for _ in points if "weighted" in shape.variant)
@@ -46,7 +46,7 @@ class WhyTheMean(kit.Kind[Given]):
 
     def validate(self) -> None:
         given = self.given
-        limits.at_most(len(given.points), _MOST_POINTS, "points")
+        limits.at_most(len(given.points), MOST_POINTS, "points")
         if len(self.weights) != len(given.points):
             raise kit.InputError(
                 f"The length of weights is {len(self.weights)}, but the number of points is "

@@ -5,6 +5,10 @@ from math import prod
 from byhand import kit, limits
 from byhand.kit import Q, Shape
 
+# An exact weighted mean holds a power of e for each point and each component.
+MOST_GAUSSIANS = 8
+MOST_GAUSSIAN_SIZE = 300
+
 
 class Mixture(kit.Givens):
     points: kit.Points
@@ -38,7 +42,9 @@ class Mixture(kit.Givens):
             self._check_densities()
 
     def _check_gaussians(self) -> None:
-        variance = self.variance
+        variance, k = self.variance, len(self.centres)
+        limits.at_most(k, MOST_GAUSSIANS, "Gaussians")
+        limits.check_size(len(self.points), len(self.points[0]), k, MOST_GAUSSIAN_SIZE, "Gaussians")
         if len(variance) not in (1, self.cluster_count()) or min(variance) <= 0:
             raise kit.InputError(
                 f"In variance: {', '.join(map(str, variance))} will not do. "

@@ -11,7 +11,7 @@ from .mixture import Mixture, drawn
 
 Scores = list[tuple[Score, ...]]
 # Past e to this power, a responsibility is 0 or 1 to hundreds of places.
-_STEEPEST = 1_000
+STEEPEST = 1_000
 
 
 class SoftAssignment(kit.Kind[Mixture]):
@@ -30,9 +30,9 @@ class SoftAssignment(kit.Kind[Mixture]):
     def validate(self) -> None:
         self.given.check()
         for number, row in enumerate(self.scores, 1):
-            if max(s.exponent for s in row) - min(s.exponent for s in row) > _STEEPEST:
+            if max(s.exponent for s in row) - min(s.exponent for s in row) > STEEPEST:
                 raise kit.InputError(
-                    f"The densities at point {number} differ by a factor beyond e^{_STEEPEST}, so "
+                    f"The densities at point {number} differ by a factor beyond e^{STEEPEST}, so "
                     "the assignment is as good as hard. Use a larger variance, or lloyd-round."
                 )
 

@@ -14,7 +14,7 @@ from byhand.maths.pair_tables import Table, pair_table
 from byhand.maths.points import point, squared_distance
 from byhand.maths.seeding import Seeding, check_room, expected_objective, seedings
 
-_MOST_SEEDINGS = 360
+MOST_SEEDINGS = 360
 _PROMISED = ("on-average", "after-lloyd", "some-run", "half-of-runs")
 _NOT_PROMISED = ("every-run", "reaches-optimum", "equals-bound", "beats-uniform")
 
@@ -74,9 +74,9 @@ class KmeansppBound(kit.Kind[Given]):
         if points:
             check_room(points, self.k)
             limits.at_most(len(points), optimum.MOST_POINTS, "points")
-            if (count := perm(len(points), self.k)) > _MOST_SEEDINGS:
+            if (count := perm(len(points), self.k)) > MOST_SEEDINGS:
                 raise kit.InputError(
-                    f"These points have {count:,} seedings, and the limit is {_MOST_SEEDINGS}. "
+                    f"These points have {count:,} seedings, and the limit is {MOST_SEEDINGS}. "
                     "Use fewer points or a smaller k."
                 )
 

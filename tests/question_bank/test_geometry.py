@@ -105,7 +105,8 @@ def test_a_long_table_is_stated_in_full_and_its_z_scores_are_decimals():
     scaled = StandardScaler().fit_transform(points)
     assert problem.answers["assignment"] == list(pairwise_distances_argmin(scaled, scaled[:2]) + 1)
     assert all(f"({x},{y})" in problem.question for x, y in points)
-    assert f"({scaled[-1][0]:.2f},{scaled[-1][1]:.2f})" in problem.parts[1].shown
+    (x, y), places = scaled[-1], problem.parts[1].places
+    assert f"({x:.{places}f},{y:.{places}f})" in problem.parts[1].shown
     assert "sqrt" not in problem.parts[1].shown
 
 

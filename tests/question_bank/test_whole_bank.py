@@ -1,11 +1,11 @@
 """`byhand check` over every kind, so that a new kind is tested by existing."""
 
 import pytest
-from helpers import KINDS
 
 from byhand.checks.survey import survey
 from byhand.problems.bank import Bank
 from byhand.problems.model import LEVELS
+from helpers import KINDS
 
 
 @pytest.mark.parametrize("level", LEVELS)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import sympy
 
+from byhand.errors import InputError
+
 if TYPE_CHECKING:
     # sympy's rational type has no stubs; Fraction has the same interface.
     from fractions import Fraction as Q
@@ -24,6 +26,8 @@ ZERO = Q(0)
 _DIGITS = 60
 _SCALE = 10**_DIGITS
 _SURELY_NOT_ZERO = Q(1, 10**30)
+# sympy turns a radicand into a float as it looks for factors, which overflows past 10^308.
+ROOT_DIGITS = 300
 
 
 def exact(value: Exact) -> Exact:
@@ -58,6 +62,10 @@ def total(values: Iterable[Exact]) -> Exact:
 
 @lru_cache(maxsize=4096)
 def sqrt(value: Q) -> Exact:
+    if value.numerator * value.denominator >= 10**ROOT_DIGITS:
+        raise InputError(
+            f"A number under a square root has over {ROOT_DIGITS} digits. Round the inputs."
+        )
     return exact(sympy.sqrt(symbolic(value)))
 
 

@@ -6,6 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from byhand import limits
+from byhand.errors import InputError
 from byhand.maths.exact import Exact, Point, Q, approximate, exact, exp, total
 from byhand.maths.points import dot, squared_distance
 
@@ -34,6 +36,19 @@ class Kernel(Struct, frozen=True):
 
     def __call__(self, a: Point, b: Point) -> Exact:
         return self.outer(self.inner(a, b))
+
+    def check(self, points: Sequence[Point]) -> None:
+        """Refuse points whose exact kernel values could not be set out."""
+        if self.name == "rbf":
+            limits.at_most(len(points), limits.RBF_POINTS, "points for the RBF kernel")
+            return
+        limits.at_most(len(points), limits.PAIRED_POINTS, "points")
+        values = [self(point, point) for point in points]
+        if any(max(v.numerator, v.denominator) >= 10**limits.KERNEL_DIGITS for v in values):
+            raise InputError(
+                f"A kernel value has over {limits.KERNEL_DIGITS} digits. "
+                "Round the points, or use a lower degree."
+            )
 
     def settings(self) -> dict[str, object]:
         """The fields that matter for this kernel."""

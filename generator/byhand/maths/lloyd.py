@@ -186,6 +186,8 @@ def run(
     middle: Middle = mean,
 ) -> Run:
     """Alternate until no point moves, starting from `centres` or else from `assignment`."""
+    k = len(centres) or max(assignment)
+    limits.check_size(len(points), len(points[0]), k, limits.RUN_SIZE, "a whole run")
     step = assign(points, centres, None, ties, distance) if centres else None
     stages = []
     for _ in range(limits.ROUNDS):

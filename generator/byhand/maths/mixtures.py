@@ -23,7 +23,8 @@ def spread_factors(variances: Sequence[Q], dimensions: int) -> list[Exact]:
     """What a spherical Gaussian's density owes to its variance; 1 where that is shared."""
     if len(set(variances)) == 1:
         return [Q(1)] * len(variances)
-    return [sqrt(1 / variance**dimensions) for variance in variances]
+    whole, half = divmod(dimensions, 2)
+    return [exact(sqrt(1 / variance**half) / variance**whole) for variance in variances]
 
 
 @lru_cache(maxsize=4096)

@@ -32,6 +32,12 @@ def read_positive(raw: Any) -> Q:
     return value
 
 
+def _read_rows(raw: Any, width: int = limits.DIMENSIONS) -> tuple[Point, ...]:
+    rows = read_points(raw, width)
+    limits.check_denominators(rows)
+    return rows
+
+
 def one_of(*names: str, **spellings: str) -> Input:
     """An input that is one of a few words. `spellings` maps other words to those."""
 
@@ -100,9 +106,9 @@ def _read_kernel(raw: Any) -> Kernel:
 KERNEL_HELP = '"linear", "polynomial degree=2 offset=1" or "rbf sigma=1" (or gamma=0.5)'
 _POINTS = 'points such as "1, 2, 3", "(0,0) (2,0)" or "A(185,72), B(170,56)"'
 
-Points: TypeAlias = Annotated[tuple[Point, ...], Input(read_points, _POINTS, spatial=True)]
+Points: TypeAlias = Annotated[tuple[Point, ...], Input(_read_rows, _POINTS, spatial=True)]
 Centres: TypeAlias = Annotated[
-    tuple[Point, ...], Input(read_points, 'centres such as "1, 9" or "(0,0) (5,5)"', spatial=True)
+    tuple[Point, ...], Input(_read_rows, 'centres such as "1, 9" or "(0,0) (5,5)"', spatial=True)
 ]
 OnePoint: TypeAlias = Annotated[
     Point, Input(read_point, 'one point such as "2" or "(1,-1)"', spatial=True)
@@ -120,7 +126,7 @@ Count: TypeAlias = Annotated[int, Input(read_count, "a whole number from 1 up")]
 PointNumber: TypeAlias = Annotated[int, Input(read_count, "the number of a point, counting from 1")]
 Matrix: TypeAlias = Annotated[
     tuple[tuple[Q, ...], ...],
-    Input(lambda raw: read_points(raw, limits.PAIRED_POINTS), 'rows such as "[[0,2],[2,0]]"'),
+    Input(lambda raw: _read_rows(raw, limits.PAIRED_POINTS), 'rows such as "[[0,2],[2,0]]"'),
 ]
 Ties: TypeAlias = Annotated[TieRule, one_of("stay", "lowest")]
 Metric: TypeAlias = Annotated[str, one_of("cityblock", "euclidean", manhattan="cityblock")]

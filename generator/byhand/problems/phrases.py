@@ -8,17 +8,30 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from byhand.maths.exact import Point
-from byhand.problems.printing import bracketed, places_for, tex, tex_rounded, with_rounding
+from byhand.problems.printing import (
+    bracketed,
+    fits,
+    is_decimal,
+    is_rational,
+    places_for,
+    tex,
+    tex_rounded,
+    with_rounding,
+)
 
 __all__ = [
+    "about",
     "approx",
     "bold",
+    "comparable",
     "counted",
     "defined",
     "equals",
     "frac",
     "gaps",
     "group",
+    "is_rational",
+    "is_short",
     "linear",
     "listed",
     "math",
@@ -46,17 +59,31 @@ def approx(value: Any, places: int = 2, fraction: bool = False) -> str:
     return with_rounding(value, places, fraction)
 
 
-def short(value: Any, places: int = 3) -> str:
-    r"""The exact value if it is short enough for a table cell, otherwise `\approx 1.234`."""
-    text = tex(value)
-    if len(text) <= _LONGEST_EXACT * (len(value) if isinstance(value, tuple) else 1):
-        return text
+def is_short(value: Any) -> bool:
+    """Whether the exact number or point fits a table cell."""
+    return fits(value, _LONGEST_EXACT * (len(value) if isinstance(value, tuple) else 1))
+
+
+def about(value: Any, places: int = 3) -> str:
+    r"""Decimals alone, rounded where they must be: `7.6` or `\approx 11.333`."""
+    if is_decimal(value, fraction=True) or (is_decimal(value) and is_short(value)):
+        return tex(value)
     return rf"\approx {tex_rounded(value, places_for(value, places))}"
+
+
+def short(value: Any, places: int = 3) -> str:
+    """The exact value if it is short, otherwise `about`."""
+    return tex(value) if is_short(value) else about(value, places)
+
+
+def comparable(value: Any, places: int = 3) -> str:
+    """Always in decimals, after the exact value if that is short."""
+    return approx(value, places) if is_short(value) else about(value, places)
 
 
 def sequence(values: Sequence[Any]) -> str:
     """Numbers in prose: all exact if each is short, otherwise all rounded."""
-    if all(len(tex(value)) <= _LONGEST_EXACT for value in values):
+    if all(map(is_short, values)):
         return ", ".join(math(values))
     places = places_for(values, 3)
     return "about " + ", ".join(math(tex_rounded(value, places) for value in values))

@@ -1,6 +1,7 @@
 """Exact numbers as TeX and as plain text."""
 
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import sympy
@@ -113,6 +114,17 @@ def tex(value: Any, fraction: bool = False) -> str:
         inside = ",".join([tex(entry, fraction) for entry in value])
         return inside if len(value) == 1 else bracketed(inside)
     return _number(value, fraction)
+
+
+def is_rational(value: Any) -> bool:
+    return not any(isinstance(number, sympy.Expr) for number in leaves(value))
+
+
+def fits(value: Any, characters: int) -> bool:
+    """Whether the TeX is at most this long. A huge sum is not written out to find that out."""
+    sums = (number for number in leaves(value) if isinstance(number, sympy.Expr))
+    nodes = (node for number in sums for node in sympy.preorder_traversal(number))
+    return not list(islice(nodes, characters, characters + 1)) and len(tex(value)) <= characters
 
 
 def tex_rounded(value: Any, places: int) -> str:

@@ -6,8 +6,20 @@ from typing import Any
 from byhand.maths.points import members, renumbered
 from byhand.problems.labels import cluster_name
 from byhand.problems.model import EXACT_TYPES, Label, Part
-from byhand.problems.phrases import group, linear, listed
-from byhand.problems.printing import fixed, in_decimals, is_decimal, plain, tex, with_rounding
+from byhand.problems.phrases import about, equals, group, linear, listed
+from byhand.problems.printing import (
+    fits,
+    fixed,
+    in_decimals,
+    is_decimal,
+    is_rational,
+    plain,
+    tex,
+    with_rounding,
+)
+
+# An answer with roots or powers of e whose TeX is longer than this is shown in decimals.
+_LONGEST_IRRATIONAL = 140
 
 
 def _bare(label: Label) -> str:
@@ -26,18 +38,22 @@ def _each(part: Part, texts: Sequence[str]) -> str:
 
 
 def _exact(part: Part, value: Any, named: bool, rounding: bool) -> str:
+    unwieldy = not (is_rational(value) or fits(value, _LONGEST_IRRATIONAL))
+
     def show(entry: Any) -> str:
-        if rounding:
-            return with_rounding(entry, part.places or 2, part.probability)
-        return tex(entry, part.probability)
+        if not rounding:
+            return tex(entry, part.probability)
+        if unwieldy and not is_rational(entry):
+            return about(entry, part.places or 2)
+        return with_rounding(entry, part.places or 2, part.probability)
 
     if part.type in ("number", "point"):
-        return f"${part.symbol}={show(value)}$" if named and part.symbol else f"${show(value)}$"
+        return f"${equals(part.symbol if named else '', show(value))}$"
     if not named or not part.items:
         return ", ".join(f"${show(entry)}$" for entry in value)
     if part.type == "points" and part.items[0].typed.startswith("mu"):
         pairs = zip(part.items, value, strict=True)
-        return listed(f"${_bare(item)}={show(entry)}$" for item, entry in pairs)
+        return listed(f"${equals(_bare(item), show(entry))}$" for item, entry in pairs)
     return _each(part, [f"${show(entry)}$" for entry in value])
 
 
