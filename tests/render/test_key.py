@@ -32,14 +32,14 @@ def test_columns_go_by_question_whatever_the_order(tmp_path):
 
 
 def test_a_dealt_version_is_in_the_key_once():
-    sheets = solution_sheets(roster("ABCDE", versions=2, shuffled=True))
+    sheets = solution_sheets(roster("ABCDE", versions=2))
     assert [row[0] for row in answer_table(sheets).rows] == [["1"], ["2"]]
     assert [[cell[0] for cell in row] for row in holder_table(sheets).rows] == [
-        ["A (000)", "1", "1, 2"],
-        ["C (002)", "1", "2, 1"],
-        ["E (004)", "1", "1, 2"],
-        ["B (001)", "2", "1, 2"],
-        ["D (003)", "2", "1, 2"],
+        ["A (000)", "1"],
+        ["C (002)", "1"],
+        ["E (004)", "1"],
+        ["B (001)", "2"],
+        ["D (003)", "2"],
     ]
 
 

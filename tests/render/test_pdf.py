@@ -7,7 +7,7 @@ from byhand.errors import InputError
 from byhand.escaping import typst_string
 from byhand.render import fonts, pdf
 from byhand.render.typesetting import typeset
-from helpers import KINDS, drawn, missing
+from helpers import KINDS, drawn, missing, record_of
 from printed import (
     MARKUP,
     NAMES,
@@ -130,3 +130,11 @@ def test_a_fault_in_a_users_template_is_told(tmp_path, monkeypatch, small_run):
     (tmp_path / "typst" / "style.typ.j2").write_text("#nonsense", encoding="utf-8")
     with pytest.raises(InputError, match=r"nonsense.*Mend the templates"):
         written(pdf, small(), tmp_path, templates=tmp_path)
+
+
+def test_a_key_starts_under_its_heading_and_has_no_blank_page(tmp_path):
+    record = record_of(["lloyd-round", "true-false", "true-false", "true-false"], versions=8)
+    for size in (4, 8):
+        shorter = structs.replace(record, papers=record.papers[:size])
+        written(pdf, with_settings(shorter, duplex=True, paper="letter"), tmp_path)
+        assert all("lloyd-round-1" in text for text in page_texts(tmp_path / "key.pdf"))

@@ -12,7 +12,9 @@ from byhand.render.sections import lettered_options
 _NUMBER = re.compile(r"-?[\d./]+")
 # Labels longer than this, in characters, get a line each.
 _SHORT_LABEL = 28
-_WIDTHS = {"number": 14, "count": 5, "point": 14, "line": 16, "text": 28}
+# As much as fits the article class's own margins, for a fragment.
+_WIDE = 30
+_WIDTHS = {"number": 14, "count": 5, "point": 14, "line": 16, "text": _WIDE}
 _WIDTHS_FOR_EACH_ITEM = {"numbers": 5, "points": 9, "assignment": 2.4, "groups": 2.4}
 
 
@@ -63,9 +65,12 @@ def answer_rows(problem: Problem, part: Part) -> list[Row]:
         case "order":
             places = [Blank(f"{place}.", 4) for place in range(1, len(options) + 1)]
             return [Row("", places)]
+        case "numbers" if part.name == "trace":
+            # A box for each step would tell how many rounds there are.
+            return [Row("", [Blank("", _WIDE)])]
         case "numbers" | "points" | "assignment" | "groups":
             width = _WIDTHS_FOR_EACH_ITEM[part.type]
-            return _rows([Blank(item.shown, width) for item in part.items] or [Blank("", 28)])
+            return _rows([Blank(item.shown, width) for item in part.items] or [Blank("", _WIDE)])
         case _:
             label = part.symbol and f"${part.symbol}$ ="
             return [Row("", [Blank(label, _WIDTHS[part.type], 7 if part.type == "text" else 2.4)])]

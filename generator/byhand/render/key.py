@@ -82,19 +82,14 @@ def answer_table(sheets: Sequence[Sheet]) -> Table:
     return Table([["Question"], *([markdown_text(sheet.label)] for sheet in sheets)], turned)
 
 
-def holder_table(sheets: Sequence[Sheet]) -> Table | None:
-    """Who sits which version; None unless students share versions."""
-    pairs = [(sheet, paper) for sheet in sheets for paper in sheet.holders]
-    if not pairs:
-        return None
-    orders = [sheet.numbers_of(paper) for sheet, paper in pairs]
-    columns = 2 if all(order == sorted(order) for order in orders) else 3
-    header = [["Student"], ["Version"], ["Their questions, in order, are numbered here"]]
+def holder_table(sheets: Sequence[Sheet]) -> Table:
+    """Who sits which version."""
     rows = [
-        [student(paper.id, paper.name), sheet.version, ", ".join(map(str, order))][:columns]
-        for (sheet, paper), order in zip(pairs, orders, strict=True)
+        [[markdown_text(student(paper.id, paper.name))], [markdown_text(sheet.version)]]
+        for sheet in sheets
+        for paper in sheet.holders
     ]
-    return Table(header[:columns], [[[markdown_text(text)] for text in row] for row in rows])
+    return Table([["Student"], ["Version"]], rows)
 
 
 def _csv_cells(paper: Paper, shuffled: bool) -> Iterator[tuple[str, str, str | int]]:

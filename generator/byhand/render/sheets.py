@@ -31,11 +31,6 @@ class Sheet(NamedTuple):
     def marks(self) -> float:
         return sum(problem.marks for problem in self.questions)
 
-    def numbers_of(self, paper: Paper) -> list[int]:
-        """For each question of `paper` in turn, its number on this sheet."""
-        numbers = {problem.id: number for number, problem in enumerate(self.questions, 1)}
-        return [numbers[problem.id] for problem in paper.questions]
-
 
 def student(id: str, name: str) -> str:
     return f"{name} ({id})" if name and name != id else id
