@@ -27,3 +27,15 @@ def test_bad_input_raises_input_error():
 
 def test_kinds_are_listed_by_topic():
     assert "lloyd-run" in byhand.kinds()["lloyd"]
+
+
+def test_a_class_is_marked_again_without_stale_feedback(tmp_path):
+    quiz = byhand.sheet("lloyd-round", versions=2, formats="md", out=tmp_path / "quiz").folder
+    first = byhand.mark_class(quiz, quiz / "key.csv", out=tmp_path / "marks")
+    assert [result.so_far for result in first.results] == [5, 5]
+    assert first.to_settle == []
+
+    rows = (quiz / "key.csv").read_bytes().splitlines(keepends=True)
+    (tmp_path / "one.csv").write_bytes(b"".join(rows[:2]))
+    byhand.mark_class(quiz, tmp_path / "one.csv", out=first.folder, force=True)
+    assert [path.name for path in (first.folder / "feedback").iterdir()] == ["1.html"]

@@ -5,9 +5,21 @@ from typing import TYPE_CHECKING, Any
 from byhand.errors import InputError
 
 if TYPE_CHECKING:
-    from byhand.api import Problem, Run, draw, kinds, mark, reprint, sheet, solve
+    from byhand.api import Marks, Problem, Run, draw, kinds, mark, mark_class, reprint, sheet, solve
 
-__all__ = ["InputError", "Problem", "Run", "draw", "kinds", "mark", "reprint", "sheet", "solve"]
+__all__ = [
+    "InputError",
+    "Marks",
+    "Problem",
+    "Run",
+    "draw",
+    "kinds",
+    "mark",
+    "mark_class",
+    "reprint",
+    "sheet",
+    "solve",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -15,12 +15,15 @@ from byhand.problems import model
 from byhand.problems.bank import Bank
 from byhand.problems.model import Level
 from byhand.problems.record import Record
-from byhand.render.layout import Layout
+from byhand.render.layout import Layout, ignore
 from byhand.runs.folder import target
 from byhand.runs.formats import DEFAULT, named_formats
 from byhand.runs.publishing import publish
+from byhand.templating import TEMPLATES
 
 if TYPE_CHECKING:
+    from byhand.grading.corrections import Entry
+    from byhand.grading.scoring import Result
     from byhand.marking.verdicts import Verdict
 
 File: TypeAlias = Path | str
@@ -43,6 +46,13 @@ class Problem(model.Problem, frozen=True):
 
 class Run(NamedTuple):
     record: Record
+    folder: Path
+
+
+class Marks(NamedTuple):
+    # One for each student.
+    results: "list[Result]"
+    to_settle: "list[Entry]"
     folder: Path
 
 
@@ -88,16 +98,23 @@ def mark(
     return marker.mark(problem, typed, Bank(_listed(banks)))
 
 
-def _opened(quiz: File) -> Quiz:
+def _opened(quiz: File, bank: Bank) -> Quiz:
     from byhand.papers.ready_made import file_or_ready_made
 
+    if str(quiz) in bank.entries and not Path(quiz).is_file():
+        return quiz_of([str(quiz)])
     return file_or_ready_made(str(quiz))
 
 
-def _templates(folder: File | None) -> Path | None:
-    if folder and not Path(folder).is_dir():
+def _templates(folder: File | None, notify: Callable[[str], None]) -> Path | None:
+    if not folder:
+        return None
+    if not Path(folder).is_dir():
         raise InputError(f"The templates folder {folder} is not there. Check its name.")
-    return Path(folder) if folder else None
+    names = (path.relative_to(folder) for path in Path(folder).glob("*/*"))
+    if not any((TEMPLATES / name).is_file() for name in names):
+        notify(f"{folder} overrides no template. Keep the sub-folder, as in typst/style.typ.j2.")
+    return Path(folder)
 
 
 def sheet(
@@ -122,7 +139,7 @@ def sheet(
     fragment: bool = False,
     templates: File | None = None,
     banks: Iterable[File] = (),
-    notify: Callable[[str], None] = lambda message: None,
+    notify: Callable[[str], None] = ignore,
 ) -> Run:
     """Draw a quiz and write it into a folder. The arguments are the options of `byhand sheet`."""
     names = named_formats(_listed(formats or DEFAULT))
@@ -137,14 +154,14 @@ def sheet(
 
         plan = make_up_quiz(sittings[0], bank, notify)
     else:
-        plan = _opened(quiz) if quiz else quiz_of(_listed(kinds), count)
+        plan = _opened(quiz, bank) if quiz else quiz_of(_listed(kinds), count)
     plan = adjusted(plan, level, choices, formula_sheet, title=title, hints=hints, duplex=duplex)
     students = None
     if roster:
         from byhand.papers.roster import read_roster
 
         students = read_roster(Path(roster))
-    layout = Layout(split, fragment, _templates(templates or plan.templates), notify)
+    layout = Layout(split, fragment, _templates(templates or plan.templates, notify), notify)
     record = set_papers(plan, bank, seed_from(seed), versions, students, sittings, notify)
     publish(record, names, folder, layout)
     return Run(record, folder)
@@ -162,7 +179,7 @@ def reprint(
     fragment: bool = False,
     templates: File | None = None,
     banks: Iterable[File] = (),
-    notify: Callable[[str], None] = lambda message: None,
+    notify: Callable[[str], None] = ignore,
 ) -> Run:
     """Write an earlier run again, with the wording and marks of `quiz` if that is given."""
     names = named_formats(_listed(formats or DEFAULT))
@@ -171,10 +188,31 @@ def reprint(
     if quiz:
         from byhand.papers.amending import amended
 
-        plan = _opened(quiz)
+        bank = Bank(_listed(banks))
+        plan = _opened(quiz, bank)
         templates = templates or plan.templates
-        stored = amended(stored, plan, Bank(_listed(banks)), notify)
+        stored = amended(stored, plan, bank, notify)
     if duplex:
         stored = structs.replace(stored, settings=structs.replace(stored.settings, duplex=True))
-    publish(stored, names, folder, Layout(split, fragment, _templates(templates), notify))
+    publish(stored, names, folder, Layout(split, fragment, _templates(templates, notify), notify))
     return Run(stored, folder)
+
+
+def mark_class(
+    record: File,
+    responses: File,
+    *,
+    corrections: File | None = None,
+    out: File | None = None,
+    force: bool = False,
+    banks: Iterable[File] = (),
+    notify: Callable[[str], None] = ignore,
+) -> Marks:
+    """Mark a table of responses, and write the marks, feedback and report into a folder."""
+    from byhand.grading import classes, reports
+
+    folder = target(Path(out) if out else None, force, "marks")
+    stored, decisions = records.load(Path(record)), Path(corrections) if corrections else None
+    marked = classes.mark_class(stored, Path(responses), decisions, Bank(_listed(banks)), notify)
+    reports.write_reports(marked, folder)
+    return Marks(marked.results, marked.queries, folder)

@@ -79,6 +79,9 @@ def test_a_kinds_help_lists_its_inputs(byhand):
         (["sheet", "--format", "pfd"], "Did you mean 'pdf'"),
         (["sheet", "--versions", "1000000000"], "limit"),
         (["sheet", "--count", "0"], "1 or more"),
+        (["sheet", "--kind", ""], "byhand list"),
+        (["sheet", "--title", "a\udcffb"], "not valid text"),
+        (["new", "quiz", ""], "cannot name a quiz"),
     ],
 )
 def test_bad_input_exits_2_with_the_remedy(byhand, tmp_path, arguments, remedy):

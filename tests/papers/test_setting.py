@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 import msgspec
@@ -70,7 +71,10 @@ def test_students_who_share_a_question_are_reported():
     question = Question(kind="kernel-distance", level="easy", shape={"points": 2, "dimensions": 1})
     told = []
     quiz = Quiz(questions=(question,))
-    set_papers(quiz, Bank(), 1, None, students(*range(200)), notify=told.append)
+    record = set_papers(quiz, Bank(), 1, None, students(*range(200)), notify=told.append)
+    holders = Counter(paper.questions[0].fingerprint for paper in record.papers)
+    sharing = {p.id for p in record.papers if holders[p.questions[0].fingerprint] > 1}
+    assert set(re.findall(r"\d+", told[0].partition(":")[2])) == sharing
     assert "share question kernel-distance-1" in told[0]
 
 

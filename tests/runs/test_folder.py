@@ -1,4 +1,7 @@
 import errno
+import subprocess
+import sys
+import time
 
 import pytest
 
@@ -54,8 +57,62 @@ def test_a_failed_run_leaves_what_was_there(tmp_path, monkeypatch, failure):
         raise failure
 
     monkeypatch.setattr(markdown, "write", failing)
-    for folder in ("old", "new"):
+    for folder in ("old", "new/deeper"):
         with pytest.raises(type(failure)):
             sheet(tmp_path / folder, force=True)
     assert contents(tmp_path) == before
     assert [path.name for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_force_keeps_an_edited_paper_and_a_folder_in_the_way(tmp_path):
+    sheet(tmp_path, seed=1, split=True)
+    (tmp_path / "papers/version-1.md").write_text("edited")
+    (tmp_path / "key.tex").mkdir()
+    sheet(tmp_path, seed=1, split=True, force=True, formats="md,tex")
+    assert (tmp_path / "old/papers/version-1.md").read_text() == "edited"
+    assert (tmp_path / "old/key.tex").is_dir()
+
+
+def test_what_a_killed_run_left_does_not_block_the_next(tmp_path):
+    (tmp_path / ".byhand-x").mkdir()
+    assert (sheet(tmp_path).folder / "key.md").exists()
+
+
+def test_a_file_on_the_way_to_the_folder_is_named(tmp_path):
+    (tmp_path / "notes").touch()
+    with pytest.raises(byhand.InputError, match="notes is not a folder"):
+        sheet(tmp_path / "notes" / "quiz")
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    assert sheet("~/quiz").folder == tmp_path / "quiz"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process without a signal")
+def test_a_terminated_run_leaves_no_worker_and_no_file(tmp_path):
+    command = "sheet --versions 300 --format md,tex,pdf --split --jobs 2 --out quiz"
+    arguments = [sys.executable, "-m", "byhand", *command.split()]
+    with subprocess.Popen(arguments, cwd=tmp_path, stderr=subprocess.PIPE) as run:
+        while run.poll() is None and not list(tmp_path.glob("quiz/.byhand-*/*.md")):
+            time.sleep(0.01)
+        run.terminate()
+        # A worker that lived on would hold the pipe open.
+        assert b"Traceback" not in run.communicate(timeout=60)[1]
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("text", [b"<< 1 / 0 >>", b"<< nobody >>", b"\xff"])
+def test_any_fault_in_a_users_template_is_reported(tmp_path, text):
+    (tmp_path / "markdown").mkdir()
+    (tmp_path / "markdown/key.md.j2").write_bytes(text)
+    with pytest.raises(byhand.InputError, match=r"markdown/key\.md\.j2"):
+        sheet(tmp_path / "out", templates=tmp_path)
+
+
+def test_templates_that_override_nothing_are_reported(tmp_path):
+    (tmp_path / "key.md.j2").touch()
+    told = []
+    sheet(tmp_path / "out", templates=tmp_path, notify=told.append)
+    assert "overrides no template" in told[0]

@@ -9,7 +9,7 @@ import click
 
 from byhand.cli import bank, mark, problems, sheets, study
 from byhand.cli.output import tell
-from byhand.errors import InputError
+from byhand.errors import InputError, quoted
 
 
 @click.group(
@@ -34,6 +34,10 @@ def main() -> None:
         app(prog_name="byhand")
     except InputError as error:
         tell(f"Error: {error}")
+        sys.exit(2)
+    except UnicodeEncodeError as error:
+        # Python keeps the bytes of an argument that it cannot decode, and no file can hold them.
+        tell(f"Error: {quoted(error.object)} is not valid text. Type it again, in UTF-8.")
         sys.exit(2)
     except OSError as error:
         where = f": {os.fsdecode(error.filename)}" if error.filename else ""

@@ -1,7 +1,7 @@
 """`mark`: from a class's responses to marks, feedback and a report."""
 
 from collections import Counter
-from pathlib import Path
+from typing import Any
 
 import click
 
@@ -19,36 +19,23 @@ _MOST_SHOWN = 8
 @options.force
 @options.banks
 @options.jobs
-def mark(
-    record: Path,
-    responses: Path,
-    corrections: Path | None,
-    out: Path | None,
-    force: bool,
-    banks: tuple[Path, ...],
-    jobs: int | None,
-) -> None:
+def mark(jobs: int | None, **arguments: Any) -> None:
     """Mark a class: marks, feedback pages and a report.
 
     RESPONSES is a table in CSV, TSV or xlsx; `--format responses` writes a blank one.
     """
-    from byhand.grading.classes import mark_class
-    from byhand.grading.reports import TO_SETTLE, write_reports
-    from byhand.papers.records import load
-    from byhand.problems.bank import Bank
-    from byhand.runs.folder import target
+    from byhand import api
+    from byhand.grading.reports import TO_SETTLE
 
-    folder = target(out, force, "marks")
     with working(jobs):
-        marked = mark_class(load(record), responses, corrections, Bank(banks), tell)
-        write_reports(marked, folder)
+        results, to_settle, folder = api.mark_class(notify=tell, **arguments)
     print(folder)
-    statuses = Counter(result.status for result in marked.results)
+    statuses = Counter(result.status for result in results)
     counts = ", ".join(f"{count} {status}" for status, count in statuses.items())
     tell(f"Students: {counts or 'none has any answers'}.")
-    if marked.queries:
-        tell(f"For you to settle ({len(marked.queries)}):")
-        for entry in marked.queries[:_MOST_SHOWN]:
+    if to_settle:
+        tell(f"For you to settle ({len(to_settle)}):")
+        for entry in to_settle[:_MOST_SHOWN]:
             where = (entry.id, entry.row and f"row {entry.row}", entry.question, entry.part)
             tell(f"  {', '.join(filter(None, where))}: {entry.problem}")
         tell(f"Fill in the actions in {folder / TO_SETTLE}, then mark again with --corrections.")

@@ -1,5 +1,7 @@
 """Results on standard output; messages and progress on standard error."""
 
+import os
+import signal
 import sys
 import time
 from collections.abc import Iterator
@@ -43,9 +45,24 @@ class _Bar:
         self._progress.update(self._tasks[label], completed=done, total=size, refresh=refresh)
 
 
+def _unwind_when_killed() -> None:
+    """As Ctrl-C does, so that the workers end and the scratch folder goes."""
+    parent = os.getpid()
+
+    def unwind(number: int, frame: object) -> None:
+        # A forked worker inherits this, and has nothing to clear away.
+        (sys.exit if os.getpid() == parent else os._exit)(128 + number)
+
+    for number in signal.Signals:
+        # Windows has no SIGHUP, and nohup has set it to be ignored.
+        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, unwind)
+
+
 @contextmanager
 def working(jobs: int | None = None) -> Iterator[None]:
     """Inside this, long jobs use all cores and show a bar on a terminal."""
+    _unwind_when_killed()
     with ExitStack() as stack:
         crew = parallel.Crew(jobs or parallel.all_cores())
         if sys.stderr.isatty():

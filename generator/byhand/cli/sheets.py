@@ -7,6 +7,7 @@ import click
 from byhand.cli import options
 from byhand.cli.options import PATH, file, flag
 from byhand.cli.output import tell, working
+from byhand.errors import InputError
 
 _publishing = options.together(
     click.option(
@@ -57,6 +58,8 @@ def sheet(kinds: tuple[str, ...], jobs: int | None, **arguments: Any) -> None:
     from byhand import api
 
     names = [name for text in kinds for name in text.replace(",", " ").split()]
+    if kinds and not names:
+        raise InputError("--kind is empty. Give a name from `byhand list`.")
     with working(jobs):
         run = api.sheet(kinds=names, notify=tell, **arguments)
     print(run.folder)

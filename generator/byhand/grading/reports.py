@@ -19,11 +19,14 @@ from byhand.render.html_style import font_face
 from byhand.render.layout import Layout
 from byhand.render.sheets import Sheet, student
 from byhand.render.spreadsheet import write_csv
-from byhand.runs.folder import staged
+from byhand.runs.folder import FEEDBACK, staged
 
 TO_SETTLE = "to-settle.csv"
-_FEEDBACK = "feedback"
 _PAGES_A_CORE = 40
+_ANSWER_HEADINGS = (
+    *("id", "name", "question", "part", "typed"),
+    *("verdict", "mistake", "marks", "out of", "note"),
+)
 _OUTCOMES = {
     "right": "Right",
     "follows": "Follows",
@@ -59,33 +62,13 @@ def _mark_rows(marked: Marked) -> Iterator[list[str]]:
 
 
 def _answer_rows(marked: Marked) -> Iterator[list[str]]:
-    yield [
-        "id",
-        "name",
-        "question",
-        "part",
-        "typed",
-        "verdict",
-        "mistake",
-        "marks",
-        "out of",
-        "note",
-    ]
+    yield list(_ANSWER_HEADINGS)
     as_text = cache(plain)
     for result in marked.results:
-        paper = result.script.paper
+        whose = result.script.paper.id, result.script.paper.name
         for column, typed, outcome, marks, out_of, mistake, note in result.scores:
             numbers = _number(marks), _number(out_of)
-            yield [
-                paper.id,
-                paper.name,
-                *column,
-                typed,
-                outcome,
-                mistake or "",
-                *numbers,
-                as_text(note),
-            ]
+            yield [*whose, *column, typed, outcome, mistake or "", *numbers, as_text(note)]
 
 
 @cache
@@ -128,12 +111,12 @@ def write_reports(marked: Marked, folder: Path) -> None:
     """All or nothing: a failure leaves `folder` as it was."""
     sat = [result for result in marked.results if result.scores]
     stems = file_stems(Sheet(r.script.paper.id, r.script.paper.name, "", ()) for r in sat)
-    pages = [(f"{_FEEDBACK}/{stem}.html", r) for stem, r in zip(stems, sat, strict=True)]
+    pages = [(f"{FEEDBACK}/{stem}.html", r) for stem, r in zip(stems, sat, strict=True)]
     with staged(folder) as stage:
         write_csv(stage / "marks.csv", _mark_rows(marked))
         write_csv(stage / "answers.csv", _answer_rows(marked))
         write_entries(stage / TO_SETTLE, marked.queries, marked.decisions)
         _write_report(marked, pages, stage / "report.html")
-        (stage / _FEEDBACK).mkdir()
+        (stage / FEEDBACK).mkdir()
         work = partial(_write_feedback, marked.record.settings, stage)
         list(parallel.mapped(work, pages, "Writing feedback", _PAGES_A_CORE))

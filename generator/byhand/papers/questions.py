@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import structs
 
-from byhand.errors import InputError, unknown
+from byhand.errors import unknown
 from byhand.escaping import markdown_text
-from byhand.papers.quiz import Question, Slot
+from byhand.papers.quiz import Question, Slot, naming
 from byhand.problems.bank import Entry
 from byhand.problems.choices import as_multiple_choice
 from byhand.problems.drawing import draw
@@ -112,7 +112,7 @@ def draw_questions(
     on_paper: set[str] = set()
     revealed = avoid.revealed
     for slot in slots:
-        try:
+        with naming(slot.id):
             if slot.shape is None:
                 outcome = own_outcome(slot.entry, slot.question.given or {}, settings)
             else:
@@ -123,8 +123,6 @@ def draw_questions(
                 rng = Rng(seed, paper_id, slot.id, "options")
                 problem = as_multiple_choice(problem, outcome, rng)
             problems.append(dressed(problem, slot.question))
-        except InputError as error:
-            raise type(error)(f"Question {slot.id}: {error}") from None
         on_paper.add(problem.fingerprint)
         revealed |= frozenset(outcome.chain.reveals())
     return tuple(problems)

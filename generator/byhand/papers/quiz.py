@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct, structs
@@ -65,6 +66,15 @@ class Slot(NamedTuple):
     shape: Shape | None
 
 
+@contextmanager
+def naming(id: str) -> Iterator[None]:
+    """An error in the block says which question it is about."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"Question {id}: {error}") from None
+
+
 def quiz_of(
     kinds: Sequence[str] = (),
     count: int | None = None,
@@ -126,6 +136,7 @@ def slots(quiz: Quiz, bank: Bank, seed: int | str) -> list[Slot]:
         shape = question.exact_shape
         if question.given is None and shape is None:
             wanted = {**question.shape, "ties": quiz.settings.ties}
-            shape = choose_shape(entry, question.level, Rng(seed, "shape", id), wanted)
+            with naming(id):
+                shape = choose_shape(entry, question.level, Rng(seed, "shape", id), wanted)
         found[id] = Slot(id, entry, question, shape)
     return list(found.values())

@@ -21,6 +21,15 @@ _SHAPE = (*_SHAPE_LIMITS, "kernel", "variant", "setting")
 _QUESTION = ("kind", "id", "count", "level", "marks", "ask", "choices", "shape", "given")
 _WORDING = ("title", "note", "prompts")
 _QUIZ = ("shuffle", "formula_sheet", "templates")
+_TYPES = {
+    **{"int": "a whole number", "float": "a number", "str": "text", "bool": "true or false"},
+    **{"array": "a list", "object": "a table", "null": "nothing"},
+}
+_TOML_SLIPS = {
+    r"=\s*[“”‘’]": 'Use straight quotes (") round text.',
+    r"(?m)^[^\"'#\n]*\xa0": "Type the no-break spaces again as ordinary ones.",
+    r'"[^"\n]*\\[^"\\n]': "Put text that has a backslash in single quotes.",
+}
 _SPELLINGS = {"topic": "kind", "questions": "question", "center": "centre"}
 
 
@@ -52,6 +61,7 @@ def _converted(values: dict[str, Any], kind: type[S]) -> S:
         return msgspec.convert(values, kind, strict=False)
     except msgspec.ValidationError as error:
         problem, _, place = str(error).replace("`", "").partition(" - at $.")
+        problem = re.sub(r"\w+", lambda word: _TYPES.get(word[0], word[0]), problem)
         name = re.split(r"\W", place)[0]
         raise InputError(f"{name} = {quoted(values.get(name))} will not do. {problem}.") from None
 
@@ -109,8 +119,8 @@ def parse_quiz(text: str, path: Path) -> Quiz:
     try:
         return _quiz(tomllib.loads(text), path.parent)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        curly = re.search(r"=\s*[“”‘’]", text)
-        remedy = 'Use straight quotes (") round text.' if curly else "Text needs double quotes."
+        remedies = (say for sign, say in _TOML_SLIPS.items() if re.search(sign, text))
+        remedy = next(remedies, "Write key = value, with double quotes round text.")
         raise InputError(f"{path} is not valid TOML: {error}. {remedy}") from None
     except ValueError as error:
-        raise InputError(f"In {path}, {error}") from None
+        raise InputError(f"{path}: {error}") from None

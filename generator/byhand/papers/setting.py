@@ -24,7 +24,8 @@ Problems = tuple[Problem, ...]
 Drawer = Callable[[Avoid, str], Problems]
 Notify = Callable[[str], None]
 _PAPERS_A_CORE = 12
-_MOST_REPORTED = 10
+# Of papers that share a question, how many are named.
+_MOST_GROUPS, _MOST_IN_A_GROUP = 50, 5
 
 
 class Student(NamedTuple):
@@ -93,18 +94,23 @@ def dealt_version(seed: int | str, student_id: str, versions: int) -> int:
     return (place + Rng(seed, "deal", stem, block).integer(0, versions - 1)) % versions + 1
 
 
+def _some(texts: Sequence[str], between: str, most: int) -> str:
+    rest = [f"{len(texts) - most} more"] if len(texts) > most else []
+    return between.join([*texts[:most], *rest])
+
+
 def _report_shared(ids: Iterable[str], drawn: Iterable[Problems], who: str, notify: Notify) -> None:
     holders = defaultdict(list)
     for id, problems in zip(ids, drawn, strict=True):
         for problem in problems:
             if problem.shape:
                 holders[problem.id, problem.fingerprint].append(id)
-    shared = [(question, ids) for (question, _), ids in holders.items() if len(ids) > 1]
-    for question, ids in shared[:_MOST_REPORTED]:
-        more = f" and {len(ids) - 5} more" if len(ids) > 5 else ""
-        notify(f"{who} {', '.join(ids[:5])}{more} share question {question}.")
-    if len(shared) > _MOST_REPORTED:
-        notify(f"{len(shared) - _MOST_REPORTED} more are shared; see the record's fingerprints.")
+    shared = defaultdict(list)
+    for (question, _), group in holders.items():
+        if len(group) > 1:
+            shared[question].append(_some(group, " and ", _MOST_IN_A_GROUP))
+    for question, groups in shared.items():
+        notify(f"These {who} share question {question}: {_some(groups, '; ', _MOST_GROUPS)}.")
 
 
 def set_papers(
@@ -138,7 +144,7 @@ def set_papers(
     else:
         ids = [str(number) for number in range(1, size + 1)]
         drawn = list(_versions(draw, avoid, questions, size))
-    _report_shared(ids, drawn, "Students" if own_papers else "Versions", notify)
+    _report_shared(ids, drawn, "students" if own_papers else "versions", notify)
 
     by_id = {
         id: tuple(Rng(seed, "order", id).shuffled(problems)) if quiz.shuffle else problems

@@ -5,8 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from jinja2 import TemplateError
-
 from byhand import parallel
 from byhand.errors import InputError
 from byhand.problems.model import Problem
@@ -109,8 +107,9 @@ class Pages:
         name = self._pattern.format(template)
         try:
             return self._jinja.get_template(name).render(names).strip() + "\n"
-        except TemplateError as error:
-            if not self._layout.templates:
+        except Exception as error:
+            # A template is code, and a user's may raise anything.
+            if not self._layout.templates or isinstance(error, InputError | OSError):
                 raise
             raise InputError(
                 f"The page template {name}, or one that it uses from {self._layout.templates}, "

@@ -1,16 +1,19 @@
 """Filling an output folder so that a failed run leaves what was there untouched."""
 
 import filecmp
+import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 
 from byhand.errors import InputError
+from byhand.papers.records import RECORD
 
-RECORD = "record.json"
+FEEDBACK = "feedback"
+_STAGE = ".byhand-"
 _SUFFIXES = ("md", "tex", "pdf", "html", "docx", "csv")
 _OF_ONE_RUN = (
     *(f"{name}.{suffix}" for name in ("questions", "solutions", "key") for suffix in _SUFFIXES),
@@ -27,9 +30,13 @@ def target(out: Path | None, force: bool, name: str = "quiz") -> Path:
     """Where a run will go. Call it before the work, so that a refusal comes at once."""
     if out is None:
         return _unused(Path("output") / f"{name}-{datetime.now():%Y%m%d-%H%M%S}")
-    if out.exists() and not out.is_dir():
-        raise InputError(f"{out} is a file. Give --out a folder.")
-    if not force and out.exists() and any(out.iterdir()):
+    # Windows shells leave ~ to the program.
+    out = Path(os.path.expanduser(out))  # noqa: PTH111
+    nearest = next((path for path in (out, *out.parents) if os.path.lexists(path)), None)
+    if nearest and not nearest.is_dir():
+        raise InputError(f"{nearest} is not a folder. Give --out a folder.")
+    # The scratch folder of a run that was killed holds nothing that was printed.
+    if not force and out.exists() and any(not p.name.startswith(_STAGE) for p in out.iterdir()):
         raise InputError(
             f"{out} is not empty, and may hold the only key to a printed exam. "
             "Name another folder, or add --force."
@@ -37,28 +44,34 @@ def target(out: Path | None, force: bool, name: str = "quiz") -> Path:
     return out
 
 
-def _same(old: Path, new: Path) -> bool:
-    return new.exists() and filecmp.cmp(old, new, shallow=False)
+def _clashes(stage: Path, folder: Path) -> Iterator[Path]:
+    """What `folder` has under a staged name but with other contents, relative to both."""
+    for new in stage.iterdir():
+        old = folder / new.name
+        if new.is_dir() and old.is_dir():
+            yield from (new.name / inner for inner in _clashes(new, old))
+        elif old.exists() and not filecmp.cmp(old, new, shallow=False):
+            yield Path(new.name)
 
 
 def _set_aside(stage: Path, folder: Path) -> None:
     """Keep the old record, and move away the files that would be lost or would mislead."""
     # One may be a .tex that was edited, or a table of responses that was filled in.
-    names = {
-        path.name
-        for path in stage.iterdir()
-        if (folder / path.name).is_file() and not _same(folder / path.name, path)
-    }
-    record = folder / RECORD
-    if record.is_file() and (stage / RECORD).exists():
-        if RECORD in names:
-            # An old key.pdf beside a new questions.md would be a wrong key.
-            names |= {name for name in _OF_ONE_RUN if (folder / name).exists()}
-        record.rename(_unused(folder / "record-old.json"))
+    leaving = set(_clashes(stage, folder))
+    if Path(RECORD) in leaving:
+        # An old key.pdf beside a new questions.md would be a wrong key.
+        leaving |= set(map(Path, _OF_ONE_RUN))
+    if (stage / FEEDBACK).exists():
+        # Likewise the page of a student who no longer has marks.
+        leaving.add(Path(FEEDBACK))
+    if (stage / RECORD).exists() and (folder / RECORD).is_file():
+        (folder / RECORD).rename(_unused(folder / "record-old.json"))
     shelf = _unused(folder / "old")
-    for name in names - {RECORD}:
-        shelf.mkdir(exist_ok=True)
-        (folder / name).rename(shelf / name)
+    # Sorted, so that a folder goes before what is in it.
+    for name in sorted(leaving):
+        if (folder / name).exists():
+            (shelf / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).rename(shelf / name)
 
 
 def _move_in(stage: Path, folder: Path) -> None:
@@ -73,13 +86,15 @@ def _move_in(stage: Path, folder: Path) -> None:
 @contextmanager
 def staged(folder: Path) -> Iterator[Path]:
     """A scratch folder whose files move into `folder` only if the block succeeds."""
-    is_new = not folder.exists()
+    made = [path for path in (folder, *folder.parents) if not path.exists()]
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        with tempfile.TemporaryDirectory(prefix=".byhand-", dir=folder) as stage:
+        with tempfile.TemporaryDirectory(prefix=_STAGE, dir=folder) as stage:
             yield Path(stage)
             _set_aside(Path(stage), folder)
             _move_in(Path(stage), folder)
     finally:
-        if is_new and not any(folder.iterdir()):
-            folder.rmdir()
+        # This stops at the first that holds anything.
+        with suppress(OSError):
+            for path in made:
+                path.rmdir()

@@ -5,11 +5,11 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from byhand.papers.records import save
+from byhand.papers.records import RECORD, save
 from byhand.problems.record import Record
 from byhand.render.key import write_key_csv
 from byhand.render.layout import Layout
-from byhand.runs.folder import RECORD, staged
+from byhand.runs.folder import staged
 from byhand.runs.formats import WRITERS
 
 

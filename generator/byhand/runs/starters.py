@@ -22,6 +22,8 @@ def _write(texts: dict[Path, str]) -> list[Path]:
 
 def quiz(name: str, folder: Path) -> tuple[list[Path], str]:
     """The files written, and the command to run next."""
+    if not Path(name).name.removesuffix(".toml").strip():
+        raise InputError(f"{quoted(name)} cannot name a quiz. Write it like midterm.")
     path = folder / (name if name.endswith(".toml") else f"{name}.toml")
     text = (_STARTERS / "quiz.toml").read_text(encoding="utf-8")
     return _write({path: text}), f'byhand sheet "{path}"'
