@@ -31,7 +31,6 @@ from byhand.problems.labels import (
     lettered,
     located,
     numbered,
-    point_names,
     worded,
 )
 from byhand.problems.model import Label, Shape
@@ -48,7 +47,7 @@ __all__ = [
     "Numbers", "OnePoint", "Point", "PointNumber",
     "Points", "Positive", "Q", "Rng", "Segment", "SettingName",
     "Shape", "Ties", "among", "blobs", "centre_names", "cluster_sizes", "clustered", "indexed",
-    "lettered", "located", "mistake", "numbered", "one_of", "part", "placed", "point_names",
+    "lettered", "located", "mistake", "numbered", "one_of", "part", "placed",
     "read_count", "read_numbers", "read_point", "read_points", "read_rational",
     "scatter", "scattered", "step", "tidy", "worded", "xy",
 ]  # fmt: skip

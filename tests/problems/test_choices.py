@@ -2,10 +2,12 @@ from collections import Counter
 
 import pytest
 import sympy
-from helpers import KINDS, record_of
 
+from byhand.papers.questions import own_problem
+from byhand.problems.bank import Bank
 from byhand.problems.model import LEVELS
 from byhand.render.sections import afterwords
+from helpers import KINDS, record_of
 
 CORE = ["lloyd-round", "lloyd-run", "kmeanspp-next", "kernel-distance"]
 
@@ -49,3 +51,10 @@ def test_wrong_options_are_often_real_mistakes_that_the_solution_names(kind):
 def test_choices_leave_the_numbers_and_the_marks_alone():
     plain, choice = (record_of(KINDS, choices=c).papers[0].questions for c in (False, True))
     assert [(p.given, p.marks) for p in plain] == [(p.given, p.marks) for p in choice]
+
+
+def test_an_answer_of_hundreds_of_digits_still_gets_options():
+    points = [(i * i % 101, i * 37 % 89) for i in range(200)]
+    given = {"points": points, "assignment": [i % 3 + 1 for i in range(200)], "metric": "cityblock"}
+    problem = own_problem(Bank().entry("silhouette"), given, choices=True)
+    assert len({option.shown for option in problem.options}) == 4

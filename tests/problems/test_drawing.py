@@ -2,13 +2,13 @@ import json
 from pathlib import Path
 
 import pytest
-from helpers import KINDS, assert_current, drawn, record_of, solve
 
 from byhand.errors import DrawError
 from byhand.problems import drawing
 from byhand.problems.bank import Bank
 from byhand.problems.model import LEVELS, Shape
 from byhand.problems.rng import Rng
+from helpers import KINDS, assert_current, drawn, record_of, solve
 
 GOLDEN = Path(__file__).parents[1] / "data" / "draws.json"
 

@@ -1,7 +1,7 @@
 import pytest
-from helpers import solve
 
 from byhand.errors import InputError
+from helpers import solve
 
 POINTS = "A1(2,10), A2(2,5), B1(5,8), C1(1,2)"
 

@@ -1,11 +1,11 @@
 import pytest
-from helpers import solve
 
 from byhand.maths.exact import Q, exp, rounded, sign, smallest, sqrt
 from byhand.problems import phrases
 from byhand.problems.printing import places_for, tex
 from byhand.problems.record import Style
 from byhand.problems.wording import in_notation
+from helpers import solve
 
 
 @pytest.mark.parametrize(

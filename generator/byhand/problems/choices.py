@@ -42,7 +42,8 @@ def _rational(value: Any) -> Any:
 
 def _nudged(rng: Rng, number: Q, finer: int) -> Q:
     """A number of the same form, a few steps or up to two fifths away."""
-    grain = _grain(number) / finer
+    # No eye tells forms apart past a few digits, and a finer grain would overflow the draw.
+    grain = max(_grain(number) / finer, abs(number) / 10**15)
     reach = max(3, int(abs(number) / grain * Q(2, 5)))
     return number + grain * rng.integer(1, reach) * rng.choice((-1, 1))
 

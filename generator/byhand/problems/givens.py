@@ -42,7 +42,8 @@ class Givens(Struct):
 
     @classmethod
     def read(cls, raw: Mapping[str, Any]) -> Self:
-        inputs, values = cls.inputs(), {}
+        inputs = cls.inputs()
+        values: dict[str, Any] = {}
         # Points first, because centres may be given by the points' names.
         for spelt, value in sorted(raw.items(), key=lambda pair: pair[0] not in _NAMING):
             name = _SPELLINGS.get(spelt, spelt).replace("-", "_")
