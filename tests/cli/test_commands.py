@@ -115,3 +115,14 @@ def test_check_exits_1_on_a_fault(byhand, tmp_path):
     template = tmp_path / "spread.md.j2"
     template.write_text(template.read_text("utf-8").replace("on its own", "as $1+1=3$"), "utf-8")
     assert "1+1=3" in byhand("check", "spread", "--bank", ".", "--draws", 3, status=1).stdout
+
+
+def test_file_names_do_not_depend_on_the_locale(byhand, tmp_path):
+    (tmp_path / "class.csv").write_text("id,name\n7,Дмитрий\n", encoding="utf-8")
+    plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    sheet = "sheet lloyd-round --roster class.csv --split --format md,pdf,html --out quiz"
+    byhand(*sheet.split(), **plain)
+    byhand("mark", "quiz", "quiz/key.csv", "--out", "marks", **plain)
+    names = {path.name for path in tmp_path.glob("*/*/7-*")}
+    assert names == {"7-Дмитрий.md", "7-Дмитрий.pdf", "7-Дмитрий.html"}
+    assert len(list(tmp_path.glob("marks/feedback/7-Дмитрий.html"))) == 1

@@ -13,7 +13,7 @@ from byhand.grading.corrections import write_entries
 from byhand.grading.scoring import Result
 from byhand.problems.record import Settings
 from byhand.render.documents import Pages
-from byhand.render.file_names import file_stems
+from byhand.render.file_names import file_stems, on_disk
 from byhand.render.html import FILTERS
 from byhand.render.html_style import font_face
 from byhand.render.layout import Layout
@@ -86,7 +86,9 @@ def _write_page(path: Path, document: str, **names: object) -> None:
 def _write_feedback(settings: Settings, folder: Path, page: tuple[str, Result]) -> None:
     address, result = page
     scores = {score.column: score for score in result.scores}
-    _write_page(folder / address, "feedback", settings=settings, result=result, scores=scores)
+    _write_page(
+        folder / on_disk(address), "feedback", settings=settings, result=result, scores=scores
+    )
 
 
 def _write_report(marked: Marked, pages: list[tuple[str, Result]], path: Path) -> None:

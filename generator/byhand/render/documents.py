@@ -11,7 +11,7 @@ from byhand.problems.model import Problem
 from byhand.problems.record import Record, Settings
 from byhand.render import blanks, key, sections, sizes
 from byhand.render.figure_files import FIGURES
-from byhand.render.file_names import file_stems
+from byhand.render.file_names import file_stems, on_disk
 from byhand.render.layout import Layout, ignore
 from byhand.render.sheets import Sheet, facts, question_sheets, solution_sheets, span_label
 from byhand.templating import environment
@@ -50,7 +50,7 @@ class Document(NamedTuple):
         return "../" * self.path.count("/") + FIGURES
 
     def file(self, folder: Path, suffix: str) -> Path:
-        path = folder / f"{self.path}.{suffix}"
+        path = folder / on_disk(f"{self.path}.{suffix}")
         path.parent.mkdir(parents=True, exist_ok=True)
         return path
 

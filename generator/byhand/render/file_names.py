@@ -1,5 +1,6 @@
 """A file name for each paper."""
 
+import os
 import unicodedata
 from collections.abc import Iterable
 from itertools import chain, count
@@ -19,6 +20,11 @@ def _stem(sheet: Sheet) -> str:
     stem = unicodedata.normalize("NFC", "-".join("".join(kept).split()))
     stem = stem.encode()[:_MOST_BYTES].decode(errors="ignore") or "paper"
     return f"paper-{stem}" if stem.lower() in _WINDOWS_DEVICES else stem
+
+
+def on_disk(name: str) -> str:
+    """The name that comes out as UTF-8 whatever the locale."""
+    return os.fsdecode(name.encode())
 
 
 def file_stems(sheets: Iterable[Sheet]) -> list[str]:
