@@ -40,6 +40,7 @@ def test_a_record_saved_by_notepad_opens_from_its_folder(tmp_path):
         (lambda record, own: own.update(id="other"), "each question once"),
         (lambda record, own: own["answers"].pop("objective"), "do not match"),
         (lambda record, own: own["answers"].update(centres=[]), "no answer for 'centres'"),
+        (lambda record, own: own["answers"]["centres"][0].clear(), "no answer for"),
         (lambda record, own: own["parts"][-1].update(places=None), "no decimal places"),
         (lambda record, own: own["parts"][-1].update(marks=-1), "negative marks"),
     ],
@@ -72,3 +73,11 @@ def test_every_kind_makes_a_sound_record(tmp_path, choices):
     record = record_of(level="easy", choices=choices)
     save(record, tmp_path / "record.json")
     assert len(load(tmp_path).papers[0].questions) == len(KINDS)
+
+
+def test_a_make_up_refuses_a_shape_that_cannot_be_drawn(tmp_path):
+    record = json.loads(FIRST.read_bytes())
+    del record["papers"][0]["questions"][2]["shape"]["dimensions"]
+    (tmp_path / "record.json").write_text(json.dumps(record))
+    with pytest.raises(byhand.InputError, match=r"kernel-distance-1 .* dimensions = 0"):
+        byhand.sheet(make_up=[tmp_path], out=tmp_path / "out")

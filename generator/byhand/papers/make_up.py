@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import msgspec
 from msgspec import structs
 
+from byhand import limits
 from byhand.errors import InputError
 from byhand.papers.questions import Avoid
 from byhand.papers.quiz import Question, Quiz
@@ -32,10 +33,24 @@ def _shape_of_own(problem: Problem, bank: Bank) -> dict[str, int | str]:
     return {name: size for name, size in sizes.items() if size and getattr(sample, name)}
 
 
+def _check_shape(problem: Problem, bank: Bank) -> None:
+    """A draw of no points, or in no dimensions, would never end."""
+    shapes = [shape for own in bank.entry(problem.kind).load().shapes.values() for shape in own]
+    for name in ("points", "dimensions", "k"):
+        size = getattr(problem.shape, name)
+        if size < all(getattr(shape, name) for shape in shapes) or size > limits.POINTS:
+            raise InputError(
+                f"Question {problem.id} of the record has {name} = {size}, which cannot be drawn. "
+                "Give the record as the run wrote it."
+            )
+
+
 def make_up_quiz(record: Record, bank: Bank, notify: Callable[[str], None]) -> Quiz:
     questions = []
     for question, problem in stored_questions(record):
-        if not problem.shape:
+        if problem.shape:
+            _check_shape(problem, bank)
+        else:
             notify(f"Question {problem.id} had your own numbers, so it gets drawn ones.")
             question = structs.replace(question, shape=_shape_of_own(problem, bank), given=None)
         same = {"id": problem.id, "kind": problem.kind, "count": 1, "exact_shape": problem.shape}

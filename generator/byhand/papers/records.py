@@ -30,7 +30,7 @@ def _problem_faults(problem: Problem) -> Iterator[str]:
         yield "parts that do not match its answers"
     for part in parts:
         value = problem.answers.get(part.name)
-        if value is None or (part.items and value == []):
+        if value is None or (part.items and isinstance(value, list) and [] in (value, *value)):
             yield f"no answer for {quoted(part.name)}"
         if part.marks < 0:
             yield f"negative marks for {quoted(part.name)}"
