@@ -58,7 +58,7 @@ class RunKind(kit.Kind[G]):
     def first_centres(self) -> tuple[Point, ...]:
         return self.run.stages[0].update.centres
 
-    @part("numbers", ask=False, items=lambda s: kit.numbered(len(s.trace)))
+    @part("numbers", ask=False, open_ended=True, items=lambda s: kit.numbered(len(s.trace)))
     def trace(self) -> tuple[Exact, ...]:
         return self.run.trace
 

@@ -9,11 +9,11 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from helpers import KINDS, assert_current, drawn
 
 import byhand as api
 from byhand.problems.bank import Bank
 from byhand.render.markdown import problem_text
+from helpers import KINDS, assert_current, drawn
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

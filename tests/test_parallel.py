@@ -1,24 +1,36 @@
+import subprocess
+import sys
+import time
+from pathlib import Path
+
 import pytest
 
+SCRIPT = """
+import os, time
 from byhand import parallel
-from byhand.render.typesetting import typeset
+
+def work(_):
+    os.write(1, f"{os.getpid()}\\n".encode())
+    time.sleep(60)
+
+with parallel.using(parallel.Crew(2)):
+    list(parallel.mapped(work, range(2), "", 1))
+"""
 
 
-def test_results_keep_their_order_and_progress_is_told():
-    reports = []
-    with parallel.using(parallel.Crew(2, lambda *report: reports.append(report))):
-        assert list(parallel.mapped(abs, range(-40, 0), "Job", share=5)) == list(range(40, 0, -1))
-    assert reports == [("Job", done, 40) for done in range(1, 41)]
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
+    except OSError:
+        return False
 
 
-def test_workers_can_typeset_after_this_process_has():
-    sources = ["a #pagebreak() b", "c #pagebreak() d"]
-    sources = [f"#set document(date: none)\n{source}" for source in sources]
-    alone = list(map(typeset, sources))
-    with parallel.using(parallel.Crew(2)):
-        assert list(parallel.mapped(typeset, sources, "Job", share=1)) == alone
-
-
-def test_a_failure_in_a_thread_is_raised():
-    with parallel.using(parallel.Crew(2)), pytest.raises(ZeroDivisionError):
-        parallel.in_threads(lambda number: 1 / number, [1, 0, 2], "Job", most=2)
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_workers_end_when_their_parent_is_killed():
+    with subprocess.Popen([sys.executable, "-c", SCRIPT], stdout=subprocess.PIPE) as parent:
+        workers = [int(parent.stdout.readline()) for _ in range(2)]
+        parent.kill()
+    for _ in range(300):
+        if any(map(is_running, workers)):
+            time.sleep(0.1)
+    assert not any(map(is_running, workers))

@@ -46,6 +46,16 @@ def _start_worker(work: Callable[[Any], Any], items: Sequence[Any]) -> None:
     _crew.set(Crew())
     # Ctrl-C is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed outright cannot stop its workers."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _work_on(index: int) -> Any:

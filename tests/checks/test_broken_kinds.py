@@ -1,13 +1,13 @@
 """Each check can fail: the starter kind, broken in one way at a time."""
 
 import pytest
-from helpers import drawn
 from msgspec import structs
 
 from byhand.checks.faults import key_faults, option_faults
 from byhand.checks.survey import survey
 from byhand.problems.bank import Bank
 from byhand.runs import starters
+from helpers import drawn
 
 HINT = "Average each coordinate on its own."
 SPREAD = "return sum(self.squares, Q(0))"

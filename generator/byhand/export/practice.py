@@ -7,7 +7,6 @@ import msgspec
 
 from byhand import parallel
 from byhand.export.practice_answers import Tables
-from byhand.marking.guidance import is_open_ended
 from byhand.problems.bank import Bank
 from byhand.problems.model import Problem
 from byhand.problems.record import Record
@@ -43,7 +42,6 @@ def write(record: Record, folder: Path, layout: Layout) -> None:
         FILTERS,
         document="practice",
         font=font_face(),
-        is_open_ended=is_open_ended,
         lookups=lambda problem: lookups[id(problem)],
     )
     page = pages.document(record, document)

@@ -7,7 +7,6 @@ from typing import Any
 from msgspec import Struct
 
 from byhand.marking.following import Follower
-from byhand.marking.guidance import is_open_ended
 from byhand.marking.intervals import interval
 from byhand.marking.marker import mark
 from byhand.marking.rounding import all_rounded
@@ -129,6 +128,6 @@ class Tables:
             return Lookup("choice", 1, "0", False, part.marks, list(self._options()))
         key = decode(part.type, self._problem.answers[part.name])
         margin = interval(ZERO, part.places or 0)[1] if part.type in EXACT_TYPES else ZERO
-        size = 0 if is_open_ended(part) else len(leaves(key))
+        size = 0 if part.open_ended else len(leaves(key))
         known = list(self._values(part, key))
         return Lookup(part.type, size, str(margin), part.probability, part.marks, known)

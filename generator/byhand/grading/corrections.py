@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from byhand.errors import InputError, quoted, unknown
 from byhand.grading.columns import Column
-from byhand.grading.responses import ID_HEADINGS, as_typed
+from byhand.grading.responses import ID_HEADINGS
 from byhand.maths.exact import Q
 from byhand.reading.grid import heading_key
 from byhand.reading.numbers import read_rational
@@ -98,7 +98,7 @@ def _decision(entry: Entry, place: str, columns: Sequence[Column]) -> Decision:
         raise InputError(f"{action!r} needs one student. Give an id.")
     if action == "absent":
         return Decision(entry, place)
-    marks = read_rational(as_typed(entry.value)) if action == "override" else None
+    marks = read_rational(entry.value) if action == "override" else None
     return Decision(entry, place, _columns(entry, columns), marks)
 
 
@@ -109,8 +109,7 @@ def read_corrections(path: Path, columns: Sequence[Column]) -> list[Decision]:
     decisions = []
     for row in rows:
         cells = {field: row.cell(places.get(field)) for field in Entry._fields}
-        plain = {field: as_typed(cells[field]) for field in ("question", "part")}
-        entry = Entry(**cells | plain | {"action": cells["action"].lower()})
+        entry = Entry(**cells | {"action": cells["action"].lower()})
         place = f"Row {row.number} of {path}"
         try:
             if entry.action:

@@ -35,11 +35,6 @@ class Responses(NamedTuple):
     columns: list[Column]
 
 
-def as_typed(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from reinterpreting a cell."""
-    return cell[1:] if re.match(r"'[-=+@\d]", cell) else cell
-
-
 def _spellings(columns: list[Column]) -> dict[str, tuple[str, ...]]:
     questions = [column.question for column in columns]
     # A question with one part needs no more than its id.

@@ -8,7 +8,7 @@ from msgspec import structs
 from byhand.errors import InputError, quoted
 from byhand.grading.columns import Column
 from byhand.grading.corrections import EVERYONE, ON_ANSWERS, ON_ROWS, Decision, Entry
-from byhand.grading.responses import Response, as_typed
+from byhand.grading.responses import Response
 from byhand.problems.record import Paper, Record
 from byhand.reading.grid import heading_key
 
@@ -27,7 +27,7 @@ class Script(NamedTuple):
 
 def _loose(id: str) -> str:
     """What is left of an id once a spreadsheet or a typist has been at it."""
-    return as_typed(id).casefold().removesuffix(".0").lstrip("0")
+    return id.casefold().removesuffix(".0").lstrip("0")
 
 
 class _Students:
@@ -43,7 +43,7 @@ class _Students:
         named = [paper for paper in alike if name and heading_key(paper.name) == heading_key(name)]
         if len(named) == 1:
             return named[0]
-        if paper := self.papers.get(id) or self.papers.get(as_typed(id)):
+        if paper := self.papers.get(id):
             return paper
         likely = alike or [paper for paper in self.papers.values() if name and paper.name == name]
         guess = f" Is it {' or '.join(paper.id for paper in likely[:3])}?" if likely else ""
@@ -97,7 +97,7 @@ class _Matcher:
         """Whose row it is, and the version that it names."""
         if self.record.roster:
             return self.students.find(response.id, response.name), response.version
-        id, version = as_typed(response.id), response.version
+        id, version = response.id, response.version
         if not version and len(self.versions) == 1:
             version = next(iter(self.versions))
         elif not version:

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from byhand.errors import InputError
 from byhand.marking import picks
 from byhand.marking.clusters import clusters
-from byhand.marking.guidance import is_open_ended
 from byhand.marking.labels import Labels
 from byhand.marking.quantities import Number, Quantities
 from byhand.problems.model import Part, Value
@@ -52,7 +51,7 @@ def read_answer(part: Part, text: str, like: Value, points: Sequence[Value] = ()
         case "number":
             return _of_numbers(quantities.number(text))
         case "numbers":
-            read = quantities.sequence if is_open_ended(part) else quantities.numbers
+            read = quantities.sequence if part.open_ended else quantities.numbers
             return _of_numbers(read(text, len(like)))
         case "point":
             return _of_numbers(quantities.point(text, len(like)))

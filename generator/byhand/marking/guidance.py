@@ -9,11 +9,6 @@ def is_lettered(part: Part) -> bool:
     return part.typed in tuple(LETTERS) and part.shown.startswith(f"{part.typed}: ")
 
 
-def is_open_ended(part: Part) -> bool:
-    """Whether the length of a list is part of the answer, as a run's rounds are of its trace."""
-    return part.type == "numbers" and (part.name == "trace" or not part.items)
-
-
 def _for_each(part: Part) -> str:
     names = [item.typed for item in part.items]
     if not names:
@@ -37,7 +32,7 @@ def entry_help(part: Part) -> str:
             return f"Type a number, {decimals}, such as {sample}."
         case "count":
             return "Type a whole number, such as 307."
-        case "numbers" if is_open_ended(part):
+        case "numbers" if part.open_ended:
             return f"Type the numbers in order with commas between, {decimals}: {sample}, ..."
         case "numbers":
             return f"Type a number {each} with commas between, {decimals}: {sample}, ..."

@@ -1,6 +1,7 @@
 """A make-up paper: the shape of an earlier sitting, and none of its numbers."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 
 import msgspec
 from msgspec import structs
@@ -78,7 +79,11 @@ def avoiding(
     for problem in earlier.values():
         kind = bank.entry(problem.kind).load()
         if kind.reveals is not Kind.reveals:
-            revealed.update(kind(kind.given_type.read(problem.given)).reveals())
+            chain = kind(kind.given_type.read(problem.given))
+            # A statement that has since left the bank cannot come again.
+            with suppress(InputError):
+                chain.validate()
+                revealed.update(chain.reveals())
     strict = Avoid(used, frozenset(revealed))
     try:
         draw(strict, "1")

@@ -69,8 +69,11 @@ def _near(rng: Rng, part: Part, value: Any, attempt: int) -> Any:
         # Moving a share from one entry to another keeps their sum.
         share = _nudged(rng, entries[a], 1) - entries[a]
         entries[a], entries[b] = entries[a] + share, entries[b] - share
-    else:
+    elif is_rough(entries[a]):
         entries[a] = _nudged(rng, entries[a], 1)
+    else:
+        # A coordinate's size says nothing of how far off it could plausibly be.
+        entries[a] += _grain(entries[a]) * rng.integer(1, 4) * rng.choice((-1, 1))
     return tuple(entries)
 
 

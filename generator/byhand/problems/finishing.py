@@ -54,6 +54,7 @@ def _part(outcome: Outcome, name: str, wording: Wording, style: Style) -> Part:
     chain, asking, value = outcome.chain, outcome.asking(name), outcome.answers[name]
     symbol = asking.symbol(chain) if callable(asking.symbol) else asking.symbol
     others = (normalised(asking.type, other) for other in asking.also(chain)) if asking.also else ()
+    items = _labels(_items(chain, asking, value), style)
     part = Part(
         name=name,
         type=asking.type,
@@ -63,9 +64,10 @@ def _part(outcome: Outcome, name: str, wording: Wording, style: Style) -> Part:
         shown="",
         typed="",
         symbol=symbol and in_notation(f"${symbol}$", style).strip("$"),
-        items=_labels(_items(chain, asking, value), style),
+        items=items,
         options=_labels(_options(chain, asking), style),
         probability=asking.probability,
+        open_ended=asking.open_ended or (asking.type == "numbers" and not items),
         also=tuple(encode(other) for other in others if other != value),
     )
     return structs.replace(

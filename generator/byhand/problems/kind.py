@@ -27,6 +27,7 @@ class Asking:
     items: Labeller | None
     options: Labeller | None
     probability: bool
+    open_ended: bool
     also: Callable[[Any], Iterable[Any]] | None
     between: Bounds | Callable[[Any], Bounds] | None
 
@@ -72,6 +73,7 @@ def part(
     items: Labeller | None = None,
     options: Labeller | None = None,
     probability: bool = False,
+    open_ended: bool = False,
     also: Callable[[Any], Iterable[Any]] | None = None,
     between: Bounds | Callable[[Any], Bounds] | None = None,
 ) -> Callable[[Callable[[Any], T]], Link[T]]:
@@ -80,9 +82,12 @@ def part(
     With `ask=False` it is asked only in step-by-step drills, or when a quiz file names it.
     `items` names the entries of a list (by default the points, or the centres for "points"),
     `options` what a choice is among, and `also` any other right values. Functions get the chain.
+    `open_ended` hides the length of a list of numbers.
     `between` bounds the multiple-choice options; by default they keep a positive value's sign.
     """
-    asking = Asking(type, marks, ask, symbol, items, options, probability, also, between)
+    asking = Asking(
+        type, marks, ask, symbol, items, options, probability, open_ended, also, between
+    )
     return lambda work: Link(work, asking)
 
 

@@ -71,6 +71,8 @@ class Part(Struct, frozen=True, omit_defaults=True):
     items: tuple[Label, ...] = ()
     options: tuple[Label, ...] = ()
     probability: bool = False
+    # Whether the length of a list is part of the answer, so that it gets one box and no more.
+    open_ended: bool = False
     # Other values that are right too.
     also: tuple[Value, ...] = ()
 

@@ -65,7 +65,7 @@ def answer_rows(problem: Problem, part: Part) -> list[Row]:
         case "order":
             places = [Blank(f"{place}.", 4) for place in range(1, len(options) + 1)]
             return [Row("", places)]
-        case "numbers" if part.name == "trace":
+        case "numbers" if part.open_ended:
             # A box for each step would tell how many rounds there are.
             return [Row("", [Blank("", _WIDE)])]
         case "numbers" | "points" | "assignment" | "groups":
@@ -87,4 +87,5 @@ def _count_numbers(value: Value) -> int:
 def working_room(problem: Problem) -> int:
     """Centimetres of empty page: more for more data and more steps, none without numbers."""
     numbers = _count_numbers(problem.given)
-    return min(9, round(2 + numbers / 6 + len(problem.answers) / 2)) if numbers else 0
+    in_words = all(part.places is None and part.type != "count" for part in problem.chain)
+    return 0 if in_words else min(9, round(2 + numbers / 6 + len(problem.answers) / 2))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from byhand.errors import InputError
-from byhand.marking.guidance import entry_help, is_open_ended
+from byhand.marking.guidance import entry_help
 from byhand.problems.model import Label, Part, Problem
 from byhand.reading.numbers import with_decimal_point
 from byhand.render.sections import lettered_options
@@ -61,7 +61,7 @@ def form_for(problem: Problem, part: Part) -> Form:
             return Form("typed", _rows([None], len(value)))
         case "points" if part.items:
             return Form("typed", _rows(part.items, len(value[0])))
-        case "numbers" if not is_open_ended(part):
+        case "numbers" if not part.open_ended:
             return Form("typed", _rows(part.items))
     return Form("typed", one)
 

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from byhand.errors import InputError
 from byhand.marking.answers import Answer, prepared, read_answer
 from byhand.marking.comparing import stands_for
-from byhand.marking.guidance import is_open_ended
 from byhand.marking.marker import mark
 from byhand.problems.bank import Bank
 from byhand.problems.model import Part, Problem
@@ -50,7 +49,7 @@ def _pointer(problem: Problem, part: Part, typed: str) -> str:
     if part.type in _YES_OR_NO:
         # To name one would be to answer it.
         return f"You have judged {len(wrong)} of the {len(part.items)} wrongly."
-    which = "only" if len(wrong) == 1 and not is_open_ended(part) else "first"
+    which = "only" if len(wrong) == 1 and not part.open_ended else "first"
     return f"The {which} entry that is wrong: {part.items[wrong[0]].shown}."
 
 
