@@ -182,7 +182,9 @@ def test_an_order_and_a_list_of_unknown_length(page, tmp_path):
     problem = solve("lloyd-round", **ROUND)
     first = problem.parts[0]
     order = structs.replace(first, name="order", type="order", items=(), options=first.items[:3])
-    trace = structs.replace(first, name="trace", type="numbers", items=(), places=2, open_ended=True)
+    trace = structs.replace(
+        first, name="trace", type="numbers", items=(), places=2, open_ended=True
+    )
     problem = structs.replace(
         problem,
         parts=(order, trace),
@@ -208,7 +210,7 @@ def test_an_order_and_a_list_of_unknown_length(page, tmp_path):
 
 def test_the_boxes_for_a_trace_do_not_tell_the_rounds(page, tmp_path):
     run = solve("lloyd-run", points="1, 2, 3, 10, 11, 12", centres="1, 2")
-    trace = next(part for part in run.chain if part.name == "trace", open_ended=True)
+    trace = next(part for part in run.chain if part.name == "trace")
     others = tuple(part for part in run.chain if part != trace)
     opened(page, tmp_path, record_with(structs.replace(run, parts=(trace,), other_parts=others)))
     assert page.locator(".field").count() == 1

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec import Struct
 
@@ -19,7 +19,12 @@ class Name(Struct, frozen=True):
     drawn: str
 
     def label(self, point: Point = ()) -> Label:
-        return Label(self.typed, f"${self.tex}$", tuple(map(str, point)))
+        return _label(self, point)
+
+
+@lru_cache(maxsize=4096)
+def _label(name: Name, point: Point) -> Label:
+    return Label(name.typed, f"${name.tex}$", tuple(map(str, point)))
 
 
 def _subscript(index: object) -> str:

@@ -1,7 +1,7 @@
 """From a worked chain to its sentences, through the kind's template."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +58,8 @@ def wording_environment(folder: Path | None = None) -> Environment:
     return jinja
 
 
+# Prompts and hints come again in every version, which then share one string.
+@lru_cache(maxsize=1024)
 def tidied(markdown: str) -> str:
     """One line a paragraph and one blank line between blocks, however the template is laid out."""
     if "\n" not in markdown:

@@ -1,6 +1,6 @@
 """Which documents a record makes, and the page templates that lay them out in any format."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,6 +19,8 @@ from byhand.templating import environment
 # Fewer problems are written sooner than a worker starts. Students' files go in groups.
 _MANY_PROBLEMS = 400
 _GROUP = 50
+# How many of a template's outputs make a piece of a streamed document.
+_PIECE = 200
 _HELPERS = (
     blanks.answer_rows,
     blanks.working_room,
@@ -53,6 +55,10 @@ class Document(NamedTuple):
         path = folder / on_disk(f"{self.path}.{suffix}")
         path.parent.mkdir(parents=True, exist_ok=True)
         return path
+
+    def save(self, folder: Path, suffix: str, pieces: Iterable[str]) -> None:
+        with self.file(folder, suffix).open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(pieces)
 
 
 def documents(record: Record, layout: Layout) -> Iterator[Document]:
@@ -103,10 +109,19 @@ class Pages:
         self._jinja.filters |= filters
         self._jinja.globals |= {helper.__name__: helper for helper in _HELPERS} | names
 
-    def render(self, template: str, **names: Any) -> str:
+    def _pieces(self, template: str, **names: Any) -> Iterator[str]:
+        """The text, stripped and with one last newline. No run of white space is cut in two."""
         name = self._pattern.format(template)
         try:
-            return self._jinja.get_template(name).render(names).strip() + "\n"
+            stream = self._jinja.get_template(name).stream(names)
+            stream.enable_buffering(_PIECE)
+            space = None
+            for piece in stream:
+                text = piece.lstrip() if space is None else space + piece
+                if body := text.rstrip():
+                    yield body
+                space = text[len(body) :] if text else None
+            yield "\n"
         except Exception as error:
             # A template is code, and a user's may raise anything.
             if not self._layout.templates or isinstance(error, InputError | OSError):
@@ -116,8 +131,15 @@ class Pages:
                 f"has a fault: {error}. Mend it or remove it."
             ) from None
 
+    def render(self, template: str, **names: Any) -> str:
+        return "".join(self._pieces(template, **names))
+
     def document(self, record: Record, document: Document) -> str:
-        return self.render(
+        return "".join(self.streamed(record, document))
+
+    def streamed(self, record: Record, document: Document) -> Iterator[str]:
+        """A document in pieces, so that a large one is never all in memory."""
+        return self._pieces(
             document.template,
             settings=record.settings,
             formula_sheet=_headed(record.formula_sheet),

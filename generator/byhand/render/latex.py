@@ -80,8 +80,7 @@ def _write(record: Record, folder: Path, layout: Layout, documents: Sequence[Doc
     filters = LatexMarkup(width, Inserts(figure, text)).filters()
     pages = Pages(_PATTERN, layout, filters, fragment=layout.fragment, pictures=True)
     for document in documents:
-        source = pages.document(record, document)
-        document.file(folder, "tex").write_text(source, encoding="utf-8", newline="\n")
+        document.save(folder, "tex", pages.streamed(record, document))
 
 
 def write(record: Record, folder: Path, layout: Layout) -> None:

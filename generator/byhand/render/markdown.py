@@ -60,8 +60,7 @@ def _write(record: Record, folder: Path, layout: Layout, documents: Sequence[Doc
 
     pages = _pages(layout, image)
     for document in documents:
-        text = _tidied(pages.document(record, document))
-        document.file(folder, "md").write_text(text, encoding="utf-8", newline="\n")
+        document.save(folder, "md", map(_tidied, pages.streamed(record, document)))
 
 
 def write(record: Record, folder: Path, layout: Layout) -> None:
