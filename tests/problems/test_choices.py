@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 import pytest
@@ -6,6 +7,7 @@ import sympy
 from byhand.papers.questions import own_problem
 from byhand.problems.bank import Bank
 from byhand.problems.model import LEVELS
+from byhand.render.markdown import problem_text
 from byhand.render.sections import afterwords
 from helpers import KINDS, record_of
 
@@ -58,3 +60,10 @@ def test_an_answer_of_hundreds_of_digits_still_gets_options():
     given = {"points": points, "assignment": [i % 3 + 1 for i in range(200)], "metric": "cityblock"}
     problem = own_problem(Bank().entry("silhouette"), given, choices=True)
     assert len({option.shown for option in problem.options}) == 4
+
+
+def test_the_solution_names_the_right_letter_once():
+    [problem] = with_options("lloyd-round", "easy", 1)
+    letter = "ABCD"[[option.right for option in problem.options].index(True)]
+    answer = problem_text(problem).partition("**Answer.**")[2].partition("**Check.**")[0]
+    assert re.findall(r"\b[A-D]\b", answer) == [letter]

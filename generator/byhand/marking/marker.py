@@ -74,7 +74,7 @@ class _Marker:
         if letter and index < len(options):
             option = options[index]
             # "B: F = 8" is the key's own wording, but "A: 1, B: 2" is a value.
-            wordings = (None, tidied(option.shown), tidied(part.shown))
+            wordings = (None, tidied(option.shown), tidied(part.shown.partition(": ")[2]))
             if letter[2] in wordings or part.type in ("number", "count", "point", "line"):
                 return _RIGHT if option.right else self._wrong(option.mistake)
         elif letter and not letter[2]:

@@ -217,6 +217,7 @@ def with_options(problem: Problem, listed: tuple[Option, ...]) -> Problem:
     alone = structs.replace(
         part,
         marks=problem.marks,
+        shown=f"{letter}: {part.shown}",
         typed=letter,
         rounded="",
     )
