@@ -19,7 +19,7 @@ class Name(Struct, frozen=True):
     drawn: str
 
     def label(self, point: Point = ()) -> Label:
-        return _label(self, point)
+        return _label(self, tuple(point))
 
 
 @lru_cache(maxsize=4096)
