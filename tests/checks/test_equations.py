@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from byhand.checks.equations import comparisons, false_equations
 from byhand.checks.prose import awkward, not_portable
@@ -61,3 +63,23 @@ def test_markdown_that_a_viewer_would_garble_is_caught(markdown):
 @pytest.mark.parametrize("markdown", ["$1+-3$", "$1x+2$", r"$\frac{4}{1}$", "$4=4$", "1 points"])
 def test_machine_wording_is_caught(markdown):
     assert list(awkward(markdown))
+
+
+PIECES = [
+    *"()[]{}+-=,^_!/e2",
+    "0",
+    "1.5",
+    "9" * 30,
+    r"\frac",
+    r"\sqrt",
+    r"\ln",
+    r"\binom",
+    r"\cdot",
+]
+PIECES += [r"\lvert", r"\rvert", r"\approx", r"\le", r"\min", "(1,2)", "(-1)"]
+
+
+@settings(max_examples=600)
+@given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=12).map(" ".join))
+def test_any_formula_is_judged_or_passed_over(formula):
+    assert set(false_equations(f"${formula}=1$")) <= {f"{formula}=1"}

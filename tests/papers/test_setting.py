@@ -99,3 +99,9 @@ def test_no_statement_is_given_away_by_the_formula_sheet_or_a_later_proof():
     for paper in record.papers:
         used = statements(statements.given_type.read(paper.questions[0].given)).reveals()
         assert not set(used) & (on_the_sheet | proof.reserves)
+
+
+def test_two_questions_on_one_proof_are_reported():
+    told = []
+    set_papers(quiz_of(["why-it-stops"], 2), Bank(), 1, notify=told.append)
+    assert "give each other away" in told[0]

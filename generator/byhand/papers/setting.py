@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -131,6 +131,9 @@ def set_papers(
     limits.at_most(max(size, len(students or ())) * len(questions), limits.PROBLEMS, "problems")
 
     draw = partial(draw_questions, questions, quiz.settings, seed)
+    for kind, count in Counter(s.entry.name for s in questions if s.entry.load().reserves).items():
+        if count > 1:
+            notify(f"The {count} questions of the kind {kind} give each other away. Ask for one.")
     formulas = formula_sections(s.entry.name for s in questions) if quiz.formula_sheet else []
     avoid = Avoid({}, _given_away(questions, formulas, quiz.settings))
     if sittings:
