@@ -13,6 +13,7 @@ from byhand.grading.scripts import match_scripts
 from byhand.marking.following import Follower
 from byhand.problems.bank import Bank
 from byhand.problems.record import Record
+from byhand.render.layout import ignore
 from byhand.render.tokens import parse
 
 _SCRIPTS_A_CORE = 50
@@ -84,7 +85,7 @@ def mark_class(
     responses: Path,
     corrections: Path | None = None,
     bank: Bank | None = None,
-    notify: Callable[[str], None] = lambda message: None,
+    notify: Callable[[str], None] = ignore,
 ) -> Marked:
     bank, columns = bank or Bank(), columns_of(record)
     table = read_responses(responses, record, notify)

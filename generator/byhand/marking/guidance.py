@@ -2,6 +2,7 @@
 
 from byhand.marking.labels import listing
 from byhand.problems.model import LETTERS, Part
+from byhand.problems.printing import places_text
 
 
 def is_lettered(part: Part) -> bool:
@@ -21,7 +22,7 @@ def entry_help(part: Part) -> str:
     if is_lettered(part):
         return "Type the letter of one option."
     each, options = _for_each(part), listing(part.options)
-    decimals = f"exact or to {part.places} decimal place{'s' * (part.places != 1)}"
+    decimals = f"exact or to {places_text(part.places or 0)}"
     sample = "13/97" if part.probability else "-47/9"
     # In one dimension a point is typed without brackets.
     in_brackets = part.typed.startswith("(") and "," in part.typed

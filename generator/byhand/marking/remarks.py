@@ -8,6 +8,7 @@ from byhand.marking.comparing import is_misrounded, is_near, stands_for
 from byhand.maths.exact import Q
 from byhand.maths.points import renumbered
 from byhand.problems.model import EXACT_TYPES, Part
+from byhand.problems.printing import places_text
 
 _MOST_REORDERED = 5
 
@@ -40,7 +41,7 @@ def remark(part: Part, answer: Answer, key: Any) -> str:
     if part.type not in EXACT_TYPES:
         return ""
     if is_misrounded(part, answer, key) or is_near(part, answer, key, units=2):
-        places = f"{part.places} decimal place{'s' * (part.places != 1)}"
+        places = places_text(part.places or 0)
         return f"Check your rounding. Round only at the end, to the nearest value with {places}."
     orders = permutations(key) if part.type == "points" and len(key) <= _MOST_REORDERED else ()
     if any(stands_for(part, answer, order) for order in orders):

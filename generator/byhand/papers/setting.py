@@ -19,6 +19,7 @@ from byhand.problems.kind import Kind
 from byhand.problems.model import Problem
 from byhand.problems.record import Paper, Record, Settings
 from byhand.problems.rng import Rng
+from byhand.render.layout import ignore
 
 Problems = tuple[Problem, ...]
 Drawer = Callable[[Avoid, str], Problems]
@@ -88,7 +89,7 @@ def _versions(
 
 
 def dealt_version(seed: int | str, student_id: str, versions: int) -> int:
-    """From the id alone, so that a late enrolment moves nobody; even where ids run in sequence."""
+    """From the id alone, so that a late enrolment moves nobody. Sequential ids deal evenly."""
     stem = student_id.rstrip("0123456789")
     block, place = divmod(int(student_id[len(stem) :] or 0), versions)
     return (place + Rng(seed, "deal", stem, block).integer(0, versions - 1)) % versions + 1
@@ -97,6 +98,12 @@ def dealt_version(seed: int | str, student_id: str, versions: int) -> int:
 def _some(texts: Sequence[str], between: str, most: int) -> str:
     rest = [f"{len(texts) - most} more"] if len(texts) > most else []
     return between.join([*texts[:most], *rest])
+
+
+def _report_twins(questions: Sequence[Slot], notify: Notify) -> None:
+    for kind, count in Counter(s.entry.name for s in questions if s.entry.load().reserves).items():
+        if count > 1:
+            notify(f"The {count} questions of the kind {kind} give each other away. Ask for one.")
 
 
 def _report_shared(ids: Iterable[str], drawn: Iterable[Problems], who: str, notify: Notify) -> None:
@@ -120,20 +127,19 @@ def set_papers(
     versions: int | None = None,
     students: Sequence[Student] | None = None,
     sittings: Sequence[Record] = (),
-    notify: Notify = lambda message: None,
+    notify: Notify = ignore,
 ) -> Record:
     """`sittings` are earlier runs, none of whose problems may come again."""
     if versions is not None and versions < 1:
         raise InputError(f"{versions} versions make no papers. Use 1 or more.")
     size = versions or len(students or ()) or 1
-    limits.at_most(max(size, len(students or ())), limits.PAPERS, "papers")
+    paper_count = max(size, len(students or ()))
+    limits.at_most(paper_count, limits.PAPERS, "papers")
     questions = slots(quiz, bank, seed)
-    limits.at_most(max(size, len(students or ())) * len(questions), limits.PROBLEMS, "problems")
+    limits.at_most(paper_count * len(questions), limits.PROBLEMS, "problems")
 
     draw = partial(draw_questions, questions, quiz.settings, seed)
-    for kind, count in Counter(s.entry.name for s in questions if s.entry.load().reserves).items():
-        if count > 1:
-            notify(f"The {count} questions of the kind {kind} give each other away. Ask for one.")
+    _report_twins(questions, notify)
     formulas = formula_sections(s.entry.name for s in questions) if quiz.formula_sheet else []
     avoid = Avoid({}, _given_away(questions, formulas, quiz.settings))
     if sittings:

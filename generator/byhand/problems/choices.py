@@ -155,8 +155,10 @@ def _choose(rng: Rng, options: _Options, slips: Sequence[_Candidate]) -> None:
 
 def _hide_whole_number(rng: Rng, options: _Options) -> None:
     """Among decimals, a lone whole number would stand out, so it gets a whole neighbour."""
-    values = [candidate.value for candidate in options.chosen]
-    if options.part.type != "number" or [_form(v) == [1] for v in values] != [True, *[False] * 3]:
+    if options.part.type != "number":
+        return
+    right_is_whole, *others = (_form(candidate.value) == [1] for candidate in options.chosen)
+    if not right_is_whole or any(others):
         return
     last = options.chosen.pop()
     neighbours = (_Candidate(_nudged(rng, options.right, 1)) for _ in range(_NEAR_TRIES))

@@ -127,7 +127,7 @@ class Problem(Struct, frozen=True, kw_only=True):
     other_parts: tuple[Part, ...]
     headline: str
     mistakes: tuple[Mistake, ...]
-    # For multiple choice, `parts` is the headline part alone and these are its options.
+    # For multiple choice, `parts` is the headline part alone, typed as the right letter.
     options: tuple[Option, ...] | UnsetType = UNSET
     # Markdown. A figure is a paragraph of the form ![alt](figure:NAME).
     question: str

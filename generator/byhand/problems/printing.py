@@ -28,6 +28,10 @@ def fixed(value: Exact, places: int) -> str:
     return "-" * (units < 0) + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
 
 
+def places_text(places: int) -> str:
+    return f"{places} decimal place{'s' * (places != 1)}"
+
+
 def places_for(value: Any, places: int) -> int:
     """`places`, or more if a number in `value` would round to 0."""
     for number in leaves(value):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from byhand.escaping import markdown_text
-from byhand.problems.model import LETTERS, Part, Problem
+from byhand.problems.model import Part, Problem
 from byhand.problems.record import Paper, Record
 from byhand.render.sections import asks
 from byhand.render.sheets import Sheet, question_sheets, student
@@ -30,14 +30,9 @@ class Table(NamedTuple):
         return len(self.header) > _FEW_SHEETS + 1
 
 
-def right_letter(problem: Problem) -> str:
-    """The right option of a multiple-choice question; empty for any other."""
-    return ", ".join(LETTERS[i] for i, option in enumerate(problem.options or ()) if option.right)
-
-
 def _brief(problem: Problem, part: Part) -> Cell:
     if problem.options:
-        return [f"**{right_letter(problem)}**"]
+        return [f"**{part.typed}**"]
     if part.type == "text":
         return ["see the solutions"]
     if _FUNCTION.search(part.typed):
@@ -97,7 +92,7 @@ def _csv_cells(paper: Paper, shuffled: bool) -> Iterator[tuple[str, str, str | i
         if shuffled:
             yield problem.id, " (number on the paper)", number
         for part in problem.parts:
-            yield problem.id, f".{part.name}", right_letter(problem) or part.typed
+            yield problem.id, f".{part.name}", part.typed
 
 
 def write_key_csv(record: Record, folder: Path) -> None:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from byhand.problems.model import LETTERS, Part, Problem
+from byhand.problems.printing import places_text
 
 
 class Ask(NamedTuple):
@@ -33,7 +34,7 @@ def entry_note(problem: Problem, fractions: bool = True) -> str:
     if not rounding:
         return ""
     fewest = min(rounding.values())
-    places = f"{fewest} decimal place{'s' * (fewest != 1)}"
+    places = places_text(fewest)
     more = [f"{count} in {label}" for label, count in rounding.items() if count != fewest]
     places += f" ({', '.join(more)})" if more else ""
     answers = "answers" if len(problem.parts) > 1 else "answer"

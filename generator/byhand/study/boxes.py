@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 from byhand.errors import InputError
 from byhand.marking.guidance import entry_help
 from byhand.problems.model import Label, Part, Problem
+from byhand.problems.printing import places_text
 from byhand.reading.numbers import with_decimal_point
 from byhand.render.sections import lettered_options
-from byhand.study.words import plural
 
 _TRUTHS = (Label("T", "True"), Label("F", "False"))
 _NONE = Label("none", "None of these")
@@ -70,7 +70,7 @@ def box_help(part: Part, form: Form) -> str:
     """How to fill in text boxes."""
     if form.size == 1:
         return entry_help(part)
-    return f"One number a box, in order: exact, or to {plural(part.places or 0, 'decimal place')}."
+    return f"One number a box, in order: exact, or to {places_text(part.places or 0)}."
 
 
 def _entry(box: str) -> str:
