@@ -4,10 +4,10 @@ import os
 
 import pytest
 
-from byhand.papers.quiz import quiz_of
-from byhand.papers.setting import set_papers
-from byhand.problems.bank import Bank
-from byhand.problems.finishing import finish, solved
+from byhand.authoring.bank import Bank
+from byhand.authoring.finishing import finish, solved
+from byhand.classroom.papers import set_papers
+from byhand.classroom.quiz import quiz_of
 
 KINDS = sorted(Bank().entries)
 

@@ -8,8 +8,8 @@ from functools import cache
 import pypdfium2
 from msgspec import structs
 
-from byhand.problems.record import Paper, Record, Settings
-from byhand.render.layout import Layout
+from byhand.formats.pages.layout import Layout
+from byhand.record.run import Paper, Record, Settings
 from helpers import record_of, solve
 
 NAMES = ("O'Brien & Co_1 50% #2", "Дмитрий", "李雷", "கமலா", "प्रिया शर्मा")

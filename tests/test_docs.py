@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import byhand as api
-from byhand.problems.bank import Bank
-from byhand.render.markdown import problem_text
+from byhand.authoring.bank import Bank
+from byhand.formats.markdown.writer import problem_text
 from helpers import KINDS, assert_current, drawn
 
 ROOT = Path(__file__).parents[1]

@@ -23,8 +23,8 @@ from urllib.parse import urlencode, urlsplit
 sys.path.remove(str(Path(__file__).resolve().parent))
 sys.path.append(str(Path(__file__).resolve().parents[1]))
 
-from byhand.problems.bank import Bank
-from byhand.problems.model import LEVELS
+from byhand.authoring.bank import Bank
+from byhand.record.problem import LEVELS
 from byhand.study.boxes import joined
 from byhand.study.database import Database
 from byhand.study.drill import Drill

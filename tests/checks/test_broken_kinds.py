@@ -3,10 +3,10 @@
 import pytest
 from msgspec import structs
 
+from byhand.authoring import starters
+from byhand.authoring.bank import Bank
 from byhand.checks.faults import key_faults, option_faults
 from byhand.checks.survey import survey
-from byhand.problems.bank import Bank
-from byhand.runs import starters
 from helpers import drawn
 
 HINT = "Average each coordinate on its own."

@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import structs
 
-from byhand.marking.guidance import entry_help
+from byhand.answers.guidance import entry_help
+from byhand.answers.showing import shown, typed
+from byhand.answers.values import decode
 from byhand.marking.marker import mark
-from byhand.problems.labels import centre_names, lettered, located, numbered, point_names, worded
-from byhand.problems.model import Part
-from byhand.problems.showing import shown, typed
-from byhand.problems.values import decode
+from byhand.record.problem import Part
+from byhand.writing.names import centre_names, lettered, located, numbered, point_names, worded
 from helpers import solve
 
 BASE = solve("lloyd-round", points="0, 1", centres="0")

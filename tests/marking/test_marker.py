@@ -6,16 +6,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import structs
 
+from byhand.answers.guidance import entry_help
+from byhand.answers.intervals import interval
+from byhand.answers.showing import typed, typed_rounded
+from byhand.answers.values import decode
 from byhand.errors import InputError
 from byhand.marking.credit import earned
-from byhand.marking.guidance import entry_help
-from byhand.marking.intervals import interval
 from byhand.marking.marker import mark
 from byhand.marking.verdicts import Verdict
 from byhand.maths.exact import Q
-from byhand.problems.model import EXACT_TYPES, LETTERS, LEVELS
-from byhand.problems.showing import typed, typed_rounded
-from byhand.problems.values import decode
+from byhand.record.problem import EXACT_TYPES, LETTERS, LEVELS
 from helpers import KINDS, drawn, solve
 
 # Assignment 1, 1, 1, 2; objective 8, then 16/3 about (2/3, 2/3) and (10, 10).

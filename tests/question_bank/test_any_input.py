@@ -5,9 +5,9 @@ from contextlib import suppress
 
 import pytest
 
+from byhand.authoring.bank import Bank
+from byhand.authoring.finishing import finish, solved
 from byhand.errors import InputError
-from byhand.problems.bank import Bank
-from byhand.problems.finishing import finish, solved
 from helpers import KINDS, record_of
 
 ATOMS = [

@@ -6,12 +6,12 @@ from itertools import combinations
 import pytest
 from byhand.question_bank.concepts.items import COURSES, TOPICS, prompts, statements, stems
 
+from byhand.authoring.bank import Bank
+from byhand.authoring.rng import Rng
+from byhand.classroom.papers import set_papers
+from byhand.classroom.quiz import Question, Quiz
 from byhand.errors import InputError
-from byhand.papers.quiz import Question, Quiz
-from byhand.papers.setting import set_papers
-from byhand.problems.bank import Bank
-from byhand.problems.model import LEVELS
-from byhand.problems.rng import Rng
+from byhand.record.problem import LEVELS
 from helpers import drawn, record_of, solve
 
 KINDS = ["true-false", "select-all", "pick-one", "recall"]

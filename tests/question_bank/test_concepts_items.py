@@ -8,12 +8,14 @@ from statistics import mean
 import pytest
 from byhand.question_bank.concepts.items import COURSES, TOPICS, prompts, statements, stems
 
-from byhand.problems.bank import BUILT_IN, Bank
+from byhand.authoring.bank import BUILT_IN, Bank
 
 STATEMENTS = list(statements().values())
 ITEMS = [*STATEMENTS, *stems().values(), *prompts().values()]
 FAMILIES = {family for item in ITEMS for family in item.families}
-SECTIONS = tomllib.loads((BUILT_IN / "formulas.toml").read_text(encoding="utf-8"))["section"]
+SECTIONS = tomllib.loads((BUILT_IN / "clustering/formulas.toml").read_text(encoding="utf-8"))[
+    "section"
+]
 
 
 def share_true(found):

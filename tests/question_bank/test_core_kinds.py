@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from sklearn.cluster import KMeans
 from sklearn.metrics.pairwise import linear_kernel, polynomial_kernel, rbf_kernel
 
+from byhand.authoring.bank import Bank
+from byhand.authoring.drawing import fingerprint, propose
+from byhand.authoring.rng import Rng
 from byhand.checks.faults import key_faults, text_faults
-from byhand.problems.bank import Bank
-from byhand.problems.drawing import fingerprint, propose
-from byhand.problems.model import LEVELS
-from byhand.problems.rng import Rng
+from byhand.record.problem import LEVELS
 from helpers import drawn, solve
 
 CORE = ["lloyd-round", "lloyd-run", "kmeanspp-next", "kernel-distance"]

@@ -6,11 +6,11 @@ import sympy
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
+from byhand.authoring.bank import Bank
+from byhand.authoring.rng import Rng
 from byhand.errors import InputError
 from byhand.marking.marker import mark
-from byhand.problems.bank import Bank
-from byhand.problems.model import Shape
-from byhand.problems.rng import Rng
+from byhand.record.problem import Shape
 from helpers import drawn, solve
 
 
@@ -68,7 +68,7 @@ def test_drawn_rings_end_in_clusters_that_no_line_separates():
 
 
 def test_rings_are_refused_rather_than_dropped():
-    shape = Shape(7, 3, 2, kernel="polynomial", variant="rings")
+    shape = Shape(points=7, dimensions=3, k=2, kernel="polynomial", variant="rings")
     with pytest.raises(InputError, match="2 dimensions"):
         Bank().entry("kernel-round").load().draw(Rng(1), shape)
 

@@ -5,7 +5,7 @@ from sympy import Rational
 
 from byhand.errors import InputError
 from byhand.marking.marker import mark
-from byhand.problems.model import LEVELS
+from byhand.record.problem import LEVELS
 from helpers import drawn, solve
 
 

@@ -10,11 +10,11 @@ from sklearn.cluster import KMeans
 from sklearn.linear_model import Ridge
 from sklearn.metrics import pairwise_distances_argmin
 
+from byhand.authoring.bank import Bank
+from byhand.authoring.drawing import draw
+from byhand.authoring.rng import Rng
 from byhand.errors import InputError
-from byhand.problems.bank import Bank
-from byhand.problems.drawing import draw
-from byhand.problems.model import Shape
-from byhand.problems.rng import Rng
+from byhand.record.problem import Shape
 from helpers import drawn, solve
 
 LEVELS = ["easy", "medium", "hard"]
@@ -202,8 +202,8 @@ def test_the_table_gives_each_clusters_count_and_sum():
             for level in LEVELS
             for shape in Bank().entry("ties-and-empties").load().shapes[level]
         ),
-        Shape(8, 2, 3, variant="first-tie"),
-        Shape(7, 2, 4, variant="later-empty"),
+        Shape(points=8, dimensions=2, k=3, variant="first-tie"),
+        Shape(points=7, dimensions=2, k=4, variant="later-empty"),
     ],
 )
 def test_every_built_run_meets_its_tie_or_its_empty_cluster(shape):

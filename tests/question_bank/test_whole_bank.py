@@ -2,9 +2,9 @@
 
 import pytest
 
+from byhand.authoring.bank import Bank
 from byhand.checks.survey import survey
-from byhand.problems.bank import Bank
-from byhand.problems.model import LEVELS
+from byhand.record.problem import LEVELS
 from helpers import KINDS
 
 

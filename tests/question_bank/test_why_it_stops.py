@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from byhand.question_bank.lloyd.why_it_stops import LINES
+from byhand.question_bank.clustering.lloyd.why_it_stops import LINES
 
 from byhand.errors import InputError
 from helpers import record_of, solve

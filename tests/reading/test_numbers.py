@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from byhand.errors import InputError
 from byhand.maths.exact import Q, approximate, symbolic
-from byhand.problems.printing import plain, tex
 from byhand.reading.expressions import evaluate
 from byhand.reading.numbers import read_rational, read_stored
 from byhand.reading.text import tidied
+from byhand.writing.numbers import plain, tex
 
 
 def value_of(text):

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from byhand.problems.bank import Bank
+from byhand.authoring.bank import Bank
 from byhand.study.database import Database
 from byhand.study.drill import Drill
 from study.students import Clock

@@ -1,7 +1,8 @@
 """Students for the tests: one who knows every answer, and one who slips."""
 
-from byhand.problems.showing import typed
-from byhand.problems.values import decode, leaves
+from byhand.answers.showing import typed
+from byhand.answers.values import decode
+from byhand.maths.exact import leaves
 from byhand.study.boxes import form_for
 from byhand.study.plans import plan_for
 

@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from byhand.papers import ready_made
-from byhand.problems.rng import Rng
+from byhand.authoring.rng import Rng
+from byhand.classroom import ready_made
 from byhand.study.choosing import Knowledge, Pick, choose
 from byhand.study.dealing import deal
 from byhand.study.habits import habits
@@ -136,7 +136,7 @@ def test_a_course_keeps_its_shapes_at_every_level(drill, course):
     for index, target in enumerate(plan.targets):
         for level in target.levels if target.shape else ():
             problem = deal(plan, drill.bank, Pick(index, level, ""), known, (), Rng(level))
-            assert {field: getattr(problem.shape, field) for field in target.shape} == target.shape
+            assert {field: problem.shape[field] for field in target.shape} == target.shape
 
 
 def test_a_course_skips_the_levels_that_lack_its_shape(drill):

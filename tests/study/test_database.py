@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from byhand.authoring.bank import Bank
 from byhand.errors import InputError
-from byhand.problems.bank import Bank
 from byhand.study.database import FILE, VERSION, Database, data_folder
 from byhand.study.drill import Drill
 from byhand.study.exams import Exams
@@ -18,7 +18,7 @@ from study.students import solve
 STUDENT = """
 import sys
 from pathlib import Path
-from byhand.problems.bank import Bank
+from byhand.authoring.bank import Bank
 from byhand.study.database import Database
 from byhand.study.drill import Drill
 from byhand.study.plans import plan_for

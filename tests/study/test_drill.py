@@ -132,7 +132,7 @@ def test_finding_the_wrong_step_starts_after_the_last_right_part(drill):
 @pytest.mark.parametrize(
     ("kind", "steps", "part", "label"),
     [
-        ("lloyd-round", False, "objective_before", "Assign"),
+        ("lloyd-round", False, "objective_before", "Objective before"),
         ("lloyd-round", False, "centres", "Update"),
         ("lloyd-round", False, "objective", "Objective"),
         ("kernel-distance", True, "third_term", "Third term"),

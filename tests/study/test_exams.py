@@ -1,7 +1,7 @@
 import pytest
 
+from byhand.classroom.quiz import quiz_of
 from byhand.errors import InputError
-from byhand.papers.quiz import quiz_of
 from byhand.study.exams import Exams
 from byhand.study.memory import memories
 from study.students import right_boxes, slip

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from byhand.checks.arithmetic import TOKEN, NotNumericError, value_of
-from byhand.maths.exact import Q
-from byhand.problems.values import leaves
+from byhand.maths.exact import Q, leaves
 
 FORMULA = re.compile(r"(?<!\\)\$\$?([^$]+)\$\$?")
 _ORDERS = {

@@ -7,15 +7,15 @@ from typing import NamedTuple
 import msgspec
 from msgspec import structs
 
+from byhand.answers.values import encode
+from byhand.authoring.bank import Bank
+from byhand.authoring.finishing import solved
 from byhand.checks.equations import FORMULA, false_equations
 from byhand.checks.prose import awkward, not_portable
+from byhand.formats.tex import mathml as html_math
+from byhand.formats.tex.formulas import to_typst
 from byhand.marking.marker import mark
-from byhand.problems.bank import Bank
-from byhand.problems.finishing import solved
-from byhand.problems.model import Problem
-from byhand.problems.values import encode
-from byhand.render import html_math
-from byhand.render.formulas import to_typst
+from byhand.record.problem import Problem
 
 
 class Fault(NamedTuple):

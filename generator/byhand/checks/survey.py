@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from byhand import parallel
+from byhand.authoring.bank import Bank, Entry
+from byhand.authoring.choices import as_multiple_choice
+from byhand.authoring.drawing import draw, propose
+from byhand.authoring.finishing import finish
+from byhand.authoring.rng import Rng
 from byhand.checks.faults import Fault, key_faults, option_faults, text_faults
-from byhand.problems.bank import Bank, Entry
-from byhand.problems.choices import as_multiple_choice
-from byhand.problems.drawing import draw, propose
-from byhand.problems.finishing import finish
-from byhand.problems.model import Level, Problem
-from byhand.problems.rng import Rng
-from byhand.render.pdf import prove_typeset
+from byhand.formats.pdf.writer import prove_typeset
+from byhand.record.problem import Level, Problem
 
 HEADER = (
     "| Kind | Level | Draws | Accepted | Distinct | Pool | ms a draw | Faults |\n"

@@ -10,7 +10,7 @@ from byhand.cli import options
 from byhand.cli.output import tell, working
 
 if TYPE_CHECKING:
-    from byhand.problems.model import Level
+    from byhand.record.problem import Level
 
 
 @click.command("list")
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @options.banks
 def list_kinds(format: str | None, banks: tuple[Path, ...]) -> None:
     """List the kinds of question by topic, and the ready-made quizzes."""
-    from byhand.problems.bank import Bank, ready_made_names
+    from byhand.authoring.bank import Bank, ready_made_names
 
     topics = Bank(banks).topics()
     entries = [entry for group in topics.values() for entry in group]
@@ -65,9 +65,9 @@ def check(
     jobs: int | None,
 ) -> None:
     """Draw many problems of a kind and look for faults. Exits 1 if it finds any."""
+    from byhand.authoring.bank import Bank
     from byhand.checks.survey import HEADER, surveys
-    from byhand.problems.bank import Bank
-    from byhand.problems.model import LEVELS
+    from byhand.record.problem import LEVELS
 
     loaded = Bank(banks)
     named = [entry for name in kinds for entry in loaded.matching(name)]
@@ -95,7 +95,7 @@ def check(
 )
 def new(what: str, name: str, folder: Path) -> None:
     """Write a commented quiz file, or a working kind to edit."""
-    from byhand.runs import starters
+    from byhand.authoring import starters
 
     written, next_step = (starters.quiz if what == "quiz" else starters.kind)(name, folder)
     print(*written, sep="\n")

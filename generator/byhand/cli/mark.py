@@ -25,7 +25,7 @@ def mark(jobs: int | None, **arguments: Any) -> None:
     RESPONSES is a table in CSV, TSV or xlsx; `--format responses` writes a blank one.
     """
     from byhand import api
-    from byhand.grading.reports import TO_SETTLE
+    from byhand.classroom.scripts.reports import TO_SETTLE
 
     with working(jobs):
         results, to_settle, folder = api.mark_class(notify=tell, **arguments)

@@ -12,9 +12,9 @@ from byhand.cli.output import tell
 from byhand.errors import InputError, quoted
 
 if TYPE_CHECKING:
+    from byhand.authoring.bank import Entry
     from byhand.marking.verdicts import Verdict
-    from byhand.problems.bank import Entry
-    from byhand.problems.model import Level, Problem
+    from byhand.record.problem import Level, Problem
 
 _delivery = options.together(
     options.choices,
@@ -92,13 +92,13 @@ def _print(problem: "Problem", format: str, verdicts: "dict[str, Verdict]") -> N
         data |= {"verdicts": msgspec.to_builtins(verdicts)} if verdicts else {}
         print(msgspec.json.format(msgspec.json.encode(data)).decode())
     elif format == "tex":
-        from byhand.render import latex
+        from byhand.formats.latex import writer as latex
 
         print(latex.problem_text(problem).rstrip())
         if verdicts:
             tell(_verdict_lines(verdicts))
     elif format == "md" or not sys.stdout.isatty():
-        from byhand.render import markdown
+        from byhand.formats.markdown import writer as markdown
 
         print(markdown.problem_text(problem).rstrip())
         if verdicts:
@@ -106,7 +106,7 @@ def _print(problem: "Problem", format: str, verdicts: "dict[str, Verdict]") -> N
     else:
         from rich.console import Console
 
-        from byhand.render import terminal
+        from byhand.formats.terminal import writer as terminal
 
         console = Console()
         terminal.print_problem(console, problem)
@@ -122,17 +122,17 @@ def _deliver(
     out: Path | None,
     force: bool,
 ) -> None:
-    from byhand.runs.formats import DEFAULT, named_formats
+    from byhand.classroom.formats import DEFAULT, named_formats
 
     names = named_formats(formats, more=["json"]) if formats else []
     if not out and len(names) <= 1 and set(names) <= set(_PRINTED):
         _print(problem, names[0] if names else "", verdicts)
         return
 
-    from byhand.problems.record import Paper, Record, Settings
-    from byhand.render.layout import Layout
-    from byhand.runs.folder import target
-    from byhand.runs.publishing import publish
+    from byhand.classroom.folder import target
+    from byhand.classroom.publishing import publish
+    from byhand.formats.pages.layout import Layout
+    from byhand.record.run import Paper, Record, Settings
 
     folder = target(out, force, problem.kind)
     paper = Paper(id="1", version="1", questions=(problem,))
@@ -168,7 +168,7 @@ def solve(
     **delivery: Any,
 ) -> None:
     """Work a problem with your own numbers."""
-    from byhand.problems.bank import Bank
+    from byhand.authoring.bank import Bank
 
     kinds = Bank(banks)
     if help:
@@ -178,8 +178,8 @@ def solve(
         raise InputError('Name a kind first, as in: byhand solve lloyd-run --points "1, 2, 9" ...')
     entry = kinds.entry(kind)
 
-    from byhand.papers.given_files import gathered
-    from byhand.papers.questions import own_problem
+    from byhand.authoring.given_files import gathered
+    from byhand.classroom.questions import own_problem
 
     raw = gathered(entry, _typed_inputs(context.args), given, data)
     problem = own_problem(entry, raw, choices)
@@ -206,7 +206,7 @@ def show(
 ) -> None:
     """Show one random problem and its solution."""
     from byhand import api
-    from byhand.papers.setting import seed_from
+    from byhand.classroom.papers import seed_from
 
     used = seed_from(seed)
     problem = api.draw(kind, level or "medium", used, choices=choices, banks=banks)

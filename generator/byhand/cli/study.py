@@ -9,7 +9,7 @@ from byhand.cli import options
 from byhand.cli.output import tell
 
 if TYPE_CHECKING:
-    from byhand.problems.model import Level
+    from byhand.record.problem import Level
 
 
 @click.command()
@@ -34,7 +34,7 @@ def drill(
 
     from rich.console import Console
 
-    from byhand.problems.bank import Bank
+    from byhand.authoring.bank import Bank
     from byhand.study.database import Database
     from byhand.study.drill import Drill
     from byhand.study.plans import plan_for
@@ -65,7 +65,7 @@ def serve(port: int | None, no_browser: bool, banks: tuple[Path, ...]) -> None:
     from contextlib import closing
     from threading import Thread
 
-    from byhand.problems.bank import Bank
+    from byhand.authoring.bank import Bank
     from byhand.study.database import Database
     from byhand.study.drill import Drill
     from byhand.study.web.server import Server
@@ -90,7 +90,7 @@ def progress(banks: tuple[Path, ...]) -> None:
 
     from rich.console import Console
 
-    from byhand.problems.bank import Bank
+    from byhand.authoring.bank import Bank
     from byhand.study.database import Database
     from byhand.study.progress import progress
     from byhand.study.terminal_progress import print_progress

@@ -1,7 +1,7 @@
 """The marks that an answer earns."""
 
-from byhand.marking.answers import prepared, read_answer
-from byhand.problems.model import Part, Problem
+from byhand.answers.typed import prepared, read_answer
+from byhand.record.problem import Part, Problem
 
 
 def earned(problem: Problem, part: Part, typed: str, verdict: str, follow_through: bool) -> float:

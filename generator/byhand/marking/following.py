@@ -5,12 +5,12 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+from byhand.answers.values import encode
+from byhand.authoring.bank import Bank
+from byhand.authoring.kind import Kind
+from byhand.authoring.outcome import BROKEN_CHAIN, part_values
 from byhand.marking.rounding import all_rounded, by_terms, objectives
-from byhand.problems.bank import Bank
-from byhand.problems.kind import Kind
-from byhand.problems.model import EXACT_TYPES, Part, Problem
-from byhand.problems.outcome import BROKEN_CHAIN, part_values
-from byhand.problems.values import encode
+from byhand.record.problem import EXACT_TYPES, Part, Problem
 
 # A student's values can be of a sort that no kind was written for, such as a negative square.
 _UNWORKABLE = (*BROKEN_CHAIN, ValueError, TypeError, AttributeError)

@@ -6,19 +6,19 @@ from contextlib import suppress
 from typing import Any
 
 from byhand import limits
+from byhand.answers.comparing import is_misrounded, is_near, is_rounding_of, stands_for
+from byhand.answers.remarks import remark
+from byhand.answers.typed import Answer, prepared, read_answer
+from byhand.answers.values import decode, is_rough
+from byhand.authoring.bank import Bank
 from byhand.errors import InputError, unknown
 from byhand.escaping import markdown_text
-from byhand.marking.answers import Answer, prepared, read_answer
-from byhand.marking.comparing import is_misrounded, is_near, is_rounding_of, stands_for
 from byhand.marking.following import Follower
-from byhand.marking.remarks import remark
 from byhand.marking.rounding import all_rounded
 from byhand.marking.verdicts import Verdict
-from byhand.maths.exact import Q, approximate, exact
-from byhand.problems.bank import Bank
-from byhand.problems.model import EXACT_TYPES, LETTERS, Part, Problem
-from byhand.problems.values import decode, is_rough, leaves
+from byhand.maths.exact import Q, approximate, exact, leaves
 from byhand.reading.text import tidied
+from byhand.record.problem import EXACT_TYPES, LETTERS, Part, Problem
 
 _RIGHT = Verdict("right")
 _FOLLOWS = Verdict(

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from byhand.authoring.outcome import alike
 from byhand.maths import lloyd
 from byhand.maths.exact import Exact, Point, Q, approximate, rough_sqrt, rounded, terms, total
 from byhand.maths.points import rough_euclidean, squared_gaps
-from byhand.problems.model import PartType
-from byhand.problems.outcome import alike
+from byhand.record.problem import PartType
 
 # The values of the parts before the one in hand.
 Known = Sequence[tuple[PartType, Any]]

@@ -22,6 +22,7 @@ __all__ = ["Exact", "Q"]
 
 Point: TypeAlias = tuple[Q, ...]
 ZERO = Q(0)
+LISTS = (tuple, list)
 
 _DIGITS = 60
 _SCALE = 10**_DIGITS
@@ -41,6 +42,13 @@ def exact(value: Exact) -> Exact:
     if hasattr(value, "__index__"):
         return Q(int(value))
     raise TypeError(f"{value!r} is not an exact number; divide with Q(a, b), not a / b")
+
+
+def leaves(value: Any) -> list[Exact]:
+    """The numbers in a number, a point or a list of points."""
+    if not isinstance(value, LISTS):
+        return [value]
+    return [number for entry in value for number in leaves(entry)]
 
 
 def symbolic(value: Exact) -> Exact:

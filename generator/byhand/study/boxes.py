@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from byhand.answers.guidance import entry_help
 from byhand.errors import InputError
-from byhand.marking.guidance import entry_help
-from byhand.problems.model import Label, Part, Problem
-from byhand.problems.printing import places_text
+from byhand.formats.pages.sections import lettered_options
 from byhand.reading.numbers import with_decimal_point
-from byhand.render.sections import lettered_options
+from byhand.record.problem import Label, Part, Problem
+from byhand.writing.numbers import places_text
 
 _TRUTHS = (Label("T", "True"), Label("F", "False"))
 _NONE = Label("none", "None of these")

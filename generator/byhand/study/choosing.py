@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from byhand.problems.bank import Bank, Entry
-from byhand.problems.model import Level, Shape
-from byhand.problems.rng import Rng
+from byhand.authoring.bank import Bank, Entry
+from byhand.authoring.rng import Rng
+from byhand.record.problem import Level, ShapeFields
 from byhand.study.memory import Memory
 from byhand.study.plans import Plan, Target
 
@@ -24,7 +24,7 @@ class Pick(NamedTuple):
     level: Level
     reason: str
     # None for any of the level's shapes.
-    shape: Shape | None = None
+    shape: ShapeFields | None = None
     # Statements that are to be asked again.
     statements: Sequence[str] = ()
 

@@ -4,14 +4,16 @@ from collections.abc import Container, Sequence
 from contextlib import suppress
 from typing import Any
 
+from byhand.authoring.bank import Bank, Entry
+from byhand.authoring.conventions import rules
+from byhand.authoring.drawing import draw, fingerprint
+from byhand.authoring.finishing import finish, solved
+from byhand.authoring.kind import Kind
+from byhand.authoring.outcome import Outcome
+from byhand.authoring.rng import Rng
+from byhand.authoring.shapes import BaseShape, choose_shape, stored_shape
 from byhand.errors import InputError
-from byhand.problems.bank import Bank, Entry
-from byhand.problems.drawing import choose_shape, draw, fingerprint
-from byhand.problems.finishing import finish, solved
-from byhand.problems.kind import Kind
-from byhand.problems.model import Problem, Shape
-from byhand.problems.outcome import Outcome
-from byhand.problems.rng import Rng
+from byhand.record.problem import Problem
 from byhand.study.choosing import Knowledge, Pick
 from byhand.study.plans import Plan
 
@@ -35,7 +37,7 @@ def _flaws(entry: Entry, outcome: Outcome, known: Knowledge, seen: Container[str
 
 
 def _asking_again(
-    entry: Entry, due: Sequence[str], rng: Rng, shape: Shape, first: Outcome
+    entry: Entry, due: Sequence[str], rng: Rng, shape: BaseShape, first: Outcome
 ) -> Outcome:
     """As many of the statements `due` as fit, among fresh ones. None gives another away."""
     size = len(_statements(first))
@@ -76,10 +78,14 @@ def deal(
     """`seen` holds the fingerprints of the sitting's latest problems."""
     target = plan.targets[pick.target]
     entry = bank.entry(target.kind)
-    wanted = {**target.shape, "ties": plan.style.ties}
-    candidates: list[tuple[int, Shape, Outcome]] = []
+    ruled = rules(plan.style.conventions)
+    candidates: list[tuple[int, BaseShape, Outcome]] = []
     while len(candidates) < _DRAWS and all(flaws for flaws, _, _ in candidates):
-        shape = pick.shape or choose_shape(entry, pick.level, rng, wanted)
+        shape = (
+            stored_shape(entry, pick.shape)
+            if pick.shape
+            else choose_shape(entry, pick.level, rng, target.shape, ruled)
+        )
         outcome = draw(entry, rng, shape)
         candidates.append((_flaws(entry, outcome, known, seen), shape, outcome))
     _, shape, outcome = min(candidates, key=lambda candidate: candidate[0])

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 
 import msgspec
 
+from byhand.authoring.bank import Bank
+from byhand.authoring.rng import Rng
 from byhand.errors import InputError
-from byhand.problems.bank import Bank
-from byhand.problems.model import LEVELS, Part
-from byhand.problems.rng import Rng
+from byhand.record.problem import LEVELS, Part
 from byhand.study.choosing import GAP, Knowledge, Pick, choose
 from byhand.study.database import Database
 from byhand.study.dealing import deal, has_statement

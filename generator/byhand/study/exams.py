@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from byhand.classroom.papers import set_papers
+from byhand.classroom.quiz import Quiz
 from byhand.errors import InputError
 from byhand.marking.credit import earned
-from byhand.papers.quiz import Quiz
-from byhand.papers.setting import set_papers
-from byhand.problems.model import Part
+from byhand.record.problem import Part
 from byhand.study.boxes import joined
 from byhand.study.drill import Drill
 from byhand.study.judging import conclude, judged

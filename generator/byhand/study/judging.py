@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
+from byhand.answers.comparing import stands_for
+from byhand.answers.typed import Answer, prepared, read_answer
+from byhand.answers.values import decode
+from byhand.authoring.bank import Bank
 from byhand.errors import InputError
-from byhand.marking.answers import Answer, prepared, read_answer
-from byhand.marking.comparing import stands_for
 from byhand.marking.marker import mark
-from byhand.problems.bank import Bank
-from byhand.problems.model import Part, Problem
-from byhand.problems.values import decode
+from byhand.record.problem import Part, Problem
 from byhand.study.database import Database
 from byhand.study.memory import Result, review
 from byhand.study.tasks import Attempt, Task

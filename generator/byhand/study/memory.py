@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from fsrs import Card, Rating, Scheduler, State
 
-from byhand.problems.model import LEVELS, Level, Problem
+from byhand.record.problem import LEVELS, Level, Problem
 from byhand.study.database import Database
 
 Result: TypeAlias = Literal["clean", "hinted", "missed"]
@@ -66,7 +66,7 @@ def _climbed(rung: int, level: Level, result: Result) -> int:
 def review(
     database: Database, problem: Problem, statement: str, result: Result, now: float
 ) -> None:
-    kind, variant = problem.kind, problem.shape.variant if problem.shape else ""
+    kind, variant = problem.kind, str(problem.shape.get("variant", "")) if problem.shape else ""
     found = database.rows("SELECT * FROM memories WHERE kind=? AND statement=?", kind, statement)
     old = Memory(*found[0]) if found else None
     card, _ = _SCHEDULER.review_card(old.card if old else Card(0), _RATINGS[result], _moment(now))

@@ -5,13 +5,13 @@ from typing import Any
 
 import msgspec
 
+from byhand.authoring.bank import Bank, Entry
+from byhand.classroom import ready_made
+from byhand.classroom.papers import seed_from
+from byhand.classroom.quiz import MIXED, Question
 from byhand.errors import unknown
-from byhand.papers import ready_made
-from byhand.papers.quiz import MIXED, Question
-from byhand.papers.setting import seed_from
-from byhand.problems.bank import Bank, Entry
-from byhand.problems.model import LEVELS, Level
-from byhand.problems.record import Style
+from byhand.record.problem import LEVELS, Level
+from byhand.record.run import Style
 from byhand.study.words import course_title, topic_title
 
 # With nothing chosen, the kinds that every course sets come this many times as often.

@@ -6,8 +6,8 @@ from math import inf
 from statistics import fmean
 from typing import NamedTuple
 
-from byhand.problems.bank import Bank
-from byhand.problems.model import Level
+from byhand.authoring.bank import Bank
+from byhand.record.problem import Level
 from byhand.study.database import Database
 from byhand.study.habits import Tally, commonest
 from byhand.study.memory import Memory, memories

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from byhand.errors import InputError
-from byhand.problems.model import Part, Problem
-from byhand.render.sections import asks
+from byhand.formats.pages.sections import asks
+from byhand.record.problem import Part, Problem
 from byhand.study.database import Database
 from byhand.study.memory import Result
 from byhand.study.working import step_after, steps_of

@@ -8,10 +8,10 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from byhand.marking.guidance import entry_help
-from byhand.problems.model import Part
-from byhand.render.sections import afterwords
-from byhand.render.terminal import renderable
+from byhand.answers.guidance import entry_help
+from byhand.formats.pages.sections import afterwords
+from byhand.formats.terminal.writer import renderable
+from byhand.record.problem import Part
 from byhand.study.drill import Drill
 from byhand.study.plans import Plan
 from byhand.study.tasks import Task

@@ -4,7 +4,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from byhand.render.terminal import renderable
+from byhand.formats.terminal.writer import renderable
 from byhand.study.progress import Progress
 from byhand.study.words import plural
 

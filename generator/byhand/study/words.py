@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from byhand.problems.record import Settings
+from byhand.record.run import Settings
 from byhand.study.memory import Result
 
 _TOPIC_TITLES = {"lloyd": "Lloyd's algorithm", "kernel": "Kernel k-means", "own": "Own kinds"}

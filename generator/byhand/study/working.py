@@ -7,9 +7,9 @@ A value that turns up early by chance only makes the help start sooner.
 import re
 from collections.abc import Sequence
 
-from byhand.problems.model import EXACT_TYPES, Part, Problem
-from byhand.problems.printing import tex
-from byhand.problems.values import decode
+from byhand.answers.values import decode
+from byhand.record.problem import EXACT_TYPES, Part, Problem
+from byhand.writing.numbers import tex
 
 # A solution's steps each open with a bold label.
 _STEP_START = re.compile(r"\n\n(?=\*\*)")

@@ -1,7 +1,7 @@
 import pypdfium2
 from playwright.sync_api import expect
 
-from byhand.papers.quiz import quiz_of
+from byhand.classroom.quiz import quiz_of
 from byhand.study.exams import Exams
 from study.students import right_boxes, slip, solve, start
 

@@ -11,11 +11,11 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.routing import IntegerConverter, Map
 
 from byhand.errors import InputError
-from byhand.problems.figure import Figure
-from byhand.problems.model import LEVELS
-from byhand.render import sections
-from byhand.render.html_fragments import inline_html, to_html
-from byhand.render.html_style import math_font, stylesheet
+from byhand.formats.html.fragments import inline_html, to_html
+from byhand.formats.html.style import math_font, stylesheet
+from byhand.formats.pages import sections
+from byhand.record.figure import Figure
+from byhand.record.problem import LEVELS
 from byhand.study import words
 from byhand.study.boxes import box_help, form_for
 from byhand.study.drill import Drill

@@ -3,8 +3,8 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from byhand.papers.ready_made import ready_made
-from byhand.papers.setting import seed_from
+from byhand.classroom.papers import seed_from
+from byhand.classroom.ready_made import ready_made
 from byhand.study.exams import Exam, Exams, typed_answers
 from byhand.study.tasks import Task
 from byhand.study.web.pages import box_name, core, posted_boxes, quizzes, whole_number

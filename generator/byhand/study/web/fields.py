@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from flask import request
 
-from byhand.papers.quiz import quiz_of
-from byhand.papers.setting import seed_from, set_papers
-from byhand.problems.model import Problem, Value
+from byhand.classroom.papers import seed_from, set_papers
+from byhand.classroom.quiz import quiz_of
+from byhand.record.problem import Problem, Value
 from byhand.study.web.pages import core
 
 

@@ -4,11 +4,11 @@ from functools import cache
 
 from flask import current_app, request
 
+from byhand.authoring.bank import Bank
+from byhand.classroom import ready_made
+from byhand.classroom.quiz import Quiz
 from byhand.errors import InputError, quoted, unknown
-from byhand.papers import ready_made
-from byhand.papers.quiz import Quiz
-from byhand.problems.bank import Bank
-from byhand.problems.model import LEVELS, Level, Part
+from byhand.record.problem import LEVELS, Level, Part
 from byhand.study.boxes import form_for
 from byhand.study.drill import Drill
 from byhand.study.tasks import Task

@@ -7,24 +7,24 @@ from flask import Blueprint, render_template
 from markupsafe import Markup
 
 from byhand import limits
+from byhand.answers.values import encode
+from byhand.authoring.finishing import solved
+from byhand.authoring.kind import Kind
+from byhand.authoring.rng import Rng
+from byhand.classroom.papers import seed_from
 from byhand.errors import InputError
+from byhand.formats.figures.frame import extent_of
+from byhand.formats.figures.svg import svg
+from byhand.kit.sampling import among, clustered
+from byhand.kit.sketches import scatter
 from byhand.maths import lloyd
 from byhand.maths.exact import Exact, Point
-from byhand.papers.setting import seed_from
-from byhand.problems.figure import Figure, Marker, Segment
-from byhand.problems.finishing import solved
-from byhand.problems.kind import Kind
-from byhand.problems.model import Problem
-from byhand.problems.phrases import counted
-from byhand.problems.printing import with_rounding
-from byhand.problems.rng import Rng
-from byhand.problems.sampling import among, clustered
-from byhand.problems.sketches import scatter
-from byhand.problems.values import encode
-from byhand.render.svg import svg
-from byhand.render.svg_frame import extent_of
+from byhand.record.figure import Figure, Marker, Segment
+from byhand.record.problem import Problem
 from byhand.study.web.fields import as_fields, as_text, filled_fields
 from byhand.study.web.pages import core
+from byhand.writing.numbers import with_rounding
+from byhand.writing.phrases import counted
 
 pages = Blueprint("player", __name__)
 

@@ -8,8 +8,9 @@ from threading import Thread
 
 from waitress import create_server, wasyncore
 
+from byhand.authoring.conventions import notation
+from byhand.authoring.wording import template_of
 from byhand.errors import InputError
-from byhand.problems.wording import wording_environment
 from byhand.study.drill import Drill
 from byhand.study.web.app import create_app
 
@@ -43,7 +44,7 @@ class Server:
             # A kind that is broken says so when it is asked for.
             with suppress(Exception):
                 entry.load()
-                wording_environment(entry.template.parent).get_template(entry.template.name)
+                template_of(entry, notation())
 
     def run(self) -> None:
         """Until Ctrl-C."""

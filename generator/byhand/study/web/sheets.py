@@ -9,14 +9,14 @@ from typing import NamedTuple
 from flask import Blueprint, Response, render_template, request, send_file
 from msgspec import structs
 
+from byhand.authoring.bank import Bank
+from byhand.classroom.papers import seed_from, set_papers
+from byhand.classroom.publishing import publish
+from byhand.classroom.quiz import quiz_of
+from byhand.classroom.ready_made import ready_made
 from byhand.errors import InputError
-from byhand.papers.quiz import quiz_of
-from byhand.papers.ready_made import ready_made
-from byhand.papers.setting import seed_from, set_papers
-from byhand.problems.bank import Bank
-from byhand.problems.model import Level
-from byhand.render.layout import Layout
-from byhand.runs.publishing import publish
+from byhand.formats.pages.layout import Layout
+from byhand.record.problem import Level
 from byhand.study.web.pages import chosen_level, core, quizzes, whole_number
 
 pages = Blueprint("sheets", __name__, url_prefix="/sheet")

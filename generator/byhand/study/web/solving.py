@@ -2,8 +2,8 @@
 
 from flask import Blueprint, render_template, request
 
+from byhand.classroom.questions import own_problem
 from byhand.errors import InputError
-from byhand.papers.questions import own_problem
 from byhand.study.web.fields import example_fields, filled_fields
 from byhand.study.web.pages import core
 

@@ -1,0 +1,188 @@
+"""Reading typed numbers, points and lines."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from math import gcd, lcm
+from typing import Any
+
+from byhand import limits
+from byhand.answers.labels import Labels
+from byhand.answers.lists import entries, entry_count
+from byhand.errors import InputError, quoted
+from byhand.maths.exact import Exact, Q, approximate, exact, leaves
+from byhand.reading.expressions import DECIMAL, evaluate
+from byhand.reading.numbers import with_decimal_point
+from byhand.reading.text import inside, split, tidied
+from byhand.record.problem import Part
+
+_LONE_DECIMAL = re.compile(rf"[-+(\[{{ ]*{DECIMAL}[)\]}} ]*")
+_ROUGHLY = r"(?:about|approx(?:imately|\.)?|roughly)"
+# Words round a value that add nothing to it.
+_PADDING = re.compile(
+    rf"^(?:[a-z ]+ is )?(?:{_ROUGHLY} )?|(?<=\d)\.\.\.(?!\d)"
+    rf"|,? \(?(?:{_ROUGHLY}|units?|(?:to )?\d ?(?:d\.? ?p\.?|decimal places?))\)?$",
+    re.IGNORECASE,
+)
+# "16/3 (5.33)" or "16/3 or 5.33"
+_SAID_TWICE = re.compile(r"(.*[\d)]) ?(?:\([=≈]? ?([-\d./ ]+)\)| or ([-\d./ ]+))")
+_COUNT_WORDS = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
+
+
+def places_of(value: Exact) -> int:
+    """How many decimal places it takes to write `value`, up to the limit."""
+    denominator = approximate(value).denominator
+    return next((p for p in range(limits.PLACES) if 10**p % denominator == 0), limits.PLACES)
+
+
+@dataclass(frozen=True)
+class Number:
+    value: Exact
+    # A decimal may have been rounded. A fraction or a root claims to be exact.
+    is_decimal: bool
+
+    @property
+    def places(self) -> int:
+        return places_of(self.value) if self.is_decimal else limits.PLACES + 1
+
+    def restates(self, other: "Number") -> bool:
+        """Whether this could be `other`, rounded or cut short."""
+        gap = abs(approximate(self.value) - approximate(other.value))
+        return gap < Q(1, 10**self.places) if self.places else 2 * gap <= 1
+
+
+class Quantities:
+    """Reads the numbers of one part, as `Number`s in tuples."""
+
+    def __init__(self, part: Part, room: int) -> None:
+        self.part, self.room = part, room
+
+    def _is_name(self, text: str) -> bool:
+        if not text or text.isalpha() or text == tidied(self.part.symbol):
+            return True
+        if not re.search("[A-Za-z]", text) or text[0].isdigit():
+            return False
+        try:
+            evaluate(text, self.room)
+        except InputError:
+            return True
+        return False
+
+    def _stated(self, text: str, read: Callable[[str], Any]) -> Any:
+        """The most exact side of a statement such as "F = 34/3 ≈ 11.33"."""
+        sides = split(_PADDING.sub("", text), r"[=≈]+>?|->|(?<=[A-Za-z)]):")
+        while sides[1:] and self._is_name(sides[0]):
+            sides.pop(0)
+        values = [read(side) for side in sides]
+        if len(values) == 1:
+            return values[0]
+        best = max(values, key=lambda value: sum(number.places for number in leaves(value)))
+        for value in values:
+            for a, b in zip(leaves(value), leaves(best), strict=True):
+                if not (a.restates(b) or b.restates(a)):
+                    raise InputError(f"The sides of {quoted(text)} differ. Give one answer.")
+        return best
+
+    def _bare_number(self, text: str) -> Number:
+        digits = with_decimal_point(text.removesuffix("%").strip())
+        if not digits:
+            raise InputError("A number is missing.")
+        if re.fullmatch(r"-?\d*\.\d*\(\d+\)", digits):
+            raise InputError(
+                f"{quoted(text)} can be read in two ways. Give a fraction or a decimal."
+            )
+        value = evaluate(re.sub(r"(?<=[\d)]) x (?=[\d(])", "*", digits), self.room)
+        if text.endswith("%"):
+            if not self.part.probability:
+                raise InputError(f"{quoted(text)} is a percentage. Give a plain number here.")
+            value = exact(value / 100)
+        return Number(
+            value, bool(_LONE_DECIMAL.fullmatch(digits) or re.search(r"\.0*[1-9]", digits))
+        )
+
+    def _side(self, text: str) -> Number:
+        """A fraction beside its own decimal is one number said twice, and no product."""
+        if twice := _SAID_TWICE.fullmatch(text):
+            with suppress(InputError):
+                both = self._bare_number(twice[1]), self._bare_number(twice[2] or twice[3])
+                rough, precise = sorted(both, key=lambda number: number.places)
+                if (
+                    rough.places
+                    and rough.is_decimal > precise.is_decimal
+                    and rough.restates(precise)
+                ):
+                    return precise
+        return self._bare_number(text)
+
+    def number(self, text: str) -> Any:
+        return self._stated(text, self._side)
+
+    def count(self, text: str) -> Exact:
+        text = re.sub(r"(?i)^after ", "", text)
+        for word in (*self.part.name.split("_"), "iteration"):
+            text = re.sub(rf" {re.escape(word.removesuffix('s'))}s?$", "", text, flags=re.I)
+        if text.lower() in _COUNT_WORDS:
+            return _COUNT_WORDS.index(text.lower())
+        value = self.number(text).value
+        return int(value) if isinstance(value, Q) and value.denominator == 1 else value
+
+    def point(self, text: str, dimensions: int) -> Any:
+        def coordinates(side: str) -> tuple[Number, ...]:
+            if dimensions > 1:
+                return tuple(entries(side, dimensions, self.number, "coordinate"))
+            if len(split(inside(side) or "", "[,;]")) > 1:
+                raise InputError(f"A point here is one number; {quoted(side)} has more.")
+            return (self._side(side),)
+
+        # "(x = 1, y = 2)" has its signs of equality inside the brackets, but "x = 1, y = 2" not.
+        if dimensions > 1 and len(split(text, "[,;]")) == dimensions:
+            return coordinates(text)
+        return self._stated(text, coordinates)
+
+    def numbers(self, text: str, count: int) -> Any:
+        return tuple(entries(text, count, self.number, "number", Labels(self.part.items)))
+
+    def sequence(self, text: str, usual: int) -> Any:
+        """Any number of numbers. `usual` only settles what commas and spaces mean."""
+        text = ", ".join(split(text, "-?>|,? then "))
+        with suppress(InputError):
+            return self.numbers(text, usual)
+        return self.numbers(text, entry_count(text))
+
+    def points(self, text: str, count: int, dimensions: int) -> Any:
+        def read(entry: str) -> Any:
+            return self.point(entry, dimensions)
+
+        return tuple(entries(text, count, read, "point", Labels(self.part.items)))
+
+    def line(self, text: str) -> tuple[int, ...]:
+        """The coprime a, b and c of ax + by = c, from an equation or from the three numbers."""
+        text = re.sub(r"^[A-Za-z ]+: ?", "", text)
+        sides = split(text, "==?")
+        if len(sides) == 2 and re.search("[xy]", text, re.IGNORECASE) and "," not in text:
+            triple = self._coefficients(*sides)
+        elif re.search("[xy]", text, re.IGNORECASE):
+            raise InputError(f"{quoted(text)} is not one equation. Write it as 7x - 4y = 19.")
+        else:
+            triple = [number.value for number in entries(text, 3, self.number, "number")]
+        if not all(isinstance(number, Q) for number in triple) or not any(triple[:2]):
+            raise InputError(f"{quoted(text)} is not a straight line. Write it as 7x - 4y = 19.")
+        scale = lcm(*(int(number.denominator) for number in triple))
+        whole = [int(number * scale) for number in triple]
+        divisor = gcd(*whole) if (whole[0] or whole[1]) > 0 else -gcd(*whole)
+        return tuple(number // divisor for number in whole)
+
+    def _coefficients(self, left: str, right: str) -> list[Exact]:
+        def excess(x: Q, y: Q) -> Exact:
+            at = {"x": x, "y": y, "x1": x, "x2": y}
+            return evaluate(left, self.room, at) - evaluate(right, self.room, at)
+
+        # A linear expression is fixed by three values, and further ones show any that is not.
+        x, y = Q(1009, 7), Q(-2003, 11)
+        first = excess(x, y)
+        a, b = excess(x + 1, y) - first, excess(x, y + 1) - first
+        is_linear = all(
+            excess(x + dx, y + dy) == first + a * dx + b * dy for dx, dy in ((2, 3), (-311, 499))
+        )
+        return [a, b, a * x + b * y - first] if is_linear else [Q(0)] * 3

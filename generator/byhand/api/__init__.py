@@ -1,0 +1,18 @@
+"""The Python interface. Bad input raises `InputError`."""
+
+from byhand.api.marks import Marks, mark_class
+from byhand.api.problems import Problem, draw, kinds, mark, solve
+from byhand.api.sheets import Run, reprint, sheet
+
+__all__ = [
+    "Marks",
+    "Problem",
+    "Run",
+    "draw",
+    "kinds",
+    "mark",
+    "mark_class",
+    "reprint",
+    "sheet",
+    "solve",
+]

@@ -1,0 +1,1 @@
+"""From a kind to a finished problem: banks, chains, drawing and wording."""

@@ -1,0 +1,159 @@
+"""From an outcome to the finished problem, with its wording."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from msgspec import structs
+
+from byhand.answers.showing import shown, shown_in_decimals, typed, typed_rounded
+from byhand.answers.values import encode, is_rough, normalised
+from byhand.authoring.bank import Entry
+from byhand.authoring.conventions import notation
+from byhand.authoring.drawing import fingerprint
+from byhand.authoring.kind import Kind
+from byhand.authoring.links import Asking
+from byhand.authoring.outcome import Outcome, alike, work_out
+from byhand.authoring.shapes import BaseShape
+from byhand.authoring.wording import Wording, in_notation
+from byhand.record.problem import Label, Level, Mistake, Part, Problem, Step
+from byhand.record.run import Style
+from byhand.writing.names import Name, centre_names, numbered
+from byhand.writing.numbers import tex
+
+_FOR_EACH_POINT = ("numbers", "assignment", "groups", "truths", "selection", "choices")
+_LONGEST_WARNING = 80
+
+
+def solved(entry: Entry, raw: Mapping[str, Any]) -> Outcome:
+    """The outcome for a user's own givens, as typed text or JSON data."""
+    kind = entry.load()
+    chain = kind(kind.given_type.read(raw))
+    chain.validate()
+    return work_out(chain)
+
+
+def _labels(entries: Iterable[Label | Name], style: Style) -> tuple[Label, ...]:
+    labels = (entry.label() if isinstance(entry, Name) else entry for entry in entries)
+    our = notation(style.conventions)
+    return tuple(
+        structs.replace(x, markdown=in_notation(our.filled(x.markdown), style)) for x in labels
+    )
+
+
+def _items(chain: Kind[Any], asking: Asking, value: Any) -> Iterable[Label | Name]:
+    if asking.items:
+        return asking.items(chain)
+    if asking.type == "points":
+        return centre_names(len(value))
+    return chain.names if asking.type in _FOR_EACH_POINT else ()
+
+
+def _options(chain: Kind[Any], asking: Asking) -> Iterable[Label | Name]:
+    if asking.options:
+        return asking.options(chain)
+    return numbered(chain.k) if asking.type in ("assignment", "groups", "choice") else ()
+
+
+def _part(outcome: Outcome, name: str, wording: Wording, style: Style) -> Part:
+    chain, asking, value = outcome.chain, outcome.asking(name), outcome.answers[name]
+    symbol = asking.symbol(chain) if callable(asking.symbol) else asking.symbol
+    others = (normalised(asking.type, other) for other in asking.also(chain)) if asking.also else ()
+    items = _labels(_items(chain, asking, value), style)
+    part = Part(
+        name=name,
+        type=asking.type,
+        marks=asking.marks(chain) if callable(asking.marks) else asking.marks,
+        places=outcome.places(name, style.precision),
+        prompt=wording[f"ask_{name}"],
+        shown="",
+        typed="",
+        symbol=symbol and in_notation(f"${wording.our.filled(symbol)}$", style).strip("$"),
+        items=items,
+        options=_labels(_options(chain, asking), style),
+        probability=asking.probability,
+        open_ended=asking.open_ended or (asking.type == "numbers" and not items),
+        also=tuple(encode(other) for other in others if other != value),
+        hint=wording.optional(f"hint_{name}"),
+    )
+    return structs.replace(
+        part,
+        shown=wording.optional(f"answer_{name}") or in_notation(shown(part, value), style),
+        typed=typed(part, value),
+        rounded=typed_rounded(part, value),
+    )
+
+
+def _sentence(outcome: Outcome, name: str, wording: Wording) -> str:
+    shared = wording.our.filled(outcome.chain.slips[name].says)
+    return wording.optional(f"mistake_{name}") or shared or wording[f"mistake_{name}"]
+
+
+def _steps(outcome: Outcome, wording: Wording) -> tuple[Step, ...]:
+    """A step may name a part that these givens leave out."""
+    return tuple(
+        structs.replace(step, parts=tuple(name for name in step.parts if name in outcome.answers))
+        for step in wording.steps
+    ) or (Step("", wording["solution"], tuple(outcome.answers)),)
+
+
+def _watch_out(outcome: Outcome, parts: Sequence[Part], wording: Wording) -> str:
+    """The first declared mistake that shows in what is asked, with the value that it gives."""
+    headline_first = sorted(parts, key=lambda part: part.name != outcome.chain.headline)
+    for name, values in outcome.mistakes.items():
+        for part in headline_first:
+            wrong = values.get(part.name)
+            if wrong is None or alike(wrong, outcome.answers[part.name], part.places):
+                continue
+            if encode(wrong) not in part.also:
+                where = f" in ({chr(97 + parts.index(part))})" if len(parts) > 1 else ""
+                sentence = _sentence(outcome, name, wording)
+                got = shown(part, wrong, named=False)
+                if part.places and (is_rough(wrong) or len(tex(wrong)) > _LONGEST_WARNING):
+                    got = f"about {shown_in_decimals(part, wrong)}"
+                return f"If you got {got}{where}, {sentence[0].lower()}{sentence[1:]}"
+    return wording.optional("watch_out")
+
+
+def finish(
+    entry: Entry,
+    outcome: Outcome,
+    *,
+    id: str = "",
+    level: Level | None = None,
+    shape: BaseShape | None = None,
+    style: Style = Style(),  # noqa: B008
+    ask: Sequence[str] = (),
+) -> Problem:
+    """`ask` names the parts to ask for, in place of the kind's own choice."""
+    chain = outcome.chain
+    asked = outcome.asked(ask)
+    wording = Wording(entry, chain, style)
+    parts = {name: _part(outcome, name, wording, style) for name in outcome.answers}
+    asked_parts = tuple(parts[name] for name in asked)
+    mistakes = tuple(
+        Mistake(name.replace("_", "-"), _sentence(outcome, name, wording), encode(values))
+        for name, values in outcome.mistakes.items()
+        if values
+    )
+    return Problem(
+        id=id or f"{entry.name}-1",
+        kind=entry.name,
+        topic=entry.topic,
+        title=in_notation(wording.our.filled(entry.own_title), style),
+        level=level,
+        shape=shape.fields() if shape else None,
+        given=chain.given.encoded(),
+        fingerprint=fingerprint(chain),
+        answers=encode(outcome.answers),
+        parts=asked_parts,
+        other_parts=tuple(part for name, part in parts.items() if name not in asked),
+        headline=chain.headline if chain.headline in asked else asked[-1],
+        mistakes=mistakes,
+        question=wording["question"],
+        hint=wording.optional("hint") or asked_parts[0].hint or wording["hint"],
+        solution=wording["solution"],
+        check=wording.optional("check"),
+        watch_out=_watch_out(outcome, asked_parts, wording),
+        figures=wording.figures,
+        steps=_steps(outcome, wording),
+    )

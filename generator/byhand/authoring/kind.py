@@ -1,0 +1,95 @@
+"""What a kind is: a chain of steps over some givens, and the mistakes that break a link of it."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from byhand.authoring.givens import Givens
+from byhand.authoring.links import Link, Slip
+from byhand.authoring.rng import Rng
+from byhand.record.problem import Level
+from byhand.writing.names import Name, point_names
+
+G = TypeVar("G", bound=Givens)
+
+
+class Kind(Generic[G]):
+    """An instance is the worked chain for one set of givens."""
+
+    # The shapes that a question may take at each level.
+    shapes: ClassVar[dict[Level, list[Any]]]
+    # The part for multiple choice and for Canvas.
+    headline: ClassVar[str]
+    # Values of a shape's `variant` that a quiz may ask for, besides those in `shapes`.
+    variants: ClassVar[tuple[str, ...]] = ()
+    # Ideas that every problem of this kind gives away, so that no other question may use them.
+    reserves: ClassVar[frozenset[str]] = frozenset()
+    # How many distinct problems `byhand check` expects at easy, and above.
+    pool: ClassVar[tuple[int, int]] = (1_000, 10_000)
+    # How many mistakes `byhand check` expects it to declare.
+    least_mistakes: ClassVar[int] = 3
+
+    # What its template may call, besides the phrases that all have.
+    helpers: ClassVar[dict[str, Any]] = {}
+
+    given_type: ClassVar[type[Givens]]
+    links: ClassVar[dict[str, Link[Any]]] = {}
+    slips: ClassVar[dict[str, Slip]] = {}
+
+    def __init_subclass__(cls) -> None:
+        own = vars(cls)
+        cls.links = cls.links | {n: v for n, v in own.items() if isinstance(v, Link)}
+        cls.slips = cls.slips | {n: v for n, v in own.items() if isinstance(v, Slip)}
+        for base in own.get("__orig_bases__", ()):
+            for argument in getattr(base, "__args__", ()):
+                if isinstance(argument, type):
+                    cls.given_type = argument
+
+    def __init__(self, given: G, **fixed: Any) -> None:
+        self.given = given
+        self.__dict__.update(fixed)
+
+    @classmethod
+    def draw(cls, rng: Rng, shape: Any) -> G:
+        """Propose givens. `fit` decides whether they are kept."""
+        raise NotImplementedError(f"{cls.__name__} needs a draw method")
+
+    @classmethod
+    def draw_avoiding(cls, rng: Rng, shape: Any, revealed: frozenset[str]) -> G:
+        """For kinds whose questions can give each other away; see `reveals`."""
+        return cls.draw(rng, shape)
+
+    def fit(self, shape: Any) -> bool:
+        """Whether these drawn givens make a good question to do by hand."""
+        return True
+
+    def validate(self) -> None:
+        """Raise InputError for a user's givens that make no problem of this kind."""
+
+    def reveals(self) -> Iterable[str]:
+        """Ideas that no later question on the same paper may use."""
+        return ()
+
+    def identity(self) -> Hashable:
+        """What makes this problem differ from another, whatever the order of its data."""
+        return self.given.unordered()
+
+    @cached_property
+    def names(self) -> Sequence[Name]:
+        """The names of the given points."""
+        return point_names(len(self.given.listed_points()), getattr(self.given, "labels", ()))
+
+    @property
+    def k(self) -> int:
+        """How many clusters an assignment chooses among."""
+        return self.given.cluster_count()
+
+    def replacing(self, link: str, value: Any) -> Self:
+        """The chain with one link changed, and those below it worked out again."""
+        known = {}
+        for name in self.links:
+            if name == link:
+                break
+            if name in self.__dict__:
+                known[name] = self.__dict__[name]
+        return type(self)(self.given, **known, **{link: value})

@@ -1,0 +1,97 @@
+"""The links of a kind's chain: steps, parts, and the mistakes that break one."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, Generic, Self, TypeVar, overload
+
+from byhand.record.problem import Label, PartType
+from byhand.writing.names import Name
+
+T = TypeVar("T")
+Bounds = tuple[int | None, int | None]
+Labeller = Callable[[Any], Iterable[Label | Name]]
+
+
+@dataclass(frozen=True)
+class Asking:
+    """The arguments of `part`."""
+
+    type: PartType
+    marks: float | Callable[[Any], float]
+    ask: bool | Callable[[Any], bool]
+    symbol: str | Callable[[Any], str]
+    items: Labeller | None
+    options: Labeller | None
+    probability: bool
+    open_ended: bool
+    also: Callable[[Any], Iterable[Any]] | None
+    between: Bounds | Callable[[Any], Bounds] | None
+
+
+class Link(Generic[T]):
+    """A value that is worked out once, from the givens and the links above it."""
+
+    def __init__(self, work: Callable[[Any], T], asking: Asking | None = None) -> None:
+        self.work = work
+        self.asking = asking
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    @overload
+    def __get__(self, chain: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, chain: object, owner: type) -> T: ...
+    def __get__(self, chain: object, owner: type) -> Self | T:
+        if chain is None:
+            return self
+        value = chain.__dict__[self.name] = self.work(chain)
+        return value
+
+
+@dataclass(frozen=True)
+class Slip:
+    link: str
+    work: Callable[[Any], Any]
+    says: str = ""
+
+
+def step(work: Callable[[Any], T]) -> Link[T]:
+    """Declare a link that holds working, for the template to print."""
+    return Link(work)
+
+
+def part(
+    type: PartType,
+    *,
+    marks: float | Callable[[Any], float] = 1,
+    ask: bool | Callable[[Any], bool] = True,
+    symbol: str | Callable[[Any], str] = "",
+    items: Labeller | None = None,
+    options: Labeller | None = None,
+    probability: bool = False,
+    open_ended: bool = False,
+    also: Callable[[Any], Iterable[Any]] | None = None,
+    between: Bounds | Callable[[Any], Bounds] | None = None,
+) -> Callable[[Callable[[Any], T]], Link[T]]:
+    """Declare a link that a student can be asked for. It is left out where its value is None.
+
+    With `ask=False` it is asked only in step-by-step drills, or when a quiz file names it.
+    `items` names the entries of a list (by default the points, or the centres for "points"),
+    `options` what a choice is among, and `also` any other right values. Functions get the chain.
+    `open_ended` hides the length of a list of numbers.
+    `between` bounds the multiple-choice options; by default they keep a positive value's sign.
+    """
+    asking = Asking(
+        type, marks, ask, symbol, items, options, probability, open_ended, also, between
+    )
+    return lambda work: Link(work, asking)
+
+
+def mistake(link: str, says: str = "") -> Callable[[Callable[[Any], Any]], Slip]:
+    """Declare a slip: the wrong value of `link`, or None where it cannot be made.
+
+    The links below are worked out again from that value. List the likeliest slip first.
+    `says` is its sentence, for a mistake that several kinds share; a template may set another.
+    """
+    return lambda work: Slip(link, work, says)

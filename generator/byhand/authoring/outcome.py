@@ -1,0 +1,88 @@
+"""The values of a chain's parts, right and under each mistake."""
+
+from collections.abc import Iterable, Sequence
+from itertools import combinations, repeat
+from typing import Any, NamedTuple
+
+from byhand.answers.values import normalised, shortened
+from byhand.authoring.kind import Kind
+from byhand.authoring.links import Asking
+from byhand.errors import InputError, unknown
+from byhand.maths.exact import approximate
+from byhand.record.problem import EXACT_TYPES
+from byhand.writing.numbers import places_for
+
+# What a wrong value can lead to further down a chain: an empty cluster, a zero total.
+BROKEN_CHAIN = (ArithmeticError, InputError, LookupError)
+
+
+class Outcome(NamedTuple):
+    chain: Kind[Any]
+    answers: dict[str, Any]
+    # Mistake -> the parts that it changes, which may be none on these numbers.
+    mistakes: dict[str, dict[str, Any]]
+
+    def asking(self, name: str) -> Asking:
+        asking = self.chain.links[name].asking
+        assert asking
+        return asking
+
+    def asked(self, wanted: Sequence[str] = ()) -> list[str]:
+        """The parts in `wanted`, or else the kind's own choice, in the order of the chain."""
+        for name in wanted:
+            if name not in self.answers:
+                raise unknown("answer", name, self.answers)
+        if wanted:
+            return [name for name in self.answers if name in wanted]
+        rules = {name: self.asking(name).ask for name in self.answers}
+        return [name for name, ask in rules.items() if (ask(self.chain) if callable(ask) else ask)]
+
+    def places(self, name: str, precision: int) -> int | None:
+        asking = self.asking(name)
+        if asking.type not in EXACT_TYPES:
+            return None
+        return places_for(self.answers[name], precision + asking.probability)
+
+    def clashes(self) -> int:
+        """How many mistakes look, once rounded, like the right answers or like each other."""
+        pairs = list(combinations(range(len(self.mistakes) + 1), 2))
+        # The last parts tell most mistakes apart, which leaves few pairs for the rest.
+        for name in reversed(self.asked()):
+            right, places = self.answers[name], self.places(name, 2)
+            values = [right, *(changed.get(name, right) for changed in self.mistakes.values())]
+            pairs = [(a, b) for a, b in pairs if alike(values[a], values[b], places)]
+        return len(pairs)
+
+
+def alike(a: Any, b: Any, places: int | None) -> bool:
+    """Whether one rounded answer could stand for both values."""
+    if a is b or a == b:
+        return True
+    if places is None or isinstance(a, tuple) != isinstance(b, tuple):
+        return False
+    if isinstance(a, tuple):
+        return len(a) == len(b) and all(map(alike, a, b, repeat(places)))
+    return bool(abs(approximate(a) - approximate(b)) * 10**places <= 1)
+
+
+def part_values(chain: Kind[Any], names: Iterable[str]) -> dict[str, Any]:
+    values = {}
+    for name in names:
+        if (asking := chain.links[name].asking) and (value := getattr(chain, name)) is not None:
+            values[name] = normalised(asking.type, value)
+    return values
+
+
+def work_out(chain: Kind[Any]) -> Outcome:
+    answers = part_values(chain, chain.links)
+    mistakes, order = {}, list(chain.links)
+    for name, slip in chain.slips.items():
+        try:
+            if (wrong := slip.work(chain)) is None:
+                continue
+            below = (link for link in order[order.index(slip.link) :] if link in answers)
+            values = part_values(chain.replacing(slip.link, wrong), below)
+        except BROKEN_CHAIN:
+            continue
+        mistakes[name] = {part: shortened(v) for part, v in values.items() if v != answers[part]}
+    return Outcome(chain, answers, mistakes)

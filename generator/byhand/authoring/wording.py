@@ -1,0 +1,144 @@
+"""From a worked chain to its sentences, through the kind's template."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, Template, Undefined
+from msgspec import structs
+
+from byhand.answers.values import encode, normalised
+from byhand.authoring.bank import Entry
+from byhand.authoring.conventions import Notation, notation
+from byhand.authoring.kind import Kind
+from byhand.authoring.subjects import BUILT_IN, subjects
+from byhand.errors import InputError
+from byhand.record.figure import Figure
+from byhand.record.problem import LETTERS, Interim, Step
+from byhand.record.run import Style
+from byhand.templating import environment
+from byhand.writing import phrases
+from byhand.writing.names import indexed, named
+from byhand.writing.numbers import tex
+
+_BLANK_LINES = re.compile(r"\n\s*\n")
+_ROW_OR_ITEM = ("|", "- ", "1. ")
+_FORMULA = re.compile(r"\$+[^$]+\$+")
+_OBJECTIVE = re.compile(r"(\\text\{[^}]*\}|\\[A-Za-z]+)|F")
+_CENTRE = re.compile(r"\b([Cc])entre(?=s?\b)")
+# An imported macro sees no names but the global ones, so those find their problem here.
+_current: "ContextVar[Wording]" = ContextVar("wording")
+
+
+def _printed(value: Any) -> Any:
+    return value if isinstance(value, (str, Undefined)) else tex(value)
+
+
+def step(label: str, gives: str | Sequence[str] = (), *, caller: Callable[[], str]) -> str:
+    """`{% call step("Assign", gives="assignment") %}`: a step, and the parts that it settles."""
+    wording = _current.get()
+    text, parts = tidied(caller()), (gives,) if isinstance(gives, str) else tuple(gives)
+    wording.steps.append(Step(label, text, tuple(filter(None, parts)), tuple(wording.interims)))
+    wording.interims.clear()
+    return f"\n\n{wording.steps[-1].markdown}\n\n"
+
+
+def interim(label: str, value: Any) -> str:
+    """Notes a number or a point that the step in hand works out on its way. Prints nothing."""
+    _current.get().interims.append(Interim(label, encode(normalised("number", value))))
+    return ""
+
+
+def figure(drawn: Figure | None) -> str:
+    if drawn is None:
+        return ""
+    wording = _current.get()
+    name, alt = str(len(wording.figures) + 1), wording.our.filled(drawn.alt)
+    wording.figures[name] = structs.replace(drawn, alt=alt)
+    return f"\n\n![{alt}](figure:{name})\n\n"
+
+
+@cache
+def _environment(folder: Path, helpers: tuple[tuple[str, Any], ...], our: Notation) -> Environment:
+    """Values print as TeX, between << and >> because TeX has a use for braces."""
+    jinja = environment(
+        [folder, *(BUILT_IN / name for name in subjects())],
+        variable_start_string="<<",
+        variable_end_string=">>",
+        finalize=_printed,
+    )
+    shared = {name: getattr(phrases, name) for name in phrases.__all__} | dict(helpers)
+    jinja.filters |= shared | {"filled": our.filled}
+    jinja.globals |= shared | {
+        "LETTERS": LETTERS,
+        "figure": figure,
+        "indexed": indexed,
+        "interim": interim,
+        "named": named,
+        "our": our,
+        "step": step,
+        "zip": lambda *lists: list(zip(*lists, strict=True)),
+    }
+    return jinja
+
+
+# Prompts and hints come again in every version, which then share one string.
+@lru_cache(maxsize=1024)
+def tidied(markdown: str) -> str:
+    """One line a paragraph and one blank line between blocks, however the template is laid out."""
+    if "\n" not in markdown:
+        return markdown.strip()
+    blocks = []
+    for block in _BLANK_LINES.split(markdown.strip()):
+        lines = [line.strip() for line in block.strip().split("\n")]
+        blocks.append(("\n" if lines[0].startswith(_ROW_OR_ITEM) else " ").join(lines))
+    return "\n\n".join(blocks)
+
+
+def in_notation(markdown: str, style: Style) -> str:
+    """Wording is written with F and "centre"; this puts in the course's own symbol and word."""
+    our = notation(style.conventions)
+    symbol, word = vars(our)["objective"], vars(our)["centre"]
+    if symbol != "F":
+        markdown = _FORMULA.sub(
+            lambda formula: _OBJECTIVE.sub(lambda found: found[1] or symbol, formula[0]), markdown
+        )
+    if word != "centre":
+        markdown = _CENTRE.sub(lambda found: word if found[1] == "c" else word.title(), markdown)
+    return markdown
+
+
+def template_of(entry: Entry, our: Notation) -> Template:
+    helpers = tuple(entry.load().helpers.items())
+    return _environment(entry.template.parent, helpers, our).get_template(entry.template.name)
+
+
+class Wording:
+    """The sections that a kind's template sets, and the figures that they show."""
+
+    def __init__(self, entry: Entry, chain: Kind[Any], style: Style) -> None:
+        self.figures: dict[str, Figure] = {}
+        self.steps: list[Step] = []
+        self.interims: list[Interim] = []
+        self.our = notation(style.conventions)
+        self._entry, self._style = entry, style
+        names = {"s": chain, "given": chain.given, "x": chain.names}
+        token = _current.set(self)
+        try:
+            self._sections = vars(template_of(entry, self.our).make_module(names))
+        finally:
+            _current.reset(token)
+
+    def optional(self, name: str) -> str:
+        return in_notation(tidied(self._sections.get(name, "")), self._style)
+
+    def __getitem__(self, name: str) -> str:
+        if not (text := self.optional(name)):
+            raise InputError(
+                f"{self._entry.template} has no text for {name}. "
+                f"Add {{% set {name} %}}...{{% endset %}}."
+            )
+        return text

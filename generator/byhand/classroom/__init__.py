@@ -1,0 +1,1 @@
+"""Quiz files, class lists, papers and the folders of runs."""

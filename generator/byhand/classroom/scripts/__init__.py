@@ -1,0 +1,1 @@
+"""A class's scripts in, marks and reports out."""

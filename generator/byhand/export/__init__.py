@@ -1,1 +1,0 @@
-"""Finished problems for Moodle, Canvas, Anki and the offline practice page."""

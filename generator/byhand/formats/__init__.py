@@ -1,0 +1,1 @@
+"""Finished problems in each format, a folder to a format."""

@@ -1,0 +1,97 @@
+"""An Anki deck with a card for each problem. Importing a corrected deck updates its cards."""
+
+import json
+import re
+import sqlite3
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from functools import lru_cache, partial
+from itertools import chain, count
+from pathlib import Path
+from zipfile import ZipFile
+from zlib import crc32
+
+import genanki
+
+from byhand.escaping import one_line
+from byhand.formats.exports.pages import add_file, export_pages, figures_in
+from byhand.formats.exports.versions import Version, by_question, in_batches, problem_code
+from byhand.formats.figures import svg
+from byhand.formats.pages.documents import Pages
+from byhand.formats.pages.layout import Layout
+from byhand.record.run import Record
+
+# Frozen: with another id or other fields, Anki would no longer update the cards that it has.
+_MODEL_ID = 1_742_906_183
+_FIELDS = ("Name", "Question", "Hint", "Answer", "Solution")
+# Anki's own commands in a field.
+_COMMAND = re.compile(r"\[(?=sound:|anki:|latex\]|\$\$?\])", re.IGNORECASE)
+
+
+@lru_cache(maxsize=1)
+def _pages(templates: Path | None, folder: Path) -> Pages:
+    """One for each run, which `folder` tells apart, in each process."""
+    return export_pages("anki", Layout(templates=templates), "", "svg")
+
+
+def _batch(
+    templates: Path | None, folder: Path, versions: Sequence[Version]
+) -> list[tuple[list[str], dict[str, str]]]:
+    """Each version's fields, and its pictures by name."""
+    render = _pages(templates, folder).render
+    notes = []
+    for problem, *_ in versions:
+        names = {"problem": problem, "code": problem_code(problem)[:8]}
+        fields = [render("fields.html", field=field, **names).strip() for field in _FIELDS]
+        figures = figures_in("".join(fields), problem, "svg")
+        drawn = {name: svg.svg(figure) for name, figure in figures.items()}
+        notes.append(([_COMMAND.sub("&#91;", field) for field in fields], drawn))
+    return notes
+
+
+def _model(pages: Pages) -> genanki.Model:
+    card = {
+        "name": "Problem",
+        "qfmt": pages.render("front.html"),
+        "afmt": pages.render("back.html"),
+    }
+    fields = [{"name": name} for name in _FIELDS]
+    return genanki.Model(_MODEL_ID, "byhand problem", fields, [card], pages.render("card.css"))
+
+
+def _deck(title: str) -> genanki.Deck:
+    # Two colons would start a subdeck.
+    name = re.sub(":(?=:)", ": ", one_line(title).strip()) or "byhand"
+    return genanki.Deck(2**30 + crc32(name.encode()) % 2**30, name)
+
+
+def _collection(deck: genanki.Deck) -> bytes:
+    """Made in memory: genanki's own writer leaves a copy among the temporary files."""
+    # Anki updates a note only from a later one, so this cannot be a fixed time.
+    now = time.time()
+    with closing(sqlite3.connect(":memory:")) as database:
+        genanki.Package(deck).write_to_db(database.cursor(), now, count(int(now * 1000)))
+        database.commit()
+        return database.serialize()
+
+
+def write(record: Record, folder: Path, layout: Layout) -> None:
+    # One of each question in turn, which is the order in which Anki shows new cards.
+    versions = sorted(chain(*by_question(record)), key=lambda version: version.number)
+    notes = chain.from_iterable(
+        in_batches(partial(_batch, layout.templates, folder), versions, "Writing cards")
+    )
+    model, deck = _model(_pages(layout.templates, folder)), _deck(record.settings.title)
+    media: dict[str, str] = {}
+    for due, ((problem, *_), (fields, drawn)) in enumerate(zip(versions, notes, strict=True)):
+        names = filter(None, (f"{problem.topic}::{problem.kind}", problem.level))
+        tags = ["byhand::" + "_".join(name.split()) for name in names]
+        guid = genanki.guid_for("byhand", problem_code(problem))
+        deck.add_note(genanki.Note(model, fields, tags=tags, guid=guid, due=due))
+        media |= drawn
+    with ZipFile(folder / "anki.apkg", "w") as archive:
+        add_file(archive, "collection.anki2", _collection(deck))
+        add_file(archive, "media", json.dumps(dict(enumerate(media))))
+        for number, picture in enumerate(media.values()):
+            add_file(archive, str(number), picture)

@@ -1,0 +1,1 @@
+"""What the exports to other systems share."""

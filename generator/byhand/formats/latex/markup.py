@@ -1,0 +1,125 @@
+"""Wording in LaTeX, with no macros but those of LaTeX and its standard packages."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from byhand.escaping import latex_text
+from byhand.formats.pages.markup import Markup, Run
+from byhand.formats.tex.fitting import Band
+from byhand.formats.tex.formulas import Piece
+from byhand.record.figure import Figure
+
+# What pdflatex sets in the T1 encoding, beside ASCII: most Latin letters, and some signs.
+_LATIN = "\u00a1-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014a-\u0165\u0168-\u017eȘșȚț–—‘“”…€"
+_FOREIGN = rf"[^\x00-\x7f{_LATIN}]"
+# Other characters, with the single spaces and hyphens between them.
+_FOREIGN_RUN = re.compile(rf"{_FOREIGN}(?:[- ]?{_FOREIGN})*")
+_BEFORE_DISPLAY = re.compile(r"(?<!\\par\})(\\nopagebreak)?\n\n(?=\\\[|\\begin\{align)")
+_SIZES = {1: "", 0.92: r"\small", 0.85: r"\footnotesize"}
+# A table with more lines than this may be broken across pages.
+_MOST_LINES = 22
+_TALL = re.compile(r"\$\\displaystyle ")
+_STRUT = r"\rule[-1.25em]{0pt}{3.15em}"
+
+
+class Inserts(NamedTuple):
+    """The LaTeX for what pdflatex cannot make itself."""
+
+    figure: Callable[[Figure], str]
+    text: Callable[[str], str]
+
+
+class LatexMarkup(Markup):
+    TAGS = {
+        "strong_open": r"\textbf{",
+        "strong_close": "}",
+        "em_open": r"\emph{",
+        "em_close": "}",
+        "paragraph_close": "\n\n",
+        "heading_open": r"\subsubsection*{",
+        "heading_close": "}\n\n",
+        "blockquote_open": "\\begin{quote}\n",
+        "blockquote_close": "\\end{quote}\n\n",
+        "bullet_list_open": "\\begin{itemize}\n",
+        "bullet_list_close": "\\end{itemize}\n\n",
+        "ordered_list_open": "\\begin{enumerate}\n",
+        "ordered_list_close": "\\end{enumerate}\n\n",
+        "list_item_open": r"\item ",
+    }
+    MAY_BREAK = r"\allowbreak{}"
+    NEW_LINE = r"\newline "
+
+    def __init__(self, width: float, inserts: Inserts) -> None:
+        super().__init__(width)
+        self._inserts = inserts
+
+    def _settable(self, latex: str) -> str:
+        if latex.isascii():
+            return latex
+        return _FOREIGN_RUN.sub(lambda run: self._inserts.text(run[0]), latex)
+
+    def _scaled(self, run: Run) -> str:
+        tex = self._settable(run.piece.tex)
+        return tex if run.scale == 1 else rf"\scalebox{{{run.scale:.3f}}}{{$\displaystyle {tex}$}}"
+
+    def escaped(self, text: str) -> str:
+        return self._settable(latex_text(text))
+
+    def formula(self, runs: Sequence[Run], large: bool) -> str:
+        style = r"\displaystyle " if large and any(run.piece.tall for run in runs) else ""
+        body = r"\allowbreak ".join(map(self._scaled, runs))
+        return f"${style}{body or '{}'}$"
+
+    def display(self, head: Piece | None, lines: Sequence[Run]) -> str:
+        first, *rest = lines
+        if not rest and not head:
+            return rf"\[ {self._scaled(first)} \]"
+        rows = [f"{self._settable(head.tex) if head else ''} &{self._scaled(first)}"]
+        for line in rest:
+            aligned = head and line.piece.tex.startswith(("=", r"\approx"))
+            rows.append(("  &" if aligned else r"  &\quad{}") + self._scaled(line))
+        return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"
+
+    def picture(self, figure: Figure) -> str:
+        return self._inserts.figure(figure)
+
+    def _cell(self, lines: Sequence[str], wraps: bool) -> str:
+        text = self.NEW_LINE.join(lines)
+        if wraps and _TALL.search(text):
+            return rf"\raggedright\lineskip=5pt\lineskiplimit=5pt {_STRUT}{text}{_STRUT}"
+        return rf"\raggedright {text}" if wraps else text
+
+    def grid(self, rows: list[list[list[str]]], band: Band) -> str:
+        heights = [max(map(len, row)) for row in rows]
+        wraps = band.wraps or max(heights) > 1
+        shares = [width / band.room for width in band.widths]
+        columns = "".join(rf"p{{{share:.3f}\linewidth}}" if wraps else "l" for share in shares)
+        lines = []
+        for index, row in enumerate(rows):
+            cells = row if index else [[rf"\textbf{{{line}}}" for line in cell] for cell in row]
+            line = " & ".join(self._cell(cell, wraps) for cell in cells)
+            if _TALL.search(line):
+                heights[index] += 1
+                line += "" if wraps else _STRUT
+            lines.append(line + (r" \tabularnewline \hline" if wraps else r" \\"))
+        header, *body = lines
+        is_long = sum(heights) * (1 + 2 * band.wraps) > _MOST_LINES
+        name = "longtable" if is_long else "tabular"
+        table = [
+            rf"{{\centering{_SIZES[band.scale]}\tabcolsep=0.6em",
+            rf"\begin{{{name}}}{{{columns}}}",
+            r"\hline",
+            header + r" \hline" * (not wraps) + r" \endhead" * is_long,
+            *body,
+            r"\hline" * (not wraps) + rf"\end{{{name}}}",
+            r"\par}",
+        ]
+        return "\n".join(table)
+
+    def leading_in(self, paragraph: str) -> str:
+        return rf"{paragraph}\nopagebreak"
+
+    def blocks(self, markdown: str, figures: Mapping[str, Figure]) -> str:
+        # After a blank line, TeX would put an empty line of text above a display.
+        return _BEFORE_DISPLAY.sub("\n", super().blocks(markdown, figures))

@@ -1,0 +1,87 @@
+"""Documents in LaTeX, for pdflatex and a basic TeX Live."""
+
+import textwrap
+import unicodedata
+from collections.abc import Sequence
+from hashlib import sha256
+from pathlib import Path
+
+from byhand.errors import InputError, quoted
+from byhand.escaping import typst_string
+from byhand.formats.figures import pictures, svg
+from byhand.formats.figures.files import save_figure
+from byhand.formats.latex.markup import Inserts, LatexMarkup
+from byhand.formats.pages.documents import Document, Pages, write_documents
+from byhand.formats.pages.layout import Layout
+from byhand.formats.pages.markup import TEXT_WIDTHS
+from byhand.formats.pdf.fonts import TEXT_FONTS, needs_system_fonts, with_printable_names
+from byhand.formats.pdf.typesetting import typeset
+from byhand.record.figure import Figure
+from byhand.record.problem import Problem
+from byhand.record.run import Record, Settings
+
+_PATTERN = "latex/{}.tex.j2"
+# The narrowest text of the standard classes, in ems.
+_FRAGMENT_WIDTH = 32.5
+# One em of height above the baseline and 0.4 below, whatever the script.
+_TEXT_PAGE = f"""#set page(width: auto, height: 14pt, margin: 0pt)
+#set text(10pt, font: {TEXT_FONTS}, top-edge: 1em, bottom-edge: -0.4em)
+#set document(date: none)
+#"""
+
+
+def _cut_up(text: str) -> list[str]:
+    """Pieces that a line may be broken between."""
+    # Right-to-left text goes a line at a time, or its words would be read in the wrong order.
+    if any(unicodedata.bidirectional(character) in ("R", "AL") for character in text):
+        return textwrap.wrap(text, 60)
+    is_spaceless = all(unicodedata.east_asian_width(character) in "WF" for character in text)
+    return textwrap.wrap(text, 8) if is_spaceless else text.split()
+
+
+def _text_picture(text: str, folder: Path) -> str:
+    """The name of a file in which Typst has set `text`, which pdflatex has no fonts for."""
+    source = _TEXT_PAGE + typst_string(text)
+    name = f"text-{sha256(text.encode()).hexdigest()[:16]}.pdf"
+    save_figure(folder, name, lambda: typeset(source, needs_system_fonts(source)))
+    return name
+
+
+def _refuse(text: str) -> str:
+    raise InputError(
+        f"pdflatex cannot set {quoted(text)} without a picture. "
+        "Add --out FOLDER, which writes the pictures too."
+    )
+
+
+def problem_text(problem: Problem) -> str:
+    """A whole document that needs no other file: a figure is told in words."""
+
+    def in_words(figure: Figure) -> str:
+        return rf"\emph{{Figure.}} {markup.text(figure.alt)}"
+
+    markup = LatexMarkup(TEXT_WIDTHS[Settings().paper], Inserts(in_words, _refuse))
+    pages = Pages(_PATTERN, Layout(), markup.filters(), fragment=False, pictures=False)
+    return pages.problem(problem)
+
+
+def _write(record: Record, folder: Path, layout: Layout, documents: Sequence[Document]) -> None:
+    def figure(figure: Figure) -> str:
+        name = svg.file_name(figure, "pdf")
+        save_figure(folder, name, lambda: pictures.pdf(figure))
+        return rf"{{\centering\includegraphics{{{document.figures}/{name}}}\par}}"
+
+    def text(text: str) -> str:
+        links = (f"{document.figures}/{_text_picture(piece, folder)}" for piece in _cut_up(text))
+        boxes = (rf"\raisebox{{-0.4em}}{{\includegraphics[height=1.4em]{{{x}}}}}" for x in links)
+        return f"{{}}% {text}\n" + (" " if " " in text else r"\allowbreak").join(boxes)
+
+    width = _FRAGMENT_WIDTH if layout.fragment else TEXT_WIDTHS[record.settings.paper]
+    filters = LatexMarkup(width, Inserts(figure, text)).filters()
+    pages = Pages(_PATTERN, layout, filters, fragment=layout.fragment, pictures=True)
+    for document in documents:
+        document.save(folder, "tex", pages.streamed(record, document))
+
+
+def write(record: Record, folder: Path, layout: Layout) -> None:
+    write_documents(_write, with_printable_names(record, layout), folder, layout)

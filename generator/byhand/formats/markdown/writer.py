@@ -1,0 +1,67 @@
+"""Documents in Markdown. Wording is Markdown already, so it is only put in place."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from byhand.escaping import markdown_text
+from byhand.formats.figures import svg
+from byhand.formats.figures.files import FIGURE_LINK, figure_named, save_figure
+from byhand.formats.pages.documents import Document, Pages, write_documents
+from byhand.formats.pages.key import Table
+from byhand.formats.pages.layout import Layout
+from byhand.record.figure import Figure
+from byhand.record.problem import Problem
+from byhand.record.run import Record
+
+_BLANK_LINES = re.compile(r"\n{3,}")
+PATTERN = "markdown/{}.md.j2"
+
+
+def _table(table: Table) -> str:
+    rule = [["---"]] * len(table.header)
+    rows = (" | ".join(map("; ".join, row)) for row in (table.header, rule, *table.rows))
+    return "\n".join(f"| {row} |" for row in rows)
+
+
+def _pages(layout: Layout, image: Callable[[str, Figure], str]) -> Pages:
+    def blocks(markdown: str, figures: Mapping[str, Figure]) -> str:
+        if "](figure:" not in markdown:
+            return markdown
+        return FIGURE_LINK.sub(lambda m: image(m[1], figure_named(m[2], figures)), markdown)
+
+    filters: dict[str, Callable[..., Any]] = {"inline": str, "blocks": blocks, "table": _table}
+    return Pages(
+        PATTERN, layout, filters | {"text": markdown_text}, spacing="markdown/spacing.md.j2"
+    )
+
+
+def _tidied(markdown: str) -> str:
+    return _BLANK_LINES.sub("\n\n", markdown)
+
+
+@cache
+def _pages_without_files() -> Pages:
+    return _pages(Layout(), lambda alt, figure: f"*Figure.* {alt}")
+
+
+def problem_text(problem: Problem, solution: bool = True) -> str:
+    """One problem that needs no other file: a figure is told in words."""
+    return _tidied(_pages_without_files().problem(problem, solution=solution))
+
+
+def _write(record: Record, folder: Path, layout: Layout, documents: Sequence[Document]) -> None:
+    def image(alt: str, figure: Figure) -> str:
+        name = svg.file_name(figure, ".svg")
+        save_figure(folder, name, lambda: svg.svg(figure).encode())
+        return f"![{alt}]({document.figures}/{name})"
+
+    pages = _pages(layout, image)
+    for document in documents:
+        document.save(folder, "md", map(_tidied, pages.streamed(record, document)))
+
+
+def write(record: Record, folder: Path, layout: Layout) -> None:
+    write_documents(_write, record, folder, layout)

@@ -1,0 +1,1 @@
+"""What all documents share: their sheets, sections and templates."""

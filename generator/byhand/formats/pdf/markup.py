@@ -1,0 +1,73 @@
+"""Wording in Typst. It calls the functions that templates/typst/style.typ.j2 defines."""
+
+from collections.abc import Sequence
+
+from byhand.escaping import typst_string, typst_text
+from byhand.formats.figures import svg
+from byhand.formats.pages.markup import Markup, Run
+from byhand.formats.tex.fitting import GUTTER, Band
+from byhand.formats.tex.formulas import Piece
+from byhand.record.figure import Figure
+
+# An empty string is the other operand, which keeps the space round an operator at a break.
+_INDENT = 'quad ""'
+
+
+def _scaled(run: Run) -> str:
+    if run.scale == 1:
+        return run.piece.typst
+    return f"#text({run.scale:.3f}em, $display({run.piece.typst})$)"
+
+
+class TypstMarkup(Markup):
+    TAGS = {
+        "strong_open": "#strong[",
+        "strong_close": "]",
+        "em_open": "#emph[",
+        "em_close": "]",
+        "paragraph_close": "\n\n",
+        "heading_open": "#heading(level: 3)[",
+        "heading_close": "]\n\n",
+        "blockquote_open": "#pad(left: 2em)[",
+        "blockquote_close": "]\n\n",
+        "bullet_list_open": "#list(tight: false)",
+        "bullet_list_close": "\n\n",
+        "ordered_list_open": "#enum(tight: false)",
+        "ordered_list_close": "\n\n",
+        "list_item_open": "[",
+        "list_item_close": "]",
+    }
+    MAY_BREAK = "#box[]"
+    NEW_LINE = " \\ "
+
+    def escaped(self, text: str) -> str:
+        return typst_text(text)
+
+    def formula(self, runs: Sequence[Run], large: bool) -> str:
+        written = []
+        for number, run in enumerate(runs, 1):
+            body = _scaled(run).strip() + ' ""' * (number < len(runs))
+            written.append(f"#tall($display({body})$)" if large and run.piece.tall else f"${body}$")
+        return "".join(written)
+
+    def display(self, head: Piece | None, lines: Sequence[Run]) -> str:
+        first, *rest = lines
+        body = f"{head.typst} & {_scaled(first)}" if head else "& " * bool(rest) + _scaled(first)
+        for line in rest:
+            aligned = head and line.piece.typst[0] in "=≈"
+            body += f" \\ & {'' if aligned else _INDENT}{_scaled(line)}"
+        return f"$ {body} $"
+
+    def picture(self, figure: Figure) -> str:
+        return f"#picture({typst_string(svg.svg(figure))}, {typst_string(figure.alt)})"
+
+    def grid(self, rows: list[list[list[str]]], band: Band) -> str:
+        widths = [f"{width + GUTTER:.2f}em" if band.wraps else "auto" for width in band.widths]
+        header, *body = (
+            "".join([f"[{self.NEW_LINE.join(cell)}], " for cell in row]) for row in rows
+        )
+        cells = "\n  ".join(body)
+        return f"#data-table({band.scale}, ({', '.join(widths)},), ({header}),\n  {cells})"
+
+    def leading_in(self, paragraph: str) -> str:
+        return f"#block(sticky: true)[{paragraph}]"

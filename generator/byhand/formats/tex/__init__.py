@@ -1,0 +1,1 @@
+"""TeX formulas: the one parser, and what it writes for each format."""

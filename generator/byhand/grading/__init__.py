@@ -1,1 +1,0 @@
-"""A class's responses in, marks and reports out."""

@@ -1,0 +1,105 @@
+"""What a kind is written with. The algorithms are in `byhand.maths`."""
+
+from byhand.authoring.givens import Givens, Input
+from byhand.authoring.links import Slip, mistake, part, step
+from byhand.authoring.rng import Rng
+from byhand.authoring.shapes import BaseShape
+from byhand.errors import InputError
+from byhand.kit.inputs import (
+    Assignment,
+    Centres,
+    Count,
+    KernelChoice,
+    Labels,
+    Matrix,
+    Metric,
+    Number,
+    Numbers,
+    OnePoint,
+    PointNumber,
+    Points,
+    Positive,
+    SettingName,
+    Ties,
+    one_of,
+    read_count,
+)
+from byhand.kit.kind import Kind
+from byhand.kit.sampling import among, blobs, cluster_sizes, clustered, scattered, tidy
+from byhand.kit.shapes import Shape
+from byhand.kit.sketches import scatter, xy
+from byhand.kit.stories import placed
+from byhand.maths.exact import Exact, Point, Q
+from byhand.reading.numbers import read_rational
+from byhand.reading.points import read_numbers, read_point, read_points
+from byhand.record.figure import Circle, Curve, Figure, Marker, Segment
+from byhand.record.problem import Label
+from byhand.writing.names import (
+    Name,
+    centre_names,
+    indexed,
+    lettered,
+    located,
+    numbered,
+    worded,
+)
+
+__all__ = [
+    "Assignment",
+    "BaseShape",
+    "Centres",
+    "Circle",
+    "Count",
+    "Curve",
+    "Exact",
+    "Figure",
+    "Givens",
+    "Input",
+    "InputError",
+    "KernelChoice",
+    "Kind",
+    "Label",
+    "Labels",
+    "Marker",
+    "Matrix",
+    "Metric",
+    "Name",
+    "Number",
+    "Numbers",
+    "OnePoint",
+    "Point",
+    "PointNumber",
+    "Points",
+    "Positive",
+    "Q",
+    "Rng",
+    "Segment",
+    "SettingName",
+    "Shape",
+    "Slip",
+    "Ties",
+    "among",
+    "blobs",
+    "centre_names",
+    "cluster_sizes",
+    "clustered",
+    "indexed",
+    "lettered",
+    "located",
+    "mistake",
+    "numbered",
+    "one_of",
+    "part",
+    "placed",
+    "read_count",
+    "read_numbers",
+    "read_point",
+    "read_points",
+    "read_rational",
+    "scatter",
+    "scattered",
+    "step",
+    "tidy",
+    "worded",
+    "xy",
+]  # fmt: skip

@@ -1,0 +1,40 @@
+"""A ready-made shape for kinds about points."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, Self
+
+from msgspec import structs
+
+from byhand.authoring.shapes import BaseShape
+from byhand.errors import InputError
+
+
+class Shape(BaseShape, frozen=True):
+    """A kind sets the fields that it uses. For others, subclass this or `BaseShape`."""
+
+    most = {"points": 30, "dimensions": 6, "k": 8, "rounds": 10}
+    leading = ("variant", "setting")
+
+    points: int = 0
+    dimensions: int = 0
+    k: int = 0
+    rounds: int = 0
+    kernel: str = ""
+    variant: str = ""
+    # A real-world context from a subject's stories.toml.
+    setting: str = ""
+    ties: Literal["stay", "lowest"] = "stay"
+
+    def fixing(self, wanted: Mapping[str, Any]) -> Self:
+        shape = super().fixing(wanted)
+        if shape != self and shape.k > shape.points > 0:
+            raise InputError(f"k = {shape.k} is more than {shape.points} points. Change the shape.")
+        if shape.dimensions == self.dimensions:
+            return shape
+        if "setting" in wanted:
+            raise InputError(f"{shape.setting} needs dimensions = {self.dimensions}. Change one.")
+        return structs.replace(shape, setting="")
+
+    @property
+    def size(self) -> int:
+        return self.points * self.dimensions

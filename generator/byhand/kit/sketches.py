@@ -1,0 +1,105 @@
+"""The figure of points, centres, their moves and the boundaries between clusters."""
+
+from collections.abc import Sequence
+from itertools import combinations, pairwise
+from math import hypot
+
+from byhand.kit.stories import settings
+from byhand.maths.exact import Point
+from byhand.record.figure import XY, Figure, Marker, Segment
+from byhand.writing.names import Name, centre_name
+from byhand.writing.numbers import plain
+from byhand.writing.phrases import counted, listed
+
+# Past this many points, labels would hide the data.
+_MOST_LABELS = 20
+
+
+def xy(point: Point) -> XY:
+    return float(point[0]), float(point[1]) if len(point) > 1 else 0.0
+
+
+def boundaries(centres: Sequence[Point], reach: float) -> list[Segment]:
+    """The edges of the centres' nearest-centre regions, each at most `reach` from its midpoint."""
+    spots = sorted({xy(centre) for centre in centres})
+    if centres and len(centres[0]) == 1:
+        middles = ((a[0] + b[0]) / 2 for a, b in pairwise(spots))
+        return [Segment((x, -1.0), (x, 1.0), "boundary") for x in middles]
+    edges = []
+    for a, b in combinations(spots, 2):
+        mx, my = (a[0] + b[0]) / 2, (a[1] + b[1]) / 2
+        length = hypot(b[0] - a[0], b[1] - a[1])
+        dx, dy = (a[1] - b[1]) / length, (b[0] - a[0]) / length
+        low, high = -reach, reach
+        for c in spots:
+            if c in (a, b):
+                continue
+            # Along the bisector, a is nearer than c while slope * t <= room.
+            ux, uy = c[0] - a[0], c[1] - a[1]
+            slope = dx * ux + dy * uy
+            room = ((a[0] + c[0]) / 2 - mx) * ux + ((a[1] + c[1]) / 2 - my) * uy
+            if slope > 0:
+                high = min(high, room / slope)
+            elif slope < 0:
+                low = max(low, room / slope)
+            elif room < 0:
+                high = low
+        if low < high:
+            start, end = ((round(mx + t * dx, 9), round(my + t * dy, 9)) for t in (low, high))
+            edges.append(Segment(start, end, "boundary"))
+    return edges
+
+
+def _describe(noun: str, points: Sequence[Point]) -> str:
+    if len(points) > _MOST_LABELS:
+        return counted(len(points), noun)
+    texts = (", ".join(map(plain, point)) for point in points)
+    places = listed(text if len(points[0]) == 1 else f"({text})" for text in texts)
+    return f"{counted(len(points), noun)} at {places}"
+
+
+def scatter(
+    points: Sequence[Point],
+    names: Sequence[Name] = (),
+    *,
+    centres: Sequence[Point] = (),
+    assignment: Sequence[int] = (),
+    moved_from: Sequence[Point] = (),
+    split_by: Sequence[Point] = (),
+    query: Sequence[tuple[Point, Name]] = (),
+    setting: str = "",
+) -> Figure | None:
+    """A number line or a grid; None in three or more dimensions.
+
+    `moved_from` are the centres' old places, `split_by` the centres whose boundaries to draw,
+    and `query` any named points that stand apart from the data.
+    """
+    everything = [*points, *centres, *moved_from, *split_by, *(spot for spot, _ in query)]
+    dimensions = len(everything[0])
+    if dimensions > 2:
+        return None
+    labels = [name.drawn for name in names] if len(points) <= _MOST_LABELS else []
+    markers = [
+        Marker(xy(p), labels[i] if labels else "", "point", assignment[i] if assignment else 0)
+        for i, p in enumerate(points)
+    ]
+    markers += [Marker(xy(spot), name.drawn, "query") for spot, name in query]
+    segments = []
+    for number, centre in enumerate(centres, 1):
+        cluster = number if assignment else 0
+        if moved_from and (old := moved_from[number - 1]) != centre:
+            markers.append(Marker(xy(old), "", "old-centre", cluster))
+            segments.append(Segment(xy(old), xy(centre), "move"))
+        markers.append(Marker(xy(centre), centre_name(number).drawn, "centre", cluster))
+    shows = [_describe("point", points)] if points else []
+    shows += [_describe("more point", [spot for spot, _ in query])] if query else []
+    shows += [_describe("centre", centres)] if centres else []
+    shows += ["arrows from the old centres"] if segments else []
+    if split_by:
+        extent = max(float(max(axis) - min(axis)) for axis in zip(*everything, strict=True))
+        segments += boundaries(split_by, 10 * extent + 10)
+        shows.append("dashed boundaries between the clusters")
+    alt = f"{'A number line' if dimensions == 1 else 'A grid'} with {'; '.join(shows)}."
+    x_title, y_title, *_ = (*(settings()[setting].axes if setting else ()), "", "")
+    drawn = tuple(markers), tuple(segments)
+    return Figure(alt, "line" if dimensions == 1 else "plane", *drawn, (), x_title, y_title)

@@ -1,1 +1,0 @@
-"""Quizzes, rosters and the papers that are drawn from them."""

@@ -1,1 +1,0 @@
-"""What a kind and a problem are; drawing, wording and loading banks."""

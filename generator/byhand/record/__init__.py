@@ -1,0 +1,1 @@
+"""The stored format: finished problems, and the run that holds them."""

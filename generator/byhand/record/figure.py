@@ -1,0 +1,56 @@
+"""A figure as data. Floats only place ink here; they never decide an answer."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+XY: TypeAlias = tuple[float, float]
+
+
+class Marker(Struct, frozen=True):
+    at: XY
+    # Plain text; what follows an underscore is a subscript, as in "x_1" or "μ_2".
+    label: str = ""
+    role: Literal["point", "centre", "old-centre", "query", "noise"] = "point"
+    # Picks the marker's shape and colour; 0 is "in no cluster yet".
+    cluster: int = 0
+
+
+class Segment(Struct, frozen=True):
+    """A `boundary` is cut at the frame, and does not widen it. A `move` is an arrow."""
+
+    start: XY
+    end: XY
+    role: Literal["line", "boundary", "move"] = "line"
+    label: str = ""
+
+
+class Circle(Struct, frozen=True):
+    at: XY
+    radius: float
+
+
+class Curve(Struct, frozen=True, omit_defaults=True):
+    """A line through many points, such as a density."""
+
+    points: tuple[XY, ...]
+    label: str = ""
+    # Picks the colour and the dashes, as a marker's `cluster` does.
+    series: int = 0
+
+
+class Figure(Struct, frozen=True, omit_defaults=True):
+    alt: str
+    # "line": a number line, on which y is 0. "plane": a grid with equal scales.
+    # "chart": axes with separate scales, for curves and dendrograms.
+    # "picture": the instructor's own PNG or JPEG file, which is in `picture`.
+    frame: Literal["line", "plane", "chart", "picture"]
+    markers: tuple[Marker, ...] = ()
+    segments: tuple[Segment, ...] = ()
+    circles: tuple[Circle, ...] = ()
+    x_title: str = ""
+    y_title: str = ""
+    # Named ticks in place of numbers on the x axis, written like a marker's label.
+    x_ticks: tuple[tuple[float, str], ...] = ()
+    curves: tuple[Curve, ...] = ()
+    picture: bytes = b""

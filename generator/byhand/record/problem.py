@@ -1,0 +1,193 @@
+"""A finished problem: plain data that every format and the marker work from.
+
+These classes are the record's format. Add fields with defaults; never rename or remove one.
+`omit_defaults` goes by identity, which a worker process keeps only for empty and small values.
+"""
+
+from typing import Any, Literal, TypeAlias
+
+from msgspec import UNSET, Struct, UnsetType
+
+from byhand.record.figure import Figure
+
+Level: TypeAlias = Literal["easy", "medium", "hard"]
+LEVELS: tuple[Level, ...] = ("easy", "medium", "hard")
+
+# JSON data. Exact numbers are strings that sympy reads; counts and choices (from 1) are integers.
+Value: TypeAlias = Any
+# What all versions of a question share, such as how many points there are.
+ShapeFields: TypeAlias = dict[str, int | str]
+
+PartType: TypeAlias = Literal[
+    "number",  # "16/3"
+    "count",  # 2
+    "numbers",  # ["1/14", "2/7"], one for each item
+    "point",  # ["1", "2"]
+    "points",  # [["1", "2"], ["3", "4"]]: a point or a table's row for each item
+    "assignment",  # [1, 1, 2]: a cluster for each item, numbered by the question
+    "groups",  # [1, 1, 2]: the same, but any numbering is right
+    "truths",  # [true, false]: true or false for each item
+    "selection",  # [true, false]: which items to tick
+    "choice",  # 2: one of the options
+    "choices",  # [1, 3, 1]: one of the options for each item
+    "order",  # [3, 1, 2]: all the options, each once, first to last
+    "line",  # [a, b, c] of ax + by = c; any multiple is right
+    "text",  # a model answer in Markdown, which a person judges
+]
+EXACT_TYPES = frozenset({"number", "numbers", "point", "points"})
+
+LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+
+class Label(Struct, frozen=True, omit_defaults=True):
+    """The name of an item or an option."""
+
+    # As a student types it: "x1", "B", "core".
+    typed: str
+    # In Markdown, where that differs.
+    markdown: str = ""
+    # The coordinates, if it names a point.
+    point: tuple[str, ...] = ()
+
+    @property
+    def shown(self) -> str:
+        return self.markdown or self.typed
+
+
+class Tolerance(Struct, frozen=True, omit_defaults=True):
+    """How far from the key a number may be: the larger of the two. Each is an exact number."""
+
+    absolute: str = "0"
+    # A share of the key's size.
+    relative: str = "0"
+
+
+class Part(Struct, frozen=True, omit_defaults=True):
+    """One thing that can be asked for. Its value is in `Problem.answers`."""
+
+    name: str
+    type: PartType
+    marks: int | float
+    # A decimal is right within half a unit of this place. None where nothing is rounded.
+    places: int | None
+    # The request and the right answer, in Markdown.
+    prompt: str
+    shown: str
+    # The right answer as plain text, exact and (where that differs) rounded.
+    typed: str
+    rounded: str = ""
+    # TeX for the left of an answer box, such as "F".
+    symbol: str = ""
+    items: tuple[Label, ...] = ()
+    options: tuple[Label, ...] = ()
+    probability: bool = False
+    # Whether the length of a list is part of the answer, so that it gets one box and no more.
+    open_ended: bool = False
+    # Other values that are right too.
+    also: tuple[Value, ...] = ()
+    # Markdown. Empty where the problem's own hint serves.
+    hint: str = ""
+    # Markdown: what an answer in words must say.
+    key_points: tuple[str, ...] = ()
+    # Widens what `places` allows, and never narrows it.
+    tolerance: Tolerance | None = None
+    # Method marks: whether each right entry earns its share, and the share for a named mistake.
+    entry_marks: bool = False
+    mistake_share: float = 0
+    # The share of its marks that a wrong choice loses. A blank loses none.
+    penalty: float = 0
+
+
+class Mistake(Struct, frozen=True):
+    name: str
+    # Markdown that starts with "You".
+    sentence: str
+    # The parts that it makes wrong, in the order of the chain.
+    values: dict[str, Value]
+
+
+class Option(Struct, frozen=True):
+    """One of the lettered options of a multiple-choice question."""
+
+    value: Value
+    right: bool
+    mistake: str | None
+    shown: str
+
+
+class Interim(Struct, frozen=True, array_like=True):
+    """A value on the way to an answer, such as one term of a sum."""
+
+    # Markdown.
+    label: str
+    # An exact number, or a list of them for a point.
+    value: Value
+
+
+class Step(Struct, frozen=True):
+    """One step of a solution. The steps between two that settle parts lead up to the second."""
+
+    # Markdown. The label has no full stop, and is empty where a solution is all one step.
+    label: str
+    text: str
+    # The names of the parts that it settles.
+    parts: tuple[str, ...] = ()
+    interims: tuple[Interim, ...] = ()
+
+    @property
+    def markdown(self) -> str:
+        if not self.label:
+            return self.text
+        # A table, a list, a figure or a displayed formula needs a block of its own.
+        apart = self.text.startswith(("|", "- ", "1. ", "![", "$$"))
+        return f"**{self.label}.**" + ("\n\n" if apart else " ") + self.text
+
+
+class Problem(Struct, frozen=True, kw_only=True):
+    id: str
+    kind: str
+    topic: str
+    title: str
+    # None for a user's own numbers.
+    level: Level | None
+    shape: ShapeFields | None
+    given: dict[str, Value]
+    # Equal for two problems that differ only in the order of their data.
+    fingerprint: str
+    # Every part's value, in the order of the chain.
+    answers: dict[str, Value]
+    # What the question asks for, and the working that it does not.
+    parts: tuple[Part, ...]
+    other_parts: tuple[Part, ...]
+    headline: str
+    mistakes: tuple[Mistake, ...]
+    # For multiple choice, `parts` is the headline part alone, typed as the right letter.
+    options: tuple[Option, ...] | UnsetType = UNSET
+    # Markdown. A figure is a paragraph of the form ![alt](figure:NAME).
+    question: str
+    hint: str
+    solution: str
+    check: str
+    watch_out: str
+    figures: dict[str, Figure]
+    # The solution again, in steps. Read it through `working`.
+    steps: tuple[Step, ...] = ()
+    # Centimetres of working space, where the quiz sets that.
+    space: float | None = None
+    # Its place among `Record.sections`, from 1; 0 for none.
+    section: int = 0
+
+    @property
+    def working(self) -> tuple[Step, ...]:
+        """The steps. A solution that declares none is one step, which settles every part."""
+        return self.steps or (Step("", self.solution, tuple(self.answers)),)
+
+    @property
+    def marks(self) -> float:
+        return sum(part.marks for part in self.parts)
+
+    @property
+    def chain(self) -> list[Part]:
+        """All parts, asked or not, in the order in which one works them out."""
+        by_name = {part.name: part for part in (*self.parts, *self.other_parts)}
+        return [by_name[name] for name in self.answers]

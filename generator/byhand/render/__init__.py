@@ -1,1 +1,0 @@
-"""Finished problems as documents, pages, figures and terminal text."""

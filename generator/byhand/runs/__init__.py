@@ -1,1 +1,0 @@
-"""Writing a record and its documents into a folder."""

@@ -1,0 +1,1 @@
+"""Exact numbers, sums and names as a person writes them."""

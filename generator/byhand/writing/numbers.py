@@ -1,0 +1,153 @@
+"""Exact numbers as TeX and as plain text."""
+
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import sympy
+
+from byhand import limits
+from byhand.maths.exact import LISTS, Exact, Q, approximate, exact, leaves, rounded, terms
+from byhand.writing.names import Name
+
+
+@lru_cache(maxsize=1024)
+def _decimal_places(denominator: int) -> int | None:
+    """The places of a value that reads best as a decimal: 7.6 or 0.00012, but not 1/32."""
+    most = 2 * limits.DIGITS if denominator % 5 == 0 else 4
+    if 10**most % denominator:
+        return None
+    return next(places for places in range(most + 1) if 10**places % denominator == 0)
+
+
+def fixed(value: Exact, places: int) -> str:
+    """Rounded, with exactly this many places."""
+    units = int(rounded(value, places) * 10**places)
+    digits = str(abs(units)).rjust(places + 1, "0")
+    return "-" * (units < 0) + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
+
+
+def places_text(places: int) -> str:
+    return f"{places} decimal place{'s' * (places != 1)}"
+
+
+def places_for(value: Any, places: int) -> int:
+    """`places`, or more if a number in `value` would round to 0."""
+    for number in leaves(value):
+        while number and places < limits.PLACES and not rounded(number, places):
+            places += 1
+    return places
+
+
+def is_decimal(value: Any, fraction: bool = False) -> bool:
+    """Whether every number in `value` prints as a whole number or a decimal."""
+    return all(
+        isinstance(number, (Q, int))
+        and (
+            number.denominator == 1
+            or (not fraction and _decimal_places(number.denominator) is not None)
+        )
+        for number in leaves(value)
+    )
+
+
+@lru_cache(maxsize=8192, typed=True)
+def plain(value: Exact, fraction: bool = False) -> str:
+    """A number as a student would type it."""
+    if isinstance(value, Q) and not fraction and (places := _decimal_places(value.denominator)):
+        return fixed(value, places)
+    return str(value).replace("**", "^")
+
+
+@lru_cache(maxsize=8192, typed=True)
+def _number(value: Exact, fraction: bool) -> str:
+    value = exact(value)
+    if not isinstance(value, Q):
+        return _symbolic(value)
+    if is_decimal(value, fraction):
+        return plain(value)
+    return "-" * (value < 0) + rf"\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+
+
+def _symbolic(value: Exact) -> str:
+    """A sum of roots or powers of e: the rational term first, then the others by size."""
+    ordered = sorted(terms(value), key=lambda term: _rank(term[1]))
+    # 3 - √2 and √13 - √5 both start with a positive term.
+    lead = next((index for index, (coefficient, _) in enumerate(ordered) if coefficient > 0), 0)
+    ordered.insert(0, ordered.pop(lead))
+    text = ""
+    for coefficient, rest in ordered:
+        size = abs(coefficient)
+        factor = "" if size == 1 and rest != 1 else _number(size, True)
+        text += ("-" if coefficient < 0 else "+") + factor + ("" if rest == 1 else _factor(rest))
+    return text.removeprefix("+")
+
+
+@lru_cache(maxsize=4096)
+def _rank(factor: Exact) -> tuple[int, Q]:
+    if factor == 1:
+        return 0, Q(0)
+    if isinstance(factor, sympy.exp):
+        return 1, -approximate(factor.exp)
+    return 2, approximate(factor)
+
+
+@lru_cache(maxsize=4096)
+def _factor(factor: Exact) -> str:
+    if isinstance(factor, sympy.exp):
+        return f"e^{{{factor.exp}}}"
+    if isinstance(factor, sympy.log) and factor.args[0].is_Integer:
+        return rf"\ln {factor.args[0]}"
+    return str(sympy.latex(factor, ln_notation=True, fold_func_brackets=True))
+
+
+def bracketed(text: str) -> str:
+    return rf"\left({text}\right)" if r"\frac" in text else f"({text})"
+
+
+def tex(value: Any, fraction: bool = False) -> str:
+    """A number, a point or a name as TeX. Text passes through, and a 1-D point has no brackets."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, Q):
+        return _number(value, fraction)
+    if isinstance(value, Name):
+        return value.tex
+    if isinstance(value, LISTS):
+        inside = ",".join([tex(entry, fraction) for entry in value])
+        return inside if len(value) == 1 else bracketed(inside)
+    return _number(value, fraction)
+
+
+def is_rational(value: Any) -> bool:
+    return not any(isinstance(number, sympy.Expr) for number in leaves(value))
+
+
+def fits(value: Any, characters: int) -> bool:
+    """Whether the TeX is at most this long. A huge sum is not written out to find that out."""
+    sums = (number for number in leaves(value) if isinstance(number, sympy.Expr))
+    nodes = (node for number in sums for node in sympy.preorder_traversal(number))
+    return not list(islice(nodes, characters, characters + 1)) and len(tex(value)) <= characters
+
+
+def tex_rounded(value: Any, places: int) -> str:
+    if isinstance(value, LISTS):
+        return tex([tex_rounded(entry, places) for entry in value])
+    return tex(value) if is_decimal(value, fraction=True) else fixed(value, places)
+
+
+def in_decimals(value: Any, places: int) -> Any:
+    """Every number in `value` as text with this many places."""
+    if isinstance(value, tuple):
+        return tuple(in_decimals(entry, places) for entry in value)
+    return fixed(value, places)
+
+
+def with_rounding(value: Any, places: int = 2, fraction: bool = False) -> str:
+    """The exact value and, unless that is a decimal already, its rounded value."""
+    if is_decimal(value, fraction):
+        return tex(value)
+    places = places_for(value, places)
+    if all(rounded(number, places) == number for number in leaves(value)):
+        return f"{tex(value, fraction)}={tex(value)}"
+    return rf"{tex(value, fraction)}\approx {tex_rounded(value, places)}"

@@ -1,0 +1,132 @@
+"""The squared distance from a point to a cluster's mean, from kernel values alone."""
+
+from byhand import kit
+from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
+from byhand.maths import kernels
+from byhand.maths.exact import total
+from byhand.maths.pair_tables import Table, pair_table
+from byhand.maths.points import mean, squared_distance
+
+
+class Given(kit.Givens):
+    cluster: kit.Points
+    point: kit.OnePoint
+    kernel: kit.KernelChoice = kernels.Kernel("linear")
+
+    def listed_points(self) -> tuple[Point, ...]:
+        return self.cluster
+
+
+class KernelDistance(kit.Kind[Given]):
+    headline = "squared_distance"
+    shapes = {
+        "easy": [
+            Shape(points=3, dimensions=1, kernel="linear"),
+            Shape(points=2, dimensions=2, kernel="linear"),
+        ],
+        "medium": [
+            Shape(points=2, dimensions=2, kernel="polynomial"),
+            Shape(points=3, dimensions=2, kernel="polynomial"),
+        ],
+        "hard": [
+            Shape(points=3, dimensions=2, kernel="rbf"),
+            Shape(points=2, dimensions=3, kernel="rbf"),
+        ],
+    }
+
+    @classmethod
+    def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
+        reach = 9 if shape.dimensions == 1 else 4 if shape.kernel == "linear" else 3
+        kernel = kernels.Kernel("linear")
+        if shape.kernel == "polynomial":
+            kernel = kernels.Kernel("polynomial", 2, Q(rng.integer(1, 2)))
+        if shape.kernel == "rbf":
+            kernel = kernels.Kernel("rbf", sigma=Q(rng.integer(1, 2)))
+            reach = 2 if shape.dimensions > 1 else 3
+        # RBF values depend only on differences, so its points can lie anywhere.
+        shift = rng.integer(0, 4) if shape.kernel == "rbf" else 0
+        points = kit.scattered(
+            rng, shape.points + 1, shape.dimensions, shift - reach, shift + reach
+        )
+        return Given(points[1:], points[0], kernel)
+
+    def validate(self) -> None:
+        self.given.kernel.check(self.given.cluster)
+
+    def fit(self, shape: Shape) -> bool:
+        kernel, points = self.given.kernel, (self.given.point, *self.given.cluster)
+        if kernel.name == "rbf":
+            # Beyond this a kernel value is too small to show in a rounded answer.
+            return all(kernel.inner(points[0], p) <= 3 * kernel.width for p in points)
+        if kernel.name == "linear" and shape.points == 3 and not kit.tidy(self.mean, 1):
+            return False
+        small = all(kernel(p, p) <= 150 for p in points)
+        return small and all((self.first_term, self.second_term, self.squared_distance))
+
+    @part("numbers", ask=False)
+    def kernel_values(self) -> list[Exact]:
+        return [self.given.kernel(self.given.point, member) for member in self.given.cluster]
+
+    @step
+    def gram(self) -> Table:
+        return pair_table(self.given.cluster, self.given.kernel)
+
+    @step
+    def cross(self) -> kernels.Term:
+        return kernels.cross_term(self.kernel_values)
+
+    @step
+    def within(self) -> kernels.Term:
+        return kernels.cluster_term(self.gram)
+
+    @part("number", ask=False)
+    def first_term(self) -> Exact:
+        return self.given.kernel(self.given.point, self.given.point)
+
+    @part("number", ask=False)
+    def second_term(self) -> Exact:
+        return self.cross.value
+
+    @part("number", ask=False)
+    def third_term(self) -> Exact:
+        return self.within.value
+
+    @part(
+        "number",
+        marks=4,
+        symbol="d^2",
+        between=lambda s: (0, 2 if s.given.kernel.name == "rbf" else None),
+    )
+    def squared_distance(self) -> Exact:
+        terms = self.first_term, self.second_term, self.third_term
+        slipped = terms[1:] != (self.cross.value, self.within.value) or not self.first_term
+        return kernels.feature_distance(*terms, rough=slipped)
+
+    @step
+    def mean(self) -> Point:
+        return mean(self.given.cluster)
+
+    @step
+    def ordinary(self) -> Q:
+        return squared_distance(self.given.point, self.mean)
+
+    @mistake("third_term")
+    def size_not_squared(self) -> Exact:
+        return self.third_term * len(self.gram)
+
+    @mistake("third_term")
+    def dropped_third_term(self) -> Q:
+        return Q(0)
+
+    @mistake("second_term")
+    def dropped_factor_two(self) -> Exact:
+        return self.second_term / 2
+
+    @mistake("third_term")
+    def pairs_once(self) -> Exact:
+        upper = (value for i, row in enumerate(self.gram) for value in row[i:])
+        return total(upper) * self.within.factor
+
+    @mistake("first_term")
+    def dropped_first_term(self) -> Q:
+        return Q(0)

@@ -1,0 +1,126 @@
+"""The true optimum of a tiny set, by an argument that a person can follow."""
+
+from byhand import kit
+from byhand.kit import Exact, Point, Shape, mistake, part, step
+from byhand.maths import lloyd, optimum, shortlist
+from byhand.maths.points import median, renumbered, rough_euclidean
+
+from . import neat
+
+
+class Given(kit.Givens):
+    points: kit.Points
+    k: kit.Count = 2
+    labels: kit.Labels = ()
+    setting: kit.SettingName = ""
+
+
+class BestSplit(kit.Kind[Given]):
+    headline = "objective"
+    shapes = {
+        "easy": [
+            Shape(points=4, dimensions=1, k=2),
+            Shape(points=5, dimensions=1, k=2),
+            Shape(points=4, dimensions=1, k=2, setting="commute"),
+        ],
+        "medium": [
+            Shape(points=6, dimensions=1, k=3),
+            Shape(points=6, dimensions=1, k=3, setting="glucose"),
+        ],
+        "hard": [
+            Shape(points=5, dimensions=2, k=2),
+            Shape(points=6, dimensions=2, k=3),
+            Shape(points=6, dimensions=2, k=3, setting="depots"),
+        ],
+    }
+
+    @classmethod
+    def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
+        if not 1 < shape.k < shape.points:
+            raise kit.InputError(
+                f"With k = {shape.k} and {shape.points} points, there is no split to choose. "
+                "Use a k from 2 up, and more points than that."
+            )
+        if shape.dimensions == 1:
+            # With no plain blobs, the widest gap is not always the place to cut.
+            points = tuple(sorted(kit.scattered(rng, shape.points, 1, 0, 8 * shape.k + 6)))
+        else:
+            points = kit.clustered(rng, shape.points, shape.dimensions, shape.k)
+        return Given(kit.placed(points, shape.setting), shape.k, setting=shape.setting)
+
+    def fit(self, shape: Shape) -> bool:
+        if not neat.will_do(self.centres, shape):
+            return False
+        # With nothing to rule out, the list is short already.
+        most = max(3, 2 * shape.k - 2) if self.rivals.apart else 7
+        return len(self.optima) == 1 and 2 <= len(self.rivals.splits) <= most
+
+    @step
+    def optima(self) -> list[tuple[int, ...]]:
+        return optimum.best_splits(self.given.points, self.k)
+
+    @step
+    def best(self) -> shortlist.Split:
+        return shortlist.costed(self.given.points, self.optima[0])
+
+    @step
+    def order(self) -> list[int]:
+        return shortlist.ascending(self.given.points)
+
+    @step
+    def rivals(self) -> shortlist.Shortlist:
+        return shortlist.shortlist(self.given.points, self.k, self.best.objective)
+
+    @step
+    def threshold(self) -> Exact:
+        return 2 * self.best.objective
+
+    @part("groups", marks=2, also=lambda s: s.optima)
+    def assignment(self) -> tuple[int, ...]:
+        return self.best.assignment
+
+    @step
+    def update(self) -> lloyd.Update:
+        return lloyd.update(self.given.points, renumbered(self.assignment))
+
+    @part("points", ask=False)
+    def centres(self) -> tuple[Point, ...]:
+        return self.update.centres
+
+    @step
+    def measured(self) -> lloyd.Measure:
+        return lloyd.measure(self.given.points, self.update.assignment, self.centres)
+
+    @part("number", marks=2, symbol="F")
+    def objective(self) -> Exact:
+        return self.measured.objective
+
+    @mistake("assignment")
+    def widest_gap(self) -> tuple[int, ...] | None:
+        if len(self.given.points[0]) > 1:
+            return None
+        cut = shortlist.cut_at_widest_gaps(self.given.points, self.k)
+        return None if cut in self.optima else cut
+
+    @mistake("assignment")
+    def runner_up(self) -> tuple[int, ...] | None:
+        worse = [
+            s for s in self.rivals.splits if self.objective < s.objective <= 3 * self.objective
+        ]
+        if not worse:
+            return None
+        second = min(worse, key=lambda split: split.objective).assignment
+        return None if second == BestSplit.widest_gap.work(self) else second
+
+    @mistake("measured")
+    def unsquared(self) -> lloyd.Measure:
+        return lloyd.measure(self.given.points, self.assignment, self.centres, rough_euclidean)
+
+    @mistake("objective")
+    def mean_for_sum(self) -> Exact:
+        return self.objective / len(self.given.points)
+
+    @mistake("centres")
+    def median_for_mean(self) -> tuple[Point, ...] | None:
+        medians = tuple(map(median, self.update.clusters))
+        return None if medians == self.centres else medians

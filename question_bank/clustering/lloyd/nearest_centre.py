@@ -1,0 +1,129 @@
+"""The cluster that a new point joins."""
+
+from byhand import kit
+from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
+from byhand.maths import lloyd
+from byhand.maths.exact import largest, rough_sqrt, smallest
+from byhand.maths.points import cityblock, mean, squared_distance
+
+from . import neat
+
+
+class Given(kit.Givens):
+    point: kit.OnePoint
+    centres: kit.Centres = ()
+    points: kit.Points = ()
+    assignment: kit.Assignment = ()
+    labels: kit.Labels = ()
+    setting: kit.SettingName = ""
+
+
+def _distance_names(chain: "NearestCentre") -> list[kit.Label]:
+    return [kit.Label(f"d{j}", f"to cluster {j}") for j in range(1, chain.k + 1)]
+
+
+class NearestCentre(kit.Kind[Given]):
+    headline = "cluster"
+    shapes = {
+        "easy": [
+            Shape(points=0, dimensions=2, k=2),
+            Shape(points=0, dimensions=2, k=2, setting="height-weight"),
+        ],
+        # A close call, which the cityblock distance gets wrong.
+        "medium": [
+            Shape(points=0, dimensions=2, k=3, variant="close"),
+            Shape(points=0, dimensions=3, k=3, variant="close"),
+            Shape(points=0, dimensions=2, k=3, variant="close", setting="depots"),
+        ],
+        # The centres have to be found first, and the nearest data point misleads.
+        "hard": [
+            Shape(points=7, dimensions=2, k=3, variant="from-clusters"),
+            Shape(points=7, dimensions=2, k=3, variant="from-clusters", setting="depots"),
+        ],
+    }
+
+    @classmethod
+    def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
+        if shape.variant != "from-clusters":
+            low = -4 if shape.variant and not shape.setting else 0
+            spots = kit.scattered(rng, shape.k + 1, shape.dimensions, low, low + 10)
+            point, *centres = kit.placed(spots, shape.setting)
+            return Given(point, tuple(centres), setting=shape.setting)
+        groups = neat.blobs(rng, shape)
+        points = tuple(p for group in groups for p in group)
+        assignment = tuple(j for j, group in enumerate(groups, 1) for _ in group)
+        # Near the middle of the data every cluster is a rival.
+        point = tuple(Q(int(value) + rng.integer(-2, 3)) for value in mean(points))
+        return Given(point, (), points, assignment, setting=shape.setting)
+
+    def validate(self) -> None:
+        given = self.given
+        supplied = bool(given.centres), bool(given.points), bool(given.assignment)
+        if supplied not in ((True, False, False), (False, True, True)):
+            raise kit.InputError(
+                'Give either centres, such as "(0,0) (3,4)", or points with their assignment.'
+            )
+
+    def fit(self, shape: Shape) -> bool:
+        if len(self.nearest) > 1:
+            return False
+        if self.k == 1 or shape.points == self.k:
+            return True
+        if self.given.points:
+            return self.given.point not in self.given.points and self.cluster not in self._by_point
+        if shape.variant and shape.dimensions > 1:
+            return smallest([cityblock(self.given.point, c) for c in self.means]) != self.nearest
+        best, second, *_ = sorted(self.squared_distances)
+        return bool(second <= 3 * best)
+
+    @property
+    def _by_point(self) -> list[int]:
+        distances = [squared_distance(self.given.point, p) for p in self.given.points]
+        return [self.given.assignment[index] for index in smallest(distances)]
+
+    @step
+    def update(self) -> lloyd.Update | None:
+        given = self.given
+        return lloyd.update(given.points, given.assignment) if given.points else None
+
+    @part("points")
+    def centres(self) -> tuple[Point, ...] | None:
+        return self.update.centres if self.update else None
+
+    @step
+    def means(self) -> tuple[Point, ...]:
+        return self.centres or self.given.centres
+
+    @part("numbers", items=_distance_names)
+    def squared_distances(self) -> list[Exact]:
+        return [squared_distance(self.given.point, centre) for centre in self.means]
+
+    @step
+    def nearest(self) -> list[int]:
+        return smallest(self.squared_distances)
+
+    @part("choice")
+    def cluster(self) -> int:
+        return self.nearest[0] + 1
+
+    @mistake("cluster")
+    def nearest_point(self) -> int | None:
+        return self._by_point[0] if self.given.points else None
+
+    @mistake("squared_distances")
+    def cityblock(self) -> list[Q]:
+        return [cityblock(self.given.point, centre) for centre in self.means]
+
+    @mistake("squared_distances")
+    def unsquared(self) -> list[Q] | None:
+        roots = [rough_sqrt(value) for value in self.squared_distances]
+        return roots if len(self.given.point) > 1 else None
+
+    @mistake("squared_distances")
+    def squared_the_sum(self) -> list[Q] | None:
+        point = self.given.point
+        return [(sum(point, Q(0)) - sum(c)) ** 2 for c in self.means] if len(point) > 1 else None
+
+    @mistake("cluster")
+    def farthest(self) -> int:
+        return largest(self.squared_distances)[0] + 1

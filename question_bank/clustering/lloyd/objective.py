@@ -1,0 +1,120 @@
+"""The centres and the objective of a given clustering."""
+
+from byhand import kit
+from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
+from byhand.maths import lloyd, means
+from byhand.maths.exact import total
+from byhand.maths.points import mean, median, rough_euclidean
+
+from . import neat
+
+
+class Given(kit.Givens):
+    points: kit.Points
+    assignment: kit.Assignment
+    labels: kit.Labels = ()
+    setting: kit.SettingName = ""
+
+
+def _cluster_names(chain: "Objective") -> list[kit.Label]:
+    return [kit.Label(f"C{j}", f"cluster {j}") for j in range(1, chain.k + 1)]
+
+
+class Objective(kit.Kind[Given]):
+    headline = "objective"
+    shapes = {
+        "easy": [
+            Shape(points=6, dimensions=1, k=2),
+            Shape(points=6, dimensions=1, k=2, setting="commute"),
+        ],
+        "medium": [
+            Shape(points=5, dimensions=2, k=2),
+            Shape(points=6, dimensions=2, k=2),
+            Shape(points=5, dimensions=2, k=2, setting="height-weight"),
+        ],
+        # One point is not in the cluster of its nearest centre.
+        "hard": [
+            Shape(points=7, dimensions=2, k=3, variant="misplaced"),
+            Shape(points=6, dimensions=3, k=2, variant="misplaced"),
+        ],
+    }
+
+    @classmethod
+    def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
+        if shape.dimensions == 1:
+            # Blobs on a line are so narrow that the objective would take few values.
+            groups = neat.wide_groups(rng, shape)
+        else:
+            groups = neat.blobs(rng, shape, -4 if shape.variant and not shape.setting else 0)
+        if shape.variant and shape.k > 1:
+            largest, *others = sorted(groups, key=len, reverse=True)
+            rng.choice(others).append(largest.pop())
+        pairs = [(p, j) for j, group in enumerate(groups, 1) for p in group]
+        points, assignment = zip(
+            *(sorted(pairs) if shape.dimensions == 1 else rng.shuffled(pairs)), strict=True
+        )
+        return Given(points, assignment, setting=shape.setting)
+
+    def fit(self, shape: Shape) -> bool:
+        if self.k < shape.k or len(set(self.given.points)) < shape.points:
+            return False
+        if not neat.will_do(self.centres, shape):
+            return False
+        if shape.dimensions == 1 and not shape.variant:
+            seen = neat.plain_to_see(self.given.points, self.given.assignment)
+            return seen and not self.nearest_now.moved
+        return bool(self.nearest_now.moved) == (bool(shape.variant) and 1 < shape.k < shape.points)
+
+    @step
+    def update(self) -> lloyd.Update:
+        return lloyd.update(self.given.points, self.given.assignment)
+
+    @part("points")
+    def centres(self) -> tuple[Point, ...]:
+        return self.update.centres
+
+    @step
+    def measure(self) -> lloyd.Measure:
+        return lloyd.measure(self.given.points, self.given.assignment, self.centres)
+
+    @part("numbers", ask=False, items=_cluster_names)
+    def cluster_costs(self) -> tuple[Exact, ...]:
+        return self.measure.cluster_costs
+
+    @part("number", marks=2, symbol="F", between=lambda s: (0, 6 * int(s.objective) + 9))
+    def objective(self) -> Exact:
+        return total(self.cluster_costs)
+
+    @step
+    def nearest_now(self) -> lloyd.Assign:
+        return lloyd.assign(self.given.points, self.centres, self.given.assignment)
+
+    @step
+    def shortcut(self) -> list[Q]:
+        sizes = [len(cluster) for cluster in self.update.members]
+        return means.shortcut(self.given.points, self.centres, sizes)
+
+    @mistake("objective")
+    def nearest_centre(self) -> Exact | None:
+        return self.nearest_now.objective if self.nearest_now.moved else None
+
+    @mistake("measure")
+    def unsquared(self) -> lloyd.Measure:
+        given = self.given
+        return lloyd.measure(given.points, given.assignment, self.centres, rough_euclidean)
+
+    @mistake("objective")
+    def mean_for_sum(self) -> Exact:
+        return self.objective / len(self.given.points)
+
+    @mistake("centres")
+    def overall_mean(self) -> tuple[Point, ...]:
+        return (mean(self.given.points),) * self.k
+
+    @mistake("centres")
+    def sum_for_mean(self) -> tuple[Point, ...]:
+        return self.update.sums
+
+    @mistake("update")
+    def median_for_mean(self) -> lloyd.Update:
+        return lloyd.update(self.given.points, self.given.assignment, (), median)

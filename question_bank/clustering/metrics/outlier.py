@@ -1,0 +1,141 @@
+"""How far one outlier moves the mean of a cluster, and how far its median."""
+
+from byhand import kit
+from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
+from byhand.maths import medians
+from byhand.maths.exact import sign
+from byhand.maths.points import coordinate_sum, euclidean, mean, median, point, squared_distance
+
+
+class Given(kit.Givens):
+    points: kit.Points
+    outlier: kit.OnePoint
+    # The point that the outlier takes the place of. Without it, the outlier joins the others.
+    replaces: kit.PointNumber = 0
+    labels: kit.Labels = ()
+    setting: kit.SettingName = ""
+
+
+class Outlier(kit.Kind[Given]):
+    headline = "mean_shift"
+    shapes = {
+        "easy": [Shape(points=4, dimensions=1), Shape(points=4, dimensions=1, setting="commute")],
+        "medium": [
+            Shape(points=6, dimensions=1, variant="replaced"),
+            Shape(points=6, dimensions=1, variant="replaced", setting="glucose"),
+        ],
+        "hard": [
+            Shape(points=4, dimensions=2),
+            Shape(points=5, dimensions=2),
+            Shape(points=4, dimensions=2, setting="depots"),
+        ],
+    }
+
+    @classmethod
+    def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
+        small = kit.scattered(rng, shape.points, shape.dimensions, 1, 6 + 12 // shape.dimensions**2)
+        replaces = rng.integer(1, shape.points) if shape.variant else 0
+        # On a plane the mean moves by whole steps; on a line it may end between them.
+        origin = small[replaces - 1] if replaces else mean(small)
+        size = shape.points + (not replaces)
+        if shape.dimensions == 1:
+            far = point(int(origin[0]) + rng.integer(5 * size, 16 * size))
+        else:
+            far = point(*(int(start) + size * rng.integer(2, 8) for start in origin))
+        *points, outlier = kit.placed([*small, far], shape.setting)
+        listed = sorted(points) if shape.dimensions == 1 and not replaces else points
+        return Given(tuple(listed), outlier, replaces, setting=shape.setting)
+
+    def validate(self) -> None:
+        if self.given.replaces > len(self.given.points):
+            raise kit.InputError(
+                f"In replaces: there is no point {self.given.replaces}. "
+                f"Give a number from 1 to {len(self.given.points)}."
+            )
+
+    def fit(self, shape: Shape) -> bool:
+        return (
+            kit.tidy(self.mean_before, 2 if self.given.replaces else 1)
+            and all(20 % x.denominator == 0 for x in self.mean_after)
+            and self.mean_before != self.median_before
+            and self.median_before != self.median_after
+            and squared_distance(self.mean_before, self.mean_after)
+            >= 9 * squared_distance(self.median_before, self.median_after)
+        )
+
+    @step
+    def after(self) -> list[Point]:
+        points, place = self.given.points, (self.given.replaces or len(self.given.points) + 1) - 1
+        return [*points[:place], self.given.outlier, *points[place + 1 :]]
+
+    @step
+    def middles(self) -> list[tuple[medians.Middle, ...]]:
+        return [medians.middles(self.given.points), medians.middles(self.after)]
+
+    @step
+    def sums(self) -> list[Point]:
+        return [coordinate_sum(self.given.points), coordinate_sum(self.after)]
+
+    @part("point", ask=False)
+    def mean_before(self) -> Point:
+        return mean(self.given.points)
+
+    @part("point")
+    def mean_after(self) -> Point:
+        return mean(self.after)
+
+    @part("number")
+    def mean_shift(self) -> Exact:
+        return euclidean(self.mean_before, self.mean_after)
+
+    @part("point", ask=False)
+    def median_before(self) -> Point:
+        return median(self.given.points)
+
+    @part("point")
+    def median_after(self) -> Point:
+        return median(self.after)
+
+    @part("number")
+    def median_shift(self) -> Exact:
+        return euclidean(self.median_before, self.median_after)
+
+    @step
+    def comparison(self) -> int:
+        return sign(self.mean_shift - self.median_shift)
+
+    @step
+    def pull(self) -> Exact:
+        """The mean moves by this much, divided by the new number of points."""
+        given = self.given
+        origin = given.points[given.replaces - 1] if given.replaces else self.mean_before
+        return euclidean(origin, given.outlier)
+
+    @mistake("mean_after")
+    def old_count(self) -> Point:
+        return tuple(value / len(self.given.points) for value in self.sums[1])
+
+    @mistake("mean_after")
+    def kept_old_point(self) -> Point:
+        return mean([*self.given.points, self.given.outlier])
+
+    @mistake("mean_after")
+    def halfway(self) -> Point:
+        return mean([self.mean_before, self.given.outlier])
+
+    @mistake("mean_shift")
+    def place_for_move(self) -> Q | None:
+        return self.mean_after[0] if len(self.mean_after) == 1 else None
+
+    @mistake("mean_shift")
+    def no_root(self) -> Q | None:
+        before, after = self.mean_before, self.mean_after
+        return squared_distance(before, after) if len(before) > 1 else None
+
+    @mistake("median_after")
+    def unsorted(self) -> Point:
+        return medians.unsorted_median(self.after)
+
+    @mistake("median_after")
+    def median_unmoved(self) -> Point:
+        return self.median_before

@@ -1,0 +1,152 @@
+"""Agglomerative merges, their dendrogram, and the number of clusters that it suggests."""
+
+from itertools import pairwise
+from typing import Annotated
+
+from byhand import kit
+from byhand.kit import Exact, Shape, mistake, part, step
+from byhand.maths import linkage
+from byhand.maths.exact import approximate, exact, largest
+from byhand.maths.pair_tables import Table, pair_table
+from byhand.maths.points import cityblock, members, squared_distance
+
+from ..paired import PairedGiven
+from . import pictures
+
+Merges = tuple[linkage.Merge, ...]
+_TRIES = 12
+_LINKAGE = kit.one_of("single", "complete", "average", min="single", max="complete")
+Linkage = Annotated[linkage.Linkage, _LINKAGE]
+
+
+class Given(PairedGiven, kw_only=True):
+    linkage: Linkage = "single"
+    # Where to stop merging. Without it, the largest jump in height decides.
+    k: kit.Count = 0
+
+
+class Hierarchical(kit.Kind[Given]):
+    headline = "largest_jump"
+    shapes = {
+        "easy": [
+            Shape(points=5, dimensions=1, variant="single"),
+            Shape(points=5, dimensions=1, variant="single", setting="commute"),
+        ],
+        "medium": [
+            Shape(points=5, dimensions=2, variant="single-table"),
+            Shape(points=5, dimensions=2, variant="complete-table"),
+        ],
+        "hard": [
+            Shape(points=6, dimensions=2, variant="complete"),
+            Shape(points=6, dimensions=2, variant="complete", setting="depots"),
+            Shape(points=5, dimensions=2, variant="average-table"),
+        ],
+    }
+
+    @classmethod
+    def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
+        if shape.points < 4:
+            raise kit.InputError(
+                "A dendrogram suggests a k only from 4 points up. Use more points."
+            )
+        # Left to chance, k would nearly always be 2.
+        wanted = rng.integer(2, min(4, shape.points - 2))
+        for _ in range(_TRIES):
+            given = cls._scattered(rng, shape)
+            if cls(given).suggested_k == wanted:
+                break
+        return given
+
+    @staticmethod
+    def _scattered(rng: kit.Rng, shape: Shape) -> Given:
+        rule, _, as_table = shape.variant.partition("-")
+        reach = shape.points * (6 if shape.dimensions == 1 else 3 if as_table else 2)
+        points = kit.scattered(rng, shape.points, shape.dimensions, 0, reach)
+        if as_table:
+            return Given(distances=pair_table(points, cityblock), linkage=_LINKAGE.read(rule))
+        points = kit.placed(sorted(points), shape.setting)
+        return Given(
+            points=points, linkage=_LINKAGE.read(rule), metric="cityblock", setting=shape.setting
+        )
+
+    def validate(self) -> None:
+        self.given.check()
+        count = len(self.names)
+        if count < 2:
+            raise kit.InputError("One point leaves nothing to merge. Give at least two.")
+        if self.given.k > count:
+            raise kit.InputError(f"In k: {self.given.k} is too many. Use at most {count}.")
+
+    def fit(self, shape: Shape) -> bool:
+        if any(merge.tied for merge in self.merges):
+            return False
+        *_, second, first = sorted(self.jumps)
+        return first >= second + 2 and self.suggested_k < shape.points - 1
+
+    @property
+    def k(self) -> int:
+        return max(1, min(self.given.k or self.suggested_k, len(self.names)))
+
+    @step
+    def table(self) -> Table:
+        return self.given.table()
+
+    @step
+    def merges(self) -> Merges:
+        return linkage.merges(self.table, self.given.linkage)
+
+    @part("numbers", marks=3, items=lambda s: kit.numbered(len(s.merges)))
+    def heights(self) -> list[Exact]:
+        return [merge.height for merge in self.merges]
+
+    @step
+    def jumps(self) -> list[Exact]:
+        return [exact(later - earlier) for earlier, later in pairwise(self.heights)]
+
+    @step
+    def widest(self) -> list[int]:
+        return largest(self.jumps) if self.jumps else []
+
+    @part("number", ask=lambda s: not s.given.k)
+    def largest_jump(self) -> Exact | None:
+        return self.jumps[self.widest[-1]] if self.jumps else None
+
+    @part("count", symbol="k", ask=lambda s: bool(s.jumps) and not s.given.k)
+    def suggested_k(self) -> int:
+        return len(self.jumps) - self.widest[-1] + 1 if self.jumps else 1
+
+    @part("groups", options=lambda s: kit.numbered(len(s.names)))
+    def assignment(self) -> tuple[int, ...]:
+        return linkage.cut(self.merges, self.k)
+
+    @step
+    def clusters(self) -> tuple[tuple[int, ...], ...]:
+        return members(self.assignment, self.k)
+
+    @step
+    def dendrogram(self) -> kit.Figure:
+        return pictures.dendrogram(self.merges, self.names, self.k)
+
+    def _merged_by(self, rule: linkage.Linkage) -> Merges:
+        """For slips, whose heights a student has only as decimals."""
+        return linkage.merges(tuple(tuple(map(approximate, row)) for row in self.table), rule)
+
+    @mistake("merges")
+    def other_linkage(self) -> Merges:
+        return self._merged_by("complete" if self.given.linkage == "single" else "single")
+
+    @mistake("merges")
+    def wrong_average(self) -> Merges:
+        return self._merged_by("midway" if self.given.linkage == "average" else "average")
+
+    @mistake("table")
+    def no_root(self) -> Table | None:
+        return pair_table(self.given.points, squared_distance) if self.given.has_roots() else None
+
+    @mistake("largest_jump")
+    def height_for_jump(self) -> Exact | None:
+        return self.heights[self.widest[-1] + 1] if self.jumps else None
+
+    @mistake("suggested_k")
+    def merged_once_more(self) -> int | None:
+        return self.suggested_k - 1 if self.jumps else None

@@ -1,0 +1,69 @@
+import re
+from collections import Counter
+
+import pytest
+import sympy
+
+from byhand.authoring.bank import Bank
+from byhand.classroom.questions import own_problem
+from byhand.formats.markdown.writer import problem_text
+from byhand.formats.pages.sections import afterwords
+from byhand.record.problem import LEVELS
+from helpers import KINDS, record_of
+
+CORE = ["lloyd-round", "lloyd-run", "kmeanspp-next", "kernel-distance"]
+
+
+def with_options(kind, level, versions):
+    papers = record_of([kind], level, versions, seed=level, choices=True).papers
+    return [paper.questions[0] for paper in papers]
+
+
+@pytest.mark.parametrize("kind", CORE)
+def test_neither_letter_nor_rank_nor_length_gives_the_right_option_away(kind):
+    problems = [p for level in LEVELS for p in with_options(kind, level, 120)]
+    letters, ranks, longest, shortest = Counter(), Counter(), 0, 0
+    for problem in problems:
+        values = [float(sympy.sympify(option.value)) for option in problem.options]
+        [right] = [i for i, option in enumerate(problem.options) if option.right]
+        letters[right] += 1
+        ranks[sorted(values).index(values[right])] += 1
+        lengths = [len(option.shown) for option in problem.options]
+        longest += (lengths[right] == max(lengths)) / lengths.count(max(lengths))
+        shortest += (lengths[right] == min(lengths)) / lengths.count(min(lengths))
+    for count in (
+        *(tally[place] for tally in (letters, ranks) for place in range(4)),
+        longest,
+        shortest,
+    ):
+        assert 0.17 < count / len(problems) < 0.33
+
+
+@pytest.mark.parametrize("kind", CORE)
+def test_wrong_options_are_often_real_mistakes_that_the_solution_names(kind):
+    problems = with_options(kind, "medium", 30)
+    named = [(p, o) for p in problems for o in p.options if o.mistake]
+    assert len(named) > 1.5 * len(problems)
+    for problem, option in named:
+        [mistake] = [m for m in problem.mistakes if m.name == option.mistake]
+        assert mistake.values[problem.headline] == option.value
+        assert mistake.sentence[1:] in dict(afterwords(problem))["Watch out"]
+
+
+def test_choices_leave_the_numbers_and_the_marks_alone():
+    plain, choice = (record_of(KINDS, choices=c).papers[0].questions for c in (False, True))
+    assert [(p.given, p.marks) for p in plain] == [(p.given, p.marks) for p in choice]
+
+
+def test_an_answer_of_hundreds_of_digits_still_gets_options():
+    points = [(i * i % 101, i * 37 % 89) for i in range(200)]
+    given = {"points": points, "assignment": [i % 3 + 1 for i in range(200)], "metric": "cityblock"}
+    problem = own_problem(Bank().entry("silhouette"), given, choices=True)
+    assert len({option.shown for option in problem.options}) == 4
+
+
+def test_the_solution_names_the_right_letter_once():
+    [problem] = with_options("lloyd-round", "easy", 1)
+    letter = "ABCD"[[option.right for option in problem.options].index(True)]
+    answer = problem_text(problem).partition("**Answer.**")[2].partition("**Check.**")[0]
+    assert re.findall(r"\b[A-D]\b", answer) == [letter]

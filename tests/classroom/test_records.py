@@ -1,0 +1,83 @@
+import codecs
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+import byhand
+from byhand.classroom.records import load, save
+from helpers import KINDS, record_of
+
+# Written by the first release. Never make it again: every later release must open it.
+FIRST = Path(__file__).parents[1] / "data" / "record-1.json"
+
+
+def test_a_format_1_record_is_reprinted_and_marked(tmp_path):
+    formats = "md,tex,pdf,html,practice,moodle,canvas,anki,responses"
+    folder = byhand.reprint(FIRST, formats=formats, out=tmp_path / "again").folder
+    solutions = (folder / "solutions.md").read_text("utf-8")
+    for problem in json.loads(FIRST.read_bytes())["papers"][0]["questions"]:
+        assert problem["hint"] in solutions
+        assert problem["solution"].split("\n")[0] in solutions
+    with (folder / "key.csv").open(encoding="utf-8-sig", newline="") as file:
+        (key,) = csv.DictReader(file)
+    assert (key["id"], key["name"], key["own.objective"]) == ("007", "Дмитрий", "8")
+    (result,) = byhand.mark_class(FIRST, folder / "key.csv", out=tmp_path / "marks").results
+    assert result.so_far == result.out_of > 0
+
+
+def test_a_record_saved_by_notepad_opens_from_its_folder(tmp_path):
+    (tmp_path / "record.json").write_bytes(codecs.BOM_UTF8 + FIRST.read_bytes())
+    assert load(tmp_path) == load(FIRST)
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda record, own: record["papers"].extend(record["papers"]), "2 papers have the id"),
+        (lambda record, own: record["questions"]["own"].clear(), "not a byhand record"),
+        (lambda record, own: own.update(id="other"), "each question once"),
+        (lambda record, own: own["answers"].pop("objective"), "do not match"),
+        (lambda record, own: own["answers"].update(centres=[]), "no answer for 'centres'"),
+        (lambda record, own: own["answers"]["centres"][0].clear(), "no answer for"),
+        (lambda record, own: own["parts"][-1].update(places=None), "no decimal places"),
+        (lambda record, own: own["parts"][-1].update(marks=-1), "negative marks"),
+    ],
+)
+def test_a_damaged_record_is_refused(tmp_path, damage, message):
+    record = json.loads(FIRST.read_bytes())
+    damage(record, record["papers"][0]["questions"][0])
+    (tmp_path / "record.json").write_text(json.dumps(record))
+    with pytest.raises(byhand.InputError, match=message):
+        load(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        FIRST.read_bytes()[:5000],
+        FIRST.read_bytes().replace(b"007", b"\xff"),
+        b'{"a":' + b"[" * 100_000,
+    ],
+    ids=["cut short", "not UTF-8", "deep"],
+)
+def test_a_broken_file_is_refused(tmp_path, data):
+    (tmp_path / "record.json").write_bytes(data)
+    with pytest.raises(byhand.InputError, match="not a byhand record"):
+        load(tmp_path)
+
+
+@pytest.mark.parametrize("choices", [False, True])
+def test_every_kind_makes_a_sound_record(tmp_path, choices):
+    record = record_of(level="easy", choices=choices)
+    save(record, tmp_path / "record.json")
+    assert len(load(tmp_path).papers[0].questions) == len(KINDS)
+
+
+def test_a_make_up_refuses_a_shape_that_cannot_be_drawn(tmp_path):
+    record = json.loads(FIRST.read_bytes())
+    del record["papers"][0]["questions"][2]["shape"]["dimensions"]
+    (tmp_path / "record.json").write_text(json.dumps(record))
+    with pytest.raises(byhand.InputError, match=r"kernel-distance-1 .* dimensions = 0"):
+        byhand.sheet(make_up=[tmp_path], out=tmp_path / "out")

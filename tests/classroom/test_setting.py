@@ -1,0 +1,107 @@
+import re
+from collections import Counter
+
+import msgspec
+import pytest
+from msgspec import structs
+
+from byhand import parallel
+from byhand.authoring.bank import Bank
+from byhand.classroom.formulas import formula_sections
+from byhand.classroom.papers import Student, dealt_version, set_papers
+from byhand.classroom.quiz import Question, Quiz, quiz_of
+from byhand.errors import InputError
+from helpers import record_of
+
+QUIZ = quiz_of(["lloyd-round", "kmeanspp-next", "true-false"])
+
+
+def numbers(record):
+    return {(paper.id, q.id): q.given for paper in record.papers for q in paper.questions}
+
+
+def students(*ids):
+    return [Student(str(id), "A Name") for id in ids]
+
+
+def test_versions_share_a_shape_and_no_numbers():
+    # A small pool, so that first draws do repeat.
+    problems = [p.questions[0] for p in record_of(["kernel-distance"], "easy", 500, seed=2).papers]
+    assert len({str(problem.shape) for problem in problems}) == 1
+    assert len({len(problem.given["cluster"]) for problem in problems}) == 1
+    assert len({problem.fingerprint for problem in problems}) == 500
+
+
+def test_adding_a_question_or_a_version_changes_nothing_else():
+    before = numbers(record_of(["lloyd-round", "true-false"], versions=3))
+    after = numbers(
+        record_of(["lloyd-run", "lloyd-round", "true-false", "lloyd-round"], versions=5)
+    )
+    assert before.items() <= after.items()
+
+
+def test_two_cores_give_what_one_does():
+    alone = record_of(["kernel-distance"], "easy", 300)
+    with parallel.using(parallel.Crew(2)):
+        together = record_of(["kernel-distance"], "easy", 300)
+    assert msgspec.json.encode(alone) == msgspec.json.encode(together)
+
+
+@pytest.mark.parametrize("versions", [None, 4])
+def test_a_late_enrolment_changes_nobody_else(versions):
+    before = numbers(set_papers(QUIZ, Bank(), 5, versions, students("007", 7, "ab")))
+    after = numbers(set_papers(QUIZ, Bank(), 5, versions, students(3, "007", "zz", 7, "ab")))
+    assert before.items() <= after.items()
+
+
+def test_versions_are_dealt_evenly():
+    assert set(Counter(dealt_version(1, f"s{n:03}", 4) for n in range(300)).values()) == {75}
+    sparse = Counter(dealt_version(1, str(20 * n), 4) for n in range(400))
+    assert min(sparse[version] for version in (1, 2, 3, 4)) > 70
+
+
+def test_shuffling_changes_the_order_and_no_numbers():
+    plain = set_papers(QUIZ, Bank(), 5, 8)
+    shuffled = set_papers(structs.replace(QUIZ, shuffle=True), Bank(), 5, 8)
+    assert numbers(plain) == numbers(shuffled)
+    assert len({tuple(q.id for q in paper.questions) for paper in shuffled.papers}) > 1
+
+
+def test_students_who_share_a_question_are_reported():
+    question = Question(kind="kernel-distance", level="easy", shape={"points": 2, "dimensions": 1})
+    told = []
+    quiz = Quiz(questions=(question,))
+    record = set_papers(quiz, Bank(), 1, None, students(*range(200)), notify=told.append)
+    holders = Counter(paper.questions[0].fingerprint for paper in record.papers)
+    sharing = {p.id for p in record.papers if holders[p.questions[0].fingerprint] > 1}
+    assert set(re.findall(r"\d+", told[0].partition(":")[2])) == sharing
+    assert "share question kernel-distance-1" in told[0]
+
+
+def test_a_topic_deals_each_kind_before_any_comes_again():
+    size = len(Bank().matching("seeding"))
+    record = set_papers(quiz_of(["seeding"], size), Bank(), 3)
+    assert len({problem.kind for problem in record.papers[0].questions}) == size
+
+
+@pytest.mark.parametrize("versions", [0, 10**9])
+def test_impossible_sizes_are_refused_at_once(versions):
+    with pytest.raises(InputError, match="papers"):
+        set_papers(QUIZ, Bank(), 1, versions)
+
+
+def test_no_statement_is_given_away_by_the_formula_sheet_or_a_later_proof():
+    kinds = ["true-false", "kmeanspp-next", "kernel-distance", "why-it-stops"]
+    record = set_papers(structs.replace(quiz_of(kinds), formula_sheet=True), Bank(), 1, 60)
+    statements, proof = (Bank().entry(name).load() for name in ("true-false", "why-it-stops"))
+    on_the_sheet = {idea for section in formula_sections(kinds) for idea in section.reveals}
+    assert on_the_sheet
+    for paper in record.papers:
+        used = statements(statements.given_type.read(paper.questions[0].given)).reveals()
+        assert not set(used) & (on_the_sheet | proof.reserves)
+
+
+def test_two_questions_on_one_proof_are_reported():
+    told = []
+    set_papers(quiz_of(["why-it-stops"], 2), Bank(), 1, notify=told.append)
+    assert "give each other away" in told[0]

@@ -1,0 +1,46 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from byhand.formats.tex.fitting import GUTTER, Column, broken, wrapped
+from byhand.formats.tex.formulas import joined, pieces_of
+
+
+def lines(formula, width, leading=True):
+    return [joined(line).tex for line in broken(pieces_of(formula), width, leading)]
+
+
+def test_a_break_falls_at_an_equals_sign_before_a_plus():
+    assert lines("1+2+3=4+1+1", 7) == ["1+2+3", "=4+1+1"]
+    assert lines("1+2+3=4+1+1", 7, leading=False) == ["1+2+3=", "4+1+1"]
+
+
+def test_brackets_and_signs_stay_whole_where_they_can():
+    assert lines("(1-7)^2+(-1-6)^2", 7) == ["(1-7)^2", "+(-1-6)^2"]
+
+
+def test_a_long_numerator_becomes_a_bracket():
+    found = lines(r"\frac{10+20+30+40+50+60}{6}", 8)
+    assert len(found) > 1
+    assert "".join(found) == r"\frac{1}{6}(10+20+30+40+50+60)"
+
+
+def test_a_power_stays_on_its_closing_bracket():
+    found = lines(r"\left(10+20+30+40+50+60\right)^2", 8)
+    assert "".join(found) == r"\Bigl(10+20+30+40+50+60\Bigr)^2"
+
+
+@given(st.lists(st.integers(0, 9999), min_size=1, max_size=60), st.integers(5, 40))
+def test_lines_fit_and_lose_nothing(numbers, width):
+    formula = "+".join(map(str, numbers))
+    found = broken(pieces_of(formula), width, leading=True)
+    assert "".join(joined(line).tex for line in found) == formula
+    assert all(joined(line).width <= width + 1e-9 for line in found)
+
+
+@given(st.lists(st.tuples(st.integers(1, 200), st.integers(1, 60)), min_size=1, max_size=40))
+def test_every_column_is_in_one_band_that_fits(sizes):
+    found = wrapped([Column(max(size), min(size)) for size in sizes], 43)
+    assert [i for band in found for i in band.columns[1:]] == list(range(1, len(sizes)))
+    for band in found:
+        assert band.columns[0] == 0
+        assert (sum(band.widths) + GUTTER * len(band.widths)) * band.scale <= 43 + 1e-9

@@ -1,0 +1,81 @@
+import re
+from io import BytesIO
+
+import pytest
+from fontTools.ttLib import TTFont
+
+from byhand.errors import InputError
+from byhand.formats.html import style as html_style
+from byhand.formats.html.fragments import inline_html, to_html
+from byhand.formats.pages import tokens
+from byhand.formats.tex import mathml as html_math
+from byhand.record.figure import Figure, Marker
+from helpers import KINDS, drawn
+
+FIGURES = {"1": Figure("A grid.", "plane", (Marker((1, 2)),))}
+
+
+@pytest.mark.parametrize(
+    ("markdown", "html"),
+    [
+        ("**If** $a<b$, stop", r"<strong>If</strong> \(a&lt;b\), stop"),
+        ("$$x^2$$", r"\[x^2\]"),
+        ("<script>1</script> & co", "&lt;script&gt;1&lt;/script&gt; &amp; co"),
+        ("`$a$` and $b$", r"<code>$a$</code> and \(b\)"),
+        (r"\$5 or \$6, and $b$", r"$5 or $6, and \(b\)"),
+        ("$a|b$ and $c$", r"\(a|b\) and \(c\)"),
+        ("a | 12 | b $c$", r"a | 12 | b \(c\)"),
+        ("![a cat](cat.png)", "a cat"),
+    ],
+)
+def test_phrases_with_tex(markdown, html):
+    assert inline_html(markdown, math="tex") == html
+
+
+def test_tables_that_share_a_shape_keep_their_own_cells():
+    for a, b in ("12", "34"):
+        html = to_html(f"| P | Q |\n|---|---|\n| ${a}$ | {b} (was 1) |", {}, math="tex")
+        assert re.findall("<td[^>]*>(.*?)</td>", html) == [rf"\({a}\)", f"{b} (was 1)"]
+
+
+def test_a_figure_is_inline_or_linked_and_keeps_the_texts_description():
+    assert "<title>Centroids.</title>" in to_html("![Centroids.](figure:1)", FIGURES)
+    html = to_html('![A "grid" & more](figure:1)', FIGURES, image=lambda figure: "a&b.png")
+    assert '<img src="a&amp;b.png" alt="A &quot;grid&quot; &amp; more"' in html
+    with pytest.raises(InputError, match="'2'"):
+        to_html("![](figure:2)", FIGURES)
+
+
+def test_a_long_formula_can_break_only_between_terms():
+    tex = r"F=-11+(2-13)^2+\frac{100+200}{3}+\left(1+2\right)=400"
+    pieces = [re.sub("<.*?>", "", piece) for piece in html_math.mathml(tex).split("</math>")]
+    assert pieces == ["F=", "−11+", "(2−13)2+", "100+2003+", "(1+2)=", "400", ""]
+
+
+@pytest.mark.parametrize("tex", [r"\nosuch{1}", r"\frac{1}", "x^1^2", "5 % of 20", r"\left(1"])
+def test_a_formula_that_fails_or_changes_is_caught(tex):
+    with pytest.raises(InputError, match="formula"):
+        html_math.check(tex)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kinds_formulas_survive_and_are_in_the_font(kind):
+    problem = drawn(kind, "hard")
+    markdown = f"{problem.question}\n\n{problem.solution}"
+    blocks = tokens.parse(markdown)
+    found = [*blocks, *(child for block in blocks for child in block.children or ())]
+    formulas = [token.content for token in found if token.type.startswith("math")]
+    glyphs = TTFont(BytesIO(html_style.math_font())).getBestCmap()
+    for tex in formulas:
+        html_math.check(tex)
+        shown = "".join(html_math.tree(tex).itertext())
+        assert {c for c in shown if ord(c) not in glyphs} <= set("\u2061\ufe00")
+    html = to_html(markdown, problem.figures, math="tex")
+    assert html.count(r"\(") + html.count(r"\[") == len(formulas)
+
+
+def test_the_font_can_stretch_brackets_and_carries_its_licence():
+    font = TTFont(BytesIO(html_style.math_font()))
+    assert font.getBestCmap()[ord("(")] in font["MATH"].table.MathVariants.VertGlyphCoverage.glyphs
+    assert "Open Font License" in font["name"].getDebugName(13)
+    assert "url(/math.woff)" in html_style.stylesheet("/math.woff")
