@@ -8,6 +8,8 @@ from byhand.kit import Exact, Point, Shape, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.points import mean, median, rough_euclidean, squared_distance
 
+from . import base
+
 
 class RunGiven(kit.Givens):
     points: kit.Points
@@ -21,7 +23,7 @@ class RunGiven(kit.Givens):
 G = TypeVar("G", bound=RunGiven)
 
 
-class RunKind(kit.Kind[G]):
+class RunKind(base.Kind[G]):
     """Override `distance` and `middle` for a relative of k-means."""
 
     headline = "objective"
@@ -54,7 +56,7 @@ class RunKind(kit.Kind[G]):
         start = given.points, given.centres, given.assignment
         return lloyd.run(*start, given.ties, self.distance, self.middle)
 
-    @part("points", ask=False)
+    @part("points", ask=False, items=base.centres)
     def first_centres(self) -> tuple[Point, ...]:
         return self.run.stages[0].update.centres
 
@@ -62,11 +64,11 @@ class RunKind(kit.Kind[G]):
     def trace(self) -> tuple[Exact, ...]:
         return self.run.trace
 
-    @part("assignment", marks=2)
+    @part("assignment", marks=2, options=base.clusters)
     def assignment(self) -> tuple[int, ...]:
         return self.run.final.update.assignment
 
-    @part("points")
+    @part("points", items=base.centres)
     def centres(self) -> tuple[Point, ...]:
         return self.centres_by(self.middle)
 

@@ -9,6 +9,8 @@ from byhand import kit, limits
 from byhand.kit import Q, Shape, mistake, part, step
 from byhand.maths.validity import PairCount, pairs_within
 
+from .. import base
+
 Table = tuple[tuple[int, ...], ...]
 
 
@@ -29,7 +31,7 @@ class Given(kit.Givens):
     ] = ()
 
 
-class Agreement(kit.Kind[Given]):
+class Agreement(base.Kind[Given]):
     headline = "rand"
     shapes = {
         "easy": [Shape(k=2)],

@@ -9,6 +9,7 @@ from byhand.maths import lloyd, shortlist
 from byhand.maths.exact import largest, smallest
 from byhand.maths.points import coordinate_sum, point
 
+from .. import base
 from . import curves
 
 
@@ -43,7 +44,7 @@ def _corner_blobs(rng: kit.Rng, k: int) -> list[Point]:
     return points
 
 
-class Elbow(kit.Kind[Given]):
+class Elbow(base.Kind[Given]):
     headline = "elbow"
     # k is the largest in the table. The elbow itself differs from one version to the next.
     shapes = {

@@ -7,6 +7,7 @@ from byhand.kit import Exact, Q, Shape, mistake, part, step
 from byhand.maths import lloyd, optimum, shortlist
 from byhand.maths.points import mean, median, rough_euclidean, squared_distance
 
+from .. import base
 from . import claims
 
 MOST_SEQUENCES = 12
@@ -20,7 +21,7 @@ class Given(kit.Givens):
     labels: kit.Labels = ()
 
 
-class ObjectiveVsK(kit.Kind[Given]):
+class ObjectiveVsK(base.Kind[Given]):
     headline = "at_one"
     shapes = {
         "easy": [Shape(points=5, dimensions=1)],

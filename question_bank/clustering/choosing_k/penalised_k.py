@@ -10,6 +10,7 @@ from byhand.kit import Exact, Q, Shape, mistake, part, step
 from byhand.maths.exact import exact, smallest, symbolic, total
 from byhand.maths.validity import divided
 
+from .. import base
 from . import curves
 
 _ROUND_WEIGHTS = (*range(2, 20), *range(20, 60, 5), *range(60, 150, 10), *range(150, 501, 50))
@@ -26,7 +27,7 @@ def _size(penalty: str, k: int) -> Exact:
     return exact(sympy.log(k)) if penalty == "log" else Q(k ** (1 if penalty == "linear" else 2))
 
 
-class PenalisedK(kit.Kind[Given]):
+class PenalisedK(base.Kind[Given]):
     headline = "best_k"
     # k is the largest in the table.
     shapes = {

@@ -9,6 +9,7 @@ from byhand.maths.exact import approximate, sign, smallest
 from byhand.maths.points import cityblock, members, renumbered, squared_distance
 from byhand.maths.validity import Standing, average
 
+from .. import base
 from ..paired import PairedGiven, most_points
 
 
@@ -23,7 +24,7 @@ def _same_sign(value: Exact) -> tuple[int, int]:
     return (-1, 0) if sign(value) < 0 else (0, 1)
 
 
-class Silhouette(kit.Kind[Given]):
+class Silhouette(base.Kind[Given]):
     # Without a target there is no such part, and the mean takes its place.
     headline = "silhouette"
     shapes = {

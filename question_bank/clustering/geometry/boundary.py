@@ -7,6 +7,8 @@ from byhand.kit import Point, Q, Shape, mistake, part, step
 from byhand.maths import lines, lloyd
 from byhand.maths.lines import Line, difference
 
+from .. import base
+
 
 class Given(kit.Givens):
     centres: kit.Centres
@@ -18,7 +20,7 @@ def _in_plane(point: Point) -> Point:
     return (*point, Q(0))[:2]
 
 
-class Boundary(kit.Kind[Given]):
+class Boundary(base.Kind[Given]):
     headline = "line"
     shapes = {
         "easy": [Shape(k=2), Shape(k=2, setting="depots")],
@@ -109,7 +111,7 @@ class Boundary(kit.Kind[Given]):
         """The left-hand side of `line` at the first centre and at the point."""
         return [lines.side(self.line, p) for p in (self.centres[0], self.point) if p]
 
-    @part("choice")
+    @part("choice", options=base.clusters)
     def cluster(self) -> int | None:
         if not self.assign or self.k == 3:
             return self.assign.assignment[0] if self.assign else None

@@ -7,6 +7,7 @@ from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
 from byhand.maths import lloyd, scaling
 from byhand.maths.exact import rough_sqrt
 
+from .. import base
 from .features import FEATURES, MOST_DRAWN, measured
 
 # Points times features times clusters: z-scores hold roots, which are slow.
@@ -34,7 +35,7 @@ def _features(chain: "FeatureScaling") -> list[kit.Label]:
     return [kit.Label(f"f{j + 1}", f"feature {j + 1}") for j in range(len(chain.given.points[0]))]
 
 
-class FeatureScaling(kit.Kind[Given]):
+class FeatureScaling(base.Kind[Given]):
     headline = "assignment"
     shapes = {
         "easy": [Shape(points=3, k=2, variant="given-ranges", setting=name) for name in FEATURES],
@@ -90,7 +91,7 @@ class FeatureScaling(kit.Kind[Given]):
     def before(self) -> lloyd.Assign:
         return lloyd.assign(self.given.points, self.given.centres)
 
-    @part("assignment")
+    @part("assignment", options=base.clusters)
     def raw_assignment(self) -> tuple[int, ...]:
         return self.before.assignment
 
@@ -121,7 +122,7 @@ class FeatureScaling(kit.Kind[Given]):
     def scaled_points(self) -> tuple[Point, ...]:
         return scaling.rescale(self.given.points, self.origins, self.spreads, self.top)
 
-    @part("points", ask=False)
+    @part("points", ask=False, items=base.centres)
     def scaled_centres(self) -> tuple[Point, ...]:
         return scaling.rescale(self.given.centres, self.origins, self.spreads, self.top)
 
@@ -129,7 +130,7 @@ class FeatureScaling(kit.Kind[Given]):
     def after(self) -> lloyd.Assign:
         return lloyd.assign(self.scaled_points, self.scaled_centres, distance=scaling.squared)
 
-    @part("assignment", marks=2)
+    @part("assignment", marks=2, options=base.clusters)
     def assignment(self) -> tuple[int, ...]:
         return self.after.assignment
 

@@ -9,6 +9,8 @@ from byhand.maths import hulls
 from byhand.maths.means import weighted_sum
 from byhand.maths.points import mean, squared_distance
 
+from .. import base
+
 _CANDIDATES = 4
 MOST_CANDIDATES = 20
 MOST_MEMBERS = 20
@@ -48,7 +50,7 @@ def _averages(rng: kit.Rng, members: tuple[Point, ...]) -> Iterator[Point]:
             yield tuple(Q(value, sum(weights)) for value in sums)
 
 
-class ForcedMember(kit.Kind[Given]):
+class ForcedMember(base.Kind[Given]):
     headline = "forced"
     shapes = {
         "easy": [Shape(points=2, dimensions=2)],

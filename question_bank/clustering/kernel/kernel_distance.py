@@ -7,6 +7,8 @@ from byhand.maths.exact import total
 from byhand.maths.pair_tables import Table, pair_table
 from byhand.maths.points import mean, squared_distance
 
+from .. import base
+
 
 class Given(kit.Givens):
     cluster: kit.Points
@@ -17,7 +19,7 @@ class Given(kit.Givens):
         return self.cluster
 
 
-class KernelDistance(kit.Kind[Given]):
+class KernelDistance(base.Kind[Given]):
     headline = "squared_distance"
     shapes = {
         "easy": [

@@ -7,6 +7,7 @@ from byhand.maths.exact import total
 from byhand.maths.pair_tables import Table, check_points_or_table, pair_table
 from byhand.maths.points import dot, members
 
+from .. import base
 from . import rings
 
 
@@ -22,7 +23,7 @@ class Given(kit.Givens, kw_only=True):
         return self.points or self.gram
 
 
-class KernelRound(kit.Kind[Given]):
+class KernelRound(base.Kind[Given]):
     headline = "objective_before"
     shapes = {
         "easy": [Shape(points=4, dimensions=3, k=2, variant="gram")],
@@ -122,7 +123,7 @@ class KernelRound(kit.Kind[Given]):
     def choice(self) -> lloyd.Choice:
         return lloyd.choose(self.squared_distances, self.given.assignment, self.given.ties)
 
-    @part("assignment")
+    @part("assignment", options=base.clusters)
     def assignment(self) -> tuple[int, ...]:
         return self.choice.assignment
 

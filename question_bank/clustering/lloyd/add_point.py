@@ -8,6 +8,8 @@ from byhand.kit import Point, Q, Shape, mistake, part, step
 from byhand.maths import lloyd, means
 from byhand.maths.means import Transfer, multiple
 
+from .. import base
+
 
 class Given(kit.Givens):
     point: kit.OnePoint
@@ -39,7 +41,7 @@ def _nearby(chain: "AddPoint") -> tuple[int, int]:
     return min(values) - 3, max(values) + 3
 
 
-class AddPoint(kit.Kind[Given]):
+class AddPoint(base.Kind[Given]):
     headline = "centres"
     shapes = {
         "easy": [
@@ -103,7 +105,7 @@ class AddPoint(kit.Kind[Given]):
         given = self.given
         return lloyd.assign([given.point], given.centres, [given.leaves] if given.leaves else None)
 
-    @part("choice")
+    @part("choice", options=base.clusters)
     def cluster(self) -> int | None:
         return None if self.given.joins else self.assign.assignment[0]
 
@@ -121,7 +123,7 @@ class AddPoint(kit.Kind[Given]):
         changed = {t.cluster: new_mean(t) for t in self.transfers if t.new_size}
         return tuple(changed.get(j, old) for j, old in enumerate(self.given.centres, 1))
 
-    @part("points", marks=2, between=_nearby)
+    @part("points", marks=2, between=_nearby, items=base.centres)
     def centres(self) -> tuple[Point, ...]:
         return self._moved(lambda t: multiple(Q(1, t.new_size), t.new_sum))
 

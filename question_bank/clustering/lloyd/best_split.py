@@ -5,6 +5,7 @@ from byhand.kit import Exact, Point, Shape, mistake, part, step
 from byhand.maths import lloyd, optimum, shortlist
 from byhand.maths.points import median, renumbered, rough_euclidean
 
+from .. import base
 from . import neat
 
 
@@ -15,7 +16,7 @@ class Given(kit.Givens):
     setting: kit.SettingName = ""
 
 
-class BestSplit(kit.Kind[Given]):
+class BestSplit(base.Kind[Given]):
     headline = "objective"
     shapes = {
         "easy": [
@@ -75,7 +76,7 @@ class BestSplit(kit.Kind[Given]):
     def threshold(self) -> Exact:
         return 2 * self.best.objective
 
-    @part("groups", marks=2, also=lambda s: s.optima)
+    @part("groups", marks=2, also=lambda s: s.optima, options=base.clusters)
     def assignment(self) -> tuple[int, ...]:
         return self.best.assignment
 
@@ -83,7 +84,7 @@ class BestSplit(kit.Kind[Given]):
     def update(self) -> lloyd.Update:
         return lloyd.update(self.given.points, renumbered(self.assignment))
 
-    @part("points", ask=False)
+    @part("points", ask=False, items=base.centres)
     def centres(self) -> tuple[Point, ...]:
         return self.update.centres
 

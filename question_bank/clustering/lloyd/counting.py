@@ -7,6 +7,8 @@ from byhand import kit
 from byhand.kit import Shape, mistake, part, step
 from byhand.maths import counting
 
+from .. import base
+
 # A count from here up is left as a power, and is not asked for.
 _HUGE = 10**60
 _DRAWN_MOST = 600_000
@@ -22,7 +24,7 @@ class Given(kit.Givens):
     up_to: Annotated[str, kit.one_of("assignments", "partitions", "intervals")] = "partitions"
 
 
-class Counting(kit.Kind[Given]):
+class Counting(base.Kind[Given]):
     # Where partitions are not asked for, the last part that is stands in.
     headline = "partitions"
     pool = (500, 800)

@@ -8,6 +8,7 @@ from byhand.maths import lloyd
 from byhand.maths.exact import total
 from byhand.maths.points import median, rough_euclidean, squared_distance
 
+from .. import base
 from . import neat
 
 
@@ -23,7 +24,7 @@ def _believable(chain: "LloydRound") -> tuple[int, int]:
     return int(chain.objective) // 4, int(chain.to_every_centre) + 9
 
 
-class LloydRound(kit.Kind[Given]):
+class LloydRound(base.Kind[Given]):
     headline = "objective"
     shapes = {
         "easy": [
@@ -67,7 +68,7 @@ class LloydRound(kit.Kind[Given]):
     def squared_distances(self) -> tuple[Point, ...]:
         return self.assign.distances
 
-    @part("assignment")
+    @part("assignment", options=base.clusters)
     def assignment(self) -> tuple[int, ...]:
         return lloyd.choose(self.squared_distances).assignment
 
@@ -79,7 +80,7 @@ class LloydRound(kit.Kind[Given]):
     def update(self) -> lloyd.Update:
         return lloyd.update(self.given.points, self.assignment, self.given.centres)
 
-    @part("points")
+    @part("points", items=base.centres)
     def centres(self) -> tuple[Point, ...]:
         return self.update.centres
 

@@ -6,6 +6,7 @@ from byhand.maths import lloyd
 from byhand.maths.exact import largest, rough_sqrt, smallest
 from byhand.maths.points import cityblock, mean, squared_distance
 
+from .. import base
 from . import neat
 
 
@@ -22,7 +23,7 @@ def _distance_names(chain: "NearestCentre") -> list[kit.Label]:
     return [kit.Label(f"d{j}", f"to cluster {j}") for j in range(1, chain.k + 1)]
 
 
-class NearestCentre(kit.Kind[Given]):
+class NearestCentre(base.Kind[Given]):
     headline = "cluster"
     shapes = {
         "easy": [
@@ -86,7 +87,7 @@ class NearestCentre(kit.Kind[Given]):
         given = self.given
         return lloyd.update(given.points, given.assignment) if given.points else None
 
-    @part("points")
+    @part("points", items=base.centres)
     def centres(self) -> tuple[Point, ...] | None:
         return self.update.centres if self.update else None
 
@@ -102,7 +103,7 @@ class NearestCentre(kit.Kind[Given]):
     def nearest(self) -> list[int]:
         return smallest(self.squared_distances)
 
-    @part("choice")
+    @part("choice", options=base.clusters)
     def cluster(self) -> int:
         return self.nearest[0] + 1
 

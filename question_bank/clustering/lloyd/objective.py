@@ -6,6 +6,7 @@ from byhand.maths import lloyd, means
 from byhand.maths.exact import total
 from byhand.maths.points import mean, median, rough_euclidean
 
+from .. import base
 from . import neat
 
 
@@ -20,7 +21,7 @@ def _cluster_names(chain: "Objective") -> list[kit.Label]:
     return [kit.Label(f"C{j}", f"cluster {j}") for j in range(1, chain.k + 1)]
 
 
-class Objective(kit.Kind[Given]):
+class Objective(base.Kind[Given]):
     headline = "objective"
     shapes = {
         "easy": [
@@ -69,7 +70,7 @@ class Objective(kit.Kind[Given]):
     def update(self) -> lloyd.Update:
         return lloyd.update(self.given.points, self.given.assignment)
 
-    @part("points")
+    @part("points", items=base.centres)
     def centres(self) -> tuple[Point, ...]:
         return self.update.centres
 

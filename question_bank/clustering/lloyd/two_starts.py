@@ -7,6 +7,7 @@ from byhand.kit import Exact, Point, Shape, mistake, part, step
 from byhand.maths import lloyd, midpoints, optimum
 from byhand.maths.points import rough_euclidean, squared_distance
 
+from .. import base
 from . import neat
 
 
@@ -21,7 +22,7 @@ class Given(kit.Givens):
     setting: kit.SettingName = ""
 
 
-class TwoStarts(kit.Kind[Given]):
+class TwoStarts(base.Kind[Given]):
     headline = "gap"
     # `rounds` is for the longer run; the other takes one.
     shapes = {
@@ -88,11 +89,11 @@ class TwoStarts(kit.Kind[Given]):
         searchable = optimum.is_searchable(points, self.k)
         return optimum.least_objectives(points, self.k)[-1] if searchable else None
 
-    @part("assignment", ask=False)
+    @part("assignment", ask=False, options=base.clusters)
     def assignment_a(self) -> tuple[int, ...]:
         return self.runs[0].confirm.assignment
 
-    @part("assignment", ask=False)
+    @part("assignment", ask=False, options=base.clusters)
     def assignment_b(self) -> tuple[int, ...]:
         return self.runs[1].confirm.assignment
 

@@ -8,6 +8,7 @@ from byhand.maths import lloyd
 from byhand.maths.points import mean, median
 from byhand.maths.stability import Partition, Trial, trial
 
+from .. import base
 from .partitions import Partitions
 
 _STARTS = 12
@@ -32,7 +33,7 @@ def _midrange(cluster: Sequence[Point]) -> Point:
     return tuple((min(axis) + max(axis)) / 2 for axis in zip(*cluster, strict=True))
 
 
-class WhichConverged(kit.Kind[Given]):
+class WhichConverged(base.Kind[Given]):
     headline = "converged"
     shapes = {
         "easy": [

@@ -9,6 +9,8 @@ from typing import Annotated, NamedTuple
 from byhand import kit
 from byhand.kit import Shape, part, step
 
+from .. import base
+
 
 class Line(NamedTuple):
     name: str
@@ -39,7 +41,7 @@ class Given(kit.Givens):
     shuffle: kit.Count = 1
 
 
-class WhyItStops(kit.Kind[Given]):
+class WhyItStops(base.Kind[Given]):
     headline = "choice"
     shapes = {
         "easy": [Shape(variant="order")],

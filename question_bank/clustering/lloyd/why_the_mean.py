@@ -10,6 +10,8 @@ from byhand.maths.exact import rough_sqrt, total
 from byhand.maths.means import multiple, weighted_sum
 from byhand.maths.points import dot, median, squared_distance
 
+from .. import base
+
 MOST_POINTS = 20
 
 
@@ -27,7 +29,7 @@ class Given(kit.Givens):
     labels: kit.Labels = ()
 
 
-class WhyTheMean(kit.Kind[Given]):
+class WhyTheMean(base.Kind[Given]):
     headline = "minimum"
     shapes = {
         "easy": [Shape(points=4, dimensions=1)],

@@ -8,6 +8,8 @@ from byhand.maths import metrics
 from byhand.maths.exact import smallest
 from byhand.maths.lines import difference
 
+from .. import base
+
 _MEASURE = kit.one_of(*metrics.MEASURES, manhattan="cityblock")
 _ASKED = {
     "": ("euclidean", "cityblock"),
@@ -40,7 +42,7 @@ def _to_centres(chain: "Distances") -> list[kit.Label]:
     return [kit.Label(str(number), f"to ${name.tex}$") for number, name in names]
 
 
-class Distances(kit.Kind[Given]):
+class Distances(base.Kind[Given]):
     headline = "least_distance"
     shapes = {
         "easy": [Shape(dimensions=2, k=2)],

@@ -6,6 +6,8 @@ from byhand.maths import medians
 from byhand.maths.exact import sign
 from byhand.maths.points import coordinate_sum, euclidean, mean, median, point, squared_distance
 
+from .. import base
+
 
 class Given(kit.Givens):
     points: kit.Points
@@ -16,7 +18,7 @@ class Given(kit.Givens):
     setting: kit.SettingName = ""
 
 
-class Outlier(kit.Kind[Given]):
+class Outlier(base.Kind[Given]):
     headline = "mean_shift"
     shapes = {
         "easy": [Shape(points=4, dimensions=1), Shape(points=4, dimensions=1, setting="commute")],

@@ -13,6 +13,7 @@ from byhand.maths.exact import exact, sqrt
 from byhand.maths.pair_tables import Table, pair_table
 from byhand.maths.points import cityblock, mean, squared_distance
 
+from .. import base
 from ..paired import PairedGiven
 from . import pictures
 
@@ -51,7 +52,7 @@ def _patches(rng: kit.Rng, count: int, dimensions: int, radius: int, k: int) -> 
     return sorted(found)
 
 
-class Dbscan(kit.Kind[Given]):
+class Dbscan(base.Kind[Given]):
     headline = "core_points"
     shapes = {
         "easy": [

@@ -10,6 +10,7 @@ from byhand.maths.exact import approximate, exact, largest
 from byhand.maths.pair_tables import Table, pair_table
 from byhand.maths.points import cityblock, members, squared_distance
 
+from .. import base
 from ..paired import PairedGiven
 from . import pictures
 
@@ -25,7 +26,7 @@ class Given(PairedGiven, kw_only=True):
     k: kit.Count = 0
 
 
-class Hierarchical(kit.Kind[Given]):
+class Hierarchical(base.Kind[Given]):
     headline = "largest_jump"
     shapes = {
         "easy": [

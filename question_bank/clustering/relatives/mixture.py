@@ -20,7 +20,7 @@ class Mixture(kit.Givens):
     weights: kit.Numbers = ()
     labels: kit.Labels = ()
 
-    def cluster_count(self) -> int:
+    def components(self) -> int:
         return len(self.densities[0] if self.densities else self.centres)
 
     def check(self) -> None:
@@ -30,7 +30,7 @@ class Mixture(kit.Givens):
                 'Give either centres and a variance, such as "0, 4" and "1", or densities, '
                 "with a row for each point and a column for each component."
             )
-        weights, k = self.weights, self.cluster_count()
+        weights, k = self.weights, self.components()
         if weights and (len(weights) != k or min(weights) <= 0 or sum(weights) != 1):
             raise kit.InputError(
                 f"In weights: {', '.join(map(str, weights))} will not do. Give a number above 0 "
@@ -45,7 +45,7 @@ class Mixture(kit.Givens):
         variance, k = self.variance, len(self.centres)
         limits.at_most(k, MOST_GAUSSIANS, "Gaussians")
         limits.check_size(len(self.points), len(self.points[0]), k, MOST_GAUSSIAN_SIZE, "Gaussians")
-        if len(variance) not in (1, self.cluster_count()) or min(variance) <= 0:
+        if len(variance) not in (1, self.components()) or min(variance) <= 0:
             raise kit.InputError(
                 f"In variance: {', '.join(map(str, variance))} will not do. "
                 "Give one number above 0, or one for each centre."

@@ -7,6 +7,7 @@ from byhand.maths.exact import total
 from byhand.maths.mixtures import Score
 from byhand.maths.points import members
 
+from .. import base
 from .mixture import Mixture, drawn
 
 Scores = list[tuple[Score, ...]]
@@ -14,7 +15,7 @@ Scores = list[tuple[Score, ...]]
 STEEPEST = 1_000
 
 
-class SoftAssignment(kit.Kind[Mixture]):
+class SoftAssignment(base.Kind[Mixture]):
     headline = "responsibility"
     # A shape with no number of points is about a single point.
     shapes = {
@@ -25,6 +26,9 @@ class SoftAssignment(kit.Kind[Mixture]):
             Shape(points=0, dimensions=2, k=3, variant="gaussian"),
         ],
     }
+
+    def given_k(self) -> int:
+        return self.given.components()
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Mixture:
@@ -98,7 +102,7 @@ class SoftAssignment(kit.Kind[Mixture]):
         columns = zip(*self.responsibilities, strict=True) if self.given.points[1:] else ()
         return [mixtures.weighted_mean(self.given.points, column) for column in columns]
 
-    @part("points", marks=2)
+    @part("points", marks=2, items=base.centres)
     def centres(self) -> list[tuple[Exact, ...]] | None:
         return [each.mean for each in self.weighted] or None
 
@@ -108,7 +112,7 @@ class SoftAssignment(kit.Kind[Mixture]):
         rows = self.squared_distances or [[-r for r in row] for row in self.responsibilities]
         return lloyd.choose(rows)
 
-    @part("assignment")
+    @part("assignment", options=base.clusters)
     def assignment(self) -> tuple[int, ...]:
         return self.choice.assignment
 

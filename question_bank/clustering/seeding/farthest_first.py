@@ -6,6 +6,8 @@ from byhand.maths import lloyd
 from byhand.maths.exact import rough_sqrt, total
 from byhand.maths.seeding import Pick, Weight, check_room, farthest_first
 
+from .. import base
+
 
 class Given(kit.Givens):
     points: kit.Points
@@ -15,7 +17,7 @@ class Given(kit.Givens):
     setting: kit.SettingName = ""
 
 
-class FarthestFirst(kit.Kind[Given]):
+class FarthestFirst(base.Kind[Given]):
     headline = "objective"
     shapes = {
         "easy": [
@@ -58,7 +60,7 @@ class FarthestFirst(kit.Kind[Given]):
     def picks(self) -> list[Pick]:
         return self._picked_by(min)
 
-    @part("points", marks=3)
+    @part("points", marks=3, items=base.centres)
     def centres(self) -> tuple[Point, ...]:
         return *self.given.centres, *(self.given.points[pick.positions[0]] for pick in self.picks)
 

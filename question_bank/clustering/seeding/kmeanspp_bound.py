@@ -14,6 +14,8 @@ from byhand.maths.pair_tables import Table, pair_table
 from byhand.maths.points import point, squared_distance
 from byhand.maths.seeding import Seeding, check_room, expected_objective, seedings
 
+from .. import base
+
 MOST_SEEDINGS = 360
 _PROMISED = ("on-average", "after-lloyd", "some-run", "half-of-runs")
 _NOT_PROMISED = ("every-run", "reaches-optimum", "equals-bound", "beats-uniform")
@@ -36,7 +38,7 @@ def _mirrored(rng: kit.Rng, count: int, dimensions: int) -> list[Point]:
     return [p[::-1] for p in points] if rng.chance(0.5) else points
 
 
-class KmeansppBound(kit.Kind[Given]):
+class KmeansppBound(base.Kind[Given]):
     # Without points there is no such part, and the bound takes its place.
     headline = "expected"
     shapes = {

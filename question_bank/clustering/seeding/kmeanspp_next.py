@@ -7,6 +7,8 @@ from byhand.kit import Exact, Q, Shape, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.exact import largest, rough_sqrt, smallest, total
 
+from .. import base
+
 
 class Given(kit.Givens):
     points: kit.Points
@@ -19,7 +21,7 @@ def _points(chain: "KmeansppNext") -> Iterable[kit.Label]:
     return kit.located(chain.names, chain.given.points)
 
 
-class KmeansppNext(kit.Kind[Given]):
+class KmeansppNext(base.Kind[Given]):
     headline = "probability"
     # k counts the centre that is about to be drawn.
     shapes = {

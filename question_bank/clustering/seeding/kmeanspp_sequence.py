@@ -9,6 +9,8 @@ from byhand.kit import Point, Q, Shape, mistake, part, step
 from byhand.maths.exact import rough_sqrt
 from byhand.maths.seeding import Pick, Weight, check_room, follow
 
+from .. import base
+
 
 class Given(kit.Givens):
     points: kit.Points
@@ -18,7 +20,7 @@ class Given(kit.Givens):
     labels: kit.Labels = ()
 
 
-class KmeansppSequence(kit.Kind[Given]):
+class KmeansppSequence(base.Kind[Given]):
     headline = "probability"
     shapes = {
         "easy": [Shape(points=4, dimensions=1, k=2), Shape(points=5, dimensions=1, k=2)],
