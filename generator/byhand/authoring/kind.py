@@ -24,6 +24,8 @@ class Kind(Generic[G]):
     variants: ClassVar[tuple[str, ...]] = ()
     # Ideas that every problem of this kind gives away, so that no other question may use them.
     reserves: ClassVar[frozenset[str]] = frozenset()
+    # Parts whose answer is a fact to recall, and so may be the same in every version.
+    facts: ClassVar[tuple[str, ...]] = ()
     # How many distinct problems `byhand check` expects at easy, and above.
     pool: ClassVar[tuple[int, int]] = (1_000, 10_000)
     # How many mistakes `byhand check` expects it to declare.

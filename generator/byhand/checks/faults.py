@@ -24,7 +24,12 @@ class Fault(NamedTuple):
 
 
 def _markdown(problem: Problem) -> str:
-    parts = [text for part in problem.chain for text in (part.prompt, part.shown)]
+    parts = [
+        text
+        for part in problem.chain
+        for text in (part.prompt, part.shown, part.hint, *part.key_points)
+    ]
+    parts += [interim.label for step in problem.working for interim in step.interims]
     slips = [mistake.sentence for mistake in problem.mistakes]
     options = [option.shown for option in problem.options or ()]
     own = [problem.question, problem.hint, problem.solution, problem.check, problem.watch_out]

@@ -12,15 +12,20 @@ from byhand.authoring.choices import as_multiple_choice
 from byhand.authoring.drawing import draw, propose
 from byhand.authoring.finishing import finish
 from byhand.authoring.rng import Rng
+from byhand.authoring.subjects import BUILT_IN
 from byhand.checks.faults import Fault, key_faults, option_faults, text_faults
+from byhand.checks.steps import declares_steps, step_faults
+from byhand.checks.versions import Versions
 from byhand.formats.pdf.writer import prove_typeset
 from byhand.record.problem import Level, Problem
 
-HEADER = (
-    "| Kind | Level | Draws | Accepted | Distinct | Pool | ms a draw | Faults |\n"
-    "|---|---|---|---|---|---|---|---|"
+_COLUMNS = (
+    *("Kind", "Level", "Draws", "Accepted", "Distinct", "Pool"),
+    *("Minutes", "Spread", "ms a draw", "Faults"),
 )
+HEADER = f"| {' | '.join(_COLUMNS)} |\n{'|---' * len(_COLUMNS)}|"
 _MOST_PROPOSALS = 500
+_MOST_EXAMPLES = 3
 # Fewer repeats than this say little about the size of the pool.
 _TELLING_REPEATS = 15
 
@@ -33,13 +38,18 @@ class Survey:
     accepted: float = 0.0
     seconds: float = 0.0
     fingerprints: Counter[str] = field(default_factory=Counter)
-    # Category -> how many, and the first.
+    # Category -> how many, and the first few.
     counts: Counter[str] = field(default_factory=Counter)
-    examples: dict[str, str] = field(default_factory=dict)
+    examples: dict[str, list[str]] = field(default_factory=dict)
+    # What would make a user's own kind better, and is a fault in a built-in one.
+    advice: list[Fault] = field(default_factory=list)
+    work: tuple[str, str] = ("", "")
 
     def add(self, fault: Fault) -> None:
         self.counts[fault.category] += 1
-        self.examples.setdefault(fault.category, fault.detail)
+        examples = self.examples.setdefault(fault.category, [])
+        if len(examples) < _MOST_EXAMPLES and fault.detail not in examples:
+            examples.append(fault.detail)
 
     @property
     def pool(self) -> int | None:
@@ -54,11 +64,16 @@ class Survey:
         pool = f"about {self.pool:,}" if self.pool else "few repeats"
         cells = (self.kind, self.level, draws, f"{self.accepted:.0%}", len(self.fingerprints), pool)
         speed = f"{1000 * self.seconds / max(1, draws):.1f}"
-        return f"| {' | '.join(map(str, cells))} | {speed} | {self.counts.total()} |"
+        return f"| {' | '.join(map(str, cells + self.work))} | {speed} | {self.counts.total()} |"
 
     def fault_lines(self) -> Iterator[str]:
         for category, count in self.counts.items():
-            yield f"- {self.kind}, {self.level}: {category} ({count}): {self.examples[category]}"
+            examples = "; ".join(self.examples[category])
+            yield f"- {self.kind}, {self.level}: {category} ({count}): {examples}"
+
+    def advice_lines(self) -> Iterator[str]:
+        for category, detail in dict.fromkeys(self.advice):
+            yield f"- {self.kind}, {self.level}: {category}: {detail}"
 
 
 def _look(found: Survey, bank: Bank, entry: Entry, draws: int) -> None:
@@ -67,6 +82,8 @@ def _look(found: Survey, bank: Bank, entry: Entry, draws: int) -> None:
     if len(kind.slips) < kind.least_mistakes:
         found.add(Fault("too few mistakes", f"{len(kind.slips)} of {kind.least_mistakes}"))
     samples: list[Problem] = []
+    versions = Versions(kind.facts)
+    advise = found.add if entry.template.is_relative_to(BUILT_IN) else found.advice.append
     for number in range(draws):
         shape, rng = shapes[number % len(shapes)], Rng("check", entry.name, level, number)
         start = time.process_time()
@@ -78,7 +95,15 @@ def _look(found: Survey, bank: Bank, entry: Entry, draws: int) -> None:
         faults = [*text_faults(problem), *key_faults(problem, bank), *option_faults(choice, bank)]
         for fault in faults:
             found.add(fault)
+        for detail in step_faults(problem):
+            (found.add if declares_steps(problem) else advise)(Fault("steps", detail))
+        versions.add(problem)
         samples += [problem, choice] if number < len(shapes) else []
+    for fault in versions.faults():
+        found.add(fault)
+    for fault in versions.unequal_work():
+        advise(fault)
+    found.work = versions.work()
     rng, tries = Rng("accepted"), min(10 * draws, _MOST_PROPOSALS)
     proposals = (propose(kind, rng, shapes[number % len(shapes)]) for number in range(tries))
     found.accepted = sum(map(bool, proposals)) / tries

@@ -76,6 +76,8 @@ def check(
         found = list(surveys(loaded, entries, [level] if level else LEVELS, draws))
     print(HEADER, *(survey.row() for survey in found), sep="\n")
     faults = [line for survey in found for line in survey.fault_lines()]
+    if advice := [line for survey in found for line in survey.advice_lines()]:
+        print("", "Could be better:", *advice, sep="\n")
     print("", *(faults or ["No faults."]), sep="\n")
     if faults:
         sys.exit(1)
