@@ -3,20 +3,32 @@
 from collections.abc import Sequence
 from itertools import combinations, pairwise
 from math import hypot
+from typing import Literal
 
 from byhand.kit.stories import settings
 from byhand.maths.exact import Point
 from byhand.record.figure import XY, Figure, Marker, Segment
 from byhand.writing.names import Name, centre_name
 from byhand.writing.numbers import plain
-from byhand.writing.phrases import counted, listed
+from byhand.writing.phrases import listed
 
 # Past this many points, labels would hide the data.
 _MOST_LABELS = 20
+# Past this ratio of one axis's range to the other's, equal scales leave only a line of points.
+_MOST_STRETCH = 25
+_FRAMES = {"line": "A number line", "plane": "A grid", "chart": "A chart with unequal scales"}
 
 
 def xy(point: Point) -> XY:
     return float(point[0]), float(point[1]) if len(point) > 1 else 0.0
+
+
+def frame_for(points: Sequence[Point]) -> Literal["line", "plane", "chart"]:
+    """Equal scales, which show distances truly, unless they would collapse the points."""
+    if len(points[0]) == 1:
+        return "line"
+    narrow, wide = sorted(max(axis) - min(axis) for axis in zip(*map(xy, points), strict=True))
+    return "chart" if narrow and wide > _MOST_STRETCH * narrow else "plane"
 
 
 def boundaries(centres: Sequence[Point], reach: float) -> list[Segment]:
@@ -50,12 +62,13 @@ def boundaries(centres: Sequence[Point], reach: float) -> list[Segment]:
     return edges
 
 
-def _describe(noun: str, points: Sequence[Point]) -> str:
+def _describe(points: Sequence[Point], one: str, several: str) -> str:
+    count = f"{len(points)} {one if len(points) == 1 else several}"
     if len(points) > _MOST_LABELS:
-        return counted(len(points), noun)
+        return count
     texts = (", ".join(map(plain, point)) for point in points)
     places = listed(text if len(points[0]) == 1 else f"({text})" for text in texts)
-    return f"{counted(len(points), noun)} at {places}"
+    return f"{count} at {places}"
 
 
 def scatter(
@@ -91,15 +104,16 @@ def scatter(
             markers.append(Marker(xy(old), "", "old-centre", cluster))
             segments.append(Segment(xy(old), xy(centre), "move"))
         markers.append(Marker(xy(centre), centre_name(number).drawn, "centre", cluster))
-    shows = [_describe("point", points)] if points else []
-    shows += [_describe("more point", [spot for spot, _ in query])] if query else []
-    shows += [_describe("centre", centres)] if centres else []
-    shows += ["arrows from the old centres"] if segments else []
+    shows = [_describe(points, "point", "points")] if points else []
+    shows += [_describe([spot for spot, _ in query], "more point", "more points")] if query else []
+    shows += [_describe(centres, "<< our.centre >>", "<< our.centres >>")] if centres else []
+    shows += ["arrows from the old << our.centres >>"] if segments else []
     if split_by:
         extent = max(float(max(axis) - min(axis)) for axis in zip(*everything, strict=True))
         segments += boundaries(split_by, 10 * extent + 10)
         shows.append("dashed boundaries between the clusters")
-    alt = f"{'A number line' if dimensions == 1 else 'A grid'} with {'; '.join(shows)}."
+    frame = frame_for(points if len(points) > 2 else everything)
+    alt = f"{_FRAMES[frame]} with {'; '.join(shows)}."
     x_title, y_title, *_ = (*(settings()[setting].axes if setting else ()), "", "")
     drawn = tuple(markers), tuple(segments)
-    return Figure(alt, "line" if dimensions == 1 else "plane", *drawn, (), x_title, y_title)
+    return Figure(alt, frame, *drawn, (), x_title, y_title)

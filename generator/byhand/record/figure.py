@@ -5,6 +5,8 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 XY: TypeAlias = tuple[float, float]
+# The roles of segments that are cut at the frame.
+ENDLESS = ("boundary", "span")
 
 
 class Marker(Struct, frozen=True):
@@ -17,11 +19,15 @@ class Marker(Struct, frozen=True):
 
 
 class Segment(Struct, frozen=True):
-    """A `boundary` is cut at the frame, and does not widen it. A `move` is an arrow."""
+    """A `boundary` (dashed) or a `span` (solid) is cut at the frame, and does not widen it.
+
+    A `move` is an arrow between two markers, and a `direction` one with its label at the tip.
+    A `residue` is finely dashed.
+    """
 
     start: XY
     end: XY
-    role: Literal["line", "boundary", "move"] = "line"
+    role: Literal["line", "boundary", "span", "move", "direction", "residue"] = "line"
     label: str = ""
 
 
@@ -39,6 +45,13 @@ class Curve(Struct, frozen=True, omit_defaults=True):
     series: int = 0
 
 
+class Bar(Struct, frozen=True, omit_defaults=True):
+    """From the x axis to `top`."""
+
+    top: XY
+    label: str = ""
+
+
 class Figure(Struct, frozen=True, omit_defaults=True):
     alt: str
     # "line": a number line, on which y is 0. "plane": a grid with equal scales.
@@ -53,4 +66,5 @@ class Figure(Struct, frozen=True, omit_defaults=True):
     # Named ticks in place of numbers on the x axis, written like a marker's label.
     x_ticks: tuple[tuple[float, str], ...] = ()
     curves: tuple[Curve, ...] = ()
+    bars: tuple[Bar, ...] = ()
     picture: bytes = b""

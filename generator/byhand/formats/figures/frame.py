@@ -2,11 +2,12 @@
 
 from decimal import Decimal
 from functools import lru_cache
+from itertools import pairwise
 from math import ceil, floor, log10
 from typing import NamedTuple
 
 from byhand.formats.figures.text import TICK_SIZE, tick_numbers, typeset
-from byhand.record.figure import XY, Figure
+from byhand.record.figure import ENDLESS, XY, Figure
 
 # Sizes are in CSS pixels, 38 to the centimetre.
 _LINE_WIDTH = 400
@@ -27,21 +28,32 @@ class Extent(NamedTuple):
     whole: tuple[bool, bool] = (False, False)
 
 
+def bar_width(figure: Figure) -> float:
+    places = sorted({bar.top[0] for bar in figure.bars})
+    return 0.6 * min((b - a for a, b in pairwise(places)), default=1)
+
+
 def extent_of(*figures: Figure) -> Extent:
     """The least range that holds all these figures. Drawn with it, they share one frame."""
     spots: list[XY] = []
     for figure in figures:
         spots += [marker.at for marker in figure.markers]
         for segment in figure.segments:
-            if segment.role != "boundary":
+            if segment.role not in ENDLESS:
                 spots += segment.start, segment.end
         for circle in figure.circles:
             (x, y), radius = circle.at, circle.radius
             spots += (x - radius, y - radius), (x + radius, y + radius)
+        spots += [point for curve in figure.curves for point in curve.points]
+        half = bar_width(figure) / 2
+        for x, y in (bar.top for bar in figure.bars):
+            spots += (x - half, 0), (x + half, y)
         spots += [(x, spots[0][1] if spots else 0) for x, _ in figure.x_ticks]
     xs, ys = zip(*spots or [(0, 0)], strict=True)
     # A mean between the lines should not change the grid from the question's.
-    data = [m.at for figure in figures for m in figure.markers if "centre" not in m.role] or spots
+    data = [m.at for figure in figures for m in figure.markers if "centre" not in m.role]
+    data += [point for figure in figures for curve in figure.curves for point in curve.points]
+    data = data + [bar.top for figure in figures for bar in figure.bars] or spots
     whole = not any(x % 1 for x, _ in data), not any(y % 1 for _, y in data)
     return Extent(min(xs), max(xs), min(ys), max(ys), whole)
 
@@ -146,13 +158,16 @@ def _plane(extent: Extent) -> Frame:
     return Frame(_axis(across, cell * columns, False), _axis(up, cell * rows, True))
 
 
-def _chart(extent: Extent, names: tuple[tuple[float, str], ...]) -> Frame:
+def _chart(extent: Extent, figure: Figure) -> Frame:
     left, right, bottom, top, whole = extent
+    names = figure.x_ticks
     width, height = _CHART_SIZE
     from_zero = 0 <= bottom <= top / 2
     bottom = 0 if from_zero else bottom
     up = _cells(bottom, top, _step(top - bottom, 7, whole[1], bottom, top), 2, 0.2)
-    across = _cells(left, right, _step(right - left, 12, whole[0], left, right), 2, 0.2)
+    # A curve runs from edge to edge, so that a probability's axis stops at 0 and 1.
+    pad = 0 if figure.curves else 0.2
+    across = _cells(left, right, _step(right - left, 12, whole[0], left, right), 2, pad)
     if names:
         needed = (len(names) + 2) * (max(typeset(name, TICK_SIZE)[1] for _, name in names) + 4)
         width = min(max(width, ceil(needed)), _WIDEST_CHART)
@@ -163,7 +178,7 @@ def _chart(extent: Extent, names: tuple[tuple[float, str], ...]) -> Frame:
 def frame_of(figure: Figure, extent: Extent | None = None) -> Frame:
     extent = extent or extent_of(figure)
     if figure.frame == "chart":
-        frame = _chart(extent, figure.x_ticks)
+        frame = _chart(extent, figure)
     else:
         frame = _line(extent) if figure.frame == "line" else _plane(extent)
     return frame._replace(x=_named(frame.x, figure.x_ticks)) if figure.x_ticks else frame

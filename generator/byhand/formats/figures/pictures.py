@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Literal
 
 import typst
 
 from byhand import parallel
-from byhand.formats.figures.svg import svg
+from byhand.formats.figures.own import Picture, own_picture
+from byhand.formats.figures.svg import drawing, svg
 from byhand.record.figure import Figure
 
 # Pixels of a PNG to a CSS pixel of the figure.
@@ -14,6 +16,7 @@ SCALE = 1.5
 # Typst keeps the pixels of its last ten batches, and larger ones are hardly quicker.
 _BATCH = 10
 _PAGES = b"""
+#set document(date: none)
 #set page(width: auto, height: auto, margin: 0pt)
 #for figure in sys.inputs.figures.split("\\u{0}") { page(image(bytes(figure), format: "svg")) }
 """
@@ -49,3 +52,12 @@ def png(figure: Figure) -> bytes:
 
 def pdf(figure: Figure) -> bytes:
     return _pages([figure], "pdf")[0]
+
+
+def picture(figure: Figure, suffix: Literal["svg", "png", "pdf"]) -> Picture:
+    """The figure drawn as `suffix`, or else the instructor's own file, with its own suffix."""
+    if figure.frame == "picture":
+        return own_picture(figure.picture)
+    markup, width, height = drawing(figure)
+    content = markup.encode() if suffix == "svg" else _pages([figure], suffix)[0]
+    return Picture(content, suffix, width, height)

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from math import hypot, inf
 from typing import NamedTuple
 
-from byhand.formats.figures.frame import Frame
+from byhand.formats.figures.frame import Frame, bar_width
 from byhand.formats.figures.labels import ABOVE, AROUND, Box, Line, Room, inside
 from byhand.formats.figures.marks import Look, look, point_size
 from byhand.formats.figures.text import LABEL_SIZE, typeset
-from byhand.record.figure import XY, Figure, Marker
+from byhand.record.figure import ENDLESS, XY, Figure, Marker
 
 # Past this many markers, the points' labels would hide them.
 _MOST_LABELLED = 60
@@ -17,6 +18,10 @@ _NAMES_TO_A_LABEL = 3
 # On a number line: the tallest stack of points, and the rows above them that centres move along.
 _TALLEST_STACK = 64
 _FIRST_LANE, _LANE = 36, 30
+# The clearance at the ends of each role of arrow, and the length of its head.
+_ARROWS = {"move": (6, 5), "direction": (0, 7)}
+# A label keeps clear of about this many chords of a curve.
+_CHORDS = 24
 _CENTRES = ("centre", "old-centre")
 
 
@@ -28,7 +33,7 @@ class Mark(NamedTuple):
 
 class Scene(NamedTuple):
     marks: list[Mark]
-    # By role: "line", "boundary", "move", "leader" or "stem".
+    # By role: a segment's, "leader" or "stem".
     lines: dict[str, list[Line]]
     # Middle, and the radius across and up.
     ellipses: list[Box]
@@ -38,6 +43,9 @@ class Scene(NamedTuple):
     patches: list[Box]
     # The y of the highest ink.
     top: float
+    # Each curve's series and points.
+    curves: list[tuple[int, list[XY]]]
+    bars: list[Box]
 
 
 def _stacked(figure: Figure, frame: Frame, size: float) -> dict[int, float]:
@@ -68,7 +76,7 @@ def _on_line(figure: Figure, frame: Frame, size: float) -> tuple[list[XY], list[
     heights = _stacked(figure, frame, size)
     xs = [frame.pixel(marker.at)[0] for marker in figure.markers]
     ends = [(frame.pixel(s.start)[0], frame.pixel(s.end)[0]) for s in figure.segments]
-    spans = {i: ends[i] for i, s in enumerate(figure.segments) if s.role != "boundary"}
+    spans = {i: ends[i] for i, s in enumerate(figure.segments) if s.role not in ENDLESS}
     # A centre shares the lane of its arrow. One without an arrow is a span of its own.
     carriers, moves = {}, [i for i in spans if figure.segments[i].role == "move"]
     free = {"old-centre": moves, "centre": moves.copy()}
@@ -93,16 +101,17 @@ def _on_line(figure: Figure, frame: Frame, size: float) -> tuple[list[XY], list[
     return [(x, -heights[index]) for index, x in enumerate(xs)], lines
 
 
-def _arrow(line: Line) -> list[Line]:
-    """A shaft and the two barbs of its head, short of the markers at its ends."""
+def _arrow(line: Line, clearance: float, head: float) -> list[Line]:
+    """A shaft and the two barbs of its head, short of its ends by `clearance`."""
     x0, y0, x1, y1 = line
     length = hypot(x1 - x0, y1 - y0)
     if length < 9:
         return [line]
     dx, dy = (x1 - x0) / length, (y1 - y0) / length
-    gap = min(6, length / 4)
+    gap = min(clearance, length / 4)
     x, y = x1 - dx * gap, y1 - dy * gap
-    barbs = [(x - 5 * dx + side * dy, y - 5 * dy - side * dx, x, y) for side in (2.6, -2.6)]
+    sides = 0.52 * head, -0.52 * head
+    barbs = [(x - head * dx + side * dy, y - head * dy - side * dx, x, y) for side in sides]
     return [(x0 + dx * gap, y0 + dy * gap, x, y), *barbs]
 
 
@@ -142,6 +151,14 @@ def _marks(markers: tuple[Marker, ...], places: list[XY], size: float) -> list[M
     return marks
 
 
+def _bars(figure: Figure, frame: Frame) -> list[Box]:
+    half = bar_width(figure) / 2
+    return [
+        frame.pixel((x - half, max(y, 0))) + frame.pixel((x + half, min(y, 0)))
+        for x, y in (bar.top for bar in figure.bars)
+    ]
+
+
 def scene_of(figure: Figure, frame: Frame) -> Scene:
     size = point_size(len(figure.markers))
     on_line = figure.frame == "line"
@@ -156,11 +173,13 @@ def scene_of(figure: Figure, frame: Frame) -> Scene:
     captions = list(_captions(marks))
     lines: dict[str, list[Line]] = defaultdict(list)
     for segment, whole in zip(figure.segments, segments, strict=True):
-        if line := inside(whole, plot) if segment.role == "boundary" else whole:
-            lines[segment.role] += _arrow(line) if segment.role == "move" else [line]
+        if line := inside(whole, plot) if segment.role in ENDLESS else whole:
+            arrow = _ARROWS.get(segment.role)
+            lines[segment.role] += _arrow(line, *arrow) if arrow else [line]
             if segment.label and len(segments) <= 3 * _MOST_LABELLED:
-                middle = (line[0] + line[2]) / 2, (line[1] + line[3]) / 2
-                captions.append((middle, 2, segment.label))
+                share = {"direction": 1, "span": 0.9}.get(segment.role, 0.5)
+                x, y = (line[i] * (1 - share) + line[i + 2] * share for i in (0, 1))
+                captions.append(((x, y), 2, segment.label))
     if on_line:
         lines["stem"] = [(x, y + 4, x, 0) for (x, y), shape, _ in marks if shape.style == "cross"]
     ellipses = []
@@ -168,15 +187,26 @@ def scene_of(figure: Figure, frame: Frame) -> Scene:
         x, y = frame.pixel(circle.at)
         right, up = frame.pixel((circle.at[0] + circle.radius, circle.at[1] + circle.radius))
         ellipses.append((x, y, right - x, 8 if on_line else y - up))
+    curves = [(curve.series, list(map(frame.pixel, curve.points))) for curve in figure.curves]
+    chords = [
+        a + b
+        for _, path in curves
+        for a, b in pairwise(path[:: len(path) // _CHORDS + 1] + path[-1:])
+    ]
+    bars = _bars(figure, frame)
     # In a cloud of points a label stays by its centre, on a patch of the card.
     dense = len(marks) > _MOST_LABELLED and not on_line
     obstacles = [mark for mark in marks if mark.label] if dense else marks
     room = Room(
         plot,
-        ((x - (r := shape.radius), y - r, x + r, y + r) for (x, y), shape, _ in obstacles),
-        (line for group in lines.values() for line in group),
+        [(x - (r := shape.radius), y - r, x + r, y + r) for (x, y), shape, _ in obstacles] + bars,
+        [line for group in lines.values() for line in group] + chords,
     )
     labels = []
+    for bar, (left, y, right, _) in zip(figure.bars, bars, strict=True):
+        markup, width = typeset(bar.label, LABEL_SIZE)
+        if bar.label:
+            labels.append((room.place(((left + right) / 2, y), 2, width, ABOVE), markup))
     for at, radius, text in captions:
         markup, width = typeset(text, LABEL_SIZE)
         labels.append((room.place(at, radius, width, ABOVE if on_line else AROUND), markup))
@@ -184,4 +214,4 @@ def scene_of(figure: Figure, frame: Frame) -> Scene:
     top = min([-frame.y.length, *(box[1] for box in room.labels)])
     if on_line:
         top = min(top, -10, *(y - 8 for _, y in places), *(line[3] for line in segments))
-    return Scene(marks, lines, ellipses, labels, room.labels if dense else [], top)
+    return Scene(marks, lines, ellipses, labels, room.labels if dense else [], top, curves, bars)

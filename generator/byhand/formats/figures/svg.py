@@ -1,5 +1,6 @@
 """A figure as SVG: a white card in a file, which a page's CSS can recolour when it is inline."""
 
+from base64 import b64encode
 from collections import defaultdict
 from functools import cache, lru_cache
 from hashlib import sha256
@@ -10,9 +11,10 @@ import msgspec
 
 from byhand.formats.figures.frame import Extent, Frame, frame_of
 from byhand.formats.figures.marks import Look, look
+from byhand.formats.figures.own import own_picture
 from byhand.formats.figures.scene import Mark, scene_of
 from byhand.formats.figures.text import TICK_SIZE, clipped, text_width, typeset, xml_text
-from byhand.record.figure import Figure
+from byhand.record.figure import XY, Figure
 from byhand.templating import environment
 
 _MARGIN = 6
@@ -70,6 +72,21 @@ def _key(
     return marks, names, y + _ROW * bool(entries) + 1
 
 
+def _curve_key(
+    figure: Figure, width: float, y: float
+) -> tuple[list[tuple[int, list[XY]]], list[tuple[int, float, str]], float]:
+    """A length of each labelled curve and its name. Beside curves that cross, a name misleads."""
+    samples, names, x = [], [], 0.0
+    for series, label in dict.fromkeys((c.series, c.label) for c in figure.curves if c.label):
+        markup, length = typeset(_fitted(label, width - 30), TICK_SIZE)
+        if x and x + length + 30 > width:
+            x, y = 0, y + _ROW
+        samples.append((series, [(x, y + 10), (x + 25, y + 10)]))
+        names.append((round(x + 30), y + 14, markup))
+        x += length + 44
+    return samples, names, y + _ROW * bool(samples)
+
+
 def _key_entries(figure: Figure) -> tuple[tuple[int, str], ...]:
     clusters = {m.cluster for m in figure.markers if m.role == "point" and m.cluster}
     roles = {m.role for m in figure.markers if m.role in _KEY_NAMES and not m.label}
@@ -85,12 +102,22 @@ def _paths(marks: list[Mark]) -> list[tuple[str, int, str]]:
     return [(shape.style, shape.colour, "".join(paths[shape])) for shape in sorted(paths)]
 
 
+def _framed(figure: Figure) -> Drawing:
+    own = own_picture(figure.picture)
+    address = f"data:{own.media_type};base64,{b64encode(own.content).decode()}"
+    markup = _template().picture(xml_text(figure.alt), own.width, own.height, address)
+    return Drawing(markup, own.width, own.height)
+
+
 @lru_cache(maxsize=2048)
 def drawing(figure: Figure, extent: Extent | None = None) -> Drawing:
-    """`extent` fixes the range shown, for a series of figures: see `svg_frame.extent_of`."""
+    """`extent` fixes the range shown, for a series of figures: see `frame.extent_of`."""
+    if figure.frame == "picture":
+        return _framed(figure)
     frame = frame_of(figure, extent)
     scene = scene_of(figure, frame)
     axes, left, right, bottom = _axes(figure.frame, frame, figure.x_title, figure.y_title)
+    strokes, curve_names, bottom = _curve_key(figure, right, bottom)
     samples, names, bottom = _key(_key_entries(figure), right, bottom)
     left = ceil(max([left, *(-box[0] for box, _ in scene.labels)])) + _MARGIN
     width = left + ceil(max([right, *(box[2] for box, _ in scene.labels)])) + _MARGIN
@@ -111,7 +138,13 @@ def drawing(figure: Figure, extent: Extent | None = None) -> Drawing:
         _paths(scene.marks + samples),
         "".join([f"M{a:.0f} {b:.0f}H{c:.0f}V{d:.0f}H{a:.0f}z" for a, b, c, d in scene.patches]),
         [(round((box[0] + box[2]) / 2), round(box[3] - 4), text) for box, text in scene.labels],
-        names,
+        curve_names + names,
+        [
+            (series, "M" + " ".join([f"{x:.1f} {y:.1f}" for x, y in path]))
+            for series, path in scene.curves + strokes
+            if path
+        ],
+        "".join([f"M{a:.1f} {b:.1f}H{c:.1f}V{d:.1f}H{a:.1f}z" for a, b, c, d in scene.bars]),
     )
     return Drawing(markup, width, height)
 
