@@ -11,6 +11,7 @@ from helpers import KINDS, record_of
 
 # Written by the first release. Never make it again: every later release must open it.
 FIRST = Path(__file__).parents[1] / "data" / "record-1.json"
+OWN_NOTATION = FIRST.with_name("record-1-notation.json")
 
 
 def test_a_format_1_record_is_reprinted_and_marked(tmp_path):
@@ -25,6 +26,25 @@ def test_a_format_1_record_is_reprinted_and_marked(tmp_path):
     assert (key["id"], key["name"], key["own.objective"]) == ("007", "Дмитрий", "8")
     (result,) = byhand.mark_class(FIRST, folder / "key.csv", out=tmp_path / "marks").results
     assert result.so_far == result.out_of > 0
+
+
+def test_a_format_1_record_keeps_its_notation_and_tie_rule(tmp_path):
+    chosen = {"objective": "SSE", "centre": "centroid", "ties": "lowest"}
+    again = byhand.reprint(OWN_NOTATION, formats="md", out=tmp_path / "again").folder
+    stored = json.loads((again / "record.json").read_bytes())
+    assert (stored["format"], stored["settings"]["conventions"]) == (2, chosen)
+    assert (load(again).settings.precision, load(FIRST).settings.conventions) == (3, {})
+    late = byhand.sheet(make_up=[OWN_NOTATION], formats="md", out=tmp_path / "late")
+    assert {problem.given["ties"] for problem in late.record.papers[0].questions} == {"lowest"}
+    assert "centroid" in (late.folder / "questions.md").read_text("utf-8")
+
+
+def test_a_run_has_one_code_for_good(tmp_path):
+    # Printed papers carry it, so the code of a record that stores none may never change.
+    assert load(FIRST).code == "VHT-KQV"
+    assert byhand.reprint(FIRST, formats="md", out=tmp_path).record.code == load(tmp_path).code
+    codes = [record_of(["lloyd-round"], seed=seed).code for seed in (1, 1, 2)]
+    assert codes[0] == codes[1] != codes[2]
 
 
 def test_a_record_saved_by_notepad_opens_from_its_folder(tmp_path):

@@ -10,6 +10,8 @@ WRITERS = {
     "pdf": "byhand.formats.pdf.writer",
     "html": "byhand.formats.html.writer",
     "docx": "byhand.formats.docx.writer",
+    "scheme": "byhand.formats.scheme.writer",
+    "answer-sheets": "byhand.formats.answer_sheets.writer",
     "practice": "byhand.formats.practice.writer",
     "moodle": "byhand.formats.moodle.writer",
     "canvas": "byhand.formats.canvas.writer",

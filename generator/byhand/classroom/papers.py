@@ -3,7 +3,7 @@
 import re
 import secrets
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -32,6 +32,8 @@ _MOST_GROUPS, _MOST_IN_A_GROUP = 50, 5
 class Student(NamedTuple):
     id: str
     name: str
+    # The cells of the other columns that were asked for, by the headings as they were asked.
+    details: Mapping[str, str] = {}
 
 
 def seed_from(seed: int | str | None) -> int | str:
@@ -160,7 +162,7 @@ def set_papers(
         for id, problems in zip(ids, drawn, strict=True)
     }
     papers = []
-    for id, name in students or [Student(id, "") for id in ids]:
+    for id, name, _ in students or [Student(id, "") for id in ids]:
         version = "" if own_papers else str(dealt_version(seed, id, size)) if students else id
         papers.append(Paper(id=id, name=name, version=version, questions=by_id[version or id]))
     return Record(

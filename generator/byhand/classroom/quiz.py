@@ -56,6 +56,8 @@ class Quiz(Struct, frozen=True, kw_only=True):
     formula_sheet: bool = False
     # A folder of page templates.
     templates: str = ""
+    # Kinds that the quiz does not set, but drills too when it is a course.
+    also_drills: tuple[str, ...] = ()
 
 
 class Slot(NamedTuple):

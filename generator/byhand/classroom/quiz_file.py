@@ -21,7 +21,7 @@ _SHAPE_LIMITS = {"points": 30, "dimensions": 6, "k": 8, "rounds": 10}
 _SHAPE = (*_SHAPE_LIMITS, "kernel", "variant", "setting")
 _QUESTION = ("kind", "id", "count", "level", "marks", "ask", "choices", "shape", "given")
 _WORDING = ("title", "note", "prompts")
-_QUIZ = ("shuffle", "formula_sheet", "templates")
+_QUIZ = ("shuffle", "formula_sheet", "templates", "also_drills")
 _TYPES = {
     **{"int": "a whole number", "float": "a number", "str": "text", "bool": "true or false"},
     **{"array": "a list", "object": "a table", "null": "nothing"},

@@ -4,19 +4,21 @@ from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from byhand.classroom.quiz import Question
 from byhand.errors import InputError, quoted
 from byhand.record.problem import EXACT_TYPES, Problem
-from byhand.record.run import FORMAT, Record
+from byhand.record.run import FORMAT, Record, Settings, upgraded_style
 
 RECORD = "record.json"
 
 
 class _Header(msgspec.Struct):
     format: int
+    settings: dict[str, Any] = {}
 
 
 def save(record: Record, path: Path) -> None:
@@ -65,9 +67,13 @@ def load(path: Path) -> Record:
     data = path.read_bytes().removeprefix(BOM_UTF8)
     remedy = f"Give the {RECORD} that a run wrote."
     try:
-        if (found := msgspec.json.decode(data, type=_Header).format) != FORMAT:
-            raise InputError(f"{path} has record format {found}. Upgrade byhand to open it.")
+        head = msgspec.json.decode(data, type=_Header)
+        if not 1 <= head.format <= FORMAT:
+            raise InputError(f"{path} has record format {head.format}. Upgrade byhand to open it.")
         record = msgspec.json.decode(data, type=Record)
+        if head.format == 1:
+            settings = msgspec.convert(upgraded_style(head.settings), Settings)
+            record = msgspec.structs.replace(record, format=FORMAT, settings=settings)
         msgspec.convert(record.questions, dict[str, Question])
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError(f"{path} is not a byhand record ({error}). {remedy}") from None

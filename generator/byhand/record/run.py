@@ -1,13 +1,25 @@
 """The record of a run: its settings and every finished problem."""
 
-from typing import Annotated, Any, Literal
+from collections.abc import Iterable, Mapping, Sequence
+from hashlib import sha256
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, json, structs
 
 from byhand import limits
+from byhand.record.marks import total
 from byhand.record.problem import Problem
 
-FORMAT = 1
+FORMAT = 2
+# With no vowel or digit, a code spells no word, and no spreadsheet takes it for a date or number.
+_CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"
+_FORMAT_1_CONVENTIONS = {"objective": "F", "centre": "centre", "ties": "stay"}
+
+if TYPE_CHECKING:
+    # A large run's are read from disk on demand.
+    Problems: TypeAlias = Sequence[Problem]
+else:
+    Problems = tuple[Problem, ...]
 
 
 class Style(Struct, frozen=True, kw_only=True):
@@ -17,6 +29,12 @@ class Style(Struct, frozen=True, kw_only=True):
     conventions: dict[str, str] = {}
     # Decimal places of rounded answers; probabilities get one more.
     precision: Annotated[int, Meta(ge=1, le=limits.PLACES - 1)] = 2
+
+
+def upgraded_style(old: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields of a Style or of Settings as format 1 stored them, in today's form."""
+    chosen = {n: old[n] for n, usual in _FORMAT_1_CONVENTIONS.items() if old.get(n, usual) != usual}
+    return {"conventions": chosen, **old}
 
 
 class Settings(Style, frozen=True, kw_only=True):
@@ -62,17 +80,33 @@ class Paper(Struct, frozen=True, kw_only=True):
     large_print: bool = False
     # Minutes on top of `Settings.time`.
     extra_time: int = 0
-    questions: tuple[Problem, ...]
+    questions: Problems
 
     @property
     def marks(self) -> float:
-        return sum(problem.marks for problem in self.questions)
+        return total(part.marks for problem in self.questions for part in problem.parts)
+
+
+def content_digest(problems: Iterable[Problem]) -> bytes:
+    """Of what a paper asks. It leaves the answers out, so that no guess can be tried against it."""
+    asked = [
+        (p.id, p.fingerprint, [x.name for x in p.parts], [x.value for x in p.options or ()])
+        for p in problems
+    ]
+    return sha256(json.encode(asked)).digest()
+
+
+def run_code(papers: Iterable[tuple[str, bytes]]) -> str:
+    """A name such as "KXR-MTB", from each paper's id and `content_digest`."""
+    digest = sha256(json.encode(list(papers))).digest()
+    letters = "".join(_CODE_LETTERS[byte % len(_CODE_LETTERS)] for byte in digest[:6])
+    return f"{letters[:3]}-{letters[3:]}"
 
 
 class Record(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     seed: int | str
-    # A short name that all of a run's documents print. It does not reveal the seed.
+    # A short name that all of a run's documents print. It is made from the papers if not given.
     code: str = ""
     settings: Settings
     # Whether the papers' ids are students' ids.
@@ -84,3 +118,8 @@ class Record(Struct, frozen=True, kw_only=True):
     formula_sheet: str = ""
     sections: tuple[Section, ...] = ()
     papers: Annotated[tuple[Paper, ...], Meta(min_length=1)]
+
+    def __post_init__(self) -> None:
+        if not self.code:
+            digests = ((paper.id, content_digest(paper.questions)) for paper in self.papers)
+            structs.force_setattr(self, "code", run_code(digests))

@@ -1,0 +1,27 @@
+"""Marks are stored as JSON numbers, and added as the fractions that those stand for."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import lru_cache
+from typing import TypeAlias
+
+Mark: TypeAlias = int | float | Fraction
+
+
+@lru_cache(maxsize=4096)
+def exact(marks: Mark) -> Fraction:
+    """0.1 is 1/10, and 0.333... is 1/3."""
+    return Fraction(marks).limit_denominator(1_000_000)
+
+
+def stored(marks: Mark) -> int | float:
+    """As JSON has it: whole where it can be. `exact` gives the fraction back."""
+    return int(marks) if marks == int(marks) else float(marks)
+
+
+def total(marks: Iterable[Mark]) -> int | float:
+    return stored(sum(mark if isinstance(mark, int) else exact(mark) for mark in marks))
+
+
+def share(marks: Mark, fraction: Mark) -> int | float:
+    return stored(exact(marks) * exact(fraction))
