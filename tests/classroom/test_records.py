@@ -35,7 +35,7 @@ def test_a_format_1_record_keeps_its_notation_and_tie_rule(tmp_path):
     assert (stored["format"], stored["settings"]["conventions"]) == (2, chosen)
     assert (load(again).settings.precision, load(FIRST).settings.conventions) == (3, {})
     late = byhand.sheet(make_up=[OWN_NOTATION], formats="md", out=tmp_path / "late")
-    assert {problem.given["ties"] for problem in late.record.papers[0].questions} == {"lowest"}
+    assert {problem.shape["ties"] for problem in late.record.papers[0].questions} == {"lowest"}
     assert "centroid" in (late.folder / "questions.md").read_text("utf-8")
 
 
