@@ -1,20 +1,17 @@
 """What the kinds in words have in common."""
 
-import re
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Annotated, Any, ClassVar, Literal, TypeVar
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from byhand import kit, limits
-from byhand.errors import quoted, unknown
-from byhand.kit import Shape, step
+from byhand.errors import quoted
+from byhand.kit import step
 
-from .dealing import EASY, HARD, MEDIUM
-from .items import COURSES, TOPICS, Item, statements
-
-# One for each letter.
-MOST_ITEMS = 26
-_FORMULA = re.compile(r"\$[^$]+\$")
-_COMMAND = re.compile(r"\\[A-Za-z]+")
+from .dealing import Dealer
+from .examples import definitions
+from .library import Library
+from .shapes import MOST_ITEMS, Shape
 
 
 def _read_ids(raw: Any) -> tuple[str, ...]:
@@ -29,10 +26,6 @@ def _read_ids(raw: Any) -> tuple[str, ...]:
     return ids
 
 
-def _symbols_in(texts: Iterable[str]) -> set[str]:
-    return set(_COMMAND.sub("", "".join(_FORMULA.findall(" ".join(texts)))))
-
-
 class Given(kit.Givens):
     statements: Annotated[
         tuple[str, ...], kit.Input(_read_ids, "ids from the bank, with commas between them")
@@ -42,29 +35,29 @@ class Given(kit.Givens):
 G = TypeVar("G", bound=Given)
 
 
-def shapes_of(
-    easy: int, medium: int, hard: int
-) -> dict[Literal["easy", "medium", "hard"], list[Shape]]:
-    """One shape a level, with this many items."""
-    return {
-        "easy": [Shape(points=easy, rounds=EASY)],
-        "medium": [Shape(points=medium, rounds=MEDIUM)],
-        "hard": [Shape(points=hard, rounds=HARD)],
-    }
+def lettered(texts: Iterable[str]) -> list[kit.Label]:
+    """Each text stands beside its tick box, and a key gives just the letter."""
+    listed = list(texts)
+    letters = kit.lettered(len(listed))
+    return [kit.Label(x.typed, text=text) for x, text in zip(letters, listed, strict=True)]
 
 
 class Concept(kit.Kind[G]):
     least_mistakes = 0
-    variants = (*COURSES, *TOPICS)
+    library: ClassVar[Library] = Library()
+    variants = library.variants()
+    # The folders that its items come from.
+    folders: ClassVar[tuple[str, ...]] = ("statements",)
     # The fewest items that a drawn question can have.
     fewest: ClassVar[int] = 1
 
     @classmethod
-    def bank(cls) -> Mapping[str, Item]:
-        return statements()
+    def adding(cls, files: Mapping[Path, str]) -> type[Self]:
+        library = Library(files)
+        return type(cls.__name__, (cls,), {"library": library, "variants": library.variants()})
 
     @classmethod
-    def deal(cls, rng: kit.Rng, shape: Shape, revealed: frozenset[str]) -> G:
+    def deal(cls, dealer: Dealer) -> G:
         raise NotImplementedError
 
     @classmethod
@@ -73,21 +66,16 @@ class Concept(kit.Kind[G]):
 
     @classmethod
     def draw_avoiding(cls, rng: kit.Rng, shape: Shape, revealed: frozenset[str]) -> G:
-        if shape.rounds not in (EASY, MEDIUM, HARD):
-            raise kit.InputError("A question in words has no rounds. Set its level instead.")
         if not cls.fewest <= shape.points <= MOST_ITEMS:
             raise kit.InputError(
                 f"points is {shape.points}, and here it counts the items of a question in words. "
                 f"Use {cls.fewest} to {MOST_ITEMS}."
             )
-        return cls.deal(rng, shape, revealed)
+        return cls.deal(Dealer(cls.library, rng, shape, revealed))
 
     def validate(self) -> None:
-        bank = self.bank()
         for id in self.given.statements:
-            if id not in bank:
-                remedy = f"Use an id such as {next(iter(bank))!r}; docs/statements.md says more."
-                raise unknown("id", id, bank, remedy)
+            self.library.item(id, self.folders)
 
     def reveals(self) -> Iterable[str]:
         return [family for item in self.items for family in item.families]
@@ -95,22 +83,27 @@ class Concept(kit.Kind[G]):
     def identity(self) -> Hashable:
         return tuple(sorted(self.given.statements))
 
+    def demand(self) -> Hashable:
+        return tuple(sorted(item.difficulty for item in self.items))
+
     @step
     def items(self) -> list[Any]:
-        bank = self.bank()
-        return [bank[id] for id in self.given.statements]
+        return [self.library.item(id, self.folders) for id in self.given.statements]
 
-    def letters(self) -> list[kit.Label]:
-        return kit.lettered(len(self.items))
+    def labels(self) -> list[kit.Label]:
+        return lettered(item.text for item in self.items)
 
-    def texts(self) -> Iterable[str]:
-        """What the student reads."""
-        return [item.text for item in self.items]
+    @step
+    def defined(self) -> list[str]:
+        """The clauses that define the question's symbols."""
+        clauses = (c for item in self.items for c in definitions(item.subject, item.wording))
+        return list(dict.fromkeys(clauses))
 
-    def symbols(self) -> set[str]:
-        """The letters in its formulas, so that the question defines just those."""
-        return _symbols_in(self.texts())
-
-    def later_symbols(self) -> set[str]:
-        """The letters that only the solution uses, and so must define."""
-        return _symbols_in(item.explanation for item in self.items) - self.symbols()
+    @step
+    def defined_later(self) -> list[list[str]]:
+        """For each item, those for the symbols that its explanation is the first to use."""
+        known, found = set(self.defined), []
+        for item in self.items:
+            found.append([c for c in definitions(item.subject, item.explanation) if c not in known])
+            known.update(found[-1])
+        return found

@@ -1,117 +1,151 @@
-"""Drawing items so that none on a paper gives away another."""
+"""Drawing items so that versions ask as much, and none on a paper gives away another."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache
-from typing import TypeVar
+from functools import lru_cache
+from typing import NamedTuple
 
 from byhand import kit
-from byhand.kit import Shape
 
-from .items import Item, Statement, statements
+from .items import Item, Statement
+from .library import COURSES, Course, Library
+from .shapes import Shape
 
-T = TypeVar("T", bound=Item)
-
-# A concept kind has no rounds to count, so `Shape.rounds` holds its depth.
-EASY, MEDIUM, HARD = 1, 2, 3
 _NEAREST_FIRST = {
-    EASY: ("easy", "medium", "hard"),
-    MEDIUM: ("medium", "easy", "hard"),
-    HARD: ("hard", "medium", "easy"),
+    "easy": ("easy", "medium", "hard"),
+    "medium": ("medium", "easy", "hard"),
+    "hard": ("hard", "medium", "easy"),
 }
-# The topics that a depth leaves out, unless a variant asks for them or the others are used up.
+# The topics that a level leaves out, unless a variant asks for them or the others are used up.
 _LATER_TOPICS = {
-    EASY: ("geometry", "kernel", "metrics", "relatives"),
-    MEDIUM: ("relatives",),
-    HARD: (),
+    "easy": ("geometry", "kernel", "metrics", "relatives"),
+    "medium": ("relatives",),
+    "hard": (),
 }
 # One unlucky choice can block all the families that are left, where another would not.
 _TRIES = 12
-# How many true, or false, statements to choose among, so that versions differ.
-_LEAST_STATEMENTS = 5
+# How many statements there should be for each place in a question, so that versions differ.
+_STATEMENTS_A_PLACE = (3, 2, 1)
+
+Pile = Sequence[Item]
 
 
-def allowed(items: Iterable[T], variant: str, revealed: frozenset[str] = frozenset()) -> list[T]:
-    return [
-        item
-        for item in items
-        if (not variant or variant == item.topic or variant in item.courses)
-        and revealed.isdisjoint(item.families)
-    ]
+class Place(NamedTuple):
+    """What one item of a question is to be."""
+
+    difficulty: str
+    # None for a stem or a prompt.
+    true: bool | None = None
 
 
 def _is_late(item: Item, shape: Shape) -> bool:
-    beyond_courses = shape.rounds == EASY and not item.courses
-    return not shape.variant and (item.topic in _LATER_TOPICS[shape.rounds] or beyond_courses)
+    beyond_courses = shape.difficulty == "easy" and not item.courses
+    return not shape.variant and (item.topic in _LATER_TOPICS[shape.difficulty] or beyond_courses)
 
 
-def suited(items: Sequence[T], shape: Shape, least: int) -> list[T]:
-    """The items of the shape's depth, with the next nearest added until there are `least`."""
-    found: list[T] = []
-    for late in (False, True):
-        for difficulty in _NEAREST_FIRST[shape.rounds]:
-            found += [i for i in items if i.difficulty == difficulty and _is_late(i, shape) == late]
-            if len(found) >= least:
-                return found
-    return found
+@lru_cache(maxsize=256)
+def difficulties(library: Library, folder: str, shape: Shape, count: int) -> tuple[str, ...]:
+    """The level's own, made up with the nearest where a variant has too few items of it.
 
-
-def deal(
-    rng: kit.Rng,
-    piles: Sequence[Sequence[T]],
-    shape: Shape,
-    revealed: frozenset[str],
-    least: int,
-) -> list[T]:
-    """One item from each pile, with no family twice or in `revealed`.
-
-    The hand is first dealt as if the question stood alone, and then only the items that clash are
-    replaced. So adding a question to a quiz changes the later ones as little as it can.
+    They depend on no draw, so that all versions of a question have the same.
     """
+    items = library.scope(folder, shape.variant)
+    counts = Counter(item.difficulty for item in items if not _is_late(item, shape))
+    found: list[str] = []
+    for spare in _STATEMENTS_A_PLACE if folder == "statements" else (1,):
+        for difficulty in _NEAREST_FIRST[shape.difficulty]:
+            found += [difficulty] * (counts[difficulty] // spare - found.count(difficulty))
+    return (*found, *[shape.difficulty] * count)[:count]
 
-    def filled(hand: Sequence[T | None], taken: frozenset[str]) -> list[T]:
+
+@lru_cache(maxsize=1024)
+def _piles(library: Library, folder: str, shape: Shape, place: Place) -> list[Pile]:
+    """The items for a place, in piles from the best suited to the worst."""
+    items = [
+        item
+        for item in library.scope(folder, shape.variant)
+        if not isinstance(item, Statement) or item.true == place.true
+    ]
+    return [
+        [item for item in items if item.difficulty == difficulty and _is_late(item, shape) == late]
+        for late in (False, True)
+        for difficulty in _NEAREST_FIRST[place.difficulty]
+    ]
+
+
+def _pick(rng: kit.Rng, items: Pile, variant: str) -> Item:
+    """A course's topics come in their shares, however many items each has."""
+    if shares := COURSES.get(variant, Course()).shares:
+        groups: dict[str, list[Item]] = {}
+        for item in items:
+            groups.setdefault(item.topic if item.topic in shares else item.subject, []).append(item)
+        tickets = [name for name in groups for _ in range(shares.get(name, min(shares.values())))]
+        items = groups[rng.choice(tickets)]
+    return rng.choice(items)
+
+
+class Dealer(NamedTuple):
+    """Deals one question's items, with no family twice or in `revealed`."""
+
+    library: Library
+    rng: kit.Rng
+    shape: Shape
+    revealed: frozenset[str]
+
+    def deal(self, folder: str, count: int) -> tuple[str, ...]:
+        """Stems or prompts."""
+        places = list(map(Place, difficulties(self.library, folder, self.shape, count)))
+        return self._best(folder, lambda: places)
+
+    def statements(self, truths: Callable[[], Sequence[bool]]) -> tuple[str, ...]:
+        """With the truth values that `truths` draws. It draws again if they run out."""
+        wanted = difficulties(self.library, "statements", self.shape, self.shape.points)
+        return self._best("statements", lambda: list(map(Place, self.rng.shuffled(wanted), truths())))
+
+    def _best(self, folder: str, places: Callable[[], list[Place]]) -> tuple[str, ...]:
+        """Another difficulty stands in only where the paper leaves none of the right one."""
+        for depth in (1, None):
+            for _ in range(_TRIES):
+                piles = [_piles(self.library, folder, self.shape, p)[:depth] for p in places()]
+                with suppress(LookupError):
+                    return tuple(item.id for item in self._hand(piles))
+        scope = f" for {self.shape.variant}" if self.shape.variant else ""
+        if not self.library.scope(folder, self.shape.variant):
+            raise kit.InputError(f"There are no {folder}{scope}. Add some, or change the variant.")
+        raise kit.InputError(
+            f"The questions in words{scope} have run out of ideas that do not give each other "
+            "away. Put fewer of them, or fewer statements, on one paper"
+            f"{scope and ', or leave out the variant'}."
+        )
+
+    def _hand(self, piles: Sequence[Sequence[Pile]]) -> list[Item]:
+        """First dealt as if the question stood alone; then the items that clash are replaced.
+
+        So adding a question to a quiz changes the later ones as little as it can.
+        """
+        alone = self._filled(piles, [None] * len(piles), frozenset())
+        kept = [item if self.revealed.isdisjoint(item.families) else None for item in alone]
+        return self._filled(piles, kept, self.revealed)
+
+    def _filled(
+        self, piles: Sequence[Sequence[Pile]], hand: Sequence[Item | None], taken: frozenset[str]
+    ) -> list[Item]:
         for _ in range(_TRIES):
             used = taken.union(*(item.families for item in hand if item))
             full = []
-            for item, pile in zip(hand, piles, strict=True):
+            for item, own_piles in zip(hand, piles, strict=True):
                 if item is None:
-                    if not (free := allowed(pile, shape.variant, used)):
+                    frees = ([i for i in pile if used.isdisjoint(i.families)] for pile in own_piles)
+                    if not (free := next(filter(None, frees), None)):
                         break
-                    item = rng.choice(suited(free, shape, least))
+                    item = _pick(self.rng, free, self.shape.variant)
                     used |= item.families
                 full.append(item)
             else:
                 return full
             hand = [None] * len(piles)
-        raise _used_up(shape)
-
-    alone = filled([None] * len(piles), frozenset())
-    return filled([i if revealed.isdisjoint(i.families) else None for i in alone], revealed)
-
-
-def _used_up(shape: Shape) -> kit.InputError:
-    scope = f" for {shape.variant}" if shape.variant else ""
-    wider = ", or leave out the variant" if shape.variant else ""
-    return kit.InputError(
-        f"The questions in words{scope} have run out of ideas that do not give each other away. "
-        f"Put fewer of them, or fewer statements, on one paper{wider}."
-    )
-
-
-def deal_statements(
-    rng: kit.Rng, shape: Shape, revealed: frozenset[str], truths: Callable[[], Sequence[bool]]
-) -> tuple[str, ...]:
-    """Statements with the truth values that `truths` draws. It draws again if they run out."""
-    for _ in range(_TRIES):
-        piles = [_statements_that_are(truth) for truth in truths()]
-        with suppress(kit.InputError):
-            return tuple(item.id for item in deal(rng, piles, shape, revealed, _LEAST_STATEMENTS))
-    raise _used_up(shape)
-
-
-@cache
-def _statements_that_are(truth: bool) -> list[Statement]:
-    return [statement for statement in statements().values() if statement.true == truth]
+        raise LookupError("No hand is left.")
 
 
 def coin_tosses(rng: kit.Rng, count: int, mixed: bool) -> list[bool]:

@@ -1,39 +1,57 @@
-"""The statements, stems and prompts, read from TOML. docs/statements.md gives the format."""
+"""A statement, a stem and a prompt, and reading a file of them. See docs/statements.md."""
 
 import re
 import tomllib
-from functools import cache
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeAlias
 
-from msgspec import Struct, convert
+import msgspec
+from msgspec import Meta, Struct
 
-FOLDER = Path(__file__).parent
-TOPICS = ("lloyd", "geometry", "seeding", "choosing-k", "kernel", "metrics", "relatives")
-COURSES = ("mlt-week-3", "monash")
-PLACEHOLDER = re.compile(r"<([a-z_]+)>")
-_WHOLE_FORMULA = re.compile(rf"\${PLACEHOLDER.pattern}\$")
-_VALUE = re.compile(r"\([^)]*\)|[^,]+")
+from byhand import kit
+from byhand.errors import quoted
+from byhand.kit.bank_files import as_typed
+
+from .examples import example_text
+
+Difficulty: TypeAlias = Literal["easy", "medium", "hard"]
+Words: TypeAlias = Annotated[str, Meta(min_length=1)]
+
+STEM_OPTIONS = 4
+MOST_CHARACTERS = 2_000
+NAME = re.compile(r"[a-z0-9]+([-_][a-z0-9]+)*")
+_WORDING = ("text", "reason", "right", "wrong", "answer", "key_points")
 
 
 class Item(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     id: str
     topic: str
-    difficulty: Literal["easy", "medium", "hard"]
+    # The folder of the subject that has its topic; empty for a user's own topic.
+    subject: str
+    difficulty: Difficulty = "medium"
     # The ideas that it tests or gives away. No two items on a paper share one.
-    families: frozenset[str]
-    courses: tuple[str, ...] = ()
-    text: str
+    families: Annotated[frozenset[str], Meta(min_length=1)]
+    courses: tuple[Words, ...] = ()
+    text: Words
+
+    @property
+    def wording(self) -> str:
+        """What the student reads."""
+        return self.text
+
+    @property
+    def explanation(self) -> str:
+        raise NotImplementedError
 
 
 class Statement(Item, frozen=True, kw_only=True):
     true: bool
-    reason: str
+    reason: Words
     example: str = ""
 
     @property
     def illustration(self) -> str:
-        return _example_text(self.example) if self.example else ""
+        return example_text(self.subject, self.example) if self.example else ""
 
     @property
     def explanation(self) -> str:
@@ -46,9 +64,17 @@ class Statement(Item, frozen=True, kw_only=True):
 
 
 class Stem(Item, frozen=True, kw_only=True):
-    right: str
-    wrong: tuple[str, ...]
-    reason: str
+    right: Words
+    wrong: tuple[Words, ...]
+    reason: Words
+
+    def __post_init__(self) -> None:
+        if not len(self.wrong) + 1 == len({self.right, *self.wrong}) == STEM_OPTIONS:
+            raise ValueError("It needs a right ending and three wrong ones, all different")
+
+    @property
+    def wording(self) -> str:
+        return " ".join((self.text, self.right, *self.wrong))
 
     @property
     def explanation(self) -> str:
@@ -56,58 +82,66 @@ class Stem(Item, frozen=True, kw_only=True):
 
 
 class Prompt(Item, frozen=True, kw_only=True):
-    answer: str
-    key_points: tuple[str, ...]
+    answer: Words
+    key_points: Annotated[tuple[Words, ...], Meta(min_length=1)]
 
     @property
     def explanation(self) -> str:
         return " ".join((*self.key_points, self.answer))
 
 
-T = TypeVar("T", bound=Item)
+FOLDERS: dict[str, type[Item]] = {"statements": Statement, "stems": Stem, "prompts": Prompt}
 
 
-def _read(path: Path) -> dict[str, Any]:
-    return tomllib.loads(path.read_text(encoding="utf-8"))
+def built_in_items(path: Path, subject: str) -> list[Item]:
+    tables = tomllib.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}
+    return [_item(path, subject, id, fields) for id, fields in tables.items()]
 
 
-def _load(folder: str, item_type: type[T]) -> dict[str, T]:
-    return {
-        id: convert({"id": id, "topic": topic, **fields}, item_type)
-        for topic in TOPICS
-        for id, fields in _read(FOLDER / folder / f"{topic}.toml").items()
-    }
+def own_items(path: Path, text: str, subject: str) -> list[Item]:
+    """The items in a user's file, whose text is `text`."""
+    if not NAME.fullmatch(path.stem.lower()):
+        raise kit.InputError(f"{path} is named after its topic. Name it like decision-trees.toml.")
+    try:
+        tables = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise kit.InputError(
+            f"Cannot read {path}: {error}. Text with a backslash goes between single quotes."
+        ) from None
+    if not tables:
+        raise kit.InputError(f"{path} is empty. Start each item with its id, as in [my-first].")
+    items = []
+    for id, fields in tables.items():
+        try:
+            items.append(_item(path, subject, id.lower(), _own_fields(id.lower(), fields)))
+        except (kit.InputError, msgspec.ValidationError) as error:
+            fault = str(error).replace("`$.", "`").rstrip(".")
+            raise kit.InputError(f"In {path}, at {quoted(id)}: {fault}.") from None
+    return items
 
 
-@cache
-def statements() -> dict[str, Statement]:
-    return _load("statements", Statement)
+def _item(path: Path, subject: str, id: str, fields: dict[str, Any]) -> Item:
+    place = {"id": id, "topic": path.stem.lower(), "subject": subject}
+    return msgspec.convert({"families": [id], **fields, **place}, FOLDERS[path.parent.name])
 
 
-@cache
-def stems() -> dict[str, Stem]:
-    return _load("stems", Stem)
+def _own_fields(id: str, fields: Any) -> dict[str, Any]:
+    if not isinstance(fields, dict):
+        raise kit.InputError("Start each item with its id in single brackets, as in [my-first]")
+    if not NAME.fullmatch(id):
+        raise kit.InputError("An id has letters, digits and hyphens, as in my-first")
+    if "example" in fields:
+        raise kit.InputError("Put the example in its reason")
+    if placed := fields.keys() & {"id", "topic", "subject"}:
+        raise kit.InputError(f"Leave out {min(placed)}. The table and the file give the names")
+    return {name: _kept(value) if name in _WORDING else value for name, value in fields.items()}
 
 
-@cache
-def prompts() -> dict[str, Prompt]:
-    return _load("prompts", Prompt)
-
-
-@cache
-def examples() -> dict[str, dict[str, str]]:
-    """Each example's text, and the named numbers that are put into it."""
-    return _read(FOLDER / "examples.toml")
-
-
-@cache
-def _example_text(name: str) -> str:
-    example = examples()[name]
-    text = _WHOLE_FORMULA.sub(lambda found: _in_prose(example[found[1]]), example["text"])
-    return PLACEHOLDER.sub(lambda found: example[found[1]], text)
-
-
-def _in_prose(values: str) -> str:
-    """A formula for each value, since "0,1/10,0.5" is hard to read as one."""
-    formulas = [f"${value}$" for value in _VALUE.findall(values)]
-    return (" and " if len(formulas) == 2 else ", ").join(formulas)
+def _kept(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_kept(entry) for entry in value]
+    if not isinstance(value, str):
+        return value
+    if len(value) > MOST_CHARACTERS:
+        raise kit.InputError(f"A text has {len(value):,} characters. Use {MOST_CHARACTERS:,} or fewer")
+    return as_typed(value)

@@ -1,18 +1,14 @@
 """One right option: the end of a sentence, or the odd one out among statements."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 
 from byhand import kit
-from byhand.kit import Shape, part, step
+from byhand.kit import part, step
 
 from . import concept
-from .dealing import EASY, HARD, MEDIUM, deal, deal_statements
-from .items import Item, Stem, statements, stems
-
-_STEM_OPTIONS = 4
-_LEAST_STEMS = 2
-_CHANCE_OF_STEM = {EASY: 0.7, MEDIUM: 0.5, HARD: 0.3}
+from .dealing import Dealer
+from .items import STEM_OPTIONS, Difficulty, Stem
+from .shapes import Shape
 
 
 class Given(concept.Given):
@@ -20,34 +16,42 @@ class Given(concept.Given):
     shuffle: kit.Count = 1
 
 
+def _shapes(level: Difficulty, stems: int, statements: int) -> list[Shape]:
+    """The two forms, in these proportions. All versions of a question have the same."""
+    stem = Shape(points=STEM_OPTIONS, difficulty=level, form="stem")
+    odd_one_out = Shape(points=STEM_OPTIONS, difficulty=level, form="statements")
+    return [stem] * stems + [odd_one_out] * statements
+
+
 class PickOne(concept.Concept[Given]):
     headline = "choice"
-    shapes = concept.shapes_of(4, 4, 4)
+    shapes = {
+        "easy": _shapes("easy", 2, 1),
+        "medium": _shapes("medium", 1, 1),
+        "hard": _shapes("hard", 1, 2),
+    }
+    folders = ("stems", "statements")
     fewest = 3
-    # Statements combine in thousands of ways, but the stems are few.
-    pool = (20, 20)
+    # Statements combine in thousands of ways, but a topic may have one stem of a difficulty.
+    pool = (1, 1)
 
     @classmethod
-    def bank(cls) -> dict[str, Item]:
-        return {**stems(), **statements()}
+    def deal(cls, dealer: Dealer) -> Given:
+        rng, shape = dealer.rng, dealer.shape
 
-    @classmethod
-    def deal(cls, rng: kit.Rng, shape: Shape, revealed: frozenset[str]) -> Given:
         def stem() -> Given:
-            (item,) = deal(rng, [list(stems().values())], shape, revealed, _LEAST_STEMS)
-            return Given((item.id,), shuffle)
+            return Given(dealer.deal("stems", 1), rng.integer(1, 10_000))
 
         def odd_one_out() -> Given:
-            return Given(deal_statements(rng, shape, revealed, truths))
+            return Given(dealer.statements(truths))
 
         def truths() -> list[bool]:
-            odd = shape.rounds == EASY or rng.chance(0.5)
+            odd = shape.difficulty == "easy" or rng.chance(0.5)
             return rng.shuffled([odd] + [not odd] * (shape.points - 1))
 
-        if shape.points != _STEM_OPTIONS:
+        if shape.points != STEM_OPTIONS:
             return odd_one_out()
-        shuffle, stem_first = rng.integer(1, 10_000), rng.chance(_CHANCE_OF_STEM[shape.rounds])
-        first, second = (stem, odd_one_out) if stem_first else (odd_one_out, stem)
+        first, second = (stem, odd_one_out) if shape.form == "stem" else (odd_one_out, stem)
         with suppress(kit.InputError):
             return first()
         return second()
@@ -64,9 +68,6 @@ class PickOne(concept.Concept[Given]):
                 f"Of these {len(self.items)} statements, {sum(self.truths)} are true. "
                 "Give exactly one true or exactly one false statement, or use select-all."
             )
-
-    def texts(self) -> Iterable[str]:
-        return [*super().texts(), *self.options]
 
     @step
     def stem(self) -> Stem | None:
@@ -93,6 +94,6 @@ class PickOne(concept.Concept[Given]):
         """Whether the option to pick is the true one."""
         return self.truths.count(True) == 1
 
-    @part("choice", options=lambda s: kit.lettered(len(s.options)))
+    @part("choice", options=lambda s: concept.lettered(s.options))
     def choice(self) -> int:
         return self.truths.index(self.sought) + 1

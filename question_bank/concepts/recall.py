@@ -1,33 +1,38 @@
 """A short answer in the student's own words, judged against a model answer."""
 
 from byhand import kit
-from byhand.kit import Shape, part
+from byhand.kit import part
+from byhand.kit.bank_files import notation
 
-from .concept import Concept, Given, shapes_of
-from .dealing import deal
-from .items import Prompt, prompts
-
-_LEAST_PROMPTS = 3
+from .concept import Concept, Given
+from .dealing import Dealer
+from .shapes import shapes_of
 
 
 class Recall(Concept[Given]):
     headline = "answer"
     shapes = shapes_of(1, 1, 1)
-    # That of the narrowest variant.
-    pool = (_LEAST_PROMPTS, _LEAST_PROMPTS)
+    folders = ("prompts",)
+    # A topic may have one prompt of a difficulty, and then all versions ask it.
+    pool = (1, 1)
 
     @classmethod
-    def bank(cls) -> dict[str, Prompt]:
-        return prompts()
+    def deal(cls, dealer: Dealer) -> Given:
+        return Given(dealer.deal("prompts", dealer.shape.points))
 
-    @classmethod
-    def deal(cls, rng: kit.Rng, shape: Shape, revealed: frozenset[str]) -> Given:
-        piles = [list(prompts().values())] * shape.points
-        return Given(tuple(item.id for item in deal(rng, piles, shape, revealed, _LEAST_PROMPTS)))
+    def _leads(self) -> list[str]:
+        count = len(self.items)
+        return [f"({letter.typed}) " for letter in kit.lettered(count)] if count > 1 else [""]
 
-    @part("text", marks=lambda s: 3 * len(s.items))
+    def key_points(self) -> list[str]:
+        led = zip(self._leads(), self.items, strict=True)
+        return [lead + point for lead, prompt in led for point in prompt.key_points]
+
+    def model_answer(self) -> str:
+        led = zip(self._leads(), self.items, strict=True)
+        return " ".join(lead + prompt.answer for lead, prompt in led)
+
+    @part("text", marks=lambda s: 3 * len(s.items), key_points=key_points)
     def answer(self) -> str:
-        if len(self.items) == 1:
-            return str(self.items[0].answer)
-        lettered = zip(self.letters(), self.items, strict=True)
-        return " ".join(f"({letter.typed}) {prompt.answer}" for letter, prompt in lettered)
+        """A value is the same for every course. The template shows it in the course's notation."""
+        return notation().filled(self.model_answer())

@@ -1,10 +1,10 @@
 """Several statements, of which the true ones are to be ticked."""
 
-from byhand import kit
-from byhand.kit import Shape, part
+from byhand.kit import part
 
-from .concept import Concept, Given, shapes_of
-from .dealing import coin_tosses, deal_statements
+from .concept import Concept, Given
+from .dealing import Dealer, coin_tosses
+from .shapes import shapes_of
 
 
 class SelectAll(Concept[Given]):
@@ -13,11 +13,10 @@ class SelectAll(Concept[Given]):
     fewest = 2
 
     @classmethod
-    def deal(cls, rng: kit.Rng, shape: Shape, revealed: frozenset[str]) -> Given:
-        return Given(
-            deal_statements(rng, shape, revealed, lambda: coin_tosses(rng, shape.points, True))
-        )
+    def deal(cls, dealer: Dealer) -> Given:
+        count = dealer.shape.points
+        return Given(dealer.statements(lambda: coin_tosses(dealer.rng, count, mixed=True)))
 
-    @part("selection", marks=2, items=Concept.letters)
+    @part("selection", marks=2, items=Concept.labels)
     def selection(self) -> list[bool]:
         return [statement.true for statement in self.items]

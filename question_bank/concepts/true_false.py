@@ -1,10 +1,10 @@
 """Several statements, each true or false."""
 
-from byhand import kit
-from byhand.kit import Shape, part
+from byhand.kit import part
 
-from .concept import Concept, Given, shapes_of
-from .dealing import coin_tosses, deal_statements
+from .concept import Concept, Given
+from .dealing import Dealer, coin_tosses
+from .shapes import shapes_of
 
 
 class TrueFalse(Concept[Given]):
@@ -12,13 +12,11 @@ class TrueFalse(Concept[Given]):
     shapes = shapes_of(4, 4, 4)
 
     @classmethod
-    def deal(cls, rng: kit.Rng, shape: Shape, revealed: frozenset[str]) -> Given:
+    def deal(cls, dealer: Dealer) -> Given:
+        count = dealer.shape.points
         # In a short question, a sure mixture would give the last statement away.
-        mixed = shape.points > 3
-        return Given(
-            deal_statements(rng, shape, revealed, lambda: coin_tosses(rng, shape.points, mixed))
-        )
+        return Given(dealer.statements(lambda: coin_tosses(dealer.rng, count, mixed=count > 3)))
 
-    @part("truths", marks=lambda s: len(s.items) / 2, items=Concept.letters)
+    @part("truths", marks=lambda s: len(s.items) / 2, items=Concept.labels)
     def truths(self) -> list[bool]:
         return [statement.true for statement in self.items]

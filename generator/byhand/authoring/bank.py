@@ -33,6 +33,9 @@ class Entry(NamedTuple):
     template: Path
     # The folder of the subject that holds it; empty for a kind that serves all, or a user's.
     subject: str = ""
+    # The folders of a bank in which users may add to its wording, and each file there with its text.
+    reads: tuple[str, ...] = ()
+    additions: tuple[tuple[Path, str], ...] = ()
 
     @property
     def title(self) -> str:
@@ -43,26 +46,41 @@ class Entry(NamedTuple):
         return notation().filled(self.own_summary)
 
     def load(self) -> "type[Kind[Any]]":
-        return _load(self.template.with_name(self.template.name.removesuffix(_SUFFIX) + ".py"))
+        return _load(self.template, self.additions)
 
 
 class Bank:
-    """The built-in kinds, and those in the folders that the user named."""
+    """The built-in kinds, and the kinds and wording in the folders that the user named."""
 
     def __init__(self, folders: Iterable[Path | str] = ()) -> None:
         self.entries = {entry.name: entry for entry in _built_in()}
         self.folders = tuple(map(Path, folders))
-        for folder in self.folders:
-            found = _entries(folder.resolve())
-            if not found:
+        for folder in {folder.resolve(): folder for folder in self.folders}.values():
+            found, added = _entries(folder.resolve()), self._add_wording(folder)
+            if not (found or added):
+                names = ", ".join(dict.fromkeys(n for e in _built_in() for n in e.reads))
                 raise InputError(
-                    f"The bank {folder} holds no kinds. Make one with: byhand new kind NAME"
+                    f"The bank {folder} holds no kinds. Make one with: byhand new kind NAME. "
+                    f"Or put TOML files in folders of it called {names}."
                 )
             for entry in found:
                 if self.entries.setdefault(entry.name, entry) != entry:
                     raise InputError(
                         f"There is already a kind called {entry.name}. Rename {entry.template}."
                     )
+
+    def _add_wording(self, folder: Path) -> bool:
+        """Gives each kind the folder's files that it reads. False if there are none."""
+        from byhand.reading.files import file_text
+
+        texts = {
+            name: [(path, file_text(path)) for path in sorted(folder.glob(f"{name}/[!_.]*.toml"))]
+            for name in {name for entry in self.entries.values() for name in entry.reads}
+        }
+        for name, entry in self.entries.items():
+            files = (file for read in entry.reads for file in texts[read])
+            self.entries[name] = entry._replace(additions=(*entry.additions, *files))
+        return any(texts.values())
 
     def topics(self) -> dict[str, list[Entry]]:
         found: dict[str, list[Entry]] = {
@@ -77,11 +95,11 @@ class Bank:
             raise unknown("kind", name, self.entries, _SEE_LIST)
         return self.entries[name]
 
-    def matching(self, name: str) -> list[Entry]:
-        """A kind, or all the kinds of a topic."""
-        if name in self.entries:
-            return [self.entries[name]]
+    def matching(self, name: str, topic: bool = False) -> list[Entry]:
+        """A kind, or all the kinds of a topic. A name that is both is the kind, unless `topic`."""
         topics = self.topics()
+        if name in self.entries and not (topic and name in topics):
+            return [self.entries[name]]
         if name not in topics:
             raise unknown("kind or topic", name, [*self.entries, *topics], _SEE_LIST)
         return topics[name]
@@ -126,9 +144,8 @@ def _entry(template: Path, bank: Path) -> Entry:
         )
     topic = fields.get("topic", "own" if template.parent == bank else template.parent.name)
     name = template.name.removesuffix(_SUFFIX).replace("_", "-")
-    return Entry(
-        name, topic.replace("_", "-"), fields["title"], fields.get("summary", ""), template
-    )
+    summary, reads = fields.get("summary", ""), tuple(fields.get("reads", ()))
+    return Entry(name, topic.replace("_", "-"), fields["title"], summary, template, reads=reads)
 
 
 def _import(path: Path) -> ModuleType:
@@ -147,9 +164,13 @@ def _import(path: Path) -> ModuleType:
 
 
 @cache
-def _load(path: Path) -> "type[Kind[Any]]":
+def _load(template: Path, additions: tuple[tuple[Path, str], ...]) -> "type[Kind[Any]]":
     from byhand.authoring.kind import Kind
+    from byhand.authoring.soundness import declaration_faults
 
+    if additions:
+        return _load(template, ()).adding(dict(additions))
+    path = template.with_name(template.name.removesuffix(_SUFFIX) + ".py")
     module = _import(path)
     kinds = [
         value
@@ -159,4 +180,6 @@ def _load(path: Path) -> "type[Kind[Any]]":
     ]
     if len(kinds) != 1:
         raise InputError(f"{path} defines {len(kinds)} subclasses of Kind. It needs exactly one.")
+    if fault := next(declaration_faults(kinds[0]), None):
+        raise InputError(f"The kind in {path} is malformed: {fault}.")
     return kinds[0]
