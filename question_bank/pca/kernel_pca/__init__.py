@@ -1,0 +1,1 @@
+"""Kernels, and PCA from dot products alone."""

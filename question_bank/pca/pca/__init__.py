@@ -1,0 +1,1 @@
+"""Covariance, components and projections."""
