@@ -1,7 +1,8 @@
 """What a kind is: a chain of steps over some givens, and the mistakes that break a link of it."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from byhand.authoring.givens import Givens
@@ -52,6 +53,11 @@ class Kind(Generic[G]):
         self.__dict__.update(fixed)
 
     @classmethod
+    def adding(cls, files: Mapping[Path, str]) -> type[Self]:
+        """With the text of users' files, from the folders that its front matter `reads`."""
+        return cls
+
+    @classmethod
     def draw(cls, rng: Rng, shape: Any) -> G:
         """Propose givens. `fit` decides whether they are kept."""
         raise NotImplementedError(f"{cls.__name__} needs a draw method")
@@ -70,6 +76,10 @@ class Kind(Generic[G]):
 
     def reveals(self) -> Iterable[str]:
         """Ideas that no later question on the same paper may use."""
+        return ()
+
+    def demand(self) -> Hashable:
+        """What it asks of a student besides arithmetic. All versions of a question share it."""
         return ()
 
     def identity(self) -> Hashable:
