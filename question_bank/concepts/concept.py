@@ -39,7 +39,7 @@ def lettered(texts: Iterable[str]) -> list[kit.Label]:
     """Each text stands beside its tick box, and a key gives just the letter."""
     listed = list(texts)
     letters = kit.lettered(len(listed))
-    return [kit.Label(x.typed, text=text) for x, text in zip(letters, listed, strict=True)]
+    return [*letters]
 
 
 class Concept(kit.Kind[G]):
