@@ -12,8 +12,7 @@ from byhand.authoring.bank import Bank
 from byhand.authoring.finishing import solved
 from byhand.checks.equations import FORMULA, false_equations
 from byhand.checks.prose import awkward, not_portable
-from byhand.formats.tex import mathml as html_math
-from byhand.formats.tex.formulas import to_typst
+from byhand.formats.tex.parser import parse
 from byhand.marking.marker import mark
 from byhand.record.problem import Problem
 
@@ -38,13 +37,11 @@ def _markdown(problem: Problem) -> str:
 
 @lru_cache(maxsize=20_000)
 def _translation_faults(formula: str) -> tuple[Fault, ...]:
-    faults = []
-    for target, translate in (("Typst", to_typst), ("MathML", html_math.check)):
-        try:
-            translate(formula)
-        except ValueError as error:
-            faults.append(Fault(f"math lost in {target}", f"{formula}: {error}"))
-    return tuple(faults)
+    try:
+        parse(formula)
+    except ValueError as error:
+        return (Fault("math lost in Typst", f"{formula}: {error}"),)
+    return ()
 
 
 def text_faults(problem: Problem) -> Iterator[Fault]:

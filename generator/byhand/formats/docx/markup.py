@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 
 from byhand.escaping import markdown_text, one_line
+from byhand.formats.pages.columns import GUTTER, Band
 from byhand.formats.pages.markup import Markup, Run
-from byhand.formats.tex.fitting import GUTTER, Band
-from byhand.formats.tex.formulas import Piece
+from byhand.formats.tex import spelling
+from byhand.formats.tex.parser import Row
 from byhand.record.figure import Figure
 
 _SIZED = re.compile(r"\\Big[lr]\.?")
@@ -38,10 +39,10 @@ class DocxMarkup(Markup):
         return " " * line.startswith(" ") + inside + " " * (line.endswith(" ") and bool(inside))
 
     def formula(self, runs: Sequence[Run], large: bool) -> str:
-        return "$" + f"{_OPERAND}$\u200b$".join(_tex(run.piece) for run in runs) + "$"
+        return "$" + f"{_OPERAND}$\u200b$".join(_tex(run.row) for run in runs) + "$"
 
-    def display(self, head: Piece | None, lines: Sequence[Run]) -> str:
-        first, *rest = (_tex(line.piece) for line in lines)
+    def display(self, head: Row, lines: Sequence[Run]) -> str:
+        first, *rest = (_tex(line.row) for line in lines)
         start = f"{_tex(head)} {first}" if head else first
         return "$$" + f"{_OPERAND}$$\n\n$${_OPERAND}".join([start, *rest]) + "$$"
 
@@ -59,7 +60,7 @@ class DocxMarkup(Markup):
         return f'::: {{custom-style="Lead In"}}\n{paragraph}\n:::'
 
 
-def _tex(piece: Piece) -> str:
+def _tex(row: Row) -> str:
     """Without a bar, which would end a table's cell, or the commands that pandoc lacks."""
-    tex = piece.tex.replace(r"\|", r"\Vert ").replace("|", r"\vert ")
+    tex = spelling.tex(row).replace(r"\|", r"\Vert ").replace("|", r"\vert ")
     return _SIZED.sub("", tex).replace(r"\textquotesingle{}", "'").strip() or "{}"

@@ -5,9 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from byhand.escaping import latex_text
+from byhand.formats.pages.columns import Band
 from byhand.formats.pages.markup import Markup, Run
-from byhand.formats.tex.fitting import Band
-from byhand.formats.tex.formulas import Piece
+from byhand.formats.tex.parser import Row, is_tall
+from byhand.formats.tex.spelling import tex
 from byhand.record.figure import Figure
 
 # What pdflatex sets in the T1 encoding, beside ASCII: most Latin letters, and some signs.
@@ -21,6 +22,12 @@ _SIZES = {1: "", 0.92: r"\small", 0.85: r"\footnotesize"}
 _MOST_LINES = 22
 _TALL = re.compile(r"\$\\displaystyle ")
 _STRUT = r"\rule[-1.25em]{0pt}{3.15em}"
+
+
+def _scaled(run: Run) -> str:
+    if run.scale == 1:
+        return tex(run.row)
+    return rf"\scalebox{{{run.scale:.3f}}}{{$\displaystyle {tex(run.row)}$}}"
 
 
 class Inserts(NamedTuple):
@@ -53,32 +60,31 @@ class LatexMarkup(Markup):
     def __init__(self, width: float, inserts: Inserts) -> None:
         super().__init__(width)
         self._inserts = inserts
+        formula, display = self._formula, self._display
+        self._formula = lambda *given: self._settable(formula(*given))
+        self._display = lambda *given: self._settable(display(*given))
 
     def _settable(self, latex: str) -> str:
         if latex.isascii():
             return latex
         return _FOREIGN_RUN.sub(lambda run: self._inserts.text(run[0]), latex)
 
-    def _scaled(self, run: Run) -> str:
-        tex = self._settable(run.piece.tex)
-        return tex if run.scale == 1 else rf"\scalebox{{{run.scale:.3f}}}{{$\displaystyle {tex}$}}"
-
     def escaped(self, text: str) -> str:
         return self._settable(latex_text(text))
 
     def formula(self, runs: Sequence[Run], large: bool) -> str:
-        style = r"\displaystyle " if large and any(run.piece.tall for run in runs) else ""
-        body = r"\allowbreak ".join(map(self._scaled, runs))
+        style = r"\displaystyle " if large and any(is_tall(run.row) for run in runs) else ""
+        body = r"\allowbreak ".join(map(_scaled, runs))
         return f"${style}{body or '{}'}$"
 
-    def display(self, head: Piece | None, lines: Sequence[Run]) -> str:
+    def display(self, head: Row, lines: Sequence[Run]) -> str:
         first, *rest = lines
         if not rest and not head:
-            return rf"\[ {self._scaled(first)} \]"
-        rows = [f"{self._settable(head.tex) if head else ''} &{self._scaled(first)}"]
+            return rf"\[ {_scaled(first)} \]"
+        rows = [f"{tex(head)} &{_scaled(first)}"]
         for line in rest:
-            aligned = head and line.piece.tex.startswith(("=", r"\approx"))
-            rows.append(("  &" if aligned else r"  &\quad{}") + self._scaled(line))
+            aligned = head and line.row[0].role == "relation"
+            rows.append(("  &" if aligned else r"  &\quad{}") + _scaled(line))
         return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"
 
     def picture(self, figure: Figure) -> str:

@@ -10,9 +10,10 @@ from markdown_it.token import Token
 
 from byhand.formats.figures.files import figure_named
 from byhand.formats.pages import tokens
+from byhand.formats.pages.columns import NARROWEST, Band, Column, unwrapped, wrapped
 from byhand.formats.pages.key import Table
-from byhand.formats.tex.fitting import Band, Column, broken, narrowest, unwrapped, wrapped
-from byhand.formats.tex.formulas import Piece, joined, pieces_of, text_width
+from byhand.formats.tex.breaking import broken
+from byhand.formats.tex.parser import Row, by_shape, parse, shape_of, text_width, width_of
 from byhand.record.figure import Figure
 
 # Of a page's text in ems of 11-point type, between margins of 2 cm.
@@ -34,7 +35,7 @@ _Cell: TypeAlias = list[list[Token]]
 class Run(NamedTuple):
     """As much of a formula as stays on one line."""
 
-    piece: Piece
+    row: Row
     # Below 1 for what can be neither broken nor fitted.
     scale: float
 
@@ -64,20 +65,25 @@ def _inline_tokens(markdown: str) -> list[Token]:
     return found
 
 
-def _run(pieces: Sequence[Piece], width: float) -> Run:
-    piece = joined(pieces)
-    return Run(piece, min(1, width / max(piece.width, 1)))
+def _runs(lines: Sequence[Row], width: float) -> list[Run]:
+    return [Run(line, min(1, width / max(width_of(line), 1))) for line in lines]
+
+
+@lru_cache(maxsize=8192)
+def _formula_width(shape: str) -> float:
+    return width_of(parse(shape))
 
 
 def _token_width(token: Token, weight: float) -> float:
     if token.type == "math_inline":
-        return sum([piece.width for piece in pieces_of(token.content)])
+        return _formula_width(shape_of(token.content))
     return weight * text_width(token.content) + 0.1
 
 
 def _least_token_width(token: Token, weight: float) -> float:
     if token.type == "math_inline":
-        return narrowest(pieces_of(token.content))
+        lines = broken(parse(shape_of(token.content)), NARROWEST + 3, leading=False)
+        return max(map(width_of, lines))
     word = max(token.content.split(), key=len, default="")
     return weight * text_width(word[: _LONGEST_WORD + 7])
 
@@ -110,6 +116,8 @@ class Markup(ABC):
 
     def __init__(self, width: float) -> None:
         self.width = width
+        self._formula = by_shape(self._fitted_formula)
+        self._display = by_shape(self._fitted_display)
 
     @abstractmethod
     def escaped(self, text: str) -> str: ...
@@ -118,7 +126,7 @@ class Markup(ABC):
     def formula(self, runs: Sequence[Run], large: bool) -> str: ...
 
     @abstractmethod
-    def display(self, head: Piece | None, lines: Sequence[Run]) -> str: ...
+    def display(self, head: Row, lines: Sequence[Run]) -> str: ...
 
     @abstractmethod
     def picture(self, figure: Figure) -> str: ...
@@ -183,9 +191,7 @@ class Markup(ABC):
     def _inline(self, token: Token, place: Place, figures: Mapping[str, Figure]) -> str:
         match token.type:
             case "math_inline":
-                longest = place.width if place.large else min(place.width, _LONGEST_RUN)
-                lines = broken(pieces_of(token.content), longest, leading=False)
-                return self.formula([_run(line, place.width) for line in lines], place.large)
+                return self._formula(token.content, place.width, place.large)
             case "text" if not place.as_typed:
                 return self.text(_OPENING_QUOTE.sub("“", token.content).translate(_QUOTES))
             case "image" if str(token.attrs["src"]).startswith("figure:"):
@@ -197,18 +203,18 @@ class Markup(ABC):
                 return " "
         return self.TAGS.get(token.type, "")
 
-    def _display(self, formula: str, indent: float) -> str:
-        pieces, width = pieces_of(formula), self.width - indent - 1
-        if joined(pieces).width <= width:
-            return self.display(None, [_run(pieces, width)])
-        split = next((i for i, piece in enumerate(pieces) if piece.role == "relation"), 0)
-        head = joined(pieces[:split])
-        if not split or head.width > _LONGEST_HEAD:
-            lines = broken(pieces, width - 1, leading=True)
-            return self.display(None, [_run(line, width - 1) for line in lines])
-        width -= head.width + 1
-        lines = broken(pieces[split:], width, leading=True)
-        return self.display(head, [_run(line, width) for line in lines])
+    def _fitted_formula(self, row: Row, width: float, large: bool) -> str:
+        longest = width if large else min(width, _LONGEST_RUN)
+        lines = broken(row, longest, leading=False, room=width - 2)
+        return self.formula(_runs(lines, width), large)
+
+    def _fitted_display(self, row: Row, indent: float) -> str:
+        width = self.width - indent - 1
+        split = next((i for i, node in enumerate(row) if node.role == "relation"), 0)
+        if width_of(row) <= width or width_of(row[:split]) > _LONGEST_HEAD:
+            split = 0
+        width -= (width_of(row[:split]) + 1) * (width_of(row) > width)
+        return self.display(row[:split], _runs(broken(row[split:], width, leading=True), width))
 
     def _table(self, rows: list[list[_Cell]], width: float, as_typed: bool) -> str:
         grids = []

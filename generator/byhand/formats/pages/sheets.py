@@ -17,7 +17,7 @@ class Sheet(NamedTuple):
     name: str
     # Empty when each student has their own.
     version: str
-    questions: tuple[Problem, ...]
+    questions: Sequence[Problem]
     # The students who sit a version, if these are its solutions.
     holders: tuple[Paper, ...] = ()
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from byhand.escaping import typst_string, typst_text
 from byhand.formats.figures import svg
+from byhand.formats.pages.columns import GUTTER, Band
 from byhand.formats.pages.markup import Markup, Run
-from byhand.formats.tex.fitting import GUTTER, Band
-from byhand.formats.tex.formulas import Piece
+from byhand.formats.tex.parser import Row, is_tall
+from byhand.formats.tex.spelling import typst
 from byhand.record.figure import Figure
 
 # An empty string is the other operand, which keeps the space round an operator at a break.
@@ -15,8 +16,8 @@ _INDENT = 'quad ""'
 
 def _scaled(run: Run) -> str:
     if run.scale == 1:
-        return run.piece.typst
-    return f"#text({run.scale:.3f}em, $display({run.piece.typst})$)"
+        return typst(run.row)
+    return f"#text({run.scale:.3f}em, $display({typst(run.row)})$)"
 
 
 class TypstMarkup(Markup):
@@ -47,14 +48,16 @@ class TypstMarkup(Markup):
         written = []
         for number, run in enumerate(runs, 1):
             body = _scaled(run).strip() + ' ""' * (number < len(runs))
-            written.append(f"#tall($display({body})$)" if large and run.piece.tall else f"${body}$")
+            written.append(
+                f"#tall($display({body})$)" if large and is_tall(run.row) else f"${body}$"
+            )
         return "".join(written)
 
-    def display(self, head: Piece | None, lines: Sequence[Run]) -> str:
+    def display(self, head: Row, lines: Sequence[Run]) -> str:
         first, *rest = lines
-        body = f"{head.typst} & {_scaled(first)}" if head else "& " * bool(rest) + _scaled(first)
+        body = f"{typst(head)} & {_scaled(first)}" if head else "& " * bool(rest) + _scaled(first)
         for line in rest:
-            aligned = head and line.piece.typst[0] in "=≈"
+            aligned = head and line.row[0].role == "relation"
             body += f" \\ & {'' if aligned else _INDENT}{_scaled(line)}"
         return f"$ {body} $"
 
