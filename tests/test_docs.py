@@ -19,7 +19,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^( *)```(\w+) ?(\S*)\n(.*?)^\1```", re.DOTALL | re.MULTILINE)
 # These wait for a person; tests/study drives them.
-INTERACTIVE = ("drill", "serve")
+INTERACTIVE = ("desk", "drill", "serve")
 
 
 def blocks(page):

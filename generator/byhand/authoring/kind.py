@@ -91,10 +91,18 @@ class Kind(Generic[G]):
         """The names of the given points."""
         return point_names(len(self.given.listed_points()), getattr(self.given, "labels", ()))
 
-    @property
-    def k(self) -> int:
-        """How many clusters an assignment chooses among."""
-        return self.given.cluster_count()
+    def sizes(self) -> dict[str, int]:
+        """The shape's fields as these givens have them, for a make-up paper with drawn numbers."""
+        return {}
+
+    def rounded_ways(
+        self, name: str, earlier: Mapping[str, Any], value: Any, places: int
+    ) -> Iterable[Any]:
+        """What the part `name` comes to, in place of `value`, when people round along the way.
+
+        The marker itself tries rounding the `earlier` parts, and each root or power of e.
+        """
+        return ()
 
     def replacing(self, link: str, value: Any) -> Self:
         """The chain with one link changed, and those below it worked out again."""

@@ -1,6 +1,6 @@
 """What all versions of a question share, and choosing it."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import msgspec
@@ -34,6 +34,19 @@ class BaseShape(Struct, frozen=True):
     def fixing(self, wanted: Mapping[str, Any]) -> Self:
         """With a quiz's own values. Raise InputError where they do not go together."""
         return structs.replace(self, **wanted)
+
+    @classmethod
+    def upgraded(cls, fields: ShapeFields) -> ShapeFields:
+        """A recorded shape in today's fields, where an earlier release stored others."""
+        return fields
+
+    @property
+    def story(self) -> str:
+        """The real-world context that the question is set in, which a paper tells only once."""
+        return ""
+
+    def without_story(self) -> Self:
+        return self
 
     @property
     def size(self) -> int:
@@ -75,8 +88,12 @@ def choose_shape(
     rng: "Rng",
     wanted: Mapping[str, Any] = {},
     rules: Mapping[str, str] = {},
+    told: Container[str] = (),
 ) -> BaseShape:
-    """One of the level's shapes, the nearest to `wanted`, with those fields and `rules` put in."""
+    """One of the level's shapes, the nearest to `wanted`, with those fields and `rules` put in.
+
+    Its story is none of those already `told`, unless `wanted` names it.
+    """
     if level not in LEVELS:
         raise unknown("level", level, LEVELS)
     _check_wanted(entry, wanted)
@@ -91,7 +108,10 @@ def choose_shape(
         return sum(getattr(shape, field) != value for field, value in wanted.items())
 
     fewest = min(map(misses, shapes))
-    nearest = rng.choice([shape for shape in shapes if misses(shape) == fewest])
+    shapes = [shape for shape in shapes if misses(shape) == fewest]
+    nearest = rng.choice([shape for shape in shapes if shape.story not in told] or shapes)
+    if nearest.story in told and nearest.story not in wanted.values():
+        nearest = nearest.without_story()
     ruled = {name: value for name, value in rules.items() if hasattr(nearest, name)}
     return nearest.fixing({**wanted, **ruled})
 
@@ -100,7 +120,7 @@ def stored_shape(entry: "Entry", fields: ShapeFields) -> BaseShape:
     """A recorded problem's shape, to draw another like it."""
     every = _every(entry)
     try:
-        shape = msgspec.convert(fields, type(every[0]))
+        shape = msgspec.convert(every[0].upgraded(fields), type(every[0]))
     except msgspec.ValidationError as error:
         raise InputError(f"Its shape cannot be drawn: {error}.") from None
     for field, size in shape.fields().items():

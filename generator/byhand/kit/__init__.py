@@ -33,7 +33,7 @@ from byhand.maths.exact import Exact, Point, Q
 from byhand.reading.numbers import read_rational
 from byhand.reading.points import read_numbers, read_point, read_points
 from byhand.record.figure import Circle, Curve, Figure, Marker, Segment
-from byhand.record.problem import Label
+from byhand.record.problem import Label, ShapeFields
 from byhand.writing.names import (
     Name,
     centre_names,

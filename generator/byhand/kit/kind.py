@@ -23,3 +23,13 @@ class Kind(kind.Kind[G]):
         "settings": settings,
         "squared_gaps": squared_gaps,
     }
+
+    @property
+    def k(self) -> int:
+        """How many clusters the inputs `k`, `centres` or `assignment` speak of."""
+        centres, assignment = (getattr(self.given, name, ()) for name in ("centres", "assignment"))
+        return getattr(self.given, "k", 0) or len(centres) or max(assignment, default=0)
+
+    def sizes(self) -> dict[str, int]:
+        points = self.given.listed_points()
+        return {"points": len(points), "dimensions": len(points[0]) if points else 0, "k": self.k}

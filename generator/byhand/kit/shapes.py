@@ -33,7 +33,14 @@ class Shape(BaseShape, frozen=True):
             return shape
         if "setting" in wanted:
             raise InputError(f"{shape.setting} needs dimensions = {self.dimensions}. Change one.")
-        return structs.replace(shape, setting="")
+        return shape.without_story()
+
+    @property
+    def story(self) -> str:
+        return self.setting
+
+    def without_story(self) -> Self:
+        return structs.replace(self, setting="")
 
     @property
     def size(self) -> int:
