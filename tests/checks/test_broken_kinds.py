@@ -15,7 +15,7 @@ BREAKS = {
     "false equation": (".py", SPREAD, SPREAD + " + 1"),
     "not portable": (".md.j2", HINT, r"Take $\{1,2\}$."),
     "awkward wording": (".md.j2", HINT, "Take $1+-3$."),
-    "math lost in Typst": (".md.j2", HINT, r"Take $\nosuchcommand x$."),
+    "math lost": (".md.j2", HINT, r"Take $\nosuchcommand x$."),
     "small pool": (".py", "high = 24", "high = 4"),
     "too few mistakes": (".py", '@mistake("spread")', "@kit.step"),
     "cannot be drawn": (".py", "return kit.tidy(self.centre, 3)", "return False"),

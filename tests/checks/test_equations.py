@@ -48,6 +48,38 @@ def test_false_formulas_are_caught(formula):
     assert false_equations(f"$${formula}$$") == [formula]
 
 
+def matrix(rows, name="pmatrix"):
+    body = rows.replace(" ", "&").replace(";", r"\cr ")
+    return rf"\begin{{{name}}}{body}\end{{{name}}}"
+
+
+A, COLUMN = matrix("1 2;3 4"), matrix("1;-1")
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "wrong"),
+    [
+        (A + matrix("0 1;1 0") + "=", matrix("2 1;4 3"), matrix("3 4;1 2")),
+        (rf"\frac{{1}}{{2}}{A}-{A}^\top=", matrix("-0.5 -2;-0.5 -2"), matrix("-0.5 -1;-1.5 -2")),
+        (rf"{COLUMN}^{{\top}}{A}{COLUMN}=", "0", "2"),
+        (rf"{COLUMN}{COLUMN}^T=", matrix("1 -1;-1 1"), matrix("1 -1 -1 1")),
+        (rf"{COLUMN}\cdot{COLUMN}=", "2", "0"),
+        (f"{A}{COLUMN}=", "(-1,-1)", "(-2,-2)"),
+        (rf"\det{A}=", matrix("0 1;2 0", "vmatrix"), "2"),
+        (rf"\frac{{1}}{{\sqrt{{2}}}}{COLUMN}\approx", matrix("0.71;-0.71"), matrix("0.71;-0.70")),
+        (r"\lVert(3,4)\rVert^2=", "25", "5"),
+        (r"\frac{1}{\sqrt{2\pi}}\exp(-2)\approx", "0.054", "0.055"),
+    ],
+)
+def test_matrix_equations_are_worked_again(left, right, wrong):
+    assert [holds for holds, _ in comparisons(f"${left} {right}$")] == [True]
+    assert false_equations(f"${left} {wrong}$")
+
+
+def test_a_product_of_unfit_sizes_is_false():
+    assert false_equations(f"${COLUMN}{A}={COLUMN}$")
+
+
 def test_separate_statements_are_not_compared():
     assert not list(comparisons(r"$a=1,b=2$ and $19\to 11$ and $2x+y=3$"))
 
@@ -76,7 +108,7 @@ PIECES = [
     r"\binom",
     r"\cdot",
 ]
-PIECES += [r"\lvert", r"\rvert", r"\approx", r"\le", r"\min", "(1,2)", "(-1)"]
+PIECES += [r"\lvert", r"\rvert", r"\approx", r"\le", r"\min", "(1,2)", "(-1)", A, COLUMN, r"\det"]
 
 
 @settings(max_examples=600)

@@ -61,7 +61,10 @@ def _tex(symbol: str) -> str:
         return text if len(text) == 1 or text.isdigit() else rf"\mathrm{{{text}}}"
 
     base, _, subscript = symbol.partition("_")
-    return letters(base) + (subscript and f"_{{{letters(subscript.strip('{}'))}}}")
+    if not subscript:
+        return letters(base)
+    # The outer braces let wording add a subscript of its own.
+    return f"{{{letters(base)}_{{{letters(subscript.strip('{}'))}}}}}"
 
 
 def _forms(name: str, value: str) -> dict[str, str]:

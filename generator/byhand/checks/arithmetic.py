@@ -1,22 +1,33 @@
 """The value of a printed formula, read back from its TeX without the solver's help."""
 
-import re
-from math import comb, factorial
+from collections.abc import Sequence
+from math import comb, factorial, isqrt
 from typing import Any
 
 import sympy
 
-from byhand.maths.exact import Q, approximate, exp, sqrt, symbolic
+from byhand.maths.exact import Q, approximate, exact, exp, leaves, symbolic
 
-TOKEN = re.compile(r"\\[A-Za-z]+|\d+(?:\.\d+)?|\S")
-_DECORATION = re.compile(r"\\(?:left|right|mathbf|boxed)(?![A-Za-z])")
-_CLOSERS = {"(": ")", "{": "}", "[": "]", r"\lvert": r"\rvert"}
-_STARTS = ("(", "e", r"\frac", r"\sqrt", r"\ln", r"\binom", r"\lvert")
+_CLOSERS = {"(": ")", "{": "}", "[": "]", r"\lvert": r"\rvert", r"\lVert": r"\rVert"}
+_MATRICES = {rf"\begin{{{x}matrix}}": rf"\end{{{x}matrix}}" for x in "pbv"}
+_STARTS = (
+    *("(", "e", r"\pi", r"\frac", r"\sqrt", r"\ln", r"\exp", r"\binom", r"\lvert", r"\lVert"),
+    *_MATRICES,
+)
+_TRANSPOSES = ([r"\top"], ["T"], ["{", r"\top", "}"], ["{", "T", "}"])
 _LARGEST_POWER = 5000
 
 
 class NotNumericError(Exception):
     """The formula holds a symbol, so it has no one value."""
+
+
+class Matrix(tuple[tuple[Q, ...], ...]):
+    """Its rows. A plain tuple is a point, which stands for a column beside a matrix."""
+
+    @property
+    def transposed(self) -> "Matrix":
+        return Matrix(zip(*self, strict=True))
 
 
 def _number(value: Any) -> Q:
@@ -32,23 +43,52 @@ def _whole(value: Any) -> int:
     return int(value)
 
 
+def _as_matrix(value: Any) -> Matrix:
+    return value if isinstance(value, Matrix) else Matrix((_number(x),) for x in value)
+
+
 def _added(a: Any, b: Any) -> Any:
-    if isinstance(a, tuple) and isinstance(b, tuple) and len(a) == len(b):
-        return tuple(map(_added, a, b))
-    return _number(a) + _number(b)
+    if not (isinstance(a, tuple) and isinstance(b, tuple)):
+        return _number(a) + _number(b)
+    if Matrix in (type(a), type(b)):
+        a, b = _as_matrix(a), _as_matrix(b)
+    return type(a)(_added(x, y) for x, y in zip(a, b, strict=True))
 
 
 def _multiplied(a: Any, b: Any) -> Any:
     if isinstance(a, tuple) and isinstance(b, tuple):
-        return sum(map(_multiplied, a, b), Q(0))
+        if Matrix not in (type(a), type(b)):
+            return sum((_multiplied(x, y) for x, y in zip(a, b, strict=True)), Q(0))
+        rows, columns = a if isinstance(a, Matrix) else (a,), _as_matrix(b).transposed
+        product = Matrix(tuple(_multiplied(row, column) for column in columns) for row in rows)
+        return product[0][0] if len(leaves(product)) == 1 else product
     if isinstance(a, tuple):
         a, b = b, a
-    return tuple(a * entry for entry in b) if isinstance(b, tuple) else a * b
+    return type(b)(_multiplied(a, entry) for entry in b) if isinstance(b, tuple) else a * b
+
+
+def _determinant(value: Any) -> Q:
+    if not isinstance(value, Matrix):
+        raise NotNumericError
+    return Q(exact(sympy.Matrix([list(map(symbolic, row)) for row in value]).det()))
+
+
+def _exp(value: Any) -> Q:
+    if abs(_number(value)) > _LARGEST_POWER:
+        raise NotNumericError
+    return approximate(exp(value))
+
+
+def _root(value: Any) -> Q:
+    if _number(value) < 0:
+        raise ArithmeticError("the root of a negative number")
+    top, bottom = int(value.numerator), int(value.denominator)
+    return Q(isqrt(top * bottom * 10**120), bottom * 10**60)
 
 
 class _Parser:
-    def __init__(self, tex: str) -> None:
-        self.tokens = TOKEN.findall(_DECORATION.sub(" ", tex))[::-1]
+    def __init__(self, tokens: Sequence[str]) -> None:
+        self.tokens = list(reversed(tokens))
 
     def peek(self) -> str:
         return self.tokens[-1] if self.tokens else ""
@@ -56,7 +96,7 @@ class _Parser:
     def take(self) -> str:
         if not self.tokens:
             raise NotNumericError
-        return str(self.tokens.pop())
+        return self.tokens.pop()
 
     def sum(self) -> Any:
         value = self.product()
@@ -71,6 +111,8 @@ class _Parser:
         while self.peek() in (r"\cdot", r"\times", "/", *_STARTS):
             operator = "" if self.peek() in _STARTS else self.take()
             factor = self.power()
+            if operator == r"\cdot" and isinstance(value, Matrix) and len(value[0]) == 1:
+                value = value.transposed
             value = _multiplied(value, 1 / _number(factor) if operator == "/" else factor)
         return value
 
@@ -80,43 +122,74 @@ class _Parser:
             raise ArithmeticError("an exponent of several digits needs braces")
         return self.atom()
 
+    def took_transpose(self) -> bool:
+        for spelling in _TRANSPOSES:
+            if self.tokens[: -len(spelling) - 1 : -1] == spelling:
+                del self.tokens[-len(spelling) :]
+                return True
+        return False
+
     def power(self) -> Any:
         if self.peek() == "e":
             self.take()
-            if self.take() != "^":
-                raise NotNumericError
-            return approximate(exp(_number(self.argument())))
+            return _exp(self.take() and self.argument() if self.peek() == "^" else Q(1))
         value = self.atom()
         while self.peek() in ("^", "!"):
             if self.take() == "!":
                 value = Q(factorial(_whole(value)))
+            elif isinstance(value, tuple) and self.took_transpose():
+                # (1,2)^T is the column that the point stands for already.
+                value = value.transposed if isinstance(value, Matrix) else value
             else:
                 value = _number(value) ** _whole(self.argument())
         return value
+
+    def entries(self, separator: str) -> tuple[Any, ...]:
+        found = [self.sum()]
+        while self.peek() == separator and self.take():
+            found.append(self.sum())
+        return tuple(found)
 
     def atom(self) -> Any:
         token = self.take()
         if token[0].isdigit():
             whole, _, places = token.partition(".")
             return Q(int(whole + places), 10 ** len(places))
-        if token in _CLOSERS:
-            entries = [self.sum()]
-            while (following := self.take()) == ",":
-                entries.append(self.sum())
-            if following != _CLOSERS[token]:
-                raise NotNumericError
-            value = entries[0] if len(entries) == 1 else tuple(entries)
-            return abs(_number(value)) if token == r"\lvert" else value
-        return self.command(token)
+        if token in _MATRICES:
+            return self.matrix(token)
+        if token not in _CLOSERS:
+            return self.command(token)
+        entries = self.entries(",")
+        if self.take() != _CLOSERS[token]:
+            raise NotNumericError
+        value = entries[0] if len(entries) == 1 else entries
+        if token == r"\lVert":
+            return _root(sum(number**2 for number in leaves(value)))
+        return abs(_number(value)) if token == r"\lvert" else value
+
+    def matrix(self, opener: str) -> Any:
+        rows = [self.entries("&")]
+        while (following := self.take()) == r"\cr":
+            rows.append(self.entries("&"))
+        if following != _MATRICES[opener]:
+            raise NotNumericError
+        matrix = Matrix(tuple(map(_number, row)) for row in rows)
+        return _determinant(matrix) if "vmatrix" in opener else matrix
 
     def command(self, name: str) -> Any:
         if name == r"\frac":
             top, bottom = self.atom(), self.atom()
             return _multiplied(top, 1 / _number(bottom))
         if name == r"\sqrt":
-            return approximate(sqrt(_number(self.atom())))
+            return _root(self.atom())
+        if name == r"\exp":
+            return _exp(self.atom())
         if name == r"\ln":
             return approximate(sympy.log(symbolic(_number(self.atom()))))
+        if name == r"\pi":
+            return approximate(sympy.pi)
+        if name == r"\det":
+            return _determinant(self.atom())
         if name == r"\binom":
             return Q(comb(_whole(self.atom()), _whole(self.atom())))
         if name in (r"\min", r"\max") and self.peek() == "(":
@@ -125,9 +198,9 @@ class _Parser:
         raise NotNumericError
 
 
-def value_of(tex: str) -> Any:
-    """A number or a tuple of them; roots and powers of e are good to about 60 places."""
-    parser = _Parser(tex)
+def value_of(tokens: Sequence[str]) -> Any:
+    """A number, a point or a matrix; roots and powers of e are good to about 60 places."""
+    parser = _Parser(tokens)
     value = parser.sum()
     if parser.tokens:
         raise NotNumericError

@@ -2,10 +2,11 @@
 
 import operator
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from byhand.checks.arithmetic import TOKEN, NotNumericError, value_of
+from byhand.checks.arithmetic import Matrix, NotNumericError, value_of
+from byhand.formats.tex.parser import tokens
 from byhand.maths.exact import Q, leaves
 
 FORMULA = re.compile(r"(?<!\\)\$\$?([^$]+)\$\$?")
@@ -16,39 +17,43 @@ _ORDERS = {
 }  # fmt: skip
 _RELATIONS = ("=", r"\approx", *_ORDERS)
 _SEPARATORS = (",", ":", ";", r"\quad", r"\qquad", r"\to", r"\Rightarrow", r"\iff", r"\implies")
-_OPENERS = ("(", "{", "[", r"\lbrace")
-_CLOSERS = (")", "}", "]", r"\rbrace")
+_OPENERS = ("(", "{", "[", r"\lbrace", r"\begin")
+_CLOSERS = (")", "}", "]", r"\rbrace", r"\end")
+_DECORATION = (r"\left", r"\right", r"\mathbf", r"\boxed")
+_WORKING = re.compile(r"(?:[\d)]|(?<!matrix)}) [-+]|[\^/]|\\(?!begin|end|cr)|[\d)] \(")
 # Above the error of `value_of`, and far below any real difference.
 _NOISE = Q(1, 10**35)
 
 
-def _sides(formula: str) -> Iterator[tuple[str, str]]:
-    """Each side with the relation or separator before it."""
-    depth, start, joint = 0, 0, ","
-    for match in TOKEN.finditer(formula):
-        depth += (match[0] in _OPENERS) - (match[0] in _CLOSERS)
-        if depth == 0 and match[0] in (*_RELATIONS, *_SEPARATORS):
-            yield joint, formula[start : match.start()]
-            joint, start = match[0], match.end()
-    yield joint, formula[start:]
+def _sides(formula: str) -> Iterator[tuple[str, list[str]]]:
+    """Each side's tokens, with the relation or separator before it."""
+    depth, side, joint = 0, list[str](), ","
+    for token in tokens(formula):
+        depth += token.startswith(_OPENERS) - token.startswith(_CLOSERS)
+        if depth == 0 and token in (*_RELATIONS, *_SEPARATORS):
+            yield joint, side
+            joint, side = token, []
+        elif token not in _DECORATION:
+            side.append(r"\frac" if token in (r"\dfrac", r"\tfrac") else token)
+    yield joint, side[:-1] if side[-1:] == ["."] else side
 
 
-def _rounding_allowance(side: str) -> Q:
+def _rounding_allowance(side: Sequence[str]) -> Q:
     """Half a unit in the last printed place; more for a sum of values that are each rounded."""
-    decimals = re.findall(r"\.(\d+)", side)
-    places = max(map(len, decimals), default=0)
-    is_plain = re.fullmatch(r"(?:\\left|\\right|\\mathbf|[\d.,(){}\s]|(?<![\d)])-)+", side)
-    return Q(1 if is_plain else 4 * max(1, len(decimals)), 2 * 10**places)
+    places = [len(token.partition(".")[2]) for token in side if "." in token]
+    is_plain = not _WORKING.search(" ".join(side))
+    return Q(1 if is_plain else 4 * max(1, len(places)), 2 * 10 ** max(places, default=0))
 
 
-def _holds(left: Any, relation: str, right: Any, right_text: str) -> bool:
+def _holds(left: Any, relation: str, right: Any, right_side: Sequence[str]) -> bool:
     a, b = leaves(left), leaves(right)
-    if len(a) != len(b):
-        return False
+    both_matrices = isinstance(left, Matrix) and isinstance(right, Matrix)
+    if len(a) != len(b) or (both_matrices and len(left) != len(right)):
+        return relation in (r"\ne", r"\neq")
     gap = max(abs(x - y) for x, y in zip(a, b, strict=True))
     if relation in _ORDERS:
         return bool(_ORDERS[relation](a, a if gap <= _NOISE else b))
-    return bool(gap <= _NOISE + (0 if relation == "=" else _rounding_allowance(right_text)))
+    return bool(gap <= _NOISE + (0 if relation == "=" else _rounding_allowance(right_side)))
 
 
 def comparisons(markdown: str) -> Iterator[tuple[bool, str]]:

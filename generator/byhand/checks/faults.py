@@ -40,7 +40,7 @@ def _translation_faults(formula: str) -> tuple[Fault, ...]:
     try:
         parse(formula)
     except ValueError as error:
-        return (Fault("math lost in Typst", f"{formula}: {error}"),)
+        return (Fault("math lost", f"{formula}: {error}"),)
     return ()
 
 

@@ -57,6 +57,7 @@ def early_answers(problem: Problem) -> Iterator[str]:
     known = set(map(str, leaves(list(problem.given.values()))))
     for step in problem.working if declares_steps(problem) else ():
         pending += step.text
+        found = leaves([interim.value for interim in step.interims])
         for part in (asked[name] for name in step.parts if name in asked):
             # A part may be only a matter of picking among values that are known already.
             if not {*leaves(problem.answers[part.name])} <= known or part.places is None:
@@ -65,4 +66,4 @@ def early_answers(problem: Problem) -> Iterator[str]:
                 if _arrives_at(part.hint, problem, part):
                     yield f"the hint for {part.name} shows it"
             shown, pending = shown + pending, ""
-        known.update(leaves([problem.answers[name] for name in step.parts]))
+        known.update(leaves([problem.answers[name] for name in step.parts]), found)

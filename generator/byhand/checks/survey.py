@@ -97,7 +97,7 @@ def _look(found: Survey, bank: Bank, entry: Entry, draws: int) -> None:
             found.add(fault)
         for detail in step_faults(problem):
             (found.add if declares_steps(problem) else advise)(Fault("steps", detail))
-        versions.add(problem)
+        versions.add(problem, outcome.chain.demand())
         samples += [problem, choice] if number < len(shapes) else []
     for fault in versions.faults():
         found.add(fault)
@@ -113,7 +113,7 @@ def _look(found: Survey, bank: Bank, entry: Entry, draws: int) -> None:
     try:
         prove_typeset(samples)
     except ValueError as error:
-        found.add(Fault("math lost in Typst", str(error)))
+        found.add(Fault("math lost", str(error)))
 
 
 def survey(bank: Bank, draws: int, job: tuple[Entry, Level]) -> Survey:

@@ -1,7 +1,7 @@
 """What shows only over many versions: answers to learn by heart, and unequal work."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from math import sqrt
 from statistics import median
 
@@ -33,8 +33,9 @@ class Versions:
         self._few: set[str] = set()
         self._early: Counter[str] = Counter()
         self._efforts: dict[str, list[Effort]] = defaultdict(list)
+        self._demands: dict[str, set[Hashable]] = defaultdict(set)
 
-    def add(self, problem: Problem) -> None:
+    def add(self, problem: Problem, demand: Hashable) -> None:
         self._count += 1
         for part in problem.parts:
             if part.name not in self._facts and not part.key_points:
@@ -43,7 +44,9 @@ class Versions:
                     self._few.add(part.name)
         self._early.update(early_answers(problem))
         fields = (f"{name} {value}" for name, value in (problem.shape or {}).items() if value)
-        self._efforts[", ".join(fields)].append(effort(problem))
+        shape = ", ".join(fields)
+        self._efforts[shape].append(effort(problem))
+        self._demands[shape].add(demand)
 
     def faults(self) -> Iterator[Fault]:
         for name, answers in self._answers.items():
@@ -57,6 +60,8 @@ class Versions:
     def unequal_work(self) -> Iterator[Fault]:
         """Versions of a question share a shape, so only those of one shape are compared."""
         for shape, efforts in self._efforts.items():
+            if len(self._demands[shape]) > 1:
+                yield Fault("unequal work", f"items of unlike demand ({shape})")
             classes = Counter(each.arithmetic for each in efforts)
             if exceeds(len(efforts) - max(classes.values()), len(efforts), _UNLIKE):
                 found = ", ".join(f"{times} with {name}" for name, times in classes.most_common())

@@ -70,7 +70,7 @@ def check(
     from byhand.record.problem import LEVELS
 
     loaded = Bank(banks)
-    named = [entry for name in kinds for entry in loaded.matching(name)]
+    named = [entry for name in kinds for entry in loaded.matching(name, topic=True)]
     entries = list(dict.fromkeys(named or loaded.entries.values()))
     with working(jobs):
         found = list(surveys(loaded, entries, [level] if level else LEVELS, draws))

@@ -27,12 +27,12 @@ from byhand.kit.inputs import (
 from byhand.kit.kind import Kind
 from byhand.kit.sampling import among, blobs, cluster_sizes, clustered, scattered, tidy
 from byhand.kit.shapes import Shape
-from byhand.kit.sketches import scatter, xy
+from byhand.kit.sketches import frame_for, scatter, xy
 from byhand.kit.stories import placed
 from byhand.maths.exact import Exact, Point, Q
 from byhand.reading.numbers import read_rational
 from byhand.reading.points import read_numbers, read_point, read_points
-from byhand.record.figure import Circle, Curve, Figure, Marker, Segment
+from byhand.record.figure import Bar, Circle, Curve, Figure, Marker, Segment
 from byhand.record.problem import Label, ShapeFields
 from byhand.writing.names import (
     Name,
@@ -46,6 +46,7 @@ from byhand.writing.names import (
 
 __all__ = [
     "Assignment",
+    "Bar",
     "BaseShape",
     "Centres",
     "Circle",
@@ -76,6 +77,7 @@ __all__ = [
     "Segment",
     "SettingName",
     "Shape",
+    "ShapeFields",
     "Slip",
     "Ties",
     "among",
@@ -83,6 +85,7 @@ __all__ = [
     "centre_names",
     "cluster_sizes",
     "clustered",
+    "frame_for",
     "indexed",
     "lettered",
     "located",
@@ -102,4 +105,4 @@ __all__ = [
     "tidy",
     "worded",
     "xy",
-]  # fmt: skip
+]
