@@ -2,11 +2,11 @@ import re
 from fractions import Fraction
 
 import pytest
+from byhand.answers.guidance import entry_help
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import structs
 
-from byhand.answers.guidance import entry_help
 from byhand.answers.intervals import interval
 from byhand.answers.showing import typed, typed_rounded
 from byhand.answers.values import decode

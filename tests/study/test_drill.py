@@ -1,7 +1,7 @@
 import pytest
 
+from byhand.answers import Asked
 from byhand.errors import InputError
-from byhand.study.boxes import form_for, joined
 from byhand.study.memory import memories
 from study.students import slip, solve, start
 
@@ -145,7 +145,7 @@ def test_the_next_step_starts_where_the_student_is(drill, kind, steps, part, lab
 
 def test_a_trace_has_one_box_and_a_long_one_is_told_its_first_wrong_entry(drill):
     task = solve(drill, start(drill, "lloyd-run", steps=True), until="trace")
-    assert form_for(task.problem, task.current).size == 1
+    assert len(Asked(task.problem, task.current).form.fields) == 1
     first = task.problem.answers["trace"][0]
     attempt = drill.answer(task.id, "trace", first + ", -1" * 20)
     assert attempt.note == "The first entry that is wrong: 2."
@@ -154,8 +154,8 @@ def test_a_trace_has_one_box_and_a_long_one_is_told_its_first_wrong_entry(drill)
 def test_a_decimal_comma_stays_in_its_box(drill):
     problem = start(drill, "lloyd-round", level="easy").problem
     centres = next(part for part in problem.parts if part.name == "centres")
-    assert joined(problem, centres, ["2,5", "10"]) == "2.5, 10"
-    assert joined(problem, centres, ["2,5", ""]) == "2.5"
+    assert Asked(problem, centres).form.text(["2,5", "10"]) == "2.5, 10"
+    assert Asked(problem, centres).form.text(["2,5", ""]) == "2.5, ?"
 
 
 def test_a_drill_is_headed_by_its_course(drill):

@@ -1,27 +1,29 @@
-"""Reading clusters: as a number for each point, or as sets of points."""
+"""Clusters, typed as a number for each point, or as sets of points."""
 
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
+from itertools import permutations
+from typing import Any
 
-from byhand.answers.labels import Labels
+from byhand.answers.base import Answer, AnswerType, Bounds
+from byhand.answers.fields import Field, Form, Row, rows_of
+from byhand.answers.labels import Labels, in_a_formula
 from byhand.answers.lists import each_once, entries, first_of, named_entries, without_title
-from byhand.answers.picks import names_in
+from byhand.answers.picks import from_one, names_in
 from byhand.errors import InputError, quoted
-from byhand.maths.points import renumbered
+from byhand.maths.points import members, renumbered
 from byhand.reading.text import GROUP, inside, masked, split
-from byhand.writing.names import numbered
+from byhand.record.problem import Value
+from byhand.writing.names import cluster_name, numbered
+from byhand.writing.phrases import group, listed
+
+# The most clusters whose numberings are all tried.
+_MOST_RENUMBERED = 5
 
 
-class Clusters(NamedTuple):
-    assignment: tuple[int, ...]
-    # False for sets that stand in any order, with no numbers on them.
-    numbered: bool
-
-
-def _one_each(text: str, items: Labels, options: Labels, any_names: bool) -> Clusters:
+def _one_each(text: str, items: Labels, options: Labels, any_names: bool) -> Answer:
     def name(word: str) -> int:
         if not re.fullmatch(r"[A-Za-z]?\d{0,2}", word) or items.named(word) is not None:
             raise options.unknown(word)
@@ -34,8 +36,8 @@ def _one_each(text: str, items: Labels, options: Labels, any_names: bool) -> Clu
             raise
         names: dict[str, int] = {}
         found = entries(text, len(items), name, "cluster number", items, worded=True)
-        return Clusters(renumbered(found), False)
-    return Clusters(tuple(index + 1 for index in found), True)
+        return Answer(from_one(found), numbered=False)
+    return Answer(from_one(found))
 
 
 def _sets(text: str, clusters: Labels) -> tuple[list[tuple[int, str]], bool]:
@@ -79,7 +81,7 @@ def _filled(
     return tuple(cluster for _, cluster in sorted(placed))
 
 
-def _as_sets(text: str, items: Labels, options: Labels, any_names: bool) -> Clusters:
+def _as_sets(text: str, items: Labels, options: Labels, any_names: bool) -> Answer:
     def by_name(word: str) -> list[int]:
         index = items.called(word)
         return [] if index is None else [index]
@@ -105,13 +107,104 @@ def _as_sets(text: str, items: Labels, options: Labels, any_names: bool) -> Clus
             f"The numbers in {quoted(text)} could be values or positions. "
             f"Use names, such as {items.labels[0].typed}."
         )
-    return Clusters(found, is_numbered)
+    return Answer(found, numbered=is_numbered)
 
 
-def clusters(text: str, items: Labels, options: Labels, any_names: bool) -> Clusters:
+def _clusters(text: str, items: Labels, options: Labels, any_names: bool) -> Answer:
     """With `any_names`, the question fixes no numbering, so 0, 1 or a, b will do as well."""
     readings = [_one_each, _as_sets]
     bare = without_title(text)
     if re.search(r"[(\[{|]", inside(bare) or bare) or re.match(r"(?i)c(luster)? ?\d+ ?[:=]", text):
         readings.reverse()
     return first_of(partial(reading, text, items, options, any_names) for reading in readings)
+
+
+def _numberings(value: Sequence[int], count: int) -> list[tuple[int, ...]]:
+    orders = permutations(range(1, count + 1))
+    return [tuple(order[cluster - 1] for cluster in renumbered(value)) for order in orders]
+
+
+class Assignment(AnswerType):
+    """Stored as [1, 1, 2]: a cluster for each item, numbered by the question."""
+
+    can_be_guessed = has_entries = picks_clusters = True
+    usual_items = "points"
+    _any_names = False
+
+    def read(self, text: str, like: Value, points: Sequence[Value] = ()) -> Answer:
+        items, options = Labels(self.part.items, points), Labels(self.part.options)
+        return _clusters(text, items, options, self._any_names)
+
+    def guidance(self) -> str:
+        each = self._for_each()
+        return f"Type a cluster number {each} with commas between, or sets: C1={{...}} C2={{...}}"
+
+    def _matches(self, answer: Answer, value: Any, rough: bool) -> bool:
+        if answer.numbered:
+            return self.alike(answer.value, value)
+        return renumbered(answer.value) == renumbered(value)
+
+    def right_entries(self, answer: Answer, value: Any) -> list[bool | None]:
+        """Sets with no numbers on them get those that suit the student best."""
+        count, compare = max(len(self.part.options), *value), super().right_entries
+        if answer.numbered or count > _MOST_RENUMBERED:
+            return compare(answer, value)
+        return max((compare(answer, other) for other in _numberings(value, count)), key=sum)
+
+    def remark(self, answer: Answer, key: Any) -> str:
+        if renumbered(answer.value) == renumbered(key):
+            return "The groups are right, but not their numbers. Number them as the question does."
+        return ""
+
+    def _sets(self, value: Sequence[int], count: int) -> list[str]:
+        names = [in_a_formula(item) for item in self.part.items]
+        return [group(names[index] for index in cluster) for cluster in members(value, count)]
+
+    def shown(self, value: Any, *, named: bool = True, rounding: bool = True) -> str:
+        sets = enumerate(self._sets(value, len(self.part.options)), 1)
+        return listed(f"${cluster_name(number).tex}={text}$" for number, text in sets)
+
+    def form(self, key: Value) -> Form:
+        options = self.part.options or numbered(len(key))
+        return Form(rows_of(self.part.items, "pick", options), write_in=True)
+
+    def entries(self, value: Any, rounded: bool = False) -> list[str]:
+        return [str(cluster) for cluster in value]
+
+    def is_plausible(self, value: Any, key: Any, bounds: Bounds) -> bool:
+        return set(value) == set(key)
+
+
+class Groups(Assignment):
+    """The same, but any numbering is right."""
+
+    has_entries = False
+    _any_names = True
+
+    def guidance(self) -> str:
+        first = self.part.items[0].typed if self.part.items else "A"
+        return f"Type each group in braces, in any order: {{{first}, ...}} {{...}}"
+
+    def alike(self, a: Any, b: Any) -> bool:
+        return renumbered(a) == renumbered(b)
+
+    def shown(self, value: Any, *, named: bool = True, rounding: bool = True) -> str:
+        return listed(f"${text}$" for text in self._sets(renumbered(value), len(set(value))))
+
+    def gaps(self, key: Any) -> Form:
+        items = self.part.items
+        return Form(
+            tuple(
+                Row(item, (Field(str(number), "pick", items[: number + 1]),))
+                for number, item in enumerate(items[1:], 1)
+            ),
+            "For each point, choose the first point of its group. That may be the point itself.",
+        )
+
+    def in_gaps(self, value: Any, key: Any) -> tuple[Any, ...]:
+        return tuple([value.index(cluster) for cluster in value[1:]])
+
+    def spellings(self, value: Any) -> list[str] | None:
+        if (count := len(set(value))) > _MOST_RENUMBERED:
+            return None
+        return [self.typed(numbering) for numbering in _numberings(value, count)]

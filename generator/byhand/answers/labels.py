@@ -36,6 +36,11 @@ def listing(labels: Sequence[Label]) -> str:
     return f"{', '.join(names[:-1])} or {names[-1]}" if names[1:] else "".join(names)
 
 
+def in_a_formula(label: Label) -> str:
+    shown = label.shown
+    return shown.strip("$") if shown.startswith("$") else rf"\text{{{shown}}}"
+
+
 class Labels:
     """A part's items or options. Lookups give positions from 0."""
 

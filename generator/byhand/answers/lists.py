@@ -15,6 +15,7 @@ _COMMAS = r",? and |,? & |[,;]\n?|\n"
 _WORD_GAPS = rf"(?:{_COMMAS}| )+"
 _NAME = rf"[A-Za-z]+(?: ?\d+)?'?(?:\^2)?(?:{GROUP}(?:\^2)?(?= ?[:=]))?"
 _OWN_NAME = re.compile(r"([a-z]+) ?(\d{0,4}) ?[:=]")
+_BLANK = re.compile(r"[-?_]*")
 _FUNCTION = re.compile(r"(sqrt|exp|ln|log\d*)\(")
 
 
@@ -70,20 +71,26 @@ def _outline(name: str) -> str:
         return re.escape(name)
 
 
-def each_once(found: Iterable[int], items: Labels) -> None:
+def none_twice(found: Iterable[int], items: Labels) -> set[int]:
     seen = set()
     for index in found:
         if index in seen:
             raise InputError(f"{items.labels[index].typed} comes twice. Give each once.")
         seen.add(index)
+    return seen
+
+
+def each_once(found: Iterable[int], items: Labels) -> None:
+    seen = none_twice(found, items)
     for index, label in enumerate(items.labels):
         if index not in seen:
             raise InputError(f"{label.typed} is missing. Give all {len(items)}.")
 
 
 def _by_name(named: list[tuple[int, str]], items: Labels, read: Callable[[str], T]) -> list[T]:
-    each_once((index for index, _ in named), items)
-    return [read(text) for _, text in sorted(named)]
+    none_twice((index for index, _ in named), items)
+    texts = dict(named)
+    return [read(texts.get(index, "")) for index in range(len(items))]
 
 
 def without_title(text: str) -> str:
@@ -94,10 +101,11 @@ def without_title(text: str) -> str:
 
 def words(text: str) -> Iterator[list[str]]:
     """The ways to split a list of names: at commas, at spaces too, or as in "TFT" and "x1x2"."""
+    yield split(text, _COMMAS)
     yield list(filter(None, split(text, _COMMAS)))
     yield list(filter(None, split(text, rf"{_WORD_GAPS}|(?<=\))(?=\()")))
-    if re.fullmatch(r"[A-Za-z0-9 ]+", text):
-        yield re.findall(r"[A-Za-z]\d+|\w", text)
+    if re.fullmatch(r"[-?A-Za-z0-9 ]+", text):
+        yield re.findall(r"[A-Za-z]\d+|\S", text)
 
 
 def _numbers(text: str) -> Iterator[list[str]]:
@@ -150,19 +158,25 @@ def entries(
     noun: str,
     items: Labels | None = None,
     worded: bool = False,
-) -> list[T]:
-    """`count` entries. Knowing how many there are settles what commas and spaces mean."""
-    text = text.rstrip(",; ")
-    readings: list[Callable[[], list[T]]] = []
+) -> list[T | None]:
+    """`count` entries, with None for a blank. The count settles what commas and spaces mean."""
+
+    def entry(piece: str) -> T | None:
+        return None if _BLANK.fullmatch(piece) else read(piece)
+
+    whole, text = text, text.rstrip(",; ")
+    readings: list[Callable[[], list[T | None]]] = []
+    last_resorts: list[Callable[[], list[T | None]]] = []
     for form in dict.fromkeys([text, *_forms(text)]):
         if items and len(items) == count and (named := named_entries(form, items, worded)):
             # Names outrank order; but in "F T F", F need not be the name of a point.
             if len(named) > 1 and not worded:
-                return _by_name(named, items, read)
-            readings.append(partial(_by_name, named, items, read))
-    splits = _splits(text, worded)
-    readings += [partial(_read_all, pieces, read) for pieces in splits if len(pieces) == count]
-    if not readings:
+                return _by_name(named, items, entry)
+            by_name = partial(_by_name, named, items, entry)
+            (readings if len(named) >= count else last_resorts).append(by_name)
+    splits = [*_splits(text, worded), split(whole, _COMMAS)]
+    readings += [partial(_read_all, pieces, entry) for pieces in splits if len(pieces) == count]
+    if not (readings := readings + last_resorts):
         nouns = noun if count == 1 else f"{noun}s"
         raise InputError(f"Give {count} {nouns}; {quoted(text)} has {entry_count(text, worded)}.")
     return first_of(readings)

@@ -1,22 +1,30 @@
-"""Reading answers that pick among names: choices, truths, selections and orders."""
+"""Answers that pick among names: choices, truths, selections and orders."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
-from byhand.answers.labels import Labels
-from byhand.answers.lists import each_once, entries, first_of, without_title, words
+from byhand.answers.base import Answer, AnswerType, Chance
+from byhand.answers.fields import Form, rows_of
+from byhand.answers.labels import Labels, listing
+from byhand.answers.lists import each_once, entries, first_of, none_twice, without_title, words
 from byhand.errors import InputError, quoted
+from byhand.maths.exact import Q
 from byhand.reading.text import inside, split
+from byhand.record.problem import Label, Value
+from byhand.writing.phrases import listed
 
 _TRUTHS = dict.fromkeys(["t", "true", "y", "yes", "1", "✓", "✔"], True) | dict.fromkeys(
     ["f", "false", "n", "no", "0", "✗", "✘"], False
 )
+_TRUE_OR_FALSE = (Label("T", "True"), Label("F", "False"))
+_NONE = Label("none", "None of these")
 _NOTHING = ("", "none", "nothing", "neither", "none of them")
 
 
-def choice(text: str, options: Labels) -> int:
+def _choice(text: str, options: Labels) -> int:
     """From 1. In "k = 3" or "x3 = (1,2)", the sides that name an option must agree."""
     if (index := options.named(text)) is not None:
         return index + 1
@@ -33,29 +41,30 @@ def choice(text: str, options: Labels) -> int:
     return found.pop() + 1
 
 
-def choices(text: str, items: Labels, options: Labels) -> tuple[int, ...]:
-    found = entries(text, len(items), options.starting, "answer", items, worded=True)
-    return tuple(index + 1 for index in found)
-
-
 def _truth(text: str) -> bool:
     if text.lower() not in _TRUTHS:
         raise InputError(f"{quoted(text)} is neither true nor false. Write T or F.")
     return _TRUTHS[text.lower()]
 
 
-def _each_judged(text: str, items: Labels) -> tuple[bool, ...]:
+def _each_judged(text: str, items: Labels) -> tuple[bool | None, ...]:
     """As in "T F T", "T/F/T", "A: T, B: F" and "1) T 2) F"."""
     text = re.sub(r"(?i)(?<![^\s,;])(?:\(?(\w\d?)[.)] ?|(\d+))(?=[tfyn])", r"\1\2: ", text)
-    text = re.sub(r"(?<=[A-Za-z]) ?[-/|] ?(?=[A-Za-z])", " ", text)
-    return tuple(entries(text, len(items), _truth, "answer", items, worded=True))
+    # A dash is a blank where that makes the number right, and otherwise only parts two answers.
+    spaced = re.sub(r"(?<=[A-Za-z]) ?[-/|] ?(?=[A-Za-z])", " ", text)
+    forms = (re.sub(r" ?[/|] ?", ",", text), spaced)
+    return tuple(
+        first_of(
+            partial(entries, form, len(items), _truth, "answer", items, True) for form in forms
+        )
+    )
 
 
 def names_in(text: str, find: Callable[[str], int]) -> list[int]:
     """The positions that a list of any length names."""
     inner = inside(text)
     forms = [text] if inner is None else [inner, text]
-    splits = [pieces for form in forms for pieces in words(form)]
+    splits = [pieces for form in forms for pieces in words(form) if all(pieces)]
     return first_of(partial(lambda all: list(map(find, all)), pieces) for pieces in splits)
 
 
@@ -69,26 +78,163 @@ def _ticked(text: str, items: Labels, find: Callable[[str], int]) -> tuple[bool,
     return tuple(index in ticked for index in range(len(items)))
 
 
-def selection(text: str, items: Labels) -> tuple[bool, ...]:
-    if len(items) > 1 and items.named(text) is None:
+def from_one(positions: Sequence[int | None]) -> tuple[int | None, ...]:
+    return tuple(None if index is None else index + 1 for index in positions)
+
+
+class Choice(AnswerType):
+    """Stored as 2: one of the options."""
+
+    can_be_guessed = picks_clusters = True
+    takes_options = False
+
+    def read(self, text: str, like: Value, points: Sequence[Value] = ()) -> Answer:
+        return Answer(_choice(text, Labels(self.part.options)))
+
+    def guidance(self) -> str:
+        return f"Type one of {listing(self.part.options)}."
+
+    def shown(self, value: Any, *, named: bool = True, rounding: bool = True) -> str:
+        return str(self.part.options[value - 1].shown)
+
+    def form(self, key: Value) -> Form:
+        return Form(rows_of([None], "pick", self.part.options))
+
+
+class Choices(AnswerType):
+    """Stored as [1, 3, 1]: one of the options for each item."""
+
+    can_be_guessed = has_entries = True
+    usual_items = "points"
+
+    def read(self, text: str, like: Value, points: Sequence[Value] = ()) -> Answer:
+        items, find = Labels(self.part.items), Labels(self.part.options).starting
+        return Answer(from_one(entries(text, len(items), find, "answer", items, worded=True)))
+
+    def guidance(self) -> str:
+        return f"Type {listing(self.part.options)} {self._for_each()}, with commas between."
+
+    def shown(self, value: Any, *, named: bool = True, rounding: bool = True) -> str:
+        return self._each([self.part.options[choice - 1].shown for choice in value])
+
+    def form(self, key: Value) -> Form:
+        return Form(rows_of(self.part.items, "pick", self.part.options))
+
+
+class Order(AnswerType):
+    """Stored as [3, 1, 2]: all the options, each once, first to last."""
+
+    can_be_guessed = has_entries = True
+
+    def read(self, text: str, like: Value, points: Sequence[Value] = ()) -> Answer:
+        options = Labels(self.part.options)
+        text = ", ".join(split(without_title(text), "->|[<>]|,? then "))
         with suppress(InputError):
-            return _each_judged(text, items)
-    return _ticked(text, items, items.find)
+            found = entries(text, len(options), options.find, "name", worded=True)
+            none_twice((index for index in found if index is not None), options)
+            return Answer(from_one(found))
+        each_once(named := names_in(text, options.find), options)
+        return Answer(from_one(named))
+
+    def guidance(self) -> str:
+        return f"Type all {len(self.part.options)} names from first to last, with commas between."
+
+    def entry_names(self, value: Any) -> list[str]:
+        return [f"place {place}" for place in range(1, len(value) + 1)]
+
+    def shown(self, value: Any, *, named: bool = True, rounding: bool = True) -> str:
+        return ", ".join(self.part.options[choice - 1].shown for choice in value)
+
+    def form(self, key: Value) -> Form:
+        places = [Label(name.capitalize()) for name in self.entry_names(key)]
+        return Form(rows_of(places, "pick", self.part.options), write_in=True)
+
+    def near(self, rng: Chance, value: Any, attempt: int) -> Any:
+        entries = list(value)
+        a, b = rng.integer(0, len(entries) - 1), rng.integer(0, len(entries) - 1)
+        entries[a], entries[b] = entries[b], entries[a]
+        return tuple(entries)
 
 
-def truths(text: str, items: Labels) -> tuple[bool, ...]:
-    """True or false for each item, or the names of the true ones."""
+class Truths(AnswerType):
+    """Stored as [true, false]: true or false for each item."""
 
-    def name(word: str) -> int:
-        # "F", "1" or "1 2 1" is likelier a botched list of truths than a list of names.
-        if word.lower() in _TRUTHS or word.isdigit():
-            raise items.unknown(word)
-        return items.find(word)
+    can_be_guessed = has_entries = is_yes_or_no = shares_marks = True
+    takes_options = False
+    usual_items = "points"
 
-    return first_of([partial(_each_judged, text, items), partial(_ticked, text, items, name)])
+    def read(self, text: str, like: Value, points: Sequence[Value] = ()) -> Answer:
+        """True or false for each item, or the names of the true ones."""
+        items = Labels(self.part.items)
+
+        def name(word: str) -> int:
+            # "F", "1" or "1 2 1" is likelier a botched list of truths than a list of names.
+            if word.lower() in _TRUTHS or word.isdigit():
+                raise items.unknown(word)
+            return items.find(word)
+
+        readings = [partial(_each_judged, text, items), partial(_ticked, text, items, name)]
+        return Answer(first_of(readings))
+
+    def guidance(self) -> str:
+        return f"Type T or F {self._for_each()}, in order; or name the true ones."
+
+    def shown(self, value: Any, *, named: bool = True, rounding: bool = True) -> str:
+        return self._each(["true" if truth else "false" for truth in value])
+
+    def form(self, key: Value) -> Form:
+        return Form(rows_of(self.part.items, "pick", _TRUE_OR_FALSE))
+
+    def entries(self, value: Any, rounded: bool = False) -> list[str]:
+        return ["T" if truth else "F" for truth in value]
+
+    def in_gaps(self, value: Any, key: Any) -> tuple[Any, ...]:
+        return tuple([int(not truth) for truth in value])
 
 
-def order(text: str, options: Labels) -> tuple[int, ...]:
-    found = names_in(", ".join(split(without_title(text), "->|[<>]|,? then ")), options.find)
-    each_once(found, options)
-    return tuple(index + 1 for index in found)
+class Selection(AnswerType):
+    """Stored as [true, false]: which items to tick."""
+
+    can_be_guessed = has_entries = is_yes_or_no = True
+    takes_options = False
+    usual_items = "points"
+
+    def read(self, text: str, like: Value, points: Sequence[Value] = ()) -> Answer:
+        items = Labels(self.part.items)
+        if len(items) > 1 and items.named(text) is None:
+            with suppress(InputError):
+                truths = _each_judged(text, items)
+                if set(truths) != {None}:
+                    return Answer(tuple(map(bool, truths)))
+        return Answer(_ticked(text, items, items.find))
+
+    def guidance(self) -> str:
+        return (
+            f"Type each of {listing(self.part.items)} that applies, with commas between; or none."
+        )
+
+    def share(self, answer: Answer, value: Any) -> Q:
+        """A wrong tick cancels a right one, as in Moodle and Canvas: no tick is no work."""
+        ticks = list(
+            zip(self.in_gaps(answer.value, value), self.in_gaps(value, value), strict=True)
+        )
+        net = ticks.count((True, True)) - ticks.count((True, False))
+        return Q(max(net, 0), sum(wanted for _, wanted in ticks))
+
+    def shown(self, value: Any, *, named: bool = True, rounding: bool = True) -> str:
+        pairs = zip(self.part.items, value, strict=True)
+        return listed([item.shown for item, ticked in pairs if ticked] or ["none"])
+
+    def typed(self, value: Any) -> str:
+        return ", ".join(filter(None, self.entries(value)))
+
+    def form(self, key: Value) -> Form:
+        """The last tick tells "none" from no answer."""
+        return Form(rows_of([*self.part.items, _NONE], "tick"))
+
+    def entries(self, value: Any, rounded: bool = False) -> list[str]:
+        pairs = zip([*self.part.items, _NONE], self.in_gaps(value, value), strict=True)
+        return [item.typed * ticked for item, ticked in pairs]
+
+    def in_gaps(self, value: Any, key: Any) -> tuple[Any, ...]:
+        return (*value, not any(value))

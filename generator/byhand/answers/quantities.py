@@ -1,10 +1,9 @@
-"""Reading typed numbers, points and lines."""
+"""Reading typed numbers and points."""
 
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from math import gcd, lcm
 from typing import Any
 
 from byhand import limits
@@ -37,7 +36,7 @@ def places_of(value: Exact) -> int:
 
 
 @dataclass(frozen=True)
-class Number:
+class Quantity:
     value: Exact
     # A decimal may have been rounded. A fraction or a root claims to be exact.
     is_decimal: bool
@@ -46,14 +45,17 @@ class Number:
     def places(self) -> int:
         return places_of(self.value) if self.is_decimal else limits.PLACES + 1
 
-    def restates(self, other: "Number") -> bool:
+    def restates(self, other: "Quantity") -> bool:
         """Whether this could be `other`, rounded or cut short."""
         gap = abs(approximate(self.value) - approximate(other.value))
         return gap < Q(1, 10**self.places) if self.places else 2 * gap <= 1
 
 
+_BLANK = Quantity(None, False)
+
+
 class Quantities:
-    """Reads the numbers of one part, as `Number`s in tuples."""
+    """Reads the numbers of one part, as `Quantity`s in tuples."""
 
     def __init__(self, part: Part, room: int) -> None:
         self.part, self.room = part, room
@@ -77,6 +79,8 @@ class Quantities:
         values = [read(side) for side in sides]
         if len(values) == 1:
             return values[0]
+        if _BLANK in leaves(values):
+            raise InputError(f"{quoted(text)} has a blank on one side. Give one answer.")
         best = max(values, key=lambda value: sum(number.places for number in leaves(value)))
         for value in values:
             for a, b in zip(leaves(value), leaves(best), strict=True):
@@ -84,7 +88,7 @@ class Quantities:
                     raise InputError(f"The sides of {quoted(text)} differ. Give one answer.")
         return best
 
-    def _bare_number(self, text: str) -> Number:
+    def _bare_number(self, text: str) -> Quantity:
         digits = with_decimal_point(text.removesuffix("%").strip())
         if not digits:
             raise InputError("A number is missing.")
@@ -92,16 +96,22 @@ class Quantities:
             raise InputError(
                 f"{quoted(text)} can be read in two ways. Give a fraction or a decimal."
             )
+        if (mixed := re.fullmatch(r"-?\d+-(\d{1,9})/(\d{1,9})", digits)) and int(mixed[1]) < int(
+            mixed[2]
+        ):
+            raise InputError(
+                f"{quoted(text)} could be a mixed number or a difference. Write it as one fraction."
+            )
         value = evaluate(re.sub(r"(?<=[\d)]) x (?=[\d(])", "*", digits), self.room)
         if text.endswith("%"):
             if not self.part.probability:
                 raise InputError(f"{quoted(text)} is a percentage. Give a plain number here.")
             value = exact(value / 100)
-        return Number(
+        return Quantity(
             value, bool(_LONE_DECIMAL.fullmatch(digits) or re.search(r"\.0*[1-9]", digits))
         )
 
-    def _side(self, text: str) -> Number:
+    def _side(self, text: str) -> Quantity:
         """A fraction beside its own decimal is one number said twice, and no product."""
         if twice := _SAID_TWICE.fullmatch(text):
             with suppress(InputError):
@@ -128,9 +138,10 @@ class Quantities:
         return int(value) if isinstance(value, Q) and value.denominator == 1 else value
 
     def point(self, text: str, dimensions: int) -> Any:
-        def coordinates(side: str) -> tuple[Number, ...]:
+        def coordinates(side: str) -> tuple[Quantity, ...]:
             if dimensions > 1:
-                return tuple(entries(side, dimensions, self.number, "coordinate"))
+                found = entries(side, dimensions, self.number, "coordinate")
+                return tuple(number or _BLANK for number in found)
             if len(split(inside(side) or "", "[,;]")) > 1:
                 raise InputError(f"A point here is one number; {quoted(side)} has more.")
             return (self._side(side),)
@@ -141,11 +152,12 @@ class Quantities:
         return self._stated(text, coordinates)
 
     def numbers(self, text: str, count: int) -> Any:
-        return tuple(entries(text, count, self.number, "number", Labels(self.part.items)))
+        found = entries(text, count, self.number, "number", Labels(self.part.items))
+        return tuple(number or _BLANK for number in found)
 
     def sequence(self, text: str, usual: int) -> Any:
         """Any number of numbers. `usual` only settles what commas and spaces mean."""
-        text = ", ".join(split(text, "-?>|,? then "))
+        text = ", ".join(split(text.rstrip(",; "), "-?>|,? then "))
         with suppress(InputError):
             return self.numbers(text, usual)
         return self.numbers(text, entry_count(text))
@@ -154,35 +166,5 @@ class Quantities:
         def read(entry: str) -> Any:
             return self.point(entry, dimensions)
 
-        return tuple(entries(text, count, read, "point", Labels(self.part.items)))
-
-    def line(self, text: str) -> tuple[int, ...]:
-        """The coprime a, b and c of ax + by = c, from an equation or from the three numbers."""
-        text = re.sub(r"^[A-Za-z ]+: ?", "", text)
-        sides = split(text, "==?")
-        if len(sides) == 2 and re.search("[xy]", text, re.IGNORECASE) and "," not in text:
-            triple = self._coefficients(*sides)
-        elif re.search("[xy]", text, re.IGNORECASE):
-            raise InputError(f"{quoted(text)} is not one equation. Write it as 7x - 4y = 19.")
-        else:
-            triple = [number.value for number in entries(text, 3, self.number, "number")]
-        if not all(isinstance(number, Q) for number in triple) or not any(triple[:2]):
-            raise InputError(f"{quoted(text)} is not a straight line. Write it as 7x - 4y = 19.")
-        scale = lcm(*(int(number.denominator) for number in triple))
-        whole = [int(number * scale) for number in triple]
-        divisor = gcd(*whole) if (whole[0] or whole[1]) > 0 else -gcd(*whole)
-        return tuple(number // divisor for number in whole)
-
-    def _coefficients(self, left: str, right: str) -> list[Exact]:
-        def excess(x: Q, y: Q) -> Exact:
-            at = {"x": x, "y": y, "x1": x, "x2": y}
-            return evaluate(left, self.room, at) - evaluate(right, self.room, at)
-
-        # A linear expression is fixed by three values, and further ones show any that is not.
-        x, y = Q(1009, 7), Q(-2003, 11)
-        first = excess(x, y)
-        a, b = excess(x + 1, y) - first, excess(x, y + 1) - first
-        is_linear = all(
-            excess(x + dx, y + dy) == first + a * dx + b * dy for dx, dy in ((2, 3), (-311, 499))
-        )
-        return [a, b, a * x + b * y - first] if is_linear else [Q(0)] * 3
+        found = entries(text, count, read, "point", Labels(self.part.items))
+        return tuple(point or (_BLANK,) * dimensions for point in found)

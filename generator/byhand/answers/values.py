@@ -1,20 +1,18 @@
-"""Between a part's exact value and its JSON form."""
+"""Values of any type: their JSON form, and wrong ones cut to size."""
 
+from collections.abc import Callable
 from typing import Any
 
 from byhand import limits
-from byhand.maths.exact import LISTS, Q, exact, leaves, rounded
-from byhand.reading.numbers import read_stored
-from byhand.record.problem import EXACT_TYPES, PartType, Value
+from byhand.maths.exact import LISTS, Q, leaves, rounded
+from byhand.record.problem import Value
 
 
-def normalised(type: PartType, value: Any) -> Any:
-    """A kind's value in the one form that compares equal: tuples, and `Q` for every rational."""
+def each_number(change: Callable[[Any], Any], value: Any) -> Any:
+    """A number, a point or a table, with every number changed."""
     if isinstance(value, LISTS):
-        return tuple([normalised(type, entry) for entry in value])
-    if type in EXACT_TYPES:
-        return exact(value)
-    return value if isinstance(value, (bool, str)) else int(value)
+        return tuple([each_number(change, entry) for entry in value])
+    return change(value)
 
 
 def is_rough(value: Any) -> bool:
@@ -44,8 +42,13 @@ def encode(value: Any) -> Value:
     return encode(value.settings()) if hasattr(value, "settings") else str(value)
 
 
-def decode(type: PartType, value: Value) -> Any:
-    """The normalised value. The text is read, never evaluated: a record may come from anyone."""
-    if isinstance(value, LISTS):
-        return tuple([decode(type, entry) for entry in value])
-    return read_stored(value) if type in EXACT_TYPES else value
+def decode(type: str, value: Value) -> Any:
+    from byhand.answers import TYPES
+
+    return TYPES[type].decode(None, value) if TYPES[type].is_exact else normalised(type, value)  # type: ignore[arg-type]
+
+
+def normalised(type: str, value: Any) -> Any:
+    from byhand.answers import TYPES
+
+    return TYPES[type].normalised(value)

@@ -5,23 +5,19 @@ from typing import Any
 
 from msgspec import structs
 
-from byhand.answers.showing import shown, shown_in_decimals, typed, typed_rounded
-from byhand.answers.values import encode, is_rough, normalised
+from byhand.answers import TYPES, type_of
+from byhand.answers.values import encode
 from byhand.authoring.bank import Entry
 from byhand.authoring.conventions import notation
 from byhand.authoring.drawing import fingerprint
 from byhand.authoring.kind import Kind
 from byhand.authoring.links import Asking
-from byhand.authoring.outcome import Outcome, alike, work_out
+from byhand.authoring.outcome import Outcome, work_out
 from byhand.authoring.shapes import BaseShape
 from byhand.authoring.wording import Wording, in_notation
 from byhand.record.problem import Label, Level, Mistake, Part, Problem, Step
 from byhand.record.run import Style
-from byhand.writing.names import Name, centre_names, numbered
-from byhand.writing.numbers import tex
-
-_FOR_EACH_POINT = ("numbers", "assignment", "groups", "truths", "selection", "choices")
-_LONGEST_WARNING = 80
+from byhand.writing.names import Name, numbered
 
 
 def solved(entry: Entry, raw: Mapping[str, Any]) -> Outcome:
@@ -36,28 +32,33 @@ def _labels(entries: Iterable[Label | Name], style: Style) -> tuple[Label, ...]:
     labels = (entry.label() if isinstance(entry, Name) else entry for entry in entries)
     our = notation(style.conventions)
     return tuple(
-        structs.replace(x, markdown=in_notation(our.filled(x.markdown), style)) for x in labels
+        structs.replace(
+            x, markdown=in_notation(our.filled(x.markdown), style), text=our.filled(x.text)
+        )
+        for x in labels
     )
 
 
 def _items(chain: Kind[Any], asking: Asking, value: Any) -> Iterable[Label | Name]:
     if asking.items:
         return asking.items(chain)
-    if asking.type == "points":
-        return centre_names(len(value))
-    return chain.names if asking.type in _FOR_EACH_POINT else ()
+    if not (usual := TYPES[asking.type].usual_items):
+        return ()
+    is_by_point = usual == "points" and len(chain.names) in (0, len(value))
+    return chain.names if is_by_point else numbered(len(value))
 
 
 def _options(chain: Kind[Any], asking: Asking) -> Iterable[Label | Name]:
     if asking.options:
         return asking.options(chain)
-    return numbered(chain.k) if asking.type in ("assignment", "groups", "choice") else ()
+    return numbered(chain.k) if TYPES[asking.type].picks_clusters else ()
 
 
 def _part(outcome: Outcome, name: str, wording: Wording, style: Style) -> Part:
     chain, asking, value = outcome.chain, outcome.asking(name), outcome.answers[name]
+    type, filled = TYPES[asking.type], wording.our.filled
     symbol = asking.symbol(chain) if callable(asking.symbol) else asking.symbol
-    others = (normalised(asking.type, other) for other in asking.also(chain)) if asking.also else ()
+    others = map(type.normalised, asking.also(chain) if asking.also else ())
     items = _labels(_items(chain, asking, value), style)
     part = Part(
         name=name,
@@ -67,19 +68,21 @@ def _part(outcome: Outcome, name: str, wording: Wording, style: Style) -> Part:
         prompt=wording[f"ask_{name}"],
         shown="",
         typed="",
-        symbol=symbol and in_notation(f"${wording.our.filled(symbol)}$", style).strip("$"),
+        symbol=symbol and in_notation(f"${filled(symbol)}$", style).strip("$"),
         items=items,
         options=_labels(_options(chain, asking), style),
         probability=asking.probability,
-        open_ended=asking.open_ended or (asking.type == "numbers" and not items),
+        open_ended=asking.open_ended or (type.is_exact and bool(type.usual_items) and not items),
         also=tuple(encode(other) for other in others if other != value),
         hint=wording.optional(f"hint_{name}"),
+        key_points=tuple(map(filled, asking.key_points(chain))) if asking.key_points else (),
     )
+    answer = type(part)
     return structs.replace(
         part,
-        shown=wording.optional(f"answer_{name}") or in_notation(shown(part, value), style),
-        typed=typed(part, value),
-        rounded=typed_rounded(part, value),
+        shown=wording.optional(f"answer_{name}") or in_notation(answer.shown(value), style),
+        typed=answer.typed(value),
+        rounded=answer.typed_rounded(value),
     )
 
 
@@ -101,15 +104,12 @@ def _watch_out(outcome: Outcome, parts: Sequence[Part], wording: Wording) -> str
     headline_first = sorted(parts, key=lambda part: part.name != outcome.chain.headline)
     for name, values in outcome.mistakes.items():
         for part in headline_first:
-            wrong = values.get(part.name)
-            if wrong is None or alike(wrong, outcome.answers[part.name], part.places):
+            wrong, type = values.get(part.name), type_of(part)
+            if wrong is None or type.alike(wrong, outcome.answers[part.name]):
                 continue
             if encode(wrong) not in part.also:
                 where = f" in ({chr(97 + parts.index(part))})" if len(parts) > 1 else ""
-                sentence = _sentence(outcome, name, wording)
-                got = shown(part, wrong, named=False)
-                if part.places and (is_rough(wrong) or len(tex(wrong)) > _LONGEST_WARNING):
-                    got = f"about {shown_in_decimals(part, wrong)}"
+                sentence, got = _sentence(outcome, name, wording), type.as_a_slip(wrong)
                 return f"If you got {got}{where}, {sentence[0].lower()}{sentence[1:]}"
     return wording.optional("watch_out")
 

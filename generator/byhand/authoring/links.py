@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Generic, Self, TypeVar, overload
 
+from byhand.answers import TYPES
+from byhand.answers.base import Bounds
+from byhand.errors import unknown
 from byhand.record.problem import Label, PartType
 from byhand.writing.names import Name
 
 T = TypeVar("T")
-Bounds = tuple[int | None, int | None]
 Labeller = Callable[[Any], Iterable[Label | Name]]
 
 
@@ -26,6 +28,7 @@ class Asking:
     open_ended: bool
     also: Callable[[Any], Iterable[Any]] | None
     between: Bounds | Callable[[Any], Bounds] | None
+    key_points: Callable[[Any], Iterable[str]] | None
 
 
 class Link(Generic[T]):
@@ -73,17 +76,21 @@ def part(
     open_ended: bool = False,
     also: Callable[[Any], Iterable[Any]] | None = None,
     between: Bounds | Callable[[Any], Bounds] | None = None,
+    key_points: Callable[[Any], Iterable[str]] | None = None,
 ) -> Callable[[Callable[[Any], T]], Link[T]]:
     """Declare a link that a student can be asked for. It is left out where its value is None.
 
     With `ask=False` it is asked only in step-by-step drills, or when a quiz file names it.
-    `items` names the entries of a list (by default the points, or the centres for "points"),
+    `items` names the entries of a list (by default the points, or numbers for rows),
     `options` what a choice is among, and `also` any other right values. Functions get the chain.
     `open_ended` hides the length of a list of numbers.
     `between` bounds the multiple-choice options; by default they keep a positive value's sign.
+    `key_points` are what an answer in words must say.
     """
+    if type not in TYPES:
+        raise unknown("type of answer", type, TYPES)
     asking = Asking(
-        type, marks, ask, symbol, items, options, probability, open_ended, also, between
+        type, marks, ask, symbol, items, options, probability, open_ended, also, between, key_points
     )
     return lambda work: Link(work, asking)
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations, repeat
 from typing import Any, NamedTuple
 
-from byhand.answers.values import normalised, shortened
+from byhand.answers import TYPES
+from byhand.answers.values import shortened
 from byhand.authoring.kind import Kind
 from byhand.authoring.links import Asking
 from byhand.errors import InputError, unknown
 from byhand.maths.exact import approximate
-from byhand.record.problem import EXACT_TYPES
 from byhand.writing.numbers import places_for
 
 # What a wrong value can lead to further down a chain: an empty cluster, a zero total.
@@ -39,7 +39,7 @@ class Outcome(NamedTuple):
 
     def places(self, name: str, precision: int) -> int | None:
         asking = self.asking(name)
-        if asking.type not in EXACT_TYPES:
+        if not TYPES[asking.type].is_exact:
             return None
         return places_for(self.answers[name], precision + asking.probability)
 
@@ -69,7 +69,7 @@ def part_values(chain: Kind[Any], names: Iterable[str]) -> dict[str, Any]:
     values = {}
     for name in names:
         if (asking := chain.links[name].asking) and (value := getattr(chain, name)) is not None:
-            values[name] = normalised(asking.type, value)
+            values[name] = TYPES[asking.type].normalised(value)
     return values
 
 

@@ -5,12 +5,13 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+from byhand.answers import type_of
 from byhand.answers.values import encode
 from byhand.authoring.bank import Bank
 from byhand.authoring.kind import Kind
 from byhand.authoring.outcome import BROKEN_CHAIN, part_values
 from byhand.marking.rounding import all_rounded, by_terms, objectives
-from byhand.record.problem import EXACT_TYPES, Part, Problem
+from byhand.record.problem import Part, Problem
 
 # A student's values can be of a sort that no kind was written for, such as a negative square.
 _UNWORKABLE = (*BROKEN_CHAIN, ValueError, TypeError, AttributeError)
@@ -80,7 +81,7 @@ class Follower:
         if part.type == "number":
             typed = [(other.type, known[other.name]) for other in earlier]
             yield from objectives(chain.given, typed, value, places)
-        roundable = [other.name for other in earlier if other.type in EXACT_TYPES]
+        roundable = [other.name for other in earlier if type_of(other).is_exact]
         inexact = [name for name in roundable if all_rounded(known[name], places) != known[name]]
         # One link rounded, or every link from some point on.
         for start, name in enumerate(inexact):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from math import isqrt
+from math import gcd, isqrt, lcm
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import sympy
@@ -49,6 +49,14 @@ def leaves(value: Any) -> list[Exact]:
     if not isinstance(value, LISTS):
         return [value]
     return [number for entry in value for number in leaves(entry)]
+
+
+def lowest_terms(numbers: Sequence[Q | int]) -> tuple[int, ...]:
+    """The multiple in coprime integers, of which the first that is not 0 is positive."""
+    scale = lcm(*(int(number.denominator) for number in numbers))
+    whole = [int(number * scale) for number in numbers]
+    divisor = (gcd(*whole) or 1) * (-1 if next(filter(None, whole), 0) < 0 else 1)
+    return tuple(number // divisor for number in whole)
 
 
 def symbolic(value: Exact) -> Exact:

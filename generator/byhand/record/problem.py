@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeAlias
 from msgspec import UNSET, Struct, UnsetType
 
 from byhand.record.figure import Figure
+from byhand.record.marks import total
 
 Level: TypeAlias = Literal["easy", "medium", "hard"]
 LEVELS: tuple[Level, ...] = ("easy", "medium", "hard")
@@ -18,22 +19,11 @@ Value: TypeAlias = Any
 # What all versions of a question share, such as how many points there are.
 ShapeFields: TypeAlias = dict[str, int | str]
 
+# Each is a class in `byhand.answers`, which says how its values are stored.
 PartType: TypeAlias = Literal[
-    "number",  # "16/3"
-    "count",  # 2
-    "numbers",  # ["1/14", "2/7"], one for each item
-    "point",  # ["1", "2"]
-    "points",  # [["1", "2"], ["3", "4"]]: a point or a table's row for each item
-    "assignment",  # [1, 1, 2]: a cluster for each item, numbered by the question
-    "groups",  # [1, 1, 2]: the same, but any numbering is right
-    "truths",  # [true, false]: true or false for each item
-    "selection",  # [true, false]: which items to tick
-    "choice",  # 2: one of the options
-    "choices",  # [1, 3, 1]: one of the options for each item
-    "order",  # [3, 1, 2]: all the options, each once, first to last
-    "line",  # [a, b, c] of ax + by = c; any multiple is right
-    "text",  # a model answer in Markdown, which a person judges
-]
+    "number", "count", "numbers", "point", "points", "assignment", "groups", "truths",
+    "selection", "choice", "choices", "order", "line", "text",
+]  # fmt: skip
 EXACT_TYPES = frozenset({"number", "numbers", "point", "points"})
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -48,10 +38,17 @@ class Label(Struct, frozen=True, omit_defaults=True):
     markdown: str = ""
     # The coordinates, if it names a point.
     point: tuple[str, ...] = ()
+    # Markdown: the statement or option that a letter stands for.
+    text: str = ""
 
     @property
     def shown(self) -> str:
         return self.markdown or self.typed
+
+    @property
+    def in_full(self) -> str:
+        """Markdown, for beside its box."""
+        return f"**{self.shown}.** {self.text}" if self.text else self.shown
 
 
 class Tolerance(Struct, frozen=True, omit_defaults=True):
@@ -96,6 +93,11 @@ class Part(Struct, frozen=True, omit_defaults=True):
     mistake_share: float = 0
     # The share of its marks that a wrong choice loses. A blank loses none.
     penalty: float = 0
+
+    @property
+    def worded(self) -> list[Label]:
+        """The items and options that have a text, which every format shows once."""
+        return [label for label in (*self.items, *self.options) if label.text]
 
 
 class Mistake(Struct, frozen=True):
@@ -184,7 +186,7 @@ class Problem(Struct, frozen=True, kw_only=True):
 
     @property
     def marks(self) -> float:
-        return sum(part.marks for part in self.parts)
+        return total(part.marks for part in self.parts)
 
     @property
     def chain(self) -> list[Part]:

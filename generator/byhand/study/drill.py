@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 import msgspec
 
+from byhand.answers import type_of
 from byhand.authoring.bank import Bank
 from byhand.authoring.rng import Rng
 from byhand.errors import InputError
@@ -137,7 +138,7 @@ class Drill:
             if not (part := _current(task, name)):
                 return None
             task.state.drafts[name] = list(boxes or [typed])
-            if part.type == "text":
+            if type_of(part).in_words:
                 task.state.comparing.append(name)
                 return None
             attempt = judged(task.problem, task.accepted() | {name: typed}, self.bank)[name]

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from byhand.answers import Asked, type_of
 from byhand.classroom.papers import set_papers
 from byhand.classroom.quiz import Quiz
 from byhand.errors import InputError
 from byhand.marking.credit import earned
 from byhand.record.problem import Part
-from byhand.study.boxes import joined
 from byhand.study.drill import Drill
 from byhand.study.judging import conclude, judged
 from byhand.study.tasks import Attempt, State, Task, add_attempt, add_task, load_task, save_state
@@ -57,7 +57,7 @@ def typed_answers(task: Task) -> dict[str, str]:
     """The parts that are not blank."""
     drafts = task.state.drafts
     return {
-        part.name: joined(task.problem, part, drafts[part.name])
+        part.name: Asked(task.problem, part).form.text(drafts[part.name])
         for part in task.parts
         if any(box.strip() for box in drafts.get(part.name, ()))
     }
@@ -130,7 +130,7 @@ class Exams:
                     if attempt.verdict != "unreadable":
                         add_attempt(self.database, task, attempt, now)
                 typed = typed_answers(task)
-                written = (p.name for p in task.parts if p.type == "text" and p.name in typed)
+                written = (p.name for p in task.parts if type_of(p).in_words and p.name in typed)
                 task.state.comparing = list(written)
                 self._conclude(task)
             self.database.write("UPDATE exams SET handed_in=? WHERE id=?", now, id)

@@ -1,10 +1,9 @@
 """The marker's verdicts as attempts, and what a problem's result does to the schedule."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
-from byhand.answers.comparing import stands_for
-from byhand.answers.typed import Answer, prepared, read_answer
-from byhand.answers.values import decode
+from byhand.answers import Asked, type_of
 from byhand.authoring.bank import Bank
 from byhand.errors import InputError
 from byhand.marking.marker import mark
@@ -13,49 +12,24 @@ from byhand.study.database import Database
 from byhand.study.memory import Result, review
 from byhand.study.tasks import Attempt, Task
 
-_ITEMISED = ("numbers", "points", "assignment", "choices")
-_YES_OR_NO = ("truths", "selection")
-
-
-def _read(problem: Problem, part: Part, typed: str) -> Answer | None:
-    """None for an answer that only the marker can place, such as an option's letter."""
-    key, points = problem.answers[part.name], problem.given.get("points", ())
-    try:
-        return read_answer(part, prepared(part, typed), key, points)
-    except InputError:
-        return None
-
-
-def _wrong_entries(problem: Problem, part: Part, typed: str) -> list[int]:
-    """Positions among the part's items."""
-    answer = _read(problem, part, typed) if part.type in (*_ITEMISED, *_YES_OR_NO) else None
-    if not (answer and answer.numbered and part.items):
-        return []
-    key = decode(part.type, problem.answers[part.name])
-    width = len(answer.decimals) // len(answer.value)
-    entries = (
-        Answer((entry,), answer.decimals[index * width : (index + 1) * width])
-        for index, entry in enumerate(answer.value[: len(key)])
-    )
-    return [i for i, entry in enumerate(entries) if not stands_for(part, entry, (key[i],))]
-
 
 def _pointer(problem: Problem, part: Part, typed: str) -> str:
     """Where in a list the student went wrong."""
-    wrong = _wrong_entries(problem, part, typed)
+    asked = Asked(problem, part)
+    wrong = asked.wrong_entries(typed)
     # With another right answer, an entry that differs from the key's need not be wrong.
-    if not wrong or part.also or len(part.items) == 1:
+    if not wrong or part.also or len(set(asked.type.entry_names(asked.key))) == 1:
         return ""
-    if part.type in _YES_OR_NO:
+    if asked.type.is_yes_or_no:
         # To name one would be to answer it.
         return f"You have judged {len(wrong)} of the {len(part.items)} wrongly."
     which = "only" if len(wrong) == 1 and not part.open_ended else "first"
-    return f"The {which} entry that is wrong: {part.items[wrong[0]].shown}."
+    return f"The {which} entry that is wrong: {wrong[0]}."
 
 
 def judged(problem: Problem, typed: Mapping[str, str], bank: Bank) -> dict[str, Attempt]:
     """`text` parts are left out: the student judges those."""
-    parts = {part.name: part for part in problem.chain if part.type != "text"}
+    parts = {part.name: part for part in problem.chain if not type_of(part).in_words}
     attempts = {}
     for name, said in mark(problem, {n: t for n, t in typed.items() if n in parts}, bank).items():
         note = said.note
@@ -70,10 +44,12 @@ def _missed_statements(task: Task) -> list[str]:
     problem, statements, part = task.problem, task.statements, task.problem.parts[0]
     if len(statements) < 2 or not task.attempts:
         return statements
-    typed = task.attempts[0].typed
-    if part.type == "choice" and (answer := _read(problem, part, typed)):
-        return [statements[choice - 1] for choice in (answer.value, problem.answers[part.name])]
-    return [statements[index] for index in _wrong_entries(problem, part, typed)] or statements
+    asked, typed = Asked(problem, part), task.attempts[0].typed
+    if not asked.type.has_entries:
+        with suppress(InputError):
+            return [statements[choice - 1] for choice in (asked.read(typed).value, asked.key)]
+    verdicts = zip(statements, asked.right_entries(typed), strict=False)
+    return [statement for statement, is_right in verdicts if not is_right] or statements
 
 
 def conclude(database: Database, task: Task, result: Result, now: float) -> None:

@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from byhand.answers.guidance import entry_help
+from byhand.answers import Asked, type_of
 from byhand.formats.pages.sections import afterwords
 from byhand.formats.terminal.writer import renderable
 from byhand.record.problem import Part
@@ -90,13 +90,15 @@ class TerminalDrill:
     def _ask(self, task: Task, part: Part) -> None:
         label = task.label(part)
         self._say(f"**{label}** {part.prompt}" if label else part.prompt)
-        self._note(entry_help(part))
+        for option in part.worded:
+            self._say(option.in_full)
+        self._note(Asked(task.problem, part).guidance)
 
     def _turn(self, task: Task, part: Part) -> None:
         typed, command = self._read()
         if command:
             self._obey(command, task, part)
-        elif part.type == "text":
+        elif type_of(part).in_words:
             self._drill.answer(task.id, part.name, typed)
             self._say(f"**Model answer.** {part.shown}")
             reply = ""

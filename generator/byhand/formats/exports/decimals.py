@@ -2,7 +2,7 @@
 
 from math import floor
 
-from byhand.answers.intervals import interval
+from byhand.answers import intervals
 from byhand.maths.exact import ZERO, Q
 from byhand.writing.numbers import fixed
 
@@ -14,7 +14,7 @@ _GUARD = 2
 
 def margin(places: int | None) -> Q:
     """How far an entry may be from the key. Without `places` it must be exact."""
-    return ZERO if places is None else interval(ZERO, places)[1]
+    return ZERO if places is None else intervals.margin(ZERO, places)
 
 
 def fits_a_float(value: Q, places: int | None) -> bool:

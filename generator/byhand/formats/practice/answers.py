@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from byhand.answers.intervals import interval
+from byhand.answers import intervals
 from byhand.answers.showing import typed
 from byhand.answers.values import decode
 from byhand.authoring.bank import Bank
@@ -127,7 +127,7 @@ class Tables:
         if self._problem.options:
             return Lookup("choice", 1, "0", False, part.marks, list(self._options()))
         key = decode(part.type, self._problem.answers[part.name])
-        margin = interval(ZERO, part.places or 0)[1] if part.type in EXACT_TYPES else ZERO
+        margin = intervals.margin(ZERO, part.places or 0) if part.type in EXACT_TYPES else ZERO
         size = 0 if part.open_ended else len(leaves(key))
         known = list(self._values(part, key))
         return Lookup(part.type, size, str(margin), part.probability, part.marks, known)

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 from werkzeug.routing import IntegerConverter, Map
 
+from byhand.answers import Asked
 from byhand.errors import InputError
 from byhand.formats.html.fragments import inline_html, to_html
 from byhand.formats.html.style import math_font, stylesheet
@@ -17,7 +18,6 @@ from byhand.formats.pages import sections
 from byhand.record.figure import Figure
 from byhand.record.problem import LEVELS
 from byhand.study import words
-from byhand.study.boxes import box_help, form_for
 from byhand.study.drill import Drill
 from byhand.study.web import drills, exams, guard, player, sheets, solving
 from byhand.study.web.pages import box_name
@@ -72,8 +72,7 @@ def create_app(drill: Drill) -> Flask:
         "LEVELS": LEVELS,
         "bank": drill.bank,
         "box_name": box_name,
-        "box_help": box_help,
-        "form_for": form_for,
+        "Asked": Asked,
         "playable": player.playable,
         "sections": sections,
         "words": words,

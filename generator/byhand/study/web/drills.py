@@ -3,7 +3,7 @@
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from byhand.study.boxes import joined
+from byhand.answers import Asked
 from byhand.study.plans import plan_for
 from byhand.study.progress import progress
 from byhand.study.tasks import Attempt, Task
@@ -69,7 +69,7 @@ def act(id: int) -> ResponseReturnValue:
         drill.keep_draft(id, name, boxes)
     match action:
         case "check" if part:
-            attempt = drill.answer(id, name, joined(task.problem, part, boxes), boxes)
+            attempt = drill.answer(id, name, Asked(task.problem, part).form.text(boxes), boxes)
             if attempt and attempt.verdict == "unreadable":
                 return _page(drill.task(id), attempt)
         case "had-it" | "missed-it":

@@ -4,12 +4,12 @@ from functools import cache
 
 from flask import current_app, request
 
+from byhand.answers import Asked
 from byhand.authoring.bank import Bank
 from byhand.classroom import ready_made
 from byhand.classroom.quiz import Quiz
 from byhand.errors import InputError, quoted, unknown
 from byhand.record.problem import LEVELS, Level, Part
-from byhand.study.boxes import form_for
 from byhand.study.drill import Drill
 from byhand.study.tasks import Task
 
@@ -31,7 +31,7 @@ def box_name(task: Task, part: Part, index: int) -> str:
 
 
 def posted_boxes(task: Task, part: Part) -> list[str]:
-    size = form_for(task.problem, part).size
+    size = len(Asked(task.problem, part).form.fields)
     return [request.form.get(box_name(task, part, index), "") for index in range(size)]
 
 

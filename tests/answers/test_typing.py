@@ -7,9 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import structs
 
-from byhand.answers.guidance import entry_help
-from byhand.answers.showing import shown, typed
-from byhand.answers.values import decode
+from byhand.answers import Asked, type_of
 from byhand.marking.marker import mark
 from byhand.record.problem import Part
 from byhand.writing.names import centre_names, lettered, located, numbered, point_names, worded
@@ -23,8 +21,8 @@ PLANE = [["0", "0"], ["2", "0"], ["9", "9"]]
 
 def problem_of(type, value, items=(), options=(), points=(), **more):
     part = Part("it", type, 1, 2, "", "", "", items=tuple(items), options=tuple(options), **more)
-    exact = decode(type, value)
-    part = structs.replace(part, shown=shown(part, exact), typed=typed(part, exact))
+    exact = (own := type_of(part)).decode(value)
+    part = structs.replace(part, shown=own.shown(exact), typed=own.typed(exact))
     return structs.replace(
         BASE,
         kind="own",
@@ -42,8 +40,8 @@ CASES = {
         problem_of("point", ["2/3", "-1"]),
         "(2/3,-1) ¦ 0.67 -1 ¦ [0.67; −1] ¦ (0,67; -1) ¦ mu = (2/3, -1) ≈ (0.67, -1) ¦ x=2/3, y=-1"
         " ¦ y=-1, x=2/3 ¦ (y=-1, x=2/3) ¦ [2/3, -1]^T ¦ (2/3, -1)ᵀ ¦ (0.666..., -1) ¦ ('2/3, '-1)",
-        "(-1, 2/3) ¦ (0.66, -1)",
-        "2/3 ¦ (2/3) ¦ (1,2,3) ¦ (1,2 ¦ (1,) ¦ (1,2) = (3,4)",
+        "(-1, 2/3) ¦ (0.66, -1) ¦ (2/3, ?)",
+        "2/3 ¦ (2/3) ¦ (1,2,3) ¦ (1,2 ¦ (?,?) ¦ (1,2) = (3,4)",
     ),
     "points": (
         problem_of("points", [["1/2", "1"], ["16/3", "-2"]], MUS),
@@ -62,8 +60,8 @@ CASES = {
     "numbers": (
         problem_of("numbers", ["0", "1/4", "3/4"], XS, probability=True),
         "0 1/4 3/4 ¦ 0, 25%, 75% ¦ [0,0.25,0.75] ¦ P(x3)=3/4, P(x1)=0, P(x2)=1/4 ¦ 0; 0,25; 0,75",
-        "0, 3/4, 1/4",
-        "1/4, 3/4 ¦ x1: 0, x2: 1/4 ¦ 0,,1",
+        "0, 3/4, 1/4 ¦ x1: 0, x2: 1/4 ¦ 0,,1",
+        "1/4, 3/4 ¦ 0,,,1",
     ),
     "assignment": (
         problem_of("assignment", [1, 1, 2], XS, numbered(2), PLANE),
@@ -98,7 +96,7 @@ CASES = {
         "T F T ¦ tft ¦ true, false, TRUE ¦ yes no yes ¦ 1,0,1 ¦ B: F, A: T, C: T ¦ A T, B F, C T"
         " ¦ A and C ¦ c, a ¦ only A and C ¦ T/F/T ¦ 1) T 2) F 3) T ¦ (b) F (a) T (c) T ¦ 1T 2F 3T",
         "FFT ¦ A and B ¦ B ¦ none ¦ all",
-        "T F ¦ T, maybe, T ¦ T ¦ 1 ¦ 1, 2, 1 ¦ A: T, C: T ¦ A and D",
+        "T F ¦ T, maybe, T ¦ T ¦ 1 ¦ 1, 2, 1 ¦ A and D",
     ),
     "selection": (
         problem_of("selection", [True, False, True], lettered(3)),
@@ -168,7 +166,9 @@ def test_answers(case):
 
 def test_help_is_the_same_whatever_the_answer():
     for type, values in {"number": ("1", "sqrt(2)"), "truths": ([True] * 3, [False] * 3)}.items():
-        assert len({entry_help(problem_of(type, value, XS).parts[0]) for value in values}) == 1
+        assert (
+            len({type_of(problem_of(type, value, XS).parts[0]).guidance() for value in values}) == 1
+        )
 
 
 PIECES = [*"0129.,;:=-/(){}[]| \nABCTFxy", "x1", "x2", "x3", "C1", "mu2", " and ", "->", "core"]
@@ -180,3 +180,39 @@ def test_any_text_gets_a_verdict(text):
     for problem, *_ in CASES.values():
         found = mark(problem, {"it": text})["it"]
         assert found.note or found.verdict in ("right", "wrong")
+
+
+@pytest.mark.parametrize(
+    ("case", "texts", "expected"),
+    [
+        ("truths", "T - T ¦ T,,T ¦ T?T ¦ A:T C:T ¦ A:T B: C:T ¦ T / ? / T", [True, None, True]),
+        ("truths", "F,F, ¦ FF- ¦ A:F B:F ¦ F F —", [False, True, None]),
+        ("numbers", ",1/4,1 ¦ ? 1/4 1 ¦ x3=1, x2=0.25 ¦ -, 25%, 1", [None, True, False]),
+        ("points", "(1/2,1), ? ¦ mu1=(0.5,1) ¦ (1/2,1) (?,?)", [True, True, None, None]),
+        ("points", "(1/2,?) (1,-2)", [True, None, False, True]),
+        ("assignment", "1,,1 ¦ 1?1 ¦ x1: 1, x3: 1", [True, None, False]),
+        ("assignment", "{x2,x3} {x1}", [True, False, True]),
+        ("choices", "core, -, border", [True, None, True]),
+        ("order", "B, ?, A", [True, None, False]),
+    ],
+)
+def test_each_entry_is_right_wrong_or_blank_by_itself(case, texts, expected):
+    problem = CASES[case][0]
+    asked = Asked(problem, problem.parts[0])
+    for text in texts.split(" ¦ "):
+        assert mark(problem, {"it": text})["it"].verdict == "wrong", text
+        assert asked.right_entries(text) == expected, text
+        assert asked.share_right(text) * len(expected) == expected.count(True)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_form_filled_with_the_key_is_right_and_with_a_field_cleared_is_not(case):
+    problem = CASES[case][0]
+    asked = Asked(problem, problem.parts[0])
+    form = asked.form
+    assert len({field.name for field in form.fields}) == len(asked.entries())
+    assert form.text([""] * len(form.fields)) == ""
+    for entries in (asked.entries(), asked.entries(rounded=True)):
+        assert mark(problem, {"it": form.text(entries)})["it"].verdict == "right"
+        if len(entries) > 1:
+            assert mark(problem, {"it": form.text(["", *entries[1:]])})["it"].verdict == "wrong"

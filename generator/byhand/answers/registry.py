@@ -1,0 +1,26 @@
+"""Each type of answer, by the name that kinds and records use."""
+
+from byhand.answers import clusters, line, numbers, picks, points, words
+from byhand.answers.base import AnswerType
+from byhand.record.problem import Part
+
+TYPES: dict[str, type[AnswerType]] = {
+    "number": numbers.Number,
+    "count": numbers.Count,
+    "numbers": numbers.Numbers,
+    "point": points.Point,
+    "points": points.Points,
+    "assignment": clusters.Assignment,
+    "groups": clusters.Groups,
+    "truths": picks.Truths,
+    "selection": picks.Selection,
+    "choice": picks.Choice,
+    "choices": picks.Choices,
+    "order": picks.Order,
+    "line": line.Line,
+    "text": words.Words,
+}
+
+
+def type_of(part: Part) -> AnswerType:
+    return TYPES[part.type](part)
