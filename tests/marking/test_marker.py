@@ -1,21 +1,16 @@
 import re
-from fractions import Fraction
 
 import pytest
-from byhand.answers.guidance import entry_help
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import structs
 
-from byhand.answers.intervals import interval
-from byhand.answers.showing import typed, typed_rounded
-from byhand.answers.values import decode
+from byhand.answers import Asked, type_of
 from byhand.errors import InputError
 from byhand.marking.credit import earned
 from byhand.marking.marker import mark
 from byhand.marking.verdicts import Verdict
-from byhand.maths.exact import Q
-from byhand.record.problem import EXACT_TYPES, LETTERS, LEVELS
+from byhand.record.problem import LETTERS, LEVELS
 from helpers import KINDS, drawn, solve
 
 # Assignment 1, 1, 1, 2; objective 8, then 16/3 about (2/3, 2/3) and (10, 10).
@@ -39,7 +34,10 @@ def verdicts(problem, **answers):
         *[(text, "right") for text in ("2/3 (0.67)", "0.67 (2/3)", "2/3 (≈0.67)", "2/3 or 0.67")],
         *[(text, "right") for text in ("0.666...", "0.67 (2 d.p.)", "it is about 0.67", "'2/3")],
         *[(text, "right") for text in ("F => 2/3", "2 x 1/3", "2 (1/3)", "0.5 (4/3)", "0.67,")],
-        *[(text, "unreadable") for text in ("0.(6)", "2/3 or 0.5", "it is not 2/3")],
+        *[
+            (text, "unreadable")
+            for text in ("0.(6)", "0·67", "5-5/6", "2/3 or 0.5", "it is not 2/3")
+        ],
         *[(text, "wrong") for text in ("0.66", "0.7", "67/100", "0.672", "-2/3", "1e300")],
         *[(text, "unreadable") for text in ("", "1/0", "nan", "9^9^9", "67%", "2/3 = 5", "1 2")],
         *[(text, "unreadable") for text in ("(1,2)", "1,234", "F =", "1" * 5000)],
@@ -60,7 +58,6 @@ def test_both_ends_of_the_interval_are_right():
     assert problem.answers["squared_distance"] == "169/40"
     found = [verdicts(problem, squared_distance=x) for x in ("4.2199", "4.22", "4.23", "4.2301")]
     assert found == [["wrong"], ["right"], ["right"], ["wrong"]]
-    assert interval(Q(169, 40), 2) == (Fraction("4.22"), Fraction("4.23"))
 
 
 def test_probabilities_and_counts():
@@ -156,11 +153,12 @@ def test_a_trace_of_any_length_is_marked_and_its_length_is_never_told():
         "246, 89.2, 41.68": ("wrong", "These are right so far, but the list goes on."),
         "246 89.2 41.68 4 4": ("wrong", "The list starts rightly, but goes on too long."),
         "246, 80": ("wrong", ""),
-        "246, ?": ("unreadable", "'?' is not a number. Write it as 3, -0.5 or 2/3."),
+        "246, ?": ("wrong", "1 entry has no answer."),
+        "246, !": ("unreadable", "'!' is not a number. Write it as 3, -0.5 or 2/3."),
     }
     for text, (verdict, note) in notes.items():
         assert mark(run, {"trace": text})["trace"] == Verdict(verdict, note=note)
-    assert "1 to 4" not in entry_help(next(part for part in run.chain if part.name == "trace"))
+    assert "1 to 4" not in type_of(next(p for p in run.chain if p.name == "trace")).guidance()
 
 
 def test_a_line_in_rounded_decimals_is_told_so():
@@ -222,14 +220,14 @@ def test_keys_are_right_and_mistakes_are_not_unreadable(kind):
     for problem in (*(drawn(kind, level) for level in LEVELS), drawn(kind, choices=True)):
         for part in problem.chain:
             formulas = re.findall(r"\$([^$]+)\$", part.shown)
-            alone = formulas if len(formulas) == 1 and part.type in EXACT_TYPES else []
+            alone = formulas if len(formulas) == 1 and type_of(part).is_exact else []
             for text in filter(None, (part.typed, f"'{part.typed}", part.rounded, *alone)):
                 assert mark(problem, {part.name: text})[part.name] == Verdict("right"), text
-            assert "\n" not in entry_help(part)
+            assert "\n" not in Asked(problem, part).guidance
             for mistake in problem.mistakes:
                 if part.name in mistake.values and part.type != "text":
-                    value = decode(part.type, mistake.values[part.name])
-                    text = typed_rounded(part, value) or typed(part, value)
+                    value = type_of(part).decode(mistake.values[part.name])
+                    text = type_of(part).typed_rounded(value) or type_of(part).typed(value)
                     found = mark(problem, {part.name: text})[part.name]
                     assert found.verdict in ("right", "follows") or found.mistake, (text, found)
 

@@ -50,7 +50,8 @@ def named_entries(text: str, items: Labels, spaced: bool = False) -> list[tuple[
     pattern = rf"(?<![^\s,;)\]}}])(?=(({own}{_NAME})(?:{link})|(\d+) ?(?::|->) ?))"
     starts: list[tuple[int, int, int]] = []
     for match in re.finditer(pattern, masked(text)):
-        if starts and match.start() <= starts[-1][2]:
+        # Right after a name comes its text, unless that is blank, as in "B: C: T".
+        if starts and match.start() + (":" in match[1]) <= starts[-1][2]:
             continue
         index = _item(text[slice(*match.span(2 if match[2] else 3))], items)
         if index is not None:

@@ -17,7 +17,7 @@ from byhand.authoring.shapes import BaseShape
 from byhand.authoring.wording import Wording, in_notation
 from byhand.record.problem import Label, Level, Mistake, Part, Problem, Step
 from byhand.record.run import Style
-from byhand.writing.names import Name, numbered
+from byhand.writing.names import Name
 
 
 def solved(entry: Entry, raw: Mapping[str, Any]) -> Outcome:
@@ -39,19 +39,19 @@ def _labels(entries: Iterable[Label | Name], style: Style) -> tuple[Label, ...]:
     )
 
 
-def _items(chain: Kind[Any], asking: Asking, value: Any) -> Iterable[Label | Name]:
+def _items(chain: Kind[Any], name: str, asking: Asking, value: Any) -> Iterable[Label | Name]:
     if asking.items:
         return asking.items(chain)
     if not (usual := TYPES[asking.type].usual_items):
         return ()
     is_by_point = usual == "points" and len(chain.names) in (0, len(value))
-    return chain.names if is_by_point else numbered(len(value))
+    return chain.names if is_by_point else chain.usual_rows(name, len(value))
 
 
 def _options(chain: Kind[Any], asking: Asking) -> Iterable[Label | Name]:
     if asking.options:
         return asking.options(chain)
-    return numbered(chain.k) if TYPES[asking.type].picks_clusters else ()
+    return chain.usual_options() if TYPES[asking.type].picks_clusters else ()
 
 
 def _part(outcome: Outcome, name: str, wording: Wording, style: Style) -> Part:
@@ -59,7 +59,7 @@ def _part(outcome: Outcome, name: str, wording: Wording, style: Style) -> Part:
     type, filled = TYPES[asking.type], wording.our.filled
     symbol = asking.symbol(chain) if callable(asking.symbol) else asking.symbol
     others = map(type.normalised, asking.also(chain) if asking.also else ())
-    items = _labels(_items(chain, asking, value), style)
+    items = _labels(_items(chain, name, asking, value), style)
     part = Part(
         name=name,
         type=asking.type,

@@ -8,8 +8,8 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 from byhand.authoring.givens import Givens
 from byhand.authoring.links import Link, Slip
 from byhand.authoring.rng import Rng
-from byhand.record.problem import Level
-from byhand.writing.names import Name, point_names
+from byhand.record.problem import Label, Level
+from byhand.writing.names import Name, numbered, point_names
 
 G = TypeVar("G", bound=Givens)
 
@@ -90,6 +90,14 @@ class Kind(Generic[G]):
     def names(self) -> Sequence[Name]:
         """The names of the given points."""
         return point_names(len(self.given.listed_points()), getattr(self.given, "labels", ()))
+
+    def usual_rows(self, part: str, count: int) -> Iterable[Label | Name]:
+        """The names of a table's rows, where the part gives no `items`."""
+        return numbered(count)
+
+    def usual_options(self) -> Iterable[Label | Name]:
+        """What a choice is among, where the part gives no `options`."""
+        return ()
 
     def sizes(self) -> dict[str, int]:
         """The shape's fields as these givens have them, for a make-up paper with drawn numbers."""

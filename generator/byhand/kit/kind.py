@@ -1,5 +1,7 @@
 """The base class of a kind: the engine's chain, with the helpers that templates may use."""
 
+import re
+from collections.abc import Iterable
 from typing import TypeVar
 
 from byhand.authoring import kind
@@ -7,7 +9,8 @@ from byhand.authoring.givens import Givens
 from byhand.kit.sketches import scatter
 from byhand.kit.stories import settings
 from byhand.maths.points import squared_gaps
-from byhand.writing.names import centre_name, centre_names, cluster_name
+from byhand.record.problem import Label
+from byhand.writing.names import Name, centre_name, centre_names, cluster_name, numbered
 
 G = TypeVar("G", bound=Givens)
 
@@ -29,6 +32,13 @@ class Kind(kind.Kind[G]):
         """How many clusters the inputs `k`, `centres` or `assignment` speak of."""
         centres, assignment = (getattr(self.given, name, ()) for name in ("centres", "assignment"))
         return getattr(self.given, "k", 0) or len(centres) or max(assignment, default=0)
+
+    def usual_rows(self, part: str, count: int) -> Iterable[Label | Name]:
+        are_centres = re.search("cent(re|er|roid)s|means|medoids", part)
+        return centre_names(count) if are_centres else numbered(count)
+
+    def usual_options(self) -> Iterable[Label | Name]:
+        return numbered(self.k)
 
     def sizes(self) -> dict[str, int]:
         points = self.given.listed_points()
