@@ -6,6 +6,11 @@ from collections.abc import Iterable
 class InputError(ValueError):
     """Bad input. The message names the value, where it stands and the remedy."""
 
+    def __init__(self, message: str = "", field: str = "") -> None:
+        super().__init__(message)
+        # The input that is at fault, so that a form can show the message beside it.
+        self.field = field
+
 
 class DrawError(InputError):
     """No fit problem could be drawn."""

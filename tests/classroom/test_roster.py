@@ -1,16 +1,16 @@
 import openpyxl
 import pytest
 
-from byhand.classroom.roster import read_roster
+from byhand.classroom.roster import class_list
 from byhand.errors import InputError
 
 CLASS = [("007", "Zoë O'Brien"), ("7", "Дмитрий Ким"), ("8", "Дмитрий Ким")]
 
 
-def read(tmp_path, text, encoding="utf-8"):
+def read(tmp_path, text, encoding="utf-8", columns=""):
     path = tmp_path / "class.csv"
     path.write_bytes(text.encode(encoding))
-    return read_roster(path)
+    return class_list(path, columns).students
 
 
 def rows(pattern):
@@ -42,7 +42,7 @@ def test_a_workbook_keeps_text_ids_and_whole_numbers(tmp_path):
     for row in [["Week 3"], [], ["ID", "Name"], CLASS[0], [7, CLASS[1][1]], [8.0, CLASS[2][1]]]:
         book.active.append(row)
     book.save(tmp_path / "class.xlsx")
-    assert read_roster(tmp_path / "class.xlsx") == CLASS
+    assert class_list(tmp_path / "class.xlsx").students == CLASS
 
 
 def test_a_list_of_names_alone_serves_as_ids(tmp_path):
@@ -63,3 +63,66 @@ def test_a_list_of_names_alone_serves_as_ids(tmp_path):
 def test_a_fault_is_named(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,name\n" + rows("{},{} {}\n") + "\nPrinted on 2 Jan 2027\n",
+        "name,id\n" + rows("{1} {2},{0}\n") + "Total,3\nPage 1 of 1,\n",
+        "```csv\nid,name\n" + rows("{},{} {}\n") + "```\n",
+        "| id | name |\n|---|---|\n" + rows("| {} | {} {} |\n"),
+        "S.No,Roll No,Name of the Student\n" + rows("1,{},{} {}\n"),
+        "ID,Start time,Completion time,Email,Name,Full name,Student number\n"
+        + rows("1{0},1/2/27,1/2/27,anonymous,,{1} {2},{0}\n"),
+    ],
+)
+def test_what_is_no_student_or_no_id_is_passed_over(tmp_path, text):
+    assert read(tmp_path, text) == CLASS
+
+
+def test_a_blank_id_falls_back_and_the_columns_are_reported(tmp_path):
+    path = tmp_path / "class.csv"
+    path.write_text("Last name,First name,ID number,Email,Room\nPage,A,1,a@x,H1\nDate,B,,b@x,\n")
+    roster = class_list(path)
+    assert roster.students == [("1", "A Page"), ("b@x", "B Date")]
+    assert "'ID number' for 1 and 'Email' for 1" in roster.note
+    assert roster.column("room") == {"1": "H1", "b@x": ""}
+    with pytest.raises(InputError, match="no column headed 'seat'"):
+        roster.column("seat")
+
+
+def test_the_user_may_name_the_columns(tmp_path):
+    text = "Kurs 1\nVorname;Nachname;Matrikelnummer\n" + rows("{1};{2};{0}\n")
+    assert read(tmp_path, text, columns="id=Matrikelnummer, name=Vorname+Nachname") == CLASS
+    assert read(tmp_path, "id,tutor\n1,A B\n", columns="name=none") == [("1", "")]
+    with pytest.raises(InputError, match="--columns"):
+        read(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id,name\n1,Lee, Ann\n", "Row 2 .* quotation marks"),
+        ("id,name,room\n1,Lee, Ann,\n2,B,H1\n", "Row 2 .* quotation marks"),
+        ("id,Pupil\n1,A B\n", "no column of names, unless it is 'Pupil'"),
+        ("id,name\n1,A\nSection B\n2,C\n", "Row 3 .* no name"),
+    ],
+)
+def test_doubt_stops_it(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, text)
+
+
+def test_a_workbook_gives_ids_as_it_shows_them(tmp_path):
+    def saved(id, format):
+        book = openpyxl.Workbook()
+        book.active.append(["id", "name"])
+        book.active.append([id, "A"])
+        book.active["A2"].number_format = format
+        book.save(tmp_path / "class.xlsx")
+        return tmp_path / "class.xlsx"
+
+    assert class_list(saved(7, "000")).students == [("007", "A")]
+    with pytest.raises(InputError, match="spreadsheet has changed"):
+        class_list(saved(1.23456789012345e18, "0"))

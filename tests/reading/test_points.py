@@ -7,7 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from byhand.errors import InputError
-from byhand.reading.points import read_labelled_points, read_numbers, read_point, read_points
+from byhand.reading.points import read_data, read_numbers, read_point, read_points
+
+
+def read_labelled_points(raw):
+    return read_data(raw)[:2]
 
 
 @pytest.mark.parametrize(

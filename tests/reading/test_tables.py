@@ -10,9 +10,17 @@ from hypothesis import strategies as st
 from byhand import limits
 from byhand.errors import InputError
 from byhand.reading.grid import DateText, Row
-from byhand.reading.tables import read_data, read_table
+from byhand.reading.pastes import data_file
+from byhand.reading.points import read_data as data_of
+from byhand.reading.tables import read_table
 
 COLUMNS = {"id": ["id", "ID number"], "name": ["name"]}
+
+
+def read_data(path, columns=""):
+    rows, names, _ = data_of(data_file(path, columns))
+    points = {"points": [list(map(str, row)) for row in rows]}
+    return points | ({"labels": list(names)} if names else {})
 
 
 @pytest.fixture(scope="module")
@@ -124,8 +132,20 @@ def test_files_that_are_or_become_huge_are_refused(tmp_path, saved):
         ("id,x,y\n,cm,kg\n1,1.5,-2\n2,3,1200\n", None),
         (",0,1\n0,1.5,-2\n1,3,1200\n", None),
         ("1.5,-2,Iris-setosa\n3,1200,Iris-setosa\n", None),
+        ("Country,2019,2020\nPeru,1.5,-2\nChad,3,1200\n", ["Peru", "Chad"]),
+        ("2019,2020\n1.5,-2\n3,1200\n", None),
+        ("Sr No,x,y,Cluster ID\n1,1.5,-2,1\n2,3,1200,2\n", None),
+        ("Obs,a,b,labels\n1,1.5,-2,0\n2,3,1200,0\n", None),
+        ("Customer,Age,Spend\n1,1.5,-2\n2,3,1200\n", None),
+        (",a,b\n17,1.5,-2\n4,3,1200\n", None),
+        ("a b\n1 1.5 -2\n2 3 1200\n", None),
+        ("City,Index,Rent\nOslo,1.5,-2\nRome,3,1200\n", ["Oslo", "Rome"]),
+        ("Site,NO,NO2\nA,1.5,-2\nB,3,1200\n", ["A", "B"]),
+        ("p,x,y\nMax,1.5,-2\nB,3,1200\nMean,2.25,599\nSD,1,850\n", ["Max", "B"]),
+        ("A,1.5,-2\nB,3,1200\nTotal,4.5,1198\n", ["A", "B"]),
+        ("A(1.5, -2)\nB(3, 1200)\n", ["A", "B"]),
         ("A,3/2,-2\nB,3,1200\n", ["A", "B"]),
-        ("name\tx\ty\nP_1\t1.5\t−2\nP_2\t3\t1.2e3\n", ["P_1", "P_2"]),
+        ("name\tx\ty\nP_1\t1.5\t−2\nP_2\t3\t1.2e3\n", ["P1", "P2"]),
     ],
 )
 def test_data(saved, text, labels):
@@ -145,7 +165,14 @@ def test_data(saved, text, labels):
         ("x,y\n", "no numbers"),
         ("#N/A,2\n3,4\n", "Row 1, column 1"),
         ("x,y\n1,(2)\n", "minus sign"),
-        ("A,1\nB,2\nTotal,3\n", "Row 3 .* no point"),
+        ("x,y\n1,2\n3,5\n2,2\n6,9\n", "Row 5 .* totals"),
+        ("name,x\nA,1\nB,3\n,2\n", "Row 4 .* totals"),
+        ("Kunde,x,y\n1,5,2\n2,7,1\n3,4,4\n", "'Kunde' .* row numbers or coordinates"),
+        ("Customer,x\n4,5\n9,7\n12,4\n", "row numbers or coordinates"),
+        ("x,target\n1,0.5\n4,2.5\n", "classes or coordinates"),
+        ("Crop,1,2\nA,5,6\nB,7,9\n", "header or a point"),
+        (",A,B,C\nA,0,2,3\nB,2,0,4\nC,3,4,0\n", "distances between points"),
+        ("0,2,3\n2,0,4\n3,4,0\n", "distances between points"),
         ("".join(f"{n},5\n" for n in range(9)), "row numbers or coordinates"),
         ("1\n" * 1001, "limit is 1,000"),
     ],
@@ -167,3 +194,16 @@ def test_an_apostrophe_that_keeps_a_cell_as_text_is_dropped(tmp_path):
     path = tmp_path / "points.csv"
     path.write_text("x,y\n'1/2,1\n'-3/4,2\n", "utf-8")
     assert read_data(path) == {"points": [["1/2", "1"], ["-3/4", "2"]]}
+
+
+def test_whole_measurements_under_a_heading_like_an_id_are_kept(saved):
+    table = "City,Index,Rent\nOslo,100,9\nRome,85,7\nBern,92,8\n"
+    assert read_data(saved(table))["points"] == [["100", "9"], ["85", "7"], ["92", "8"]]
+
+
+@pytest.mark.parametrize("columns", ["day, Sales", "1,3"])
+def test_the_user_may_name_the_columns(saved, columns):
+    path = saved("Day,Cost,Sales\n1,5,2\n2,7,1\n3,4,4\n")
+    assert read_data(path, columns)["points"] == [["1", "2"], ["2", "1"], ["3", "4"]]
+    with pytest.raises(InputError, match=r"no column headed 'Sale'.*Day, Cost, Sales"):
+        read_data(path, "Sale")

@@ -8,6 +8,8 @@ from typing import Any
 from byhand.authoring.bank import Entry
 from byhand.errors import InputError
 from byhand.reading.files import file_text
+from byhand.reading.grid import Table
+from byhand.reading.pastes import DataFile, data_file
 
 
 def _from_json(path: Path) -> dict[str, Any]:
@@ -24,23 +26,35 @@ def _from_json(path: Path) -> dict[str, Any]:
     return given
 
 
-def _from_table(entry: Entry, path: Path) -> dict[str, Any]:
-    from byhand.reading.tables import read_data
-
-    inputs = entry.load().given_type.inputs()
-    table = read_data(path)
-    name = next((name for name in ("points", "cluster", "members") if name in inputs), None)
-    if name is None:
-        raise InputError(f"{entry.name} takes no table of points. See: byhand solve KIND --help")
-    labels = {"labels": table["labels"]} if "labels" in inputs and "labels" in table else {}
-    return {name: table["points"], **labels}
+def _filled_by(entry: Entry, file: DataFile) -> str:
+    """The input that knows the table for its own, or else the first that takes any."""
+    takers = {
+        n: spec.from_file for n, spec in entry.load().given_type.inputs().items() if spec.from_file
+    }
+    if not takers:
+        raise InputError(f"{entry.name} takes no table. See: byhand solve KIND --help")
+    if isinstance(file.content, Table) and not file.columns:
+        for name, test in takers.items():
+            if callable(test) and test(file.content):
+                return name
+    return next(iter(takers))
 
 
 def gathered(
-    entry: Entry, typed: Mapping[str, Any], given: Path | None = None, data: Path | None = None
+    entry: Entry,
+    typed: Mapping[str, Any],
+    given: Path | None = None,
+    data: Path | None = None,
+    columns: str = "",
 ) -> dict[str, Any]:
     """What is typed overrides the table, and that the JSON file."""
-    table = _from_table(entry, data) if data else {}
-    if clash := sorted((table.keys() - {"labels"}) & typed.keys()):
-        raise InputError(f"--{clash[0]} and --data both give the points. Keep one.")
+    if columns and not data:
+        raise InputError("--columns names columns of the --data file. Give that too.")
+    table = {}
+    if data:
+        file = data_file(data, columns)
+        name = _filled_by(entry, file)
+        if name in typed:
+            raise InputError(f"--{name} and --data both give the {name}. Keep one.")
+        table[name] = file
     return (_from_json(given) if given else {}) | table | dict(typed)

@@ -1,22 +1,25 @@
 """A kind's inputs: how they are declared, read from text or JSON, and checked."""
 
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Self, get_args, get_type_hints
+from typing import Any, Literal, Self, get_args, get_type_hints
 
 from msgspec import Struct, structs
 
-from byhand import limits
 from byhand.answers.values import encode
 from byhand.errors import InputError, unknown
 from byhand.maths.exact import Point
-from byhand.reading.points import read_labelled_points
+from byhand.reading.data import Data
+from byhand.reading.grid import Table
+from byhand.reading.named import Named
 from byhand.record.problem import Value
 from byhand.writing.names import point_names
+from byhand.writing.numbers import plain
 
-_SPELLINGS = {"centers": "centres", "centroids": "centres"}
-_NAMING = ("points", "labels")
+# Of a long list, only this many entries and the last are shown back.
+_MOST_SHOWN = 12
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,20 @@ class Input:
     help: str
     # Whether the value is a point or a list of points in the problem's space.
     spatial: bool = False
+    # Whether its entries in another order make the same problem.
+    unordered: bool = False
+    # Whether another value makes another problem. Names and stories do not.
+    identifies: bool = True
+    # Whether it has one entry for each point, and if those name the points or group them.
+    per_point: Literal["", "values", "names", "groups"] = ""
+    # Turns what refers to the given points, such as their names, into what `read` takes.
+    by_name: Callable[[Any, Named], Any] | None = None
+    # Pairs of a word in the field's name and another spelling of it.
+    spellings: tuple[tuple[str, str], ...] = ()
+    # Reads rows with their names, from a paste or a file too. `read` is handed the result.
+    table: Callable[[Any], Data] | None = None
+    # Whether `--data` may fill it, or a test for the tables that it takes before any other input.
+    from_file: bool | Callable[[Table], bool] = False
 
 
 class Givens(Struct):
@@ -41,26 +58,34 @@ class Givens(Struct):
         return [field.name for field in structs.fields(cls) if field.required]
 
     @classmethod
-    def read(cls, raw: Mapping[str, Any]) -> Self:
-        inputs = cls.inputs()
+    def read(cls, raw: Mapping[str, Any], notes: dict[str, str] | None = None) -> Self:
+        """`notes` gains, by field, what was read from a table or worked out from names."""
+        inputs, spelt = cls.inputs(), _by_field(cls, raw)
         values: dict[str, Any] = {}
-        # Points first, because centres may be given by the points' names.
-        for spelt, value in sorted(raw.items(), key=lambda pair: pair[0] not in _NAMING):
-            name = _SPELLINGS.get(spelt, spelt).replace("-", "_")
-            if name not in inputs:
-                raise unknown("input", spelt, inputs)
-            if name in values:
-                raise InputError(f"{name} is given twice. Keep one.")
+        listed = Data(())
+        # The points and their names come first, because the other inputs may refer to them.
+        for name in sorted(spelt, key=lambda name: inputs[name].by_name is not None):
+            declared, entered = inputs[name], spelt[name]
             try:
-                named = _named_points(value, values) if name == "centres" else ()
-                values[name] = named or inputs[name].read(value)
-                if name == "points" and "labels" in inputs and "labels" not in raw:
-                    values["labels"] = inputs["labels"].read(read_labelled_points(value)[1])
+                value = entered
+                if declared.by_name:
+                    value = declared.by_name(entered, _named(listed, inputs, values))
+                is_changed = value is not entered
+                data = declared.table(value) if declared.table else None
+                values[name] = declared.read(data or value)
+                if data and not declared.by_name and not listed.rows:
+                    listed = data
+                    naming = _with(inputs, "names")
+                    if data.names and naming and naming not in spelt:
+                        values[naming] = inputs[naming].read(data.names)
             except InputError as error:
-                raise InputError(f"In {name}: {error}") from None
+                raise InputError(f"In {name}: {error}", name) from None
+            if notes is not None and (is_changed or (data and data.note)):
+                shown = _shown(values[name], data.names if data else ())
+                notes[name] = f"Read {name} as {shown}. {data.note if data else ''}".strip()
         for name in cls.required():
             if name not in values:
-                raise InputError(f"The input {name!r} is missing. Give {inputs[name].help}.")
+                raise InputError(f"The input {name!r} is missing. Give {inputs[name].help}.", name)
         given = cls(**values)
         given._check_dimensions()
         given._check_counts()
@@ -71,29 +96,42 @@ class Givens(Struct):
         return {
             name: encode(value)
             for name, value in structs.asdict(self).items()
-            # A count is never 0, so that stands for one that was left out.
-            if value not in (None, (), "") and not (type(value) is int and value == 0)
+            if value not in (None, (), "")
+            # Where 0 cannot be given, as for a count, it stands for one that was left out.
+            and not (type(value) is int and value == 0 and not _takes_zero(self.inputs()[name]))
         }
 
     def listed_points(self) -> tuple[Point, ...]:
-        """The points that labels and assignments refer to."""
-        return getattr(self, "points", ())
+        """The points that names and groups refer to."""
+        return getattr(self, self._listing(), ())
 
-    def cluster_count(self) -> int:
-        centres, assignment = getattr(self, "centres", ()), getattr(self, "assignment", ())
-        return getattr(self, "k", 0) or len(centres) or max(assignment, default=0)
+    def listed_names(self) -> tuple[str, ...]:
+        """The names that were given to those points, if any."""
+        return getattr(self, _with(self.inputs(), "names"), ())
 
     def unordered(self) -> Hashable:
-        """The data without their order or their names."""
-        data = structs.asdict(self)
-        for name in ("labels", "setting", "target"):
-            data.pop(name, None)
-        if data.get("assignment") and data.get("points"):
-            clusters: dict[int, list[Point]] = {}
-            for point, cluster in zip(data["points"], data.pop("assignment"), strict=True):
-                clusters.setdefault(cluster, []).append(point)
-            data["points"] = tuple(tuple(sorted(cluster)) for cluster in clusters.values())
-        return tuple(tuple(sorted(v)) if _is_nested(v) else v for v in data.values())
+        """What identifies the problem, with no order where that does not matter."""
+        inputs, listing = self.inputs(), self._listing()
+        data = {name: getattr(self, name) for name in inputs if inputs[name].identifies}
+        if listing in data and inputs[listing].unordered:
+            points = data[listing]
+            # Whatever belongs to a point moves with it.
+            for name in [n for n in data if inputs[n].per_point == "values" and data[n]]:
+                points = tuple(zip(points, data.pop(name), strict=True))
+            if data.get(grouping := _with(inputs, "groups")):
+                groups: dict[Any, list[Any]] = {}
+                for point, group in zip(points, data.pop(grouping), strict=True):
+                    groups.setdefault(group, []).append(point)
+                points = tuple(tuple(sorted(group)) for group in groups.values())
+            data[listing] = points
+        return tuple(tuple(sorted(v)) if v and inputs[n].unordered else v for n, v in data.items())
+
+    def _listing(self) -> str:
+        """The first input that lists points of its own."""
+        for name, declared in self.inputs().items():
+            if declared.spatial and not declared.by_name and _is_nested(getattr(self, name)):
+                return name
+        return ""
 
     def _check_dimensions(self) -> None:
         sizes = {
@@ -102,34 +140,70 @@ class Givens(Struct):
             if declared.spatial and (value := getattr(self, name))
         }
         if len(set(sizes.values())) > 1:
+            usual = sizes.get(self._listing(), next(iter(sizes.values())))
             found = ", ".join(f"{size} in {name}" for name, size in sizes.items())
             raise InputError(
                 f"The numbers of coordinates differ: {found}. Give every point the same number, "
-                'and put brackets round each point, as in "(0,0) (2,0)".'
+                'and put brackets round each point, as in "(0,0) (2,0)".',
+                next(name for name in sizes if sizes[name] != usual),
             )
 
     def _check_counts(self) -> None:
-        limits.at_most(self.cluster_count(), limits.CLUSTERS, "clusters")
         count = len(self.listed_points())
-        for name in ("assignment", "labels"):
-            entries = len(getattr(self, name, ()))
+        for name, declared in self.inputs().items():
+            entries = len(getattr(self, name) or ()) if declared.per_point else 0
             if count and entries and entries != count:
                 raise InputError(
                     f"The length of {name} is {entries}, but the number of points is {count}. "
-                    "Give one for each point."
+                    "Give one for each point.",
+                    name,
                 )
 
 
-def _named_points(raw: Any, values: Mapping[str, Any]) -> tuple[Point, ...]:
-    """The points that text such as "A1, C1" or "x1 x4" names; none if it is not all names."""
-    points = values.get("points", ())
-    names = point_names(len(points), values.get("labels", ()))
-    by_name = {name.typed.lower(): point for name, point in zip(names, points, strict=False)}
-    words = raw.replace(",", " ").split() if isinstance(raw, str) else raw
-    if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
-        return ()
-    keys = [word.replace("_", "").lower() for word in words if word != "and"]
-    return tuple(by_name[key] for key in keys) if by_name.keys() >= set(keys) else ()
+def _by_field(given_type: type[Givens], raw: Mapping[str, Any]) -> dict[str, Any]:
+    """`raw` under the fields' own names, in the order of the fields."""
+    inputs = given_type.inputs()
+    fields = {
+        name.replace(*words): name for name in inputs for words in inputs[name].spellings
+    } | dict(zip(inputs, inputs, strict=True))
+    found = {}
+    for spelt, value in raw.items():
+        if (name := fields.get(spelt.replace("-", "_"))) is None:
+            raise unknown("input", spelt, inputs)
+        if name in found:
+            raise InputError(f"{name} is given twice. Keep one.", name)
+        found[name] = value
+    return {name: found[name] for name in inputs if name in found}
+
+
+def _with(inputs: Mapping[str, Input], per_point: str) -> str:
+    return next((name for name in inputs if inputs[name].per_point == per_point), "")
+
+
+def _named(listed: Data, inputs: Mapping[str, Input], values: Mapping[str, Any]) -> Named:
+    labels = values.get(_with(inputs, "names"), listed.names)
+    names = point_names(len(listed.rows), labels if len(labels) == len(listed.rows) else ())
+    return Named(listed.rows, tuple(name.typed for name in names))
+
+
+def _shown(value: Any, names: tuple[str, ...] = ()) -> str:
+    if not isinstance(value, tuple):
+        return plain(value)
+    places = range(len(value))
+    texts = [
+        f"{names[i] if names else ''}({_shown(value[i])})" if _is_nested(value) else plain(value[i])
+        for i in (*places[:_MOST_SHOWN], *places[_MOST_SHOWN:][-1:])
+    ]
+    if len(texts) == len(value):
+        return ", ".join(texts)
+    return f"{', '.join(texts[:-1])}, ..., {texts[-1]} ({len(value):,} in all)"
+
+
+@cache
+def _takes_zero(declared: Input) -> bool:
+    with suppress(InputError):
+        return bool(declared.read(0) == 0)
+    return False
 
 
 def _is_nested(value: object) -> bool:

@@ -1,7 +1,8 @@
 """`solve` and `show`: one problem at a time."""
 
+import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -49,11 +50,14 @@ def _typed_inputs(arguments: list[str]) -> dict[str, Any]:
     return {name: " ".join(values) for name, values in words.items()}
 
 
-def _typed_answers(pairs: Sequence[str]) -> dict[str, str]:
+def _typed_answers(pairs: Sequence[str], parts: Iterable[str]) -> dict[str, str]:
+    # In American spelling too.
+    respelt = {re.sub(r"(?<=[bt])re(?=s?(?:_|$))", "er", part): part for part in parts}
     answers = {}
     for pair in pairs:
         name, equals, text = pair.partition("=")
-        name = name.strip().replace("-", "_").replace("center", "centre")
+        name = name.strip().replace("-", "_")
+        name = respelt.get(name, name)
         if not equals:
             raise InputError(f"--answer {quoted(pair)} names no part. Write --answer objective=8.")
         if name in answers:
@@ -149,7 +153,10 @@ def _deliver(
     add_help_option=False,
 )
 @click.argument("kind", required=False)
-@options.file("--data", "TABLE", "Take the points from a CSV, TSV or xlsx file.")
+@options.file("--data", "TABLE", "Take the points, or a table, from a CSV, TSV or xlsx file.")
+@click.option(
+    "--columns", default="", metavar="LIST", help="Its coordinates, by heading or number."
+)
 @options.file("--given", "FILE.json", "Take the inputs from a JSON file.")
 @click.option("--answer", multiple=True, metavar="NAME=TEXT", help="Mark an answer of your own.")
 @_delivery
@@ -160,6 +167,7 @@ def solve(
     /,
     kind: str | None,
     data: Path | None,
+    columns: str,
     given: Path | None,
     answer: tuple[str, ...],
     choices: bool,
@@ -181,13 +189,17 @@ def solve(
     from byhand.authoring.given_files import gathered
     from byhand.classroom.questions import own_problem
 
-    raw = gathered(entry, _typed_inputs(context.args), given, data)
+    raw = gathered(entry, _typed_inputs(context.args), given, data, columns)
+    notes: dict[str, str] = {}
+    entry.load().given_type.read(raw, notes)
+    for note in notes.values():
+        tell(note)
     problem = own_problem(entry, raw, choices)
     verdicts = {}
     if answer:
         from byhand.marking.marker import mark
 
-        verdicts = mark(problem, _typed_answers(answer), kinds)
+        verdicts = mark(problem, _typed_answers(answer, entry.load().links), kinds)
     _deliver(problem, 0, verdicts, **delivery)
 
 

@@ -5,6 +5,12 @@ from pathlib import Path
 from byhand import limits
 from byhand.errors import InputError
 
+# What spreadsheets write. Among all encodings, a short list of names is often taken for a rare one.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1250", "cp1251", "gb18030", "cp932", "cp949"),
+)
+
 
 def file_bytes(path: Path) -> bytes:
     with path.open("rb") as file:
@@ -19,7 +25,7 @@ def file_bytes(path: Path) -> bytes:
 def decoded(path: Path, data: bytes) -> str:
     from chardet import detect
 
-    encoding = detect(data, max_bytes=limits.FILE_BYTES)["encoding"]
+    encoding = detect(data, max_bytes=limits.FILE_BYTES, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None or "\0" in (text := data.decode(encoding, errors="replace")):
         raise InputError(f"{path} is not text. Save it as UTF-8.")
     return text

@@ -37,19 +37,37 @@ def heading_key(text: str) -> str:
     return re.sub(r"[\W_]", "", text.casefold())
 
 
+def column_headed(path: Path | str, header: Row, heading: str) -> int:
+    """The column that a user names. An exact heading wins over one in another case or spelling."""
+    found = _columns(header, {heading: [heading.strip()]})
+    if not found:
+        raise InputError(
+            f"{path} has no column headed {quoted(heading.strip())}. "
+            f"Its headings are {quoted(', '.join(filter(None, header.cells)), 200)}."
+        )
+    return found[heading]
+
+
 class Table(NamedTuple):
-    path: Path
+    # Or words for where a table came from that is in no file.
+    path: Path | str
     # Without the empty rows.
     rows: list[Row]
     # Empty for a spreadsheet.
     separator: str = ""
+    # By row number, how many cells a row of text had with the empty ones at its end.
+    widths: Mapping[int, int] = {}
+
+    def top(self) -> list[Row]:
+        """The rows that a header may be among."""
+        return self.rows[:_MOST_TITLE_ROWS]
 
     def headed(self, spellings: Mapping[str, Sequence[str]], needed: Iterable[str] = ()) -> Headed:
         """Finds the header: the first of the rows near the top with most of the expected columns.
 
         `spellings` maps a column's name to its headings, the most trusted first.
         """
-        top = self.rows[:_MOST_TITLE_ROWS]
+        top = self.top()
         found = [_columns(row, spellings) for row in top]
         index = max(range(len(top)), key=lambda index: len(found[index]))
         header, columns = top[index], found[index]

@@ -1,4 +1,4 @@
-"""Points and lists of numbers, as typed text or JSON data."""
+"""Points, matrices and lists of numbers: typed, pasted, from a file or as JSON data."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,10 +8,13 @@ from typing import Any
 from byhand import limits
 from byhand.errors import InputError, quoted
 from byhand.maths.exact import Point, Q
+from byhand.reading.data import Data, data_in, matrix_in, turned
+from byhand.reading.distances import completed, distances_in, holds_distances
+from byhand.reading.grid import Table
 from byhand.reading.numbers import read_rational
+from byhand.reading.pastes import LONGEST, DataFile, pasted_table, without_rules
 from byhand.reading.text import GROUP, inside, masked, split, tidied
 
-_LONGEST = 1_000_000
 _EXAMPLE = 'Write them as "1, 2, 3" or "(0,0) (2,0)".'
 _NAME = r"[A-Za-z][A-Za-z0-9]{0,30}"
 _NAMED = re.compile(rf"({_NAME})(?: ?[=:] ?| ?(?=[(\[{{])|,? (?=[-+.\d])|,(?=[-+.\d]))")
@@ -27,7 +30,7 @@ def _at(place: str) -> Iterator[None]:
 
 
 def _prepared(raw: str) -> str:
-    limits.at_most(len(raw), _LONGEST, "characters")
+    limits.at_most(len(raw), LONGEST, "characters")
     text = re.sub(r",? ?(?:\band\b|&) ?", ", ", tidied(raw))
     # Braces are left for sets alone.
     text = re.sub(r"(?<!\d)\\[dt]?frac ?\{([^{}]*)\} ?\{([^{}]*)\}", r"\1/\2", text)
@@ -126,7 +129,7 @@ def _listing(text: str) -> str:
 
 
 def _typed_points(raw: str) -> list[str]:
-    text = _listing(_prepared(raw))
+    text = _listing(_prepared(without_rules(raw)))
     outline = masked(text)
     if re.search(rf"(?<![-+/]){GROUP}(?!/)", outline):
         return list(filter(None, split(text, _BETWEEN_POINTS)))
@@ -146,10 +149,7 @@ def _check_names(names: Sequence[str]) -> None:
                 raise InputError(f"{name} stands in place {number}. List them in order from mu1.")
 
 
-def read_labelled_points(
-    raw: Any, dimensions: int = limits.DIMENSIONS
-) -> tuple[tuple[Point, ...], tuple[str, ...]]:
-    """At least one point, all of one size, and their names if they were typed with names."""
+def _listed(raw: Any, dimensions: int) -> Data:
     entries = _typed_points(raw) if isinstance(raw, str) else _entries(raw)
     limits.at_most(len(entries), limits.POINTS, "points")
     if not entries:
@@ -165,8 +165,106 @@ def read_labelled_points(
                 f"{len(points[-1])} in point {position}. Give every point the same number."
             )
     _check_names(names)
-    return tuple(points), tuple(filter(None, names))
+    return Data(tuple(points), tuple(filter(None, names)))
+
+
+def _source(raw: Any) -> tuple[Any, str]:
+    """A table if `raw` is laid out as one, or else `raw`; and the columns that were asked for."""
+    if isinstance(raw, DataFile):
+        return raw.content, raw.columns
+    return (pasted_table(raw) if isinstance(raw, str) else None) or raw, ""
+
+
+def read_data(raw: Any, dimensions: int = limits.DIMENSIONS) -> Data:
+    """At least one point, all of one size, and their names if they were given with names."""
+    if isinstance(raw, Data):
+        return raw
+    source, columns = _source(raw)
+    if not isinstance(source, Table):
+        return _listed(source, dimensions)
+    if not columns and holds_distances(source):
+        raise InputError(
+            f"The numbers in {source.path} seem to be distances between points, not coordinates. "
+            "Give them to a kind that takes distances, or head the columns x, y and so on."
+        )
+    return data_in(turned(source), columns, dimensions)
 
 
 def read_points(raw: Any, dimensions: int = limits.DIMENSIONS) -> tuple[Point, ...]:
-    return read_labelled_points(raw, dimensions)[0]
+    return read_data(raw, dimensions).rows
+
+
+def read_data_table(raw: Any) -> Data:
+    """Data as they stand, for a kind that may take either the rows or the columns as points."""
+    if isinstance(raw, Data):
+        return raw
+    source, columns = _source(raw)
+    if isinstance(source, Table):
+        data = data_in(source, columns, limits.POINTS)
+    else:
+        data = _listed(source, limits.POINTS)
+    limits.at_most(min(len(data.rows), len(data.rows[0])), limits.DIMENSIONS, "coordinates")
+    return data
+
+
+def read_matrix_data(raw: Any, width: int = limits.PAIRED_POINTS) -> Data:
+    """Rows of one length. A plain list of numbers is one row."""
+    if isinstance(raw, Data):
+        return raw
+    source, columns = _source(raw)
+    if isinstance(source, Table):
+        return data_in(source, columns, width) if columns else matrix_in(source, width)
+    try:
+        data = _listed(source, width)
+    except InputError as error:
+        message = re.sub(r"\bpoint(?=s?\b)", "row", str(error)).replace("coordinates", "entries")
+        raise InputError(message.replace("a row in decimals", "a point in decimals")) from None
+    is_flat = isinstance(source, str) and not re.search(r"[;\n]|[)\]}].*[(\[{]", source.strip())
+    if is_flat and len(data.rows[0]) == 1:
+        limits.at_most(len(data.rows), width, "entries in a row")
+        return Data((tuple(number for (number,) in data.rows),))
+    return data
+
+
+def read_distances(raw: Any) -> Data:
+    """A square table, from the whole of it or from one triangle."""
+    if isinstance(raw, Data):
+        return raw
+    source, _ = _source(raw)
+    if isinstance(source, Table):
+        return distances_in(source)
+    entries = _typed_points(source) if isinstance(source, str) else _entries(source)
+    limits.at_most(len(entries), limits.PAIRED_POINTS, "rows")
+    rows = []
+    for position, entry in enumerate(entries, 1):
+        with _at(f"row {position}"):
+            rows.append(read_point(entry, limits.PAIRED_POINTS))
+    names = [_without_name(entry)[0] for entry in entries if isinstance(entry, str)]
+    square = completed(rows)
+    return Data(square, tuple(names) if all(names) and len(names) == len(square) else ())
+
+
+def read_matrices(raw: Any) -> list[Data]:
+    """Each in its own brackets or TeX environment, or with an empty line between them."""
+    if isinstance(raw, str):
+        limits.at_most(len(raw), LONGEST, "characters")
+        raw = re.findall(r"(?s)\\begin\{.*?\\end\{\w+\}", raw) or _typed_matrices(raw)
+    entries = _entries(raw)
+    if not entries:
+        raise InputError('There are no matrices. Write them as "[2 1; 1 2] [1 0; 0 3]".')
+    matrices = []
+    for position, entry in enumerate(entries, 1):
+        with _at(f"matrix {position}"):
+            matrices.append(read_matrix_data(entry))
+    return matrices
+
+
+def _typed_matrices(raw: str) -> list[str]:
+    if not re.search(r"[(\[]", raw):
+        return [block for block in re.split(r"\n\s*\n", raw) if block.strip()]
+    text = _prepared(raw)
+    inner = inside(text)
+    # The brackets of the whole list, but not those of one matrix of rows.
+    if inner and (text[0] == "{" or re.match(r"[(\[]\s*[(\[]|\[[^\]]*;", inner)):
+        text = inner
+    return list(filter(None, split(text, _BETWEEN_POINTS)))

@@ -5,17 +5,16 @@ import io
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from byhand.errors import InputError
-from byhand.reading.data import givens_in
 from byhand.reading.files import decoded, file_bytes
 from byhand.reading.grid import DateText, Row, Table
-from byhand.reading.workbooks import first_sheet, is_workbook
 
 # Where two split equally many rows, the earlier wins: a comma may be a decimal comma.
 _SEPARATORS = "\t;|,"
 _SAMPLE = 20_000
+# A code fence, or the rule under a header in Markdown or plain text.
+_FURNITURE = re.compile(r"(?:```|~~~)[\w-]*|(?=.*(?:--|==|:-|-:))[-=+|: ]+")
 
 
 def _rows(grid: Iterable[Iterable[str]]) -> list[Row]:
@@ -48,8 +47,7 @@ def _separator(text: str) -> str:
     return best if rows_split(best) else ","
 
 
-def _text_table(path: Path, data: bytes) -> Table:
-    text = decoded(path, data)
+def text_table(path: Path | str, text: str) -> Table:
     declared = re.match(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE)
     text = text[declared.end() :] if declared else text
     separator = declared[1] if declared else _separator(text)
@@ -62,22 +60,32 @@ def _text_table(path: Path, data: bytes) -> Table:
         raise InputError(
             f"Row {len(grid) + 1} of {path} cannot be read ({error}). Check its quotation marks."
         ) from None
-    return Table(path, _rows(grid), separator)
+    if separator == "|":
+        # Markdown starts a row with a bar, and may set a cell in bold or as code.
+        bare = (cells[1:] if cells and not cells[0].strip() else cells for cells in grid)
+        if text.count("\n|") + text.count("\n |") or text.lstrip().startswith("|"):
+            grid = list(bare)
+        grid = [[re.sub(r"^(\*\*|`)(.+)\1\s*$", r"\2", cell) for cell in cells] for cells in grid]
+    rows = [row for row in _rows(grid) if not _is_furniture(row, separator)]
+    return Table(path, rows, separator, dict(enumerate(map(len, grid), 1)))
+
+
+def _is_furniture(row: Row, separator: str) -> bool:
+    if separator == "|" and all(re.fullmatch(r":?-+:?", cell) for cell in row.cells):
+        return True
+    return len(row.cells) == 1 and bool(_FURNITURE.fullmatch(row.cells[0]))
 
 
 def read_table(path: Path) -> Table:
     """At least one row. A workbook gives its first sheet that shows anything."""
+    from byhand.reading.workbooks import first_sheet, is_workbook
+
     data = file_bytes(path)
     table = (
         Table(path, _rows(first_sheet(path, data)))
         if is_workbook(data)
-        else _text_table(path, data)
+        else text_table(path, decoded(path, data))
     )
     if not table.rows:
         raise InputError(f"{path} is empty. Give a table with at least one row.")
     return table
-
-
-def read_data(path: Path) -> dict[str, Any]:
-    """Raw givens: "points", and "labels" where a column has a usable name for each point."""
-    return givens_in(read_table(path))

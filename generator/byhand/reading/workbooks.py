@@ -16,6 +16,10 @@ _MOST_UNPACKED = 5 * limits.FILE_BYTES
 _MOST_CELLS = 5_000_000
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})(\d{1,8})"[^<>]*(?<!/)>')
 _ERROR_CELL = re.compile(rb'(<(?:\w+:)?c [^<>]*?\b)t="e"')
+_NUMBER_CELL = re.compile(rb'(<c r="\w+"(?: s="(\d+)")?)(?: t="n")?><v>(\d+)</v>')
+_PADDED_ODS = re.compile(rb'office:value-type="float" office:value="\d+"(?=[^<>]*><text:p>0\d+<)')
+# A spreadsheet keeps this many digits of a number.
+_DIGITS = 15
 
 
 def is_workbook(data: bytes) -> bool:
@@ -34,8 +38,33 @@ def _grid_size(sheet: bytes) -> int:
     return rows * columns
 
 
+def _paddings(styles: bytes) -> dict[bytes, int]:
+    """By style number, the width of each format such as 000, which shows 7 as 007."""
+    codes = {
+        found[1]: len(zeros[1])
+        for tag in re.findall(rb"<numFmt [^<>]*>", styles)
+        if (found := re.search(rb'numFmtId="(\d+)"', tag))
+        and (zeros := re.search(rb'formatCode="(0{2,40})"', tag))
+    }
+    formats = styles.partition(b"<cellXfs")[2].partition(b"</cellXfs")[0]
+    used = re.findall(rb'<xf (?:[^<>]*?numFmtId="(\d+)")?', formats)
+    return {b"%d" % number: codes[code] for number, code in enumerate(used) if code in codes}
+
+
+def _as_shown(content: bytes, paddings: dict[bytes, int]) -> bytes:
+    """With text in place of what calamine would lose: errors, leading zeros and long integers."""
+
+    def shown(cell: re.Match[bytes]) -> bytes:
+        digits = cell[3].zfill(paddings.get(cell[2] or b"0", 0))
+        is_lost = digits != cell[3] or len(digits.rstrip(b"0")) > _DIGITS
+        return b'%b t="str"><v>%b</v>' % (cell[1], digits) if is_lost else cell[0]
+
+    content = _PADDED_ODS.sub(b'office:value-type="string"', content)
+    return _NUMBER_CELL.sub(shown, _ERROR_CELL.sub(rb'\1t="str"', content))
+
+
 def _repacked(path: Path, data: bytes) -> bytes:
-    """The same workbook, if it is of a sensible size, with errors such as #NAME? as text.
+    """The same workbook, if it is of a sensible size, with its cells as they are shown.
 
     A small file can unpack to a huge one, or have one far cell that makes a huge grid.
     """
@@ -43,20 +72,21 @@ def _repacked(path: Path, data: bytes) -> bytes:
     with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(packed, "w") as copy:
         if sum(member.file_size for member in archive.infolist()) > _MOST_UNPACKED:
             raise _too_large(path)
+        has_styles = "xl/styles.xml" in archive.namelist()
+        paddings = _paddings(archive.read("xl/styles.xml")) if has_styles else {}
         for member in archive.infolist():
             with archive.open(member) as file:
                 content = file.read(member.file_size)
             if _grid_size(content) > _MOST_CELLS:
                 raise _too_large(path)
-            # calamine gives an error as an empty cell, which would pass for no answer.
-            copy.writestr(member.filename, _ERROR_CELL.sub(rb'\1t="str"', content))
+            copy.writestr(member.filename, _as_shown(content, paddings))
     return packed.getvalue()
 
 
 def _text(value: object) -> str:
     if isinstance(value, float):
-        # A spreadsheet shows 15 digits; any more are noise from its binary arithmetic.
-        return str(int(value)) if value.is_integer() and abs(value) < 1e18 else f"{value:.15g}"
+        # Any more digits are noise from binary arithmetic.
+        return f"{value + 0:.{_DIGITS}g}"
     return str(value) if isinstance(value, str | int) else DateText(value)
 
 
