@@ -2,7 +2,6 @@ import pytest
 
 from byhand import kit
 from byhand.errors import InputError
-from byhand.kit import inputs
 from helpers import solve
 
 POINTS = "A1(2,10), A2(2,5), B1(5,8), C1(1,2)"
@@ -33,7 +32,7 @@ class Given(kit.Givens):
     teams: kit.Assignment = ()
     pick: kit.PointNumber = 0
     square: kit.Matrix = ()
-    k: inputs.Whole = 1
+    k: kit.Whole = 1
 
 
 @pytest.mark.parametrize(
@@ -97,5 +96,5 @@ def test_a_table_is_shown_back():
     notes = {}
     Given.read({"dots": "id\tname\tx\n1\tA\t0.5\n2\tB\t7"}, notes)
     assert notes["dots"] == (
-        "Read dots as A(1/2), B(7). Columns used: 'x'. Not used as numbers: 'id', 'name'."
+        "Read dots as A(0.5), B(7). Columns used: 'x'. Not used as numbers: 'id', 'name'."
     )

@@ -7,10 +7,14 @@ from byhand.errors import InputError
 CLASS = [("007", "Zoë O'Brien"), ("7", "Дмитрий Ким"), ("8", "Дмитрий Ким")]
 
 
+def pairs(roster):
+    return [(student.id, student.name) for student in roster.students]
+
+
 def read(tmp_path, text, encoding="utf-8", columns=""):
     path = tmp_path / "class.csv"
     path.write_bytes(text.encode(encoding))
-    return class_list(path, columns).students
+    return pairs(class_list(path, columns))
 
 
 def rows(pattern):
@@ -42,7 +46,7 @@ def test_a_workbook_keeps_text_ids_and_whole_numbers(tmp_path):
     for row in [["Week 3"], [], ["ID", "Name"], CLASS[0], [7, CLASS[1][1]], [8.0, CLASS[2][1]]]:
         book.active.append(row)
     book.save(tmp_path / "class.xlsx")
-    assert class_list(tmp_path / "class.xlsx").students == CLASS
+    assert pairs(class_list(tmp_path / "class.xlsx")) == CLASS
 
 
 def test_a_list_of_names_alone_serves_as_ids(tmp_path):
@@ -85,7 +89,7 @@ def test_a_blank_id_falls_back_and_the_columns_are_reported(tmp_path):
     path = tmp_path / "class.csv"
     path.write_text("Last name,First name,ID number,Email,Room\nPage,A,1,a@x,H1\nDate,B,,b@x,\n")
     roster = class_list(path)
-    assert roster.students == [("1", "A Page"), ("b@x", "B Date")]
+    assert pairs(roster) == [("1", "A Page"), ("b@x", "B Date")]
     assert "'ID number' for 1 and 'Email' for 1" in roster.note
     assert roster.column("room") == {"1": "H1", "b@x": ""}
     with pytest.raises(InputError, match="no column headed 'seat'"):
@@ -123,6 +127,11 @@ def test_a_workbook_gives_ids_as_it_shows_them(tmp_path):
         book.save(tmp_path / "class.xlsx")
         return tmp_path / "class.xlsx"
 
-    assert class_list(saved(7, "000")).students == [("007", "A")]
+    assert pairs(class_list(saved(7, "000"))) == [("007", "A")]
     with pytest.raises(InputError, match="spreadsheet has changed"):
         class_list(saved(1.23456789012345e18, "0"))
+
+
+def test_an_encoding_that_had_to_be_judged_is_reported(tmp_path):
+    (tmp_path / "class.csv").write_bytes("id,name\n1,Al\n2,Zoë Müller\n".encode("cp1252"))
+    assert "Windows-1252: if 'Zoë Müller'" in class_list(tmp_path / "class.csv").note

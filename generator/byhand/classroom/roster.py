@@ -121,7 +121,7 @@ def _check_unused(path: Path, found: Headed, ids: list[int], names: list[int]) -
 
 
 def _check_width(table: Table, header: Row, row: Row) -> None:
-    """A comma that is not in quotation marks moves every later cell of its row."""
+    """A comma outside quotation marks moves every later cell of its row."""
     if table.separator != ",":
         return
     width, usual = table.widths[row.number], table.widths[header.number]
@@ -207,7 +207,14 @@ def class_list(path: Path, columns: str = "") -> Roster:
         students.append(Student(id, name))
     if not students:
         raise InputError(f"{path} lists no students. Add a row for each below the header.")
-    return Roster(students, _note(path, header, id_sources, names, footers), path, header, rows)
+    note = _note(path, header, id_sources, names, footers)
+    accented = next((student.name for student in students if not student.name.isascii()), "")
+    if accented and not table.encoding.lower().startswith("utf"):
+        note += (
+            f" It was read as {table.encoding}: if {quoted(accented)} is misspelt, "
+            "save it as CSV UTF-8 or xlsx."
+        )
+    return Roster(students, note, path, header, rows)
 
 
 def read_roster(path: Path) -> list[Student]:

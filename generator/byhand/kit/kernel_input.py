@@ -27,10 +27,10 @@ _SPELLINGS = {
     "σ": "sigma",
     "γ": "gamma",
 }
-_VECTOR = r"(?<![a-z])[a-z](?:[ij12]|')?(?![a-z])"
+_VECTOR = r"(?<![a-z])[a-z][ij12]?(?![a-z])"
 _TRANSPOSED = r"\^ ?(?:t|⊤|\\top|\{(?:t|\\top)\})"
 _DOT = re.compile(
-    rf"(?<![a-z])[a-z][ij12]?(?: ?(?:{_TRANSPOSED}|') ?[.*]?| ?[.*@]) ?{_VECTOR}"
+    rf"(?<![a-z])[a-z][ij12]?(?: ?{_TRANSPOSED} ?[.*]?| ?[.*@]) ?[a-z][ij12]?(?![a-z])"
     rf"|[<(] ?{_VECTOR} ?, ?{_VECTOR} ?[>)]|\bxy\b"
 )
 _GAP = re.compile(rf"(?:\|\|?|\() ?{_VECTOR} ?- ?{_VECTOR} ?(?:\|\|?|\))2?\^(?:2|[({{]2[)}}])")
@@ -66,7 +66,7 @@ def _rbf(values: list[Exact]) -> dict[str, Any]:
 
 
 def _from_formula(raw: str, text: str) -> dict[str, Any]:
-    """The formula is a function of one dot product or squared distance, and is told by its values."""
+    """A function of one dot product or squared distance, which is told by its values."""
     body = text.rpartition("=")[2]
     is_rbf = bool(_GAP.search(body))
     body = (_GAP if is_rbf else _DOT).sub("(x)", body)

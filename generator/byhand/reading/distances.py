@@ -91,7 +91,11 @@ def distances_in(table: Table) -> Data:
         raise InputError(
             f"The rows and columns of {table.path} are in different orders. Sort them."
         )
-    orders = (down, across, across[1:], across[:1] + down, across[1:2] + down, down + across[-1:])
+    if len(rows[0]) > len(rows[-1]) or not down:
+        joined = down + across[-1:]
+    else:
+        joined = across[: across.index(down[0]) if down[0] in across else None][-1:] + down
+    orders = (down, across, across[1:], joined)
     fitting = (n for n in orders if len(set(n)) == len(n) == len(square) and set(down) <= set(n))
     names = next(fitting, [])
     is_whole = tuple(rows) == square

@@ -22,14 +22,15 @@ def file_bytes(path: Path) -> bytes:
     return data
 
 
-def decoded(path: Path, data: bytes) -> str:
+def decoded(path: Path, data: bytes) -> tuple[str, str]:
+    """The text, and the name of its encoding."""
     from chardet import detect
 
     encoding = detect(data, max_bytes=limits.FILE_BYTES, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None or "\0" in (text := data.decode(encoding, errors="replace")):
         raise InputError(f"{path} is not text. Save it as UTF-8.")
-    return text
+    return text, encoding
 
 
 def file_text(path: Path) -> str:
-    return decoded(path, file_bytes(path))
+    return decoded(path, file_bytes(path))[0]

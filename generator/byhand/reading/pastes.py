@@ -108,7 +108,7 @@ def data_file(path: Path, columns: str = "") -> DataFile:
 
     content = file_bytes(path)
     if not is_workbook(content):
-        text = decoded(path, content)
+        text, _ = decoded(path, content)
         if (cells := _without_tex(text)) != text and not _is_typed(cells):
             return DataFile(text_table(path, cells), columns)
         if not columns and len(text) <= LONGEST and _has_typed_points(text):

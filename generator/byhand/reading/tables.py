@@ -81,11 +81,11 @@ def read_table(path: Path) -> Table:
     from byhand.reading.workbooks import first_sheet, is_workbook
 
     data = file_bytes(path)
-    table = (
-        Table(path, _rows(first_sheet(path, data)))
-        if is_workbook(data)
-        else text_table(path, decoded(path, data))
-    )
+    if is_workbook(data):
+        table = Table(path, _rows(first_sheet(path, data)))
+    else:
+        text, encoding = decoded(path, data)
+        table = text_table(path, text)._replace(encoding=encoding)
     if not table.rows:
         raise InputError(f"{path} is empty. Give a table with at least one row.")
     return table
