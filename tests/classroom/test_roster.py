@@ -134,4 +134,4 @@ def test_a_workbook_gives_ids_as_it_shows_them(tmp_path):
 
 def test_an_encoding_that_had_to_be_judged_is_reported(tmp_path):
     (tmp_path / "class.csv").write_bytes("id,name\n1,Al\n2,Zoë Müller\n".encode("cp1252"))
-    assert "Windows-1252: if 'Zoë Müller'" in class_list(tmp_path / "class.csv").note
+    assert "if 'Zoë Müller' is misspelt" in class_list(tmp_path / "class.csv").note

@@ -116,7 +116,7 @@ def _check_unused(path: Path, found: Headed, ids: list[int], names: list[int]) -
         if not names and are_names:
             raise InputError(
                 f"{path} has no column of names, unless it is {quoted(heading)}. Head that 'name' "
-                "or pass --columns name=HEADING. For papers without names, pass --columns name=none."
+                "or pass --columns name=HEADING (or name=none, for papers without names)."
             )
 
 
