@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from byhand.authoring.bank import Bank
 from byhand.classroom import records
 from byhand.classroom.folder import target
+from byhand.errors import InputError
 from byhand.formats.pages.layout import ignore
 
 if TYPE_CHECKING:
@@ -25,19 +26,32 @@ class Marks(NamedTuple):
 
 def mark_class(
     record: File,
-    responses: File,
+    responses: File | None = None,
     *,
     corrections: File | None = None,
+    gradebook: File | None = None,
+    gradebook_column: str | None = None,
     out: File | None = None,
     force: bool = False,
     banks: Iterable[File] = (),
     notify: Callable[[str], None] = ignore,
 ) -> Marks:
-    """Mark a table of responses, and write the marks, feedback and report into a folder."""
-    from byhand.classroom.scripts import classes, reports
+    """Mark a table of responses, and write the marks, feedback and report into a folder.
+
+    Without `corrections`, the desk's decisions are used if there are any.
+    """
+    from byhand.classroom.scripts import classes, files, reports
+    from byhand.classroom.scripts.gradebook import Gradebook
 
     folder = target(Path(out) if out else None, force, "marks")
-    stored, decisions = records.load(Path(record)), Path(corrections) if corrections else None
-    marked = classes.mark_class(stored, Path(responses), decisions, Bank(listed(banks)), notify)
-    reports.write_reports(marked, folder)
+    if gradebook_column and not gradebook:
+        raise InputError("--gradebook-column needs --gradebook. Give the exported gradebook too.")
+    stored = records.load(Path(record))
+    table = files.table_at(Path(responses) if responses else None)
+    decisions = files.corrections_for(Path(record), table, corrections, notify)
+    book = (
+        Gradebook(Path(gradebook), stored.settings.title, gradebook_column) if gradebook else None
+    )
+    marked = classes.mark_class(stored, table, decisions, Bank(listed(banks)), notify)
+    reports.write_reports(marked, folder, book, notify)
     return Marks(marked.results, marked.queries, folder)

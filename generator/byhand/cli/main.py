@@ -14,7 +14,7 @@ from byhand.errors import InputError, quoted
 
 @click.group(
     commands=[
-        *(sheets.sheet, sheets.reprint, problems.solve, problems.show, mark.mark),
+        *(sheets.sheet, sheets.reprint, problems.solve, problems.show, mark.mark, mark.desk),
         *(study.drill, study.serve, study.progress, bank.list_kinds, bank.check, bank.new),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

@@ -1,6 +1,7 @@
-"""`mark`: from a class's responses to marks, feedback and a report."""
+"""`mark` and `desk`: from a class's responses to marks, feedback and a report."""
 
 from collections import Counter
+from pathlib import Path
 from typing import Any
 
 import click
@@ -10,11 +11,19 @@ from byhand.cli.output import tell, working
 
 _MOST_SHOWN = 8
 
+_scripts = options.together(
+    click.argument("record", type=options.PATH, metavar="RECORD.json"),
+    click.argument("responses", type=options.PATH, required=False),
+)
+
 
 @click.command()
-@click.argument("record", type=options.PATH, metavar="RECORD.json")
-@click.argument("responses", type=options.PATH)
-@options.file("--corrections", "FILE", "Your decisions: to-settle.csv with its actions filled in.")
+@_scripts
+@options.file(
+    "--corrections", "FILE", "to-settle.csv with its actions filled in. Default: the desk's."
+)
+@options.file("--gradebook", "FILE", "An export from Canvas or Moodle, to add the marks to.")
+@click.option("--gradebook-column", metavar="NAME", help="Its column. Default: the quiz's title.")
 @options.out
 @options.force
 @options.banks
@@ -22,7 +31,8 @@ _MOST_SHOWN = 8
 def mark(jobs: int | None, **arguments: Any) -> None:
     """Mark a class: marks, feedback pages and a report.
 
-    RESPONSES is a table in CSV, TSV or xlsx; `--format responses` writes a blank one.
+    RESPONSES is a table in CSV, TSV or xlsx, or the folder that `byhand scan` wrote;
+    `--format responses` writes a blank table. Leave it out if the scripts were typed at the desk.
     """
     from byhand import api
     from byhand.classroom.scripts.reports import TO_SETTLE
@@ -38,4 +48,49 @@ def mark(jobs: int | None, **arguments: Any) -> None:
         for entry in to_settle[:_MOST_SHOWN]:
             where = (entry.id, entry.row and f"row {entry.row}", entry.question, entry.part)
             tell(f"  {', '.join(filter(None, where))}: {entry.problem}")
-        tell(f"Fill in the actions in {folder / TO_SETTLE}, then mark again with --corrections.")
+        tell(
+            "Settle them with `byhand desk`, and mark again. "
+            f"Or fill in the actions in {folder / TO_SETTLE}, and give it to --corrections."
+        )
+
+
+@click.command()
+@_scripts
+@options.file("--corrections", "FILE", "Where decisions are kept. Default: desk.csv by RESPONSES.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="Default: 8643, or any that is free."
+)
+@options.flag("--no-browser", "Only print the address.")
+@options.banks
+def desk(
+    record: Path,
+    responses: Path | None,
+    corrections: Path | None,
+    port: int | None,
+    no_browser: bool,
+    banks: tuple[Path, ...],
+) -> None:
+    """Settle what needs a person, or type scripts in, in the browser.
+
+    RESPONSES is as for `byhand mark`, which then finds your decisions.
+    """
+    from byhand.authoring.bank import Bank
+    from byhand.classroom import records
+    from byhand.classroom.scripts import files
+    from byhand.classroom.scripts.classes import Pile
+    from byhand.classroom.scripts.desk.app import USUAL_PORT, create_app
+    from byhand.classroom.scripts.desk.ledger import Ledger
+    from byhand.serving import Server
+
+    table = files.table_at(responses)
+    with working():
+        pile = Pile(records.load(record), table, Bank(banks), tell)
+        ledger = Ledger(pile, corrections or files.desk_file(record, table))
+    words = ["byhand", "mark", record, responses, corrections and "--corrections", corrections]
+    words += [word for bank in banks for word in ("--bank", bank)]
+    command = " ".join(f'"{word}"' if " " in str(word) else str(word) for word in words if word)
+    server = Server(create_app(ledger, command), port, USUAL_PORT)
+    print(server.address, flush=True)
+    tell(f"Each decision is saved at once in {ledger.path}. Press Ctrl-C to stop.")
+    server.run(open_browser=not no_browser)
+    tell(f"Now run: {command}")

@@ -61,9 +61,7 @@ def drill(
 @options.banks
 def serve(port: int | None, no_browser: bool, banks: tuple[Path, ...]) -> None:
     """Practise in the browser: drills, mock exams, your own problems."""
-    import webbrowser
     from contextlib import closing
-    from threading import Thread
 
     from byhand.authoring.bank import Bank
     from byhand.study.database import Database
@@ -75,10 +73,7 @@ def serve(port: int | None, no_browser: bool, banks: tuple[Path, ...]) -> None:
         server = Server(Drill(database, kinds), port)
         print(server.address, flush=True)
         tell("Only this computer can open that address. Press Ctrl-C to stop.")
-        if not no_browser:
-            # Some browsers do not return until they are closed.
-            Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
-        server.run()
+        server.run(open_browser=not no_browser)
 
 
 @click.command()

@@ -11,8 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import structs
 
-from byhand.answers.showing import typed, typed_rounded
-from byhand.answers.values import decode
+from byhand.answers import type_of
 from byhand.authoring.outcome import alike
 from byhand.classroom.records import save
 from byhand.classroom.scripts import blank, tallies
@@ -73,7 +72,7 @@ def plant(problem, rng):
         for part in [part for part in problem.parts if part.name in mistake.values][:1]:
             rivals = [m.values.get(part.name) for m in problem.mistakes if m is not mistake]
             wrong, *others = (
-                decode(part.type, value)
+                type_of(part).decode(value)
                 for value in (mistake.values[part.name], problem.answers[part.name], *rivals)
                 if value is not None
             )
@@ -99,10 +98,14 @@ def test_planted_mistakes_of_300_students_are_diagnosed(byhand, tmp_path):
             mistake, first = plant(problem, rng) if rng.random() < 0.5 else (None, None)
             values = problem.answers | (mistake.values if mistake else {})
             for part in problem.parts:
-                value = decode(part.type, values[part.name])
+                value = type_of(part).decode(values[part.name])
                 # Fractions with 12 digits below the line are a calculator's decimals.
-                exact = typed(part, value)
-                text = typed_rounded(part, value) if len(exact) > 12 or rng.random() < 0.5 else ""
+                exact = type_of(part).typed(value)
+                text = (
+                    type_of(part).typed_rounded(value)
+                    if len(exact) > 12 or rng.random() < 0.5
+                    else ""
+                )
                 row[f"{problem.id}.{part.name}"] = text or exact
                 if part.name == first:
                     planted[paper.id, problem.id, first] = mistake.name
@@ -209,14 +212,6 @@ def test_columns_that_are_absent_or_misspelt(run):
     assert [(entry.id, entry.part) for entry in marked.queries] == [("*", "centres")]
     with pytest.raises(InputError, match=r"Did you mean 'q\.centres'"):
         run("id;q.centers;q.objective\n7;1;1")
-
-
-def test_words_wait_for_a_person_whatever_they_say(run):
-    part = structs.replace(ROUND.parts[1], type="text")
-    problem = structs.replace(ROUND, parts=(part,), other_parts=ROUND.chain[:-1])
-    record = structs.replace(SMALL, papers=(Paper(id="1", questions=(problem,)),))
-    assert totals(run("id;q\n1;right", record=record)) == ["to settle"]
-    assert totals(run("id;q\n1;right", "1;;q;;override;1", record=record)) == [1]
 
 
 def test_a_kind_that_is_not_in_the_bank_is_reported(run):

@@ -1,10 +1,11 @@
 """What a person must settle, and the decisions that come back in the same table."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from byhand.classroom.scripts.columns import Column
+from byhand.classroom.scripts.columns import Column, checked_tie, tie
 from byhand.classroom.scripts.responses import ID_HEADINGS
 from byhand.errors import InputError, quoted, unknown
 from byhand.formats.spreadsheet import write_csv
@@ -12,16 +13,20 @@ from byhand.maths.exact import Q
 from byhand.reading.grid import heading_key
 from byhand.reading.numbers import read_rational
 from byhand.reading.tables import read_table
+from byhand.record.run import Record
 
 ON_MARKS = ("accept", "reject", "override", "void")
-ON_ANSWERS = (*ON_MARKS, "answer")
+ON_TEXT = ("answer", "blank")
+ON_ANSWERS = (*ON_MARKS, *ON_TEXT, "comment")
 ON_ROWS = ("assign", "version", "ignore")
-ACTIONS = (*ON_ANSWERS, *ON_ROWS, "absent")
+ACTIONS = (*ON_ANSWERS, *ON_ROWS, "absent", "sat")
 _WITH_VALUE = {
     "override": "the marks",
     "answer": "what the student wrote",
     "assign": "the student's id",
     "version": "the version",
+    "sat": "the version",
+    "comment": "what the student is to read",
 }
 EVERYONE = "*"
 
@@ -40,16 +45,25 @@ class Entry(NamedTuple):
     action: str = ""
     value: str = ""
 
+    @property
+    def cells(self) -> tuple[str, ...]:
+        """With an empty one under the heading that names the run."""
+        return (*self, "")
+
 
 class Decision(NamedTuple):
     entry: Entry
-    # For messages.
+    # For messages; empty for a decision that is being made now.
     place: str
     columns: frozenset[Column] = frozenset()
     marks: Q | None = None
 
+    @property
+    def is_shared(self) -> bool:
+        return self.entry.id == EVERYONE
+
     def error(self, message: object) -> InputError:
-        return InputError(f"{self.place}: {message}")
+        return InputError(f"{self.place}: {message}" if self.place else message)
 
 
 def _spelt(name: str, names: Sequence[str]) -> str:
@@ -61,6 +75,8 @@ def _spelt(name: str, names: Sequence[str]) -> str:
 def _columns(entry: Entry, columns: Sequence[Column]) -> frozenset[Column]:
     if not entry.question:
         raise InputError(f"{entry.action!r} needs a question. Give its id.")
+    if (column := Column(entry.question, entry.part)) in columns:
+        return frozenset([column])
     question = _spelt(entry.question, [column.question for column in columns])
     whole = [column for column in columns if column.question == question]
     part = _spelt(entry.part, [column.part for column in whole])
@@ -70,12 +86,12 @@ def _columns(entry: Entry, columns: Sequence[Column]) -> frozenset[Column]:
         raise unknown("question", entry.question, dict.fromkeys(c.question for c in columns))
     if part and Column(question, part) not in whole:
         raise unknown("part", entry.part, (column.part for column in whole))
-    if not entry.part and whole[1:] and entry.action in _WITH_VALUE:
+    if not entry.part and whole[1:] and entry.action in ("override", "answer", "comment"):
         raise InputError(f"{entry.question} has several parts. Say which, such as {whole[0].part}.")
     return frozenset(column for column in whole if part in ("", column.part))
 
 
-def _decision(entry: Entry, place: str, columns: Sequence[Column]) -> Decision:
+def decision_of(entry: Entry, place: str, columns: Sequence[Column]) -> Decision:
     action = entry.action
     if action not in ACTIONS:
         raise unknown("action", action, ACTIONS)
@@ -92,20 +108,22 @@ def _decision(entry: Entry, place: str, columns: Sequence[Column]) -> Decision:
         return Decision(entry, place)
     if action == "void" and not entry.id:
         entry = entry._replace(id=EVERYONE)
-    if action in ON_MARKS and not entry.id:
+    may_be_shared = action in (*ON_MARKS, "comment")
+    if may_be_shared and not entry.id:
         raise InputError(f"{action!r} needs a student. Give an id, or {EVERYONE} for everyone.")
-    if action not in ON_MARKS and entry.id in ("", EVERYONE):
+    if not may_be_shared and entry.id in ("", EVERYONE):
         raise InputError(f"{action!r} needs one student. Give an id.")
-    if action == "absent":
+    if action not in ON_ANSWERS:
         return Decision(entry, place)
     marks = read_rational(entry.value) if action == "override" else None
     return Decision(entry, place, _columns(entry, columns), marks)
 
 
-def read_corrections(path: Path, columns: Sequence[Column]) -> list[Decision]:
+def read_corrections(path: Path, record: Record, columns: Sequence[Column]) -> list[Decision]:
     spellings: dict[str, Sequence[str]] = {field: (field,) for field in Entry._fields}
     spellings |= {"id": ID_HEADINGS, "action": ("action", "decision"), "value": ("value", "marks")}
-    _, places, rows = read_table(path).headed(spellings, needed=["action"])
+    header, places, rows = read_table(path).headed(spellings, needed=["action"])
+    checked_tie(path, header, record)
     decisions = []
     for row in rows:
         cells = {field: row.cell(places.get(field)) for field in Entry._fields}
@@ -113,7 +131,7 @@ def read_corrections(path: Path, columns: Sequence[Column]) -> list[Decision]:
         place = f"Row {row.number} of {path}"
         try:
             if entry.action:
-                decisions.append(_decision(entry, place, columns))
+                decisions.append(decision_of(entry, place, columns))
             elif entry.value:
                 raise InputError("There is a value but no action. Add one, such as 'override'.")
         except InputError as error:
@@ -121,6 +139,13 @@ def read_corrections(path: Path, columns: Sequence[Column]) -> list[Decision]:
     return decisions
 
 
-def write_entries(path: Path, open_: Iterable[Entry], decisions: Iterable[Decision]) -> None:
+def header_of(record: Record) -> list[str]:
+    return [*Entry._fields, tie(record)]
+
+
+def write_entries(
+    path: Path, record: Record, open_: Iterable[Entry], decisions: Iterable[Decision]
+) -> None:
     """Earlier decisions come along, so that the newest file is all that the next run needs."""
-    write_csv(path, [Entry._fields, *open_, *(decision.entry for decision in decisions)])
+    entries = chain(open_, (decision.entry for decision in decisions))
+    write_csv(path, chain([header_of(record)], (entry.cells for entry in entries)))

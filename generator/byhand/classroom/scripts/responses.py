@@ -5,7 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from byhand.classroom.scripts.columns import Column, columns_of
+from byhand.classroom.scripts.columns import Column, checked_tie
+from byhand.classroom.scripts.scans import SHEET, doubted
 from byhand.errors import InputError, quoted, unknown
 from byhand.reading.tables import read_table
 from byhand.record.run import Record
@@ -15,10 +16,12 @@ _WHOSE = {
     "id": ID_HEADINGS,
     "name": ("name", "full name", "student name", "student"),
     "version": ("version",),
+    SHEET: (SHEET,),
 }
 
 
 class Response(NamedTuple):
+    # 0 for a student who is in no table.
     row: int
     id: str
     name: str
@@ -27,6 +30,10 @@ class Response(NamedTuple):
     answers: dict[Column, str]
     # More cells than headings: an answer's commas have pushed the others along.
     overflows: bool = False
+    # Names the folder of its crops.
+    sheet: str = ""
+    # Whether a person has said whose it is.
+    assigned: bool = False
 
 
 class Responses(NamedTuple):
@@ -46,10 +53,12 @@ def _spellings(columns: list[Column]) -> dict[str, tuple[str, ...]]:
     }
 
 
-def read_responses(path: Path, record: Record, notify: Callable[[str], None]) -> Responses:
-    wanted = columns_of(record)
+def read_responses(
+    path: Path, record: Record, wanted: list[Column], notify: Callable[[str], None]
+) -> Responses:
     needed = ["id"] if record.roster else []
     header, places, rows = read_table(path).headed(_WHOSE | _spellings(wanted), needed)
+    ties = checked_tie(path, header, record)
     found = {column: places[column.heading] for column in wanted if column.heading in places}
     if not found:
         raise InputError(
@@ -60,7 +69,7 @@ def read_responses(path: Path, record: Record, notify: Callable[[str], None]) ->
         raise InputError(f"{path} does not say who sat which version. Add a 'version' column.")
     absent = [column.heading for column in wanted if column not in found]
     for place, heading in enumerate(header.cells):
-        if place in places.values() or not any(row.cell(place) for row in rows):
+        if place in (*places.values(), *ties) or not any(row.cell(place) for row in rows):
             continue
         if absent and re.fullmatch(r"\S+\.\w+", heading):
             raise InputError(
@@ -71,11 +80,12 @@ def read_responses(path: Path, record: Record, notify: Callable[[str], None]) ->
         Response(
             row.number,
             id=row.cell(places.get("id")),
-            name=row.cell(places.get("name")),
+            name="" if doubted(name := row.cell(places.get("name"))) else name,
             version=row.cell(places.get("version")),
             answers={column: row.cell(place) for column, place in found.items() if row.cell(place)},
-            overflows=len(row.cells) > len(header.cells),
+            overflows=len(row.cells) > len(header.cells) or any(map(row.cell, ties)),
+            sheet=row.cell(places.get(SHEET)),
         )
         for row in rows
     ]
-    return Responses([response for response in responses if response.answers], list(found))
+    return Responses(responses, list(found))

@@ -1,31 +1,44 @@
-"""Marks for one script: the marker's verdicts, then a person's decisions over them."""
+"""Marks for one script: the marker's verdicts, before any person's decision on them."""
 
 import re
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
+from byhand.answers import Asked, type_of
 from byhand.authoring.bank import Bank
 from byhand.classroom.scripts.columns import Column
-from byhand.classroom.scripts.corrections import ON_MARKS, Decision
+from byhand.classroom.scripts.corrections import ON_TEXT
+from byhand.classroom.scripts.dates import is_date
+from byhand.classroom.scripts.entries import JudgedEntry, judged_entries
 from byhand.classroom.scripts.matching import Script
+from byhand.classroom.scripts.scans import doubted
+from byhand.escaping import markdown_text
 from byhand.marking.credit import earned
 from byhand.marking.marker import mark
 from byhand.marking.verdicts import Verdict
-from byhand.reading.grid import DateText
-from byhand.record.problem import EXACT_TYPES, Part, Problem
+from byhand.record.marks import share, stored, total
+from byhand.record.problem import Part, Problem
 from byhand.record.run import Settings
 
 Outcome: TypeAlias = Literal["right", "follows", "partial", "wrong", "blank", "unsettled", "void"]
+# Why an answer is unsettled. One that is "waiting" is settled along with an earlier part.
+Cause: TypeAlias = Literal["", "words", "doubt", "unreadable", "unfilled", "waiting", "unfollowed"]
 
-# A date as a spreadsheet saves it in CSV. Read as a sum, 2027-02-03 would be marked as 2022.
-_MONTH = r"(?!sqrt|exp|log)[^\W\d_]{3,9}\.?"
-_DATE = re.compile(
-    r"(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(\d\d|\d{4}))([ T][\d:.]+( [AP]M)?)?"
-    rf"|\d\d?(-|\. ?|/){_MONTH}([-/ ]\d+)?|{_MONTH}[-/]\d\d?|\d\d?月\d\d?日"
-)
-# What a date from 1995 to 2064 becomes when its cell is formatted as a number again.
-_DAY_NUMBER = re.compile(r"(3[5-9]|[45]\d)\d{3}")
-_WAS_A_DATE = "This looks like a fraction that a spreadsheet turned into a date."
+OUTCOMES: dict[Outcome, str] = {
+    "right": "Right",
+    "follows": "Follows",
+    "partial": "Part marks",
+    "wrong": "Wrong",
+    "blank": "No answer",
+    "unsettled": "Not yet marked",
+    "void": "Not counted",
+}
+_BY_HAND = "Marked by hand."
+_TYPED_MARKS = re.compile(r"(\d{1,4}([.,]\d{1,15})?|\.\d{1,15})( ?marks?)?", re.I | re.A)
+
+
+def marks_number(marks: float | None) -> str:
+    return "?" if marks is None else f"{marks:.6g}"
 
 
 class Score(NamedTuple):
@@ -38,6 +51,26 @@ class Score(NamedTuple):
     mistake: str | None = None
     # Markdown.
     note: str = ""
+    # Whether the answer could as well be a guess as the mistake that is named.
+    hedged: bool = False
+    entries: tuple[JudgedEntry, ...] = ()
+    cause: Cause = ""
+    # Below 0 where a wrong choice loses marks.
+    least: float = 0
+    # A person's words to the student, as plain text.
+    comment: str = ""
+
+    @property
+    def shown_as(self) -> Outcome:
+        """The marker calls an answer wrong even where some of it earns marks."""
+        return "partial" if self.outcome == "wrong" and (self.marks or 0) > 0 else self.outcome
+
+    def given(self, marks: float) -> "Score":
+        """With the marks that a person gave."""
+        outcome: Outcome = "right" if marks == self.out_of else "partial" if marks > 0 else "wrong"
+        if self.outcome == "wrong" and outcome != "right":
+            return self._replace(outcome=outcome, marks=marks)
+        return Score(self.column, self.typed, outcome, marks, self.out_of, note=_BY_HAND)
 
 
 class Result(NamedTuple):
@@ -54,36 +87,30 @@ class Result(NamedTuple):
 
     @property
     def so_far(self) -> float:
-        return sum(score.marks or 0 for score in self.scores)
+        return total(score.marks for score in self.scores if score.marks)
 
     @property
     def out_of(self) -> float:
-        return sum(score.out_of for score in self.scores)
+        return total(score.out_of for score in self.scores)
 
 
-def _is_date(part: Part, typed: str) -> bool:
-    if isinstance(typed, DateText):
-        return True
-    if part.type not in EXACT_TYPES:
-        return False
-    is_small = not re.search(r"\d{4}", part.rounded or part.typed)
-    return bool(_DATE.fullmatch(typed) or (is_small and _DAY_NUMBER.fullmatch(typed)))
+def answers_of(script: Script) -> dict[Column, str]:
+    """The table's cells, and what a person has read in their place, which may be nothing."""
+    return script.answers | {
+        column: decision.entry.value
+        for decision in script.decisions
+        if decision.entry.action in ON_TEXT
+        for column in decision.columns
+    }
 
 
-def _decided(score: Score, decision: Decision) -> Score:
-    action = decision.entry.action
-    if action == "void":
-        return Score(score.column, score.typed, "void", 0, 0)
-    marks = score.out_of if action == "accept" else float(decision.marks or 0)
-    if not 0 <= marks <= score.out_of:
-        raise decision.error(
-            f"{marks:g} marks cannot be given for {score.column.heading}. "
-            f"Give from 0 to {score.out_of:g}."
-        )
-    outcome: Outcome = "right" if marks == score.out_of else "partial" if marks else "wrong"
-    if score.outcome == "wrong" and outcome != "right":
-        return score._replace(outcome=outcome, marks=marks)
-    return Score(score.column, score.typed, outcome, marks, score.out_of, note="Marked by hand.")
+def _typed_marks(text: str, out_of: float) -> float | None:
+    """A person's verdict on an answer in words, typed in its place."""
+    if text.lower() in ("right", "wrong"):
+        return out_of if text.lower() == "right" else 0
+    found = _TYPED_MARKS.fullmatch(text)
+    marks = stored(float(found[1].replace(",", "."))) if found else None
+    return marks if marks is not None and marks <= out_of else None
 
 
 class Scorer(NamedTuple):
@@ -91,52 +118,74 @@ class Scorer(NamedTuple):
     bank: Bank
     # Columns that the table lacks or that nobody filled: no cell of theirs means "no answer".
     unfilled: Collection[Column]
+    # Those in which nobody has anything, however small the class.
+    empty: Collection[Column]
 
     def scores(self, script: Script) -> list[Score]:
         if script.standing != "sat":
             return []
-        answers, rulings = dict(script.answers), dict[Column, Decision]()
-        for decision in script.decisions:
-            for column in decision.columns:
-                if decision.entry.action not in ON_MARKS:
-                    answers[column] = decision.entry.value
-                elif column not in rulings or rulings[column].entry.action != "void":
-                    rulings[column] = decision
+        answers = answers_of(script)
         return [
-            _decided(score, rulings[score.column]) if score.column in rulings else score
+            score
             for problem in script.paper.questions
-            for score in self._question(problem, answers)
+            for score in self._question(problem, answers, is_listed=bool(script.row))
         ]
 
-    def _question(self, problem: Problem, answers: dict[Column, str]) -> Iterator[Score]:
-        typed = {
-            part.name: answers.get(Column(problem.id, part.name), "") for part in problem.parts
-        }
-        # Words are for a person to judge, whatever they say.
+    def _question(
+        self, problem: Problem, answers: dict[Column, str], is_listed: bool
+    ) -> Iterator[Score]:
+        columns = [Column(problem.id, part.name) for part in problem.parts]
         markable = {
             part.name: text
-            for part in problem.parts
-            if (text := typed[part.name]) and part.type != "text" and not _is_date(part, text)
+            for part, column in zip(problem.parts, columns, strict=True)
+            if (text := answers.get(column))
+            and not (type_of(part).in_words or doubted(text) or is_date(Asked(problem, part), text))
         }
         verdicts = mark(problem, markable, self.bank)
-        for part in problem.parts:
-            yield self._score(problem, part, typed[part.name], verdicts.get(part.name))
+        for part, column in zip(problem.parts, columns, strict=True):
+            least = share(-part.marks, part.penalty) if part.penalty else 0
+            score = Score(column, answers.get(column, ""), "blank", 0, part.marks, least=least)
+            if verdict := verdicts.get(part.name):
+                yield self._judged(problem, part, score, verdict)
+            elif score.typed:
+                yield _unmarkable(part, score)
+            elif column in answers:
+                yield score
+            # Answers in words are often left on the paper.
+            elif type_of(part).in_words and (column in self.empty or not is_listed):
+                yield unsettled(score, "words", "An answer in words needs a person to judge it.")
+            elif column in self.unfilled:
+                yield unsettled(score, "unfilled", "No answers to this part were entered.")
+            else:
+                yield score
 
-    def _score(self, problem: Problem, part: Part, typed: str, verdict: Verdict | None) -> Score:
-        column = Column(problem.id, part.name)
-        if verdict and verdict.verdict != "unreadable":
-            marks = earned(problem, part, typed, verdict.verdict, self.settings.follow_through)
-            return Score(
-                column, typed, verdict.verdict, marks, part.marks, verdict.mistake, verdict.note
-            )
-        if verdict:
-            note = verdict.note
-        elif part.type == "text":
-            note = "An answer in words needs a person to judge it."
-        elif typed:
-            note = _WAS_A_DATE
-        elif column in self.unfilled:
-            note = "No answers to this part were entered."
-        else:
-            return Score(column, "", "blank", 0, part.marks)
-        return Score(column, typed, "unsettled", None, part.marks, note=note)
+    def _judged(self, problem: Problem, part: Part, score: Score, verdict: Verdict) -> Score:
+        if verdict.verdict == "unreadable":
+            return unsettled(score, "unreadable", verdict.note)
+        marks = earned(problem, part, score.typed, verdict.verdict, self.settings.follow_through)
+        return score._replace(
+            outcome=verdict.verdict,
+            marks=stored(marks),
+            mistake=verdict.mistake,
+            note=verdict.note,
+            entries=judged_entries(Asked(problem, part), score.typed, verdict.verdict != "wrong"),
+        )
+
+
+def unsettled(score: Score, cause: Cause, note: str) -> Score:
+    column, typed, least = score.column, score.typed, score.least
+    return Score(
+        column, typed, "unsettled", None, score.out_of, None, note, cause=cause, least=least
+    )
+
+
+def _unmarkable(part: Part, score: Score) -> Score:
+    if reason := doubted(score.typed):
+        cause: Cause = "words" if type_of(part).in_words else "doubt"
+        return unsettled(score._replace(typed=""), cause, markdown_text(reason))
+    if not type_of(part).in_words:
+        note = "This looks like a fraction that a spreadsheet turned into a date."
+        return unsettled(score, "unreadable", note)
+    if (marks := _typed_marks(score.typed, score.out_of)) is not None:
+        return score._replace(typed="").given(marks)
+    return unsettled(score, "words", "An answer in words needs a person to judge it.")

@@ -1,11 +1,10 @@
-"""The Flask application: its pages, its guards and what templates may call."""
+"""The Flask application: its pages, and what templates may call."""
 
 from collections.abc import Mapping
 from datetime import datetime
 
 from flask import Flask, Response, render_template, url_for
 from flask.typing import ResponseReturnValue
-from jinja2 import StrictUndefined
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 from werkzeug.routing import IntegerConverter, Map
@@ -17,13 +16,13 @@ from byhand.formats.html.style import math_font, stylesheet
 from byhand.formats.pages import sections
 from byhand.record.figure import Figure
 from byhand.record.problem import LEVELS
+from byhand.serving import guarded_app
 from byhand.study import words
 from byhand.study.drill import Drill
-from byhand.study.web import drills, exams, guard, player, sheets, solving
+from byhand.study.web import drills, exams, player, sheets, solving
 from byhand.study.web.pages import box_name
 from byhand.templating import TEMPLATES
 
-_FORM_BYTES = 500_000
 _KEEP = {"Cache-Control": "max-age=3600"}
 
 
@@ -54,12 +53,9 @@ def _failure(error: HTTPException) -> ResponseReturnValue:
 
 
 def create_app(drill: Drill) -> Flask:
-    folder = TEMPLATES / "web"
-    app = Flask(__name__, template_folder=folder, static_folder=folder / "static")
-    app.config["MAX_CONTENT_LENGTH"] = _FORM_BYTES
+    app = guarded_app(TEMPLATES / "web")
     app.extensions["drill"] = drill
     app.url_map.converters["id"] = _RowId
-    app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters |= {
         "blocks": _blocks,
         "inline": lambda markdown: Markup(inline_html(markdown)),
@@ -78,8 +74,6 @@ def create_app(drill: Drill) -> Flask:
         "words": words,
         "zip": zip,
     }
-    app.before_request(guard.refuse_other_sites)
-    app.after_request(guard.add_headers)
     app.register_error_handler(InputError, _refusal)
     app.register_error_handler(HTTPException, _failure)
     app.add_url_rule("/content.css", "content_css", _content_css)
