@@ -101,12 +101,11 @@ def test_follow_through():
     assert verdicts(PLANE, centres="(1,1) (10,10)", objective="16/3") == ["wrong", "right"]
     assert verdicts(PLANE, centres="(1,1) (10,10)", objective="7") == ["wrong", "wrong"]
     assert verdicts(PLANE, centres="(1,1)", objective="6") == ["unreadable", "wrong"]
-    # The objective is 8 about (0,0), which follows before it is the mistake "before-update".
-    assert verdicts(PLANE, objective="8", centres="(0,0) (10,10)") == ["wrong", "follows"]
-    found = verdicts(PLANE, assignment="1,2,2,2", centres="(0,0) (4,4)", objective="112")
+    found = verdicts(PLANE, assignment="1,1,2,2", centres="(1,0) (5,6)", objective="84")
     assert found == ["wrong", "follows", "follows"]
-    # Their centre is 11/3, written to two places.
-    found = verdicts(LINE, assignment="1,2,2,2", centres="0, 3.67", objective="182/3")
+    # Their centre is 1/3, written to two places.
+    line = solve("lloyd-round", points="0, 0, 1, 1, 10", centres="1, 9")
+    found = verdicts(line, assignment="1,1,1,2,2", centres="0.33, 5.5", objective="247/6")
     assert found == ["wrong", "follows", "follows"]
     assert verdicts(SEEDING, total="0", probability="1/2") == ["wrong", "wrong"]
 
@@ -128,7 +127,7 @@ def test_a_mistake_on_top_of_an_own_wrong_value_is_named():
     for text, mistake in {"28": "mean-for-sum", "17.43": "unsquared", "29": None}.items():
         found = mark(PLANE, earlier | {"objective": text})["objective"]
         assert (found.verdict, found.mistake) == ("wrong", mistake)
-    found = mark(PLANE, {"assignment": "1,2,2,2", "centres": "(0,0) (12,12)", "objective": "496"})
+    found = mark(PLANE, {"assignment": "1,1,2,2", "centres": "(2,0) (10,12)", "objective": "208"})
     assert (found["centres"].mistake, found["objective"].verdict) == ("sum-for-mean", "follows")
 
 
@@ -197,8 +196,8 @@ def test_multiple_choice_by_letter_or_value():
 def test_marks_earned():
     part = PLANE.parts[-1]
     names = ("right", "follows", "wrong", "unreadable")
-    assert [earned(PLANE, part, "1", name, True) for name in names] == [2, 2, 0, 0]
-    assert earned(PLANE, part, "1", "follows", False) == 0
+    assert [earned(PLANE, part, "1", Verdict(name), True) for name in names] == [2, 2, 0, 0]
+    assert earned(PLANE, part, "1", Verdict("follows"), False) == 0
 
 
 def test_each_statement_earns_its_share():
@@ -207,7 +206,9 @@ def test_each_statement_earns_its_share():
     key = problem.answers[part.name]
     text = " ".join("TF"[truth == (index == 0)] for index, truth in enumerate(key))
     assert verdicts(problem, **{part.name: text}) == ["wrong"]
-    assert earned(problem, part, text, "wrong", True) == part.marks * (len(key) - 1) / len(key)
+    assert earned(problem, part, text, Verdict("wrong"), True) == part.marks * (len(key) - 1) / len(
+        key
+    )
 
 
 def test_a_note_shows_typed_text_as_text():

@@ -53,6 +53,14 @@ def rules(chosen: Mapping[str, str]) -> dict[str, str]:
     return {n: chosen.get(n, c.usual[0]) for n, c in declared().items() if c.form == "rule"}
 
 
+def usual_name(name: str) -> str:
+    """The name of a part or an input, with the default word in place of another usual one."""
+    for convention in declared().values():
+        if convention.form == "word" and convention.usual[1:]:
+            name = re.sub("|".join(convention.usual[1:]), convention.usual[0], name)
+    return name
+
+
 def _tex(symbol: str) -> str:
     def letters(text: str) -> str:
         if _GREEK.fullmatch(text):

@@ -10,7 +10,8 @@ from typing import Any
 from jinja2 import Environment, Template, Undefined
 from msgspec import structs
 
-from byhand.answers.values import encode, normalised
+from byhand.answers import TYPES
+from byhand.answers.values import encode
 from byhand.authoring.bank import Entry
 from byhand.authoring.conventions import Notation, notation
 from byhand.authoring.kind import Kind
@@ -48,7 +49,7 @@ def step(label: str, gives: str | Sequence[str] = (), *, caller: Callable[[], st
 
 def interim(label: str, value: Any) -> str:
     """Notes a number or a point that the step in hand works out on its way. Prints nothing."""
-    _current.get().interims.append(Interim(label, encode(normalised("number", value))))
+    _current.get().interims.append(Interim(label, encode(TYPES["number"].normalised(value))))
     return ""
 
 

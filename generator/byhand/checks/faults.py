@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from math import sqrt
 from typing import NamedTuple
 
 import msgspec
 from msgspec import structs
 
+from byhand.answers import type_of
 from byhand.answers.values import encode
 from byhand.authoring.bank import Bank
 from byhand.authoring.finishing import solved
@@ -22,6 +24,11 @@ class Fault(NamedTuple):
     detail: str
 
 
+def exceeds(count: float, among: float, share: float) -> bool:
+    """Whether `count` is above that share by more than the luck of a few draws explains."""
+    return count > among * share + 2.5 * sqrt(among * share * (1 - share)) + 0.5
+
+
 def _markdown(problem: Problem) -> str:
     parts = [
         text
@@ -29,6 +36,7 @@ def _markdown(problem: Problem) -> str:
         for text in (part.prompt, part.shown, part.hint, *part.key_points)
     ]
     parts += [interim.label for step in problem.working for interim in step.interims]
+    parts += [label.text for part in problem.chain for label in part.worded]
     slips = [mistake.sentence for mistake in problem.mistakes]
     options = [option.shown for option in problem.options or ()]
     own = [problem.question, problem.hint, problem.solution, problem.check, problem.watch_out]
@@ -59,7 +67,7 @@ def text_faults(problem: Problem) -> Iterator[Fault]:
 def key_faults(problem: Problem, bank: Bank) -> Iterator[Fault]:
     """Each answer that a key prints is typed back; and the givens are read back and solved."""
     for part in problem.chain:
-        for text in filter(None, (part.typed, part.rounded) if part.type != "text" else ()):
+        for text in filter(None, (part.typed, part.rounded) if not type_of(part).in_words else ()):
             if (verdict := mark(problem, {part.name: text}, bank)[part.name]).verdict != "right":
                 yield Fault("key rejected", f"{part.name} = {text} is {verdict.verdict}")
     stored = msgspec.json.decode(msgspec.json.encode(problem), type=Problem)
@@ -80,7 +88,7 @@ def option_faults(problem: Problem, bank: Bank) -> Iterator[Fault]:
         name = problem.headline
         if next(o.value for o in options if o.right) != problem.answers[name]:
             yield Fault("options clash", f"the right one is not the answer: {texts}")
-        if problem.parts[0].type in ("number", "count"):
+        if type_of(problem.parts[0]).is_scalar:
             for option in options:
                 verdict = mark(as_number, {name: option.shown.strip("$")}, bank)[name].verdict
                 if (verdict == "right") != option.right:

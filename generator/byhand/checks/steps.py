@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from byhand.answers.values import decode
+from byhand.answers import Asked
 from byhand.checks.equations import FORMULA
 from byhand.maths.exact import leaves
 from byhand.record.problem import Part, Problem
@@ -42,7 +42,7 @@ def _arrives_at(text: str, problem: Problem, part: Part) -> bool:
     if part.places is None:
         formulas = [formula for formula in FORMULA.findall(part.shown) if "=" in formula]
         return bool(formulas) and all(formula in text for formula in formulas)
-    value = decode(part.type, problem.answers[part.name])
+    value = Asked(problem, part).key
     for number in leaves(value):
         spellings = "|".join(re.escape(tex(number, fraction)) for fraction in (False, True))
         if not re.search(rf"[=(,&](?:\\mathbf\{{)?(?:{spellings})(?![\d^+-]|\.\d|\\cdot)", text):

@@ -14,6 +14,7 @@ from byhand.authoring.finishing import finish
 from byhand.authoring.rng import Rng
 from byhand.authoring.subjects import BUILT_IN
 from byhand.checks.faults import Fault, key_faults, option_faults, text_faults
+from byhand.checks.marks import Marks
 from byhand.checks.steps import declares_steps, step_faults
 from byhand.checks.versions import Versions
 from byhand.formats.pdf.writer import prove_typeset
@@ -82,7 +83,7 @@ def _look(found: Survey, bank: Bank, entry: Entry, draws: int) -> None:
     if len(kind.slips) < kind.least_mistakes:
         found.add(Fault("too few mistakes", f"{len(kind.slips)} of {kind.least_mistakes}"))
     samples: list[Problem] = []
-    versions = Versions(kind.facts)
+    versions, marks = Versions(kind.facts), Marks(bank)
     advise = found.add if entry.template.is_relative_to(BUILT_IN) else found.advice.append
     for number in range(draws):
         shape, rng = shapes[number % len(shapes)], Rng("check", entry.name, level, number)
@@ -98,8 +99,9 @@ def _look(found: Survey, bank: Bank, entry: Entry, draws: int) -> None:
         for detail in step_faults(problem):
             (found.add if declares_steps(problem) else advise)(Fault("steps", detail))
         versions.add(problem, outcome.chain.demand())
+        marks.add(problem, rng)
         samples += [problem, choice] if number < len(shapes) else []
-    for fault in versions.faults():
+    for fault in (*versions.faults(), *marks.faults()):
         found.add(fault)
     for fault in versions.unequal_work():
         advise(fault)

@@ -2,10 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterator
-from math import sqrt
 from statistics import median
 
-from byhand.checks.faults import Fault
+from byhand.checks.faults import Fault, exceeds
 from byhand.checks.steps import early_answers
 from byhand.record.effort import Effort, effort
 from byhand.record.problem import Problem
@@ -17,11 +16,6 @@ _EARLY_BY_CHANCE = 0.6
 # The share of a shape's versions whose work may be unlike the rest, and what counts as unlike.
 _UNLIKE = 0.03
 _OPERATIONS_APART, _SHARE_APART = 5, 0.2
-
-
-def exceeds(count: float, among: float, share: float) -> bool:
-    """Whether `count` is above that share by more than the luck of a few draws explains."""
-    return count > among * share + 2.5 * sqrt(among * share * (1 - share)) + 0.5
 
 
 class Versions:

@@ -1,13 +1,35 @@
 """The marks that an answer earns."""
 
 from byhand.answers import Asked
+from byhand.marking.verdicts import Verdict
+from byhand.maths.exact import ZERO, Q
+from byhand.record.marks import exact, share
 from byhand.record.problem import Part, Problem
 
 
-def earned(problem: Problem, part: Part, typed: str, verdict: str, follow_through: bool) -> float:
-    """An unreadable answer has earned none yet."""
-    if verdict == "right" or (verdict == "follows" and follow_through):
+def is_a_choice(asked: Asked) -> bool:
+    """Whether negative marks apply: to one option, to ticks, and to true or false."""
+    is_one_pick = asked.form.style == "pick" and len(asked.form.fields) == 1
+    return is_one_pick or asked.type.is_yes_or_no
+
+
+def _share_of_wrong(asked: Asked, typed: str, verdict: Verdict) -> Q:
+    part = asked.part
+    penalty = Q(exact(part.penalty)) if part.penalty and is_a_choice(asked) else ZERO
+    if asked.type.shares_marks:
+        entries = asked.right_entries(typed)
+        return (entries.count(True) - penalty * entries.count(False)) / Q(len(entries) or 1)
+    by_entry = asked.share_right(typed) if part.entry_marks else ZERO
+    is_diagnosed = verdict.mistake and not verdict.hedged
+    return max(by_entry, Q(exact(part.mistake_share)) if is_diagnosed else ZERO) or -penalty
+
+
+def earned(
+    problem: Problem, part: Part, typed: str, verdict: Verdict, follow_through: bool
+) -> int | float:
+    """An unreadable answer has earned none yet, and lost none."""
+    if verdict.verdict == "right" or (verdict.verdict == "follows" and follow_through):
         return part.marks
-    if verdict == "wrong" and (asked := Asked(problem, part)).type.shares_marks:
-        return round(part.marks * float(asked.share_right(typed)), 2)
-    return 0
+    if verdict.verdict == "unreadable":
+        return 0
+    return share(part.marks, _share_of_wrong(Asked(problem, part), typed, verdict))

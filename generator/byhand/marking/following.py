@@ -10,7 +10,7 @@ from byhand.answers.values import encode
 from byhand.authoring.bank import Bank
 from byhand.authoring.kind import Kind
 from byhand.authoring.outcome import BROKEN_CHAIN, part_values
-from byhand.marking.rounding import all_rounded, by_terms, objectives
+from byhand.marking.rounding import all_rounded, by_terms
 from byhand.record.problem import Part, Problem
 
 # A student's values can be of a sort that no kind was written for, such as a negative square.
@@ -78,9 +78,7 @@ class Follower:
         parts = self.problem.chain
         earlier = parts[: [other.name for other in parts].index(part.name)]
         known = part_values(chain, (other.name for other in earlier))
-        if part.type == "number":
-            typed = [(other.type, known[other.name]) for other in earlier]
-            yield from objectives(chain.given, typed, value, places)
+        yield from chain.rounded_ways(part.name, known, value, places)
         roundable = [other.name for other in earlier if type_of(other).is_exact]
         inexact = [name for name in roundable if all_rounded(known[name], places) != known[name]]
         # One link rounded, or every link from some point on.

@@ -7,15 +7,23 @@ from typing import Any
 from byhand.answers import Answer, Asked
 from byhand.answers.values import is_rough
 from byhand.authoring.bank import Bank
+from byhand.authoring.conventions import usual_name
 from byhand.errors import InputError, unknown
 from byhand.escaping import markdown_text
+from byhand.marking.attempts import Attempts
 from byhand.marking.following import Follower
+from byhand.marking.naming import named
 from byhand.marking.verdicts import Verdict
 from byhand.maths.exact import Q
 from byhand.reading.text import tidied
-from byhand.record.problem import LETTERS, Part, Problem
+from byhand.record.problem import LETTERS, Option, Part, Problem
 
-_RIGHT = Verdict("right")
+_RIGHT, _WRONG = Verdict("right"), Verdict("wrong")
+_UNFOUNDED = Verdict(
+    "wrong",
+    note="This agrees with an earlier answer of yours. Marks are carried on only from a slip "
+    "in real working, and only if it leaves this part's work to be done.",
+)
 _FOLLOWS = Verdict(
     "follows", note="The method is right, but it starts from an earlier answer of yours."
 )
@@ -30,9 +38,6 @@ _LETTER = re.compile(
 # Rounding moves a result by less than this many units of its last place, plus this share of it.
 _DRIFT = (30, Q(1, 20))
 
-# Each mistake's name and the value that it gives.
-_Slips = Iterable[tuple[str, Any]]
-
 
 class _Marker:
     """Marks a problem's parts in the order of its chain, keeping what the student has said."""
@@ -40,24 +45,27 @@ class _Marker:
     def __init__(self, problem: Problem, bank: Bank | None) -> None:
         self.problem = problem
         self.follower = Follower(problem, bank)
+        self.attempts = Attempts(problem)
         # Earlier answers as written, and as the exact values that their decimals stand for.
         self.written: dict[str, Any] = {}
         self.meant: dict[str, Any] = {}
         self.has_strayed = False
+        # The mistakes that give each answer; None for a right one.
+        self.fitting: dict[str, list[str] | None] = {}
 
-    def mark(self, part: Part, typed: str) -> Verdict:
-        asked = Asked(self.problem, part)
+    def mark(self, asked: Asked, typed: str) -> Verdict:
         try:
             text = asked.type.prepared(typed)
             if asked.type.in_words and (verdict := _in_words(asked, text)):
                 return verdict
-            if asked.is_lettered and (verdict := self._among_options(part, text)):
-                return verdict
-            return self._by_value(asked, typed)
+            if asked.is_lettered and (option := self._option(asked.part, text)):
+                self.fitting[asked.part.name] = [option.mistake] if option.mistake else []
+                return _RIGHT if option.right else _WRONG
+            return self._by_value(asked, asked.read(typed))
         except InputError as error:
             return Verdict("unreadable", note=markdown_text(str(error)))
 
-    def _among_options(self, part: Part, text: str) -> Verdict | None:
+    def _option(self, part: Part, text: str) -> Option | None:
         options = self.problem.options or ()
         letter = _LETTER.fullmatch(text)
         index = LETTERS.index(letter[1].upper()) if letter else len(LETTERS)
@@ -66,37 +74,56 @@ class _Marker:
             # "B: F = 8" is the key's own wording, but "A: 1, B: 2" is a value.
             wordings = (None, tidied(option.shown), tidied(part.shown.partition(": ")[2]))
             if letter[2] in wordings or not (part.items or part.options):
-                return _RIGHT if option.right else self._wrong(option.mistake)
+                return option
         elif letter and not letter[2]:
             raise InputError(
                 f"There is no option {letter[1]}. Give A to {LETTERS[len(options) - 1]}."
             )
         return None
 
-    def _wrong(self, name: str | None) -> Verdict:
-        sentences = (mistake.sentence for mistake in self.problem.mistakes if mistake.name == name)
-        return Verdict("wrong", name, next(sentences, ""))
-
-    def _by_value(self, asked: Asked, typed: str) -> Verdict:
-        answer, name = asked.read(typed), asked.part.name
-        verdict, meant = self._judge(asked, answer)
+    def _by_value(self, asked: Asked, answer: Answer) -> Verdict:
+        name = asked.part.name
+        own = self.follower.value(name, self.meant) if self.has_strayed else asked.key
+        self.fitting[name] = []
+        verdict, meant = self._judge(asked, answer, own)
         meant = meant if meant is None else asked.type.meant(answer, meant)
         written = asked.type.workable(answer, asked.key)
         if written is None or not any(answer.decimals):
             written = written if meant is None else meant
-        if written is not None:
-            self.written[name] = written
-            self.meant[name] = written if meant is None else meant
-            self.has_strayed |= self.meant[name] != asked.key
+        meant = written if meant is None else meant
+        if verdict.verdict == "follows" and not self._is_founded(asked, own, meant):
+            verdict = _UNFOUNDED
+        if written is None:
+            return verdict
+        if verdict is _UNFOUNDED:
+            self.attempts.unfounded.add(name)
+        elif verdict.verdict == "wrong":
+            self.attempts.add_wrong(asked, answer, meant, own, bool(self.fitting[name]))
+        else:
+            self.attempts.add_earned(asked, meant)
+        self.written[name], self.meant[name] = written, meant
+        self.has_strayed |= meant != asked.key
         return verdict
 
-    def _judge(self, asked: Asked, answer: Answer) -> tuple[Verdict, Any]:
+    def _is_founded(self, asked: Asked, own: Any, meant: Any) -> bool:
+        """Whether an answer that follows rests on credible attempts alone."""
+        if own == asked.key:
+            return True
+        if unfounded := self.attempts.unfounded:
+            founded = {name: value for name, value in self.meant.items() if name not in unfounded}
+            if self.follower.value(asked.part.name, founded) != own:
+                return False
+        return meant is not None and self.attempts.carry_to(asked, meant)
+
+    def _judge(self, asked: Asked, answer: Answer, own: Any) -> tuple[Verdict, Any]:
         """The verdict, and the value that the answer stands for if that is a known one."""
         type, name = asked.type, asked.part.name
         for right in asked.rights:
             if type.stands_for(answer, right):
+                self.fitting[name] = None
                 return _RIGHT, right
-        own = self.follower.value(name, self.meant) if self.has_strayed else asked.key
+        slips = _fitting(asked, answer, asked.slips)
+        self.fitting[name] = list(slips)
         if self.has_strayed and type.stands_for(answer, own, rough=True):
             return _FOLLOWS, own
         literal = None
@@ -104,38 +131,25 @@ class _Marker:
             literal = self.follower.value(name, self.written)
         if type.stands_for(answer, literal, rough=True):
             return _ROUNDED if type.is_near(answer, own, *_DRIFT) else _FOLLOWS, literal
-        slip = self._first_slip(asked, answer, asked.slips)
         # Rounding that no earlier answer shows is a guess, and a mistake that fits is likelier.
-        if (literal is not None or not slip) and self._was_rounded(asked, answer, own, literal):
+        if (literal is not None or not slips) and self._was_rounded(asked, answer, own, literal):
             return _ROUNDED, None
-        if slip:
-            return slip
-        slips = [*asked.slips, *self._slips_on_own_values(asked.part)]
-        return self._first_slip(asked, answer, slips) or (self._inexact(asked, answer, slips), None)
-
-    def _inexact(self, asked: Asked, answer: Answer, slips: _Slips) -> Verdict:
-        """For an answer that is no known value."""
-        if note := asked.remark(answer):
-            return Verdict("wrong", note=note)
-        for name, value in slips:
+        if not slips:
+            on_top = list(self._slips_on_own_values(name))
+            slips = _fitting(asked, answer, on_top)
+        note = asked.remark(answer)
+        if not (slips or note):
             # Whoever adds up square roots has rounded each of them.
-            if is_rough(value) and asked.type.is_near(answer, value, units=2):
-                return self._wrong(name)
-        return Verdict("wrong")
+            rough = (slip for slip in (*asked.slips, *on_top) if is_rough(slip[1]))
+            slips = {mistake: None for mistake, value in rough if type.is_near(answer, value, 2)}
+        self.fitting[name] = list(slips)
+        return Verdict("wrong", note=note), next(iter(slips.values()), None)
 
-    def _first_slip(
-        self, asked: Asked, answer: Answer, slips: _Slips
-    ) -> tuple[Verdict, Any] | None:
-        for name, value in slips:
-            if asked.type.stands_for(answer, value, rough=True):
-                return self._wrong(name), value
-        return None
-
-    def _slips_on_own_values(self, part: Part) -> Iterator[tuple[str, Any]]:
+    def _slips_on_own_values(self, name: str) -> Iterator[tuple[str, Any]]:
         if self.has_strayed:
-            yield from self.follower.slips(part.name, self.meant)
+            yield from self.follower.slips(name, self.meant)
         if self.written != self.meant:
-            yield from self.follower.slips(part.name, self.written)
+            yield from self.follower.slips(name, self.written)
 
     def _was_rounded(self, asked: Asked, answer: Answer, own: Any, literal: Any) -> bool:
         starts, type = [(self.written, literal)], asked.type
@@ -150,10 +164,15 @@ class _Marker:
         )
 
 
+def _fitting(asked: Asked, answer: Answer, slips: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """Those mistakes, with their values, that the answer stands for."""
+    return {name: v for name, v in slips if asked.type.stands_for(answer, v, rough=True)}
+
+
 def _in_words(asked: Asked, text: str) -> Verdict | None:
     """A person's verdict on an answer in words, or the model answer itself."""
     if text.lower() == "wrong":
-        return Verdict("wrong")
+        return _WRONG
     is_right = text.lower() == "right" or text == asked.type.prepared(asked.part.typed)
     return _RIGHT if is_right else None
 
@@ -161,7 +180,7 @@ def _in_words(asked: Asked, text: str) -> Verdict | None:
 def part_named(problem: Problem, name: str) -> Part:
     parts = {part.name: part for part in problem.chain}
     plain = re.sub(r"[- ]", "_", name.strip().lower())
-    for spelling in (name, plain, re.sub("center|centroid", "centre", plain)):
+    for spelling in (name, plain, usual_name(plain)):
         if spelling in parts:
             return parts[spelling]
     raise unknown("answer", name, parts)
@@ -181,4 +200,9 @@ def mark(
             raise InputError(f"The answer {part.name} is given twice. Keep one.")
         texts[part.name] = str(text)
     marker = _Marker(problem, bank)
-    return {p.name: marker.mark(p, texts[p.name]) for p in problem.chain if p.name in texts}
+    answered = [Asked(problem, part) for part in problem.chain if part.name in texts]
+    verdicts = {asked.part.name: marker.mark(asked, texts[asked.part.name]) for asked in answered}
+    for asked in answered:
+        if verdicts[name := asked.part.name].verdict == "wrong" and marker.fitting.get(name):
+            verdicts[name] = named(problem, asked, marker.fitting) or verdicts[name]
+    return verdicts

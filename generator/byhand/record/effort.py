@@ -56,7 +56,7 @@ def effort(problem: Problem) -> Effort:
     # A number that a table gives bare took at least one operation.
     operations = sum(len(_OPERATION.findall(f)) or f[-1].isdigit() > ("_" in f) for f in formulas)
     arithmetic = list(SECONDS)[max(_classes(" ; ".join(formulas)), default=0)]
-    labels = (label.shown for part in problem.parts for label in (*part.items, *part.options))
+    labels = (label.in_full for part in problem.parts for label in (*part.items, *part.options))
     read = " ".join([problem.question, *(part.prompt for part in problem.parts), *labels])
     written = " ".join(part.shown for part in problem.parts if part.key_points)
     minutes = (

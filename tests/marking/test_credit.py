@@ -1,0 +1,97 @@
+"""No marks for no work, follow-through for an honest slip, and no mistake named on a guess."""
+
+import pytest
+from msgspec import structs
+
+from byhand.answers import Asked
+from byhand.marking.credit import earned
+from byhand.marking.marker import mark
+from helpers import drawn, solve
+
+# Assignment 1, 1, 1, 2; objective 8, then 16/3 about (2/3, 2/3) and (10, 10).
+ROUND = solve("lloyd-round", points="(0,0) (2,0) (0,2) (10,10)", centres="(0,0) (10,10)")
+# a = 3, b = 8 and s = 5/8.
+SILHOUETTE = solve("silhouette", points="0, 3, 7, 9", assignment="1, 1, 2, 2", target=1)
+SEEDING = solve("kmeanspp-next", points="1, 3, 6", centres="0", target=1)
+PARTS = {part.name for part in SEEDING.parts}
+
+
+def verdicts(problem, **answers):
+    return [found.verdict for found in mark(problem, answers).values()]
+
+
+@pytest.mark.parametrize(("a", "b", "s"), [(0, 0, 0), (1, 1, 0), (1, 2, "1/2"), (40, 80, "1/2")])
+def test_a_formula_applied_to_made_up_numbers_earns_nothing(a, b, s):
+    assert verdicts(SILHOUETTE, a=a, b=b, silhouette=s) == ["wrong"] * 3
+
+
+@pytest.mark.parametrize(("a", "b", "s"), [(4, 8, "1/2"), (3, 9, "2/3"), (3, "7.5", "0.6")])
+def test_one_slip_is_carried_on(a, b, s):
+    assert verdicts(SILHOUETTE, a=a, b=b, silhouette=s)[-1] == "follows"
+
+
+def test_copying_the_starting_centres_takes_the_later_work_away():
+    found = verdicts(
+        ROUND, assignment="1,1,1,2", objective_before="8", centres="(0,0) (10,10)", objective="8"
+    )
+    assert found == ["right", "right", "wrong", "wrong"]
+
+
+def test_nothing_is_carried_on_from_one_cluster_or_from_what_rests_on_it():
+    found = mark(ROUND, {"assignment": "1,1,1,1", "centres": "(3,3) (10,10)", "objective": "136"})
+    assert [verdict.verdict for verdict in found.values()] == ["wrong"] * 3
+    assert "carried on only" in found["objective"].note
+
+
+def test_a_wild_answer_costs_only_the_parts_that_use_it():
+    found = verdicts(ROUND, objective_before="900", centres="(1,1) (10,10)", objective="6")
+    assert found == ["wrong", "wrong", "follows"]
+
+
+def test_a_mistake_that_another_answer_rules_out_is_not_named():
+    for mistake in SEEDING.mistakes:
+        for part in SEEDING.parts:
+            if part.name in mistake.values and len(mistake.values.keys() & PARTS) > 1:
+                asked = Asked(SEEDING, part)
+                wrong = asked.type.typed(asked.type.decode(mistake.values[part.name]))
+                typed = {other.name: other.typed for other in SEEDING.parts} | {part.name: wrong}
+                assert mark(SEEDING, typed)[part.name].mistake != mistake.name
+    found = mark(ROUND, {"centres": "(2,2) (10,10)", "objective": "16/3"})
+    assert found["centres"].mistake is None
+
+
+def test_a_mistake_in_a_part_that_can_be_guessed_is_only_suspected():
+    problem = drawn("lloyd-round", choices=True)
+    letter = next("ABCD"[i] for i, option in enumerate(problem.options) if option.mistake)
+    found = mark(problem, {"objective": letter})["objective"]
+    assert (found.hedged, found.note[:11]) == (True, "Perhaps you")
+    assert not mark(ROUND, {"objective": "8"})["objective"].hedged
+
+
+def marks(problem, name, typed, **policy):
+    parts = tuple(structs.replace(part, **policy) for part in problem.parts)
+    problem = structs.replace(problem, parts=parts)
+    part = next(part for part in parts if part.name == name)
+    return earned(problem, part, typed, mark(problem, {name: typed})[name], True) / part.marks
+
+
+def test_method_marks_are_off_by_default_and_never_for_a_guess():
+    assert marks(ROUND, "centres", "(1,2/3) (10,10)") == marks(ROUND, "objective", "8") == 0
+    assert marks(ROUND, "centres", "(1,2/3) (10,10)", entry_marks=True) == 0.75
+    assert marks(ROUND, "objective", "8", mistake_share=0.5) == 0.5
+    assert marks(ROUND, "objective", "77", mistake_share=0.5, entry_marks=True) == 0
+    problem = drawn("lloyd-round", choices=True)
+    found = [marks(problem, "objective", letter, mistake_share=0.5) for letter in "ABCD"]
+    assert sorted(found) == [0, 0, 0, 1]
+
+
+def test_only_a_wrong_choice_is_docked():
+    problem = drawn("lloyd-round", choices=True)
+    found = [marks(problem, "objective", letter, penalty=0.25) for letter in [*"ABCD", ""]]
+    assert sorted(found) == [-0.25, -0.25, -0.25, 0, 1]
+    assert marks(ROUND, "objective", "77", penalty=0.25) == 0
+    assert marks(ROUND, "assignment", "2,1,1,2", penalty=0.25) == 0
+    problem = drawn("true-false")
+    _, second, *rest = problem.answers["truths"]
+    typed = ", ".join(["?", "TF"[second], *("FT"[truth] for truth in rest)])
+    assert marks(problem, "truths", typed, penalty=0.5) == (2 - 0.5) / 4
