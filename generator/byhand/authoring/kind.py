@@ -89,7 +89,7 @@ class Kind(Generic[G]):
     @cached_property
     def names(self) -> Sequence[Name]:
         """The names of the given points."""
-        return point_names(len(self.given.listed_points()), getattr(self.given, "labels", ()))
+        return point_names(len(self.given.listed_points()), self.given.listed_names())
 
     def usual_rows(self, part: str, count: int) -> Iterable[Label | Name]:
         """The names of a table's rows, where the part gives no `items`."""

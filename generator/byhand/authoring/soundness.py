@@ -21,9 +21,9 @@ def _shape_faults(shapes: object) -> Iterator[str]:
             yield f"the shapes of {level} may hold only whole numbers and words"
 
 
-def _is_list_of(values: object, wanted: type) -> bool:
-    lists = tuple | list | set | frozenset
-    return isinstance(values, lists) and all(isinstance(value, wanted) for value in values)
+def _is_list_of(values: Any, wanted: type) -> bool:
+    is_list = isinstance(values, tuple | list | set | frozenset)
+    return is_list and all(isinstance(value, wanted) for value in values)
 
 
 def declaration_faults(kind: type[Kind[Any]]) -> Iterator[str]:

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import count, cycle
+from functools import partial
+from itertools import count, cycle, repeat
 from typing import Any, TypeAlias
 
 from byhand.answers import Asked, Field
@@ -26,7 +27,7 @@ Filler: TypeAlias = Callable[[], Iterator[Any]]
 def _fillers(problem: Problem, rng: Rng) -> dict[str, Filler]:
     running = count(1)
     fillers: dict[str, Filler] = {
-        **{f"{n} throughout": (lambda n=n: cycle([n])) for n in (0, 1, 2, 5)},  # type: ignore[misc]
+        **{f"{n} throughout": partial(repeat, n) for n in (0, 1, 2, 5)},
         "1, 2, 3 in each part": lambda: count(1),
         "1, 2, 3 down the page": lambda: running,
         "digits at random": lambda: iter(lambda: rng.integer(0, 9), None),
@@ -34,7 +35,7 @@ def _fillers(problem: Problem, rng: Rng) -> dict[str, Filler]:
     for name, value in problem.given.items():
         with suppress(ValueError, TypeError):
             if numbers := [Q(str(entry)) for entry in leaves(value)]:
-                fillers[f"copies of {name}"] = lambda numbers=numbers: cycle(numbers)  # type: ignore[misc]
+                fillers[f"copies of {name}"] = partial(cycle, numbers)
     return fillers
 
 

@@ -8,6 +8,7 @@ from byhand.classroom.papers import set_papers
 from byhand.classroom.quiz import Quiz
 from byhand.errors import InputError
 from byhand.marking.credit import earned
+from byhand.marking.verdicts import Verdict
 from byhand.record.problem import Part
 from byhand.study.drill import Drill
 from byhand.study.judging import conclude, judged
@@ -34,7 +35,8 @@ class Exam(NamedTuple):
     def earned(self, task: Task, part: Part) -> float:
         if not (attempt := task.latest(part)):
             return 0
-        return earned(task.problem, part, attempt.typed, attempt.verdict, self.follow_through)
+        verdict = Verdict(attempt.verdict, attempt.mistake)
+        return earned(task.problem, part, attempt.typed, verdict, self.follow_through)
 
     def earned_on(self, task: Task) -> float:
         return sum(self.earned(task, part) for part in task.parts)
