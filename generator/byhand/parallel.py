@@ -12,6 +12,8 @@ from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+# On Windows, a pool of more is refused.
+_MOST_WORKERS = 61
 
 
 class Crew(NamedTuple):
@@ -90,7 +92,7 @@ def mapped(work: Callable[[T], R], items: Sequence[T], label: str, share: int) -
     `work` must pickle: a module's function, or a `partial` of one.
     """
     crew = _crew.get()
-    cores = min(crew.cores, len(items) // share)
+    cores = min(crew.cores, len(items) // share, _MOST_WORKERS)
     results = _in_workers(work, items, cores) if cores > 1 else map(work, items)
     for done, result in enumerate(results, 1):
         crew.report(label, done, len(items))

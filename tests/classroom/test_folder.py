@@ -1,11 +1,16 @@
 import errno
+import itertools
+import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
 import byhand
+from byhand.classroom.folder import staged
+from byhand.classroom.records import load
 from byhand.formats.markdown import writer as markdown
 
 
@@ -116,3 +121,72 @@ def test_templates_that_override_nothing_are_reported(tmp_path):
     told = []
     sheet(tmp_path / "out", templates=tmp_path, notify=told.append)
     assert "overrides no template" in told[0]
+
+
+def tree(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+@pytest.mark.parametrize("failure", [PermissionError(errno.EACCES, "In use"), KeyboardInterrupt()])
+def test_a_run_changes_nothing_whichever_rename_fails(tmp_path, monkeypatch, failure):
+    sheet(tmp_path, seed=1, split=True, formats="md,tex,responses")
+    before, rename = tree(tmp_path), Path.rename
+    for failing in itertools.count():
+        calls = itertools.count()
+
+        def renamed(source, destination, calls=calls, failing=failing):
+            if next(calls) == failing:
+                raise failure
+            return rename(source, destination)
+
+        monkeypatch.setattr(Path, "rename", renamed)
+        try:
+            sheet(tmp_path, seed=2, split=True, force=True)
+            break
+        except byhand.InputError as error:
+            assert Path(str(error).partition(" cannot be replaced")[0]).is_relative_to(tmp_path)
+        except KeyboardInterrupt:
+            pass
+        assert tree(tmp_path) == before
+    assert failing > 10
+    assert not (tmp_path / "key.tex").exists()
+
+
+def test_of_two_runs_on_one_folder_the_second_is_refused(tmp_path, monkeypatch):
+    write, first = markdown.write, {}
+
+    def overtaken(*arguments):
+        monkeypatch.setattr(markdown, "write", write)
+        first["seed"] = sheet(tmp_path / "quiz", seed=1).record.seed
+        write(*arguments)
+
+    monkeypatch.setattr(markdown, "write", overtaken)
+    with pytest.raises(byhand.InputError, match="is not empty"):
+        sheet(tmp_path / "quiz", seed=2)
+    assert load(tmp_path / "quiz").seed == first["seed"]
+    assert not list(tmp_path.glob("quiz/.byhand-*"))
+
+
+def test_the_lock_of_a_killed_run_is_taken_over(tmp_path):
+    (tmp_path / ".byhand-lock").mkdir()
+    os.utime(tmp_path / ".byhand-lock", (0, 0))
+    assert (sheet(tmp_path).folder / "key.md").exists()
+
+
+def test_responses_stay_with_their_run_and_leave_with_it(tmp_path):
+    sheet(tmp_path, seed=1)
+    names = ("responses.csv", "responses.xlsx", "desk.csv")
+    for name in names:
+        (tmp_path / name).write_text("filled in")
+    byhand.reprint(tmp_path, duplex=True, formats="md", out=tmp_path, force=True)
+    assert all((tmp_path / name).exists() for name in names)
+    sheet(tmp_path, seed=2, force=True)
+    for name in names:
+        assert [path.parent.name[:3] for path in tmp_path.rglob(name)] == ["old"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="reads POSIX permissions")
+def test_files_are_built_in_a_folder_with_the_usual_permissions(tmp_path):
+    (tmp_path / "usual").mkdir()
+    with staged(tmp_path / "quiz", force=False) as stage:
+        assert stage.stat().st_mode == (tmp_path / "usual").stat().st_mode

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -8,19 +9,9 @@ import byhand
 from byhand.authoring import starters
 from byhand.classroom.quiz_file import parse_quiz
 from byhand.classroom.ready_made import names
+from byhand.record.problem import Tolerance
 
 ROUND = '[[question]]\nkind = "lloyd-round"\n'
-
-
-@pytest.fixture
-def run(tmp_path):
-    def make(text, command=byhand.sheet, *arguments, encoding="utf-8", **options):
-        path = tmp_path / "quiz.toml"
-        path.write_text(text, encoding)
-        out = tmp_path / f"run-{len(list(tmp_path.iterdir()))}"
-        return command(*arguments, quiz=path, out=out, formats="md", **options)
-
-    return make
 
 
 def problems(run):
@@ -45,13 +36,6 @@ def test_notation_precision_and_ties_reach_the_problems(run):
     assert "centre" not in text
     assert "3 decimal places" in text
     assert problems(made)[1].answers["objective"] == "348"
-
-
-@pytest.mark.parametrize("total", [1, 2, 2.5, 7, 10, 0.5])
-def test_a_total_is_shared_among_the_parts(run, total):
-    [problem] = problems(run(f"{ROUND}marks = {total}"))
-    assert problem.marks == pytest.approx(total)
-    assert all(part.marks > 0 for part in problem.parts)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -85,6 +69,21 @@ def test_a_file_from_notepad_is_read(run, encoding):
         (f'{ROUND}given = {{ points = "1, 2" }}', "lloyd-round-1: The input 'centres' is missing"),
         ("title = “Quiz”", "straight quotes"),
         ('title = "x"', "no questions"),
+        (f'{ROUND}points = "1, 2, 3"', r"go under \[question.given\]"),
+        (f'{ROUND}centres = "1, 2"', r"go under \[question.given\]"),
+        (f"{ROUND}points = 31", "Use 1 to 30"),
+        (f'{ROUND}ties = "lowest"', "Move it above"),
+        (f"{ROUND}dimension = 2", "Did you mean 'dimensions'"),
+        (f"{ROUND}answer = 2", "a kind or its own text"),
+        (f"{ROUND}tolerance = -1", "tolerance = '-1' will not do"),
+        (f'{ROUND}tolerance = "100%"', "under 100"),
+        (f"negative_marks = 2\n{ROUND}", "from 0 to 1"),
+        (f'method_marks = "half"\n{ROUND}', "Set method_marks to true"),
+        (f"{ROUND}space = 99", "space = '99'"),
+        (f'layout = "tight"\n{ROUND}', "worksheet, compact"),
+        (f'{ROUND}[[section]]\ntitle = "B"', "Section 1 has no"),
+        ('[[section]]\ntitle = "A"\n[[section.question]]\nkind = "elbow"', "below its"),
+        (f'extra_time = "25%"\n{ROUND}', "needs the quiz's time"),
     ],
 )
 def test_a_fault_is_named_with_its_remedy(run, text, message):
@@ -93,12 +92,19 @@ def test_a_fault_is_named_with_its_remedy(run, text, message):
 
 
 KEYS = st.sampled_from(
-    ["kind", "marks", "ask", "shape", "given", "points", "id", "question", "time"]
+    re.split(
+        " ",
+        "kind marks ask shape given points id question time section text answer options right part "
+        "picture tolerance method_marks negative_marks date markdown title key_points extra_time",
+    )
 )
 VALUES = st.sampled_from(['"x"', "1", "-1.5", "true", "[]", "[1]", "{}", "{k=1}", "2020-01-01"])
 
 
-@given(st.lists(st.just("[[question]]") | st.builds("{} = {}".format, KEYS, VALUES), max_size=6))
+HEADERS = st.sampled_from(["[[question]]", ROUND, '[[question]]\ntext = "x"', "[[section]]"])
+
+
+@given(st.lists(HEADERS | st.builds("{} = {}".format, KEYS, VALUES), max_size=6))
 def test_any_file_is_read_or_refused_with_a_message(lines):
     try:
         assert parse_quiz("\n".join(lines), Path("quiz.toml")).questions
@@ -158,3 +164,58 @@ def test_a_questions_own_title_stays_text(tmp_path):
     (tmp_path / "quiz.toml").write_text(f'{ROUND}title = "My *own* $5 <b>"', "utf-8")
     made = byhand.sheet(tmp_path / "quiz.toml", formats="html,tex,pdf", out=tmp_path / "out")
     assert "My *own* $5 &lt;b&gt;" in (made.folder / "questions.html").read_text("utf-8")
+
+
+def test_sections_keep_their_order_and_are_shuffled_inside(run):
+    a, b = (f'[[section]]\ntitle = "{name}"\ninstructions = "Do {name}."\n' for name in "AB")
+    made = run(
+        f"shuffle = true\n{ROUND}{a}{ROUND}count = 2\n{b}{ROUND}count = 2", versions=8, seed=1
+    )
+    assert [section.instructions for section in made.record.sections] == ["Do A.", "Do B."]
+    orders = {tuple((q.section, q.id[-1]) for q in p.questions) for p in made.record.papers}
+    assert len(orders) > 1
+    for order in orders:
+        assert [section for section, _ in order] == [0, 1, 1, 2, 2]
+        assert sorted(order) == [(0, "1"), (1, "2"), (1, "3"), (2, "4"), (2, "5")]
+
+
+def test_marking_rules_go_to_the_parts_that_they_suit(run):
+    rules = 'tolerance = "2%"\nmethod_marks = true\nnegative_marks = "1/3"\n'
+    own = "tolerance = 0.05\nmethod_marks = false\n"
+    made = run(f'{rules}{ROUND}{ROUND}{own}{ROUND}choices = true\n[[question]]\nkind = "pick-one"')
+    usual, exception, lettered, pick = ({p.name: p for p in q.parts} for q in problems(made))
+    assert usual["objective"].tolerance == Tolerance(relative="1/50")
+    assert exception["objective"].tolerance == Tolerance(absolute="1/20")
+    assert (usual["centres"].entry_marks, usual["objective"].mistake_share) == (True, 0.5)
+    assert (exception["centres"].entry_marks, exception["objective"].mistake_share) == (False, 0)
+    assert {part.penalty for part in usual.values()} == {0}
+    for [part] in (lettered.values(), pick.values()):
+        assert (part.penalty, part.mistake_share, part.tolerance) == (1 / 3, 0, None)
+
+
+def test_a_question_sets_its_space_and_drops_its_figure(run):
+    question = f"{ROUND}dimensions = 2\n"
+    plain, bare = problems(run(f"{question}{question}space = 4.5\nfigure = false"))
+    assert ("](figure:" in plain.question, plain.space) == (True, None)
+    assert ("](figure:" in bare.question, bare.space) == (False, 4.5)
+
+
+@pytest.mark.parametrize(("markdown", "note"), [("true", "Let $n=2$."), ("false", r"Let \$n=2\$.")])
+def test_text_holds_math_only_when_the_quiz_says_so(run, markdown, note):
+    made = run(f'markdown = {markdown}\ndate = 2027-03-04\n{ROUND}note = "Let $n=2$."')
+    assert problems(made)[0].question.startswith(note)
+    assert made.record.settings.date == "4 March 2027"
+
+
+def test_the_title_comes_from_the_subject(run):
+    assert run(ROUND).record.settings.title == "k-means quiz"
+    assert run('[[question]]\ntext = "Why?"').record.settings.title == "Quiz"
+
+
+def test_a_paper_that_is_too_long_is_reported(run):
+    told = []
+    made = run(f"time = 600\n{ROUND}count = 3", notify=told.append)
+    assert not told
+    assert 3 < sum(made.minutes.values()) < 60
+    run(f"time = 3\n{ROUND}count = 3", notify=told.append)
+    assert "too long" in told[0]

@@ -99,5 +99,13 @@ def test_a_make_up_refuses_a_shape_that_cannot_be_drawn(tmp_path):
     record = json.loads(FIRST.read_bytes())
     del record["papers"][0]["questions"][2]["shape"]["dimensions"]
     (tmp_path / "record.json").write_text(json.dumps(record))
-    with pytest.raises(byhand.InputError, match=r"kernel-distance-1 .* dimensions = 0"):
+    with pytest.raises(byhand.InputError, match=r"kernel-distance-1: .* dimensions = 0"):
         byhand.sheet(make_up=[tmp_path], out=tmp_path / "out")
+
+
+def test_a_make_up_avoids_problems_whose_fingerprints_were_made_another_way(tmp_path):
+    first = byhand.sheet("lloyd-round", seed=1, formats="md", out=tmp_path / "first")
+    [old], path = first.record.papers[0].questions, first.folder / "record.json"
+    path.write_text(path.read_text("utf-8").replace(old.fingerprint, "0" * 16), "utf-8")
+    late = byhand.sheet(make_up=[path], seed=1, formats="md", out=tmp_path / "late")
+    assert late.record.papers[0].questions[0].given != old.given

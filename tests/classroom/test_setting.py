@@ -1,4 +1,4 @@
-import re
+import csv
 from collections import Counter
 
 import msgspec
@@ -8,8 +8,9 @@ from msgspec import structs
 from byhand import parallel
 from byhand.authoring.bank import Bank
 from byhand.classroom.formulas import formula_sections
+from byhand.classroom.notices import report_shared
 from byhand.classroom.papers import Student, dealt_version, set_papers
-from byhand.classroom.quiz import Question, Quiz, quiz_of
+from byhand.classroom.quiz import Question, Quiz, quiz_of, slots
 from byhand.errors import InputError
 from helpers import record_of
 
@@ -35,7 +36,7 @@ def test_versions_share_a_shape_and_no_numbers():
 def test_adding_a_question_or_a_version_changes_nothing_else():
     before = numbers(record_of(["lloyd-round", "true-false"], versions=3))
     after = numbers(
-        record_of(["lloyd-run", "lloyd-round", "true-false", "lloyd-round"], versions=5)
+        record_of(["kmeanspp-next", "lloyd-round", "true-false", "lloyd-round"], versions=5)
     )
     assert before.items() <= after.items()
 
@@ -67,15 +68,27 @@ def test_shuffling_changes_the_order_and_no_numbers():
     assert len({tuple(q.id for q in paper.questions) for paper in shuffled.papers}) > 1
 
 
-def test_students_who_share_a_question_are_reported():
+def test_students_who_share_a_question_are_counted_and_listed(tmp_path):
     question = Question(kind="kernel-distance", level="easy", shape={"points": 2, "dimensions": 1})
+    record = set_papers(Quiz(questions=(question,)), Bank(), 1, None, students(*range(200)))
     told = []
-    quiz = Quiz(questions=(question,))
-    record = set_papers(quiz, Bank(), 1, None, students(*range(200)), notify=told.append)
+    report_shared(record, tmp_path, told.append)
     holders = Counter(paper.questions[0].fingerprint for paper in record.papers)
     sharing = {p.id for p in record.papers if holders[p.questions[0].fingerprint] > 1}
-    assert set(re.findall(r"\d+", told[0].partition(":")[2])) == sharing
-    assert "share question kernel-distance-1" in told[0]
+    with (tmp_path / "shared.csv").open(encoding="utf-8-sig") as file:
+        assert {row["student"] for row in csv.DictReader(file)} == sharing
+    counts = f"{len(sharing)} in kernel-distance-1"
+    assert told == [f"Some students share a question: {counts}. shared.csv lists them."]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_story_is_told_twice_on_a_paper(seed):
+    named = Question(kind="lloyd-round", level="hard", shape={"setting": "depots"})
+    quiz = quiz_of(["lloyd-round", "boundary", "add-point", "best-split"], 4, "hard")
+    found = slots(structs.replace(quiz, questions=(*quiz.questions, named)), Bank(), seed)
+    stories = [slot.shape.story for slot in found if slot.shape.story]
+    assert len(stories) == len(set(stories))
+    assert stories[-1] == "depots"
 
 
 def test_a_topic_deals_each_kind_before_any_comes_again():
@@ -94,7 +107,8 @@ def test_no_statement_is_given_away_by_the_formula_sheet_or_a_later_proof():
     kinds = ["true-false", "kmeanspp-next", "kernel-distance", "why-it-stops"]
     record = set_papers(structs.replace(quiz_of(kinds), formula_sheet=True), Bank(), 1, 60)
     statements, proof = (Bank().entry(name).load() for name in ("true-false", "why-it-stops"))
-    on_the_sheet = {idea for section in formula_sections(kinds) for idea in section.reveals}
+    [sections] = formula_sections(slots(quiz_of(kinds), Bank(), 1)).values()
+    on_the_sheet = {idea for section in sections for idea in section.reveals}
     assert on_the_sheet
     for paper in record.papers:
         used = statements(statements.given_type.read(paper.questions[0].given)).reveals()

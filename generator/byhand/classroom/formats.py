@@ -19,7 +19,13 @@ WRITERS = {
     "responses": "byhand.classroom.scripts.blank",
 }
 DEFAULT = ("md", "tex", "pdf")
-_SPELLINGS = {"markdown": "md", "latex": "tex", "word": "docx", "qti": "canvas"}
+_SPELLINGS = {
+    "markdown": "md",
+    "latex": "tex",
+    "word": "docx",
+    "qti": "canvas",
+    "answer-sheet": "answer-sheets",
+}
 
 
 def named_formats(texts: Iterable[str], more: Iterable[str] = ()) -> list[str]:

@@ -2,17 +2,25 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
+from typing import Any
 
 import msgspec
 from msgspec import structs
 
+from byhand import parallel
 from byhand.authoring.bank import Bank
+from byhand.authoring.drawing import fingerprint
+from byhand.authoring.finishing import solved
 from byhand.authoring.kind import Kind
+from byhand.authoring.shapes import used_values
 from byhand.classroom.questions import Avoid
 from byhand.classroom.quiz import Question, Quiz
 from byhand.errors import InputError
 from byhand.record.problem import Problem
-from byhand.record.run import Record
+from byhand.record.run import Paper, Record, distinct_papers
+
+_PAPERS_A_CORE = 200
 
 
 def stored_questions(record: Record) -> Iterator[tuple[Question, Problem]]:
@@ -23,30 +31,56 @@ def stored_questions(record: Record) -> Iterator[tuple[Question, Problem]]:
         yield msgspec.convert(fields, Question), problems[id]
 
 
-def _shape_of_own(problem: Problem, bank: Bank) -> dict[str, int | str]:
-    kind = bank.entry(problem.kind).load()
-    given = kind.given_type.read(problem.given)
-    points = given.listed_points()
-    sizes = {"points": len(points), "dimensions": len(points[0]) if points else 0}
-    sizes["k"] = len(problem.answers.get("centres", ()))
-    sample = kind.shapes["medium"][0]
-    return {name: size for name, size in sizes.items() if size and getattr(sample, name)}
-
-
-def make_up_quiz(record: Record, bank: Bank, notify: Callable[[str], None]) -> Quiz:
-    questions = []
-    for question, problem in stored_questions(record):
-        if not problem.shape:
-            notify(f"Question {problem.id} had your own numbers, so it gets drawn ones.")
-            question = structs.replace(question, shape=_shape_of_own(problem, bank), given=None)
-        same = {"id": problem.id, "kind": problem.kind, "count": 1, "exact_shape": problem.shape}
-        questions.append(structs.replace(question, **same))
+def stored_quiz(record: Record) -> Quiz:
+    """The quiz that sets more papers like the record's."""
+    questions = (
+        structs.replace(q, id=p.id, kind=p.kind, is_topic=False, count=1, exact_shape=p.shape)
+        for q, p in stored_questions(record)
+    )
     return Quiz(
         settings=record.settings,
         questions=tuple(questions),
+        sections=record.sections,
+        arrangements=record.arrangements,
+        pictures=record.pictures,
         shuffle=record.shuffle,
         formula_sheet=bool(record.formula_sheet),
     )
+
+
+def make_up_quiz(record: Record, bank: Bank, notify: Callable[[str], None]) -> Quiz:
+    quiz, questions = stored_quiz(record), []
+    for question, (_, problem) in zip(quiz.questions, stored_questions(record), strict=True):
+        if question.one_off:
+            notify(f"Question {problem.id} is a one-off, so it comes again as it was.")
+        elif not problem.shape:
+            notify(f"Question {problem.id} had your own numbers, so it gets drawn ones.")
+            entry = bank.entry(problem.kind)
+            sizes, fields = solved(entry, problem.given).chain.sizes(), used_values(entry)
+            shape = {name: size for name, size in sizes.items() if size and name in fields}
+            question = structs.replace(question, shape=shape, given=None)
+        questions.append(question)
+    return structs.replace(quiz, questions=tuple(questions))
+
+
+def _traces(bank: Bank, paper: Paper) -> tuple[dict[str, str], set[str]]:
+    """Its kinds by fingerprint, as stored and by today's recipe, and the ideas that it reveals."""
+    kinds, ideas = {}, set[str]()
+    for problem in paper.questions:
+        # A kind or a statement that has since left the bank cannot come again.
+        if problem.kind in bank.entries:
+            kinds[problem.fingerprint] = problem.kind
+            kind = bank.entry(problem.kind).load()
+            with suppress(InputError):
+                chain = kind(kind.given_type.read(problem.given))
+                chain.validate()
+                kinds[fingerprint(chain)] = problem.kind
+                ideas.update(chain.reveals())
+    return kinds, ideas
+
+
+def _is_a_small_pile(kind: type[Kind[Any]]) -> bool:
+    return kind.reveals is not Kind.reveals and kind.pool[0] < Kind.pool[0]
 
 
 def avoiding(
@@ -57,22 +91,19 @@ def avoiding(
     notify: Callable[[str], None],
 ) -> Avoid:
     """Every earlier problem and, while enough are left, every idea behind an earlier statement."""
-    papers = (paper for record in sittings for paper in record.papers)
-    earlier = {problem.fingerprint: problem for paper in papers for problem in paper.questions}
-    used = dict.fromkeys((problem.id for problem in earlier.values()), frozenset(earlier))
-    revealed = set(given_away)
-    for problem in earlier.values():
-        kind = bank.entry(problem.kind).load()
-        if kind.reveals is not Kind.reveals:
-            chain = kind(kind.given_type.read(problem.given))
-            # A statement that has since left the bank cannot come again.
-            with suppress(InputError):
-                chain.validate()
-                revealed.update(chain.reveals())
-    strict = Avoid(used, frozenset(revealed))
-    try:
-        draw(strict, "1")
-    except InputError:
-        notify("The first sitting used most statements, so some come again in new company.")
-        return Avoid(used, given_away)
-    return strict
+    papers = [paper for record in sittings for paper in distinct_papers(record).values()]
+    earlier, revealed = dict[str, str](), set(given_away)
+    for kinds, ideas in parallel.mapped(partial(_traces, bank), papers, "Reading", _PAPERS_A_CORE):
+        earlier |= kinds
+        revealed |= ideas
+    strict = Avoid(frozenset(revealed), frozenset(earlier))
+    for avoid in (strict, strict._replace(revealed=given_away)):
+        with suppress(InputError):
+            draw(avoid, "1")
+            if avoid is not strict:
+                notify("The first sitting used most statements, so some come again in new company.")
+            return avoid
+    piles = {name for name in set(earlier.values()) if _is_a_small_pile(bank.entry(name).load())}
+    if piles:
+        notify(f"The first sitting left too few of {', '.join(sorted(piles))}, so some come again.")
+    return Avoid(given_away, frozenset(mark for mark, kind in earlier.items() if kind not in piles))

@@ -2,38 +2,45 @@
 
 import re
 import secrets
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from operator import attrgetter
+from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+from msgspec import structs
 
 from byhand import limits, parallel
 from byhand.authoring.bank import Bank
 from byhand.authoring.kind import Kind
 from byhand.authoring.rng import Rng
-from byhand.classroom.formulas import Section, formula_sections, formula_sheet
-from byhand.classroom.questions import AnyOf, Avoid, draw_questions, own_outcome
+from byhand.classroom.formulas import default_title, formula_sections, formula_sheet
+from byhand.classroom.questions import Avoid, draw_questions, own_outcome
 from byhand.classroom.quiz import Quiz, Slot, slots
+from byhand.classroom.shelf import packed, shelved
 from byhand.errors import InputError
 from byhand.formats.pages.layout import ignore
 from byhand.record.problem import Problem
-from byhand.record.run import Paper, Record, Settings
+from byhand.record.run import Paper, Record, content_digest, run_code
 
-Problems = tuple[Problem, ...]
-Drawer = Callable[[Avoid, str], Problems]
 Notify = Callable[[str], None]
 _PAPERS_A_CORE = 12
-# Of papers that share a question, how many are named.
-_MOST_GROUPS, _MOST_IN_A_GROUP = 50, 5
 
 
 class Student(NamedTuple):
     id: str
     name: str
-    # The cells of the other columns that were asked for, by the headings as they were asked.
-    details: Mapping[str, str] = {}
+
+
+class _Drawn(NamedTuple):
+    """A paper as a worker hands it over: as JSON, which costs far less than a pickle."""
+
+    data: bytes
+    digest: bytes
+    # By question id.
+    fingerprints: dict[str, str]
 
 
 def seed_from(seed: int | str | None) -> int | str:
@@ -48,7 +55,7 @@ def seed_from(seed: int | str | None) -> int | str:
 
 def _memory(slot: Slot) -> int:
     """How many earlier versions a question must differ from: all, unless its pool is small."""
-    if slot.shape is None:
+    if not (slot.entry and slot.shape):
         return 0
     kind = slot.entry.load()
     pool = kind.pool[slot.question.level != "easy"]
@@ -57,37 +64,68 @@ def _memory(slot: Slot) -> int:
     return pool // (2 * len(kind.shapes[slot.question.level]))
 
 
-def _given_away(
-    questions: Sequence[Slot], formulas: Sequence[Section], settings: Settings
-) -> frozenset[str]:
+def _given_away(quiz: Quiz, questions: Sequence[Slot]) -> frozenset[str]:
     """The ideas that every paper reveals, whatever is drawn."""
-    ideas = {idea for section in formulas for idea in section.reveals}
-    for slot in questions:
-        kind = slot.entry.load()
+    formulas = formula_sections(questions).values() if quiz.formula_sheet else ()
+    ideas = {idea for sections in formulas for section in sections for idea in section.reveals}
+    for entry, given in ((slot.entry, slot.question.given) for slot in questions if slot.entry):
+        kind = entry.load()
         ideas |= kind.reserves
-        if slot.question.given and kind.reveals is not Kind.reveals:
-            ideas.update(own_outcome(slot.entry, slot.question.given, settings).chain.reveals())
+        if given and kind.reveals is not Kind.reveals:
+            ideas.update(own_outcome(entry, given, quiz.settings).chain.reveals())
     return frozenset(ideas)
 
 
-def _versions(
-    draw: Drawer, avoid: Avoid, questions: Sequence[Slot], count: int
-) -> Iterator[Problems]:
-    """Versions 1 to `count`. One that repeats an earlier version's numbers is drawn again."""
-    ids = [str(number) for number in range(1, count + 1)]
-    seen: dict[str, dict[str, None]] = {slot.id: {} for slot in questions}
-    used = {id: AnyOf((earlier, avoid.used.get(id, ()))) for id, earlier in seen.items()}
-    memories = [_memory(slot) for slot in questions]
-    drawn = parallel.mapped(partial(draw, avoid), ids, "Drawing", _PAPERS_A_CORE)
-    for id, problems in zip(ids, drawn, strict=True):
-        if any(problem.fingerprint in seen[problem.id] for problem in problems):
-            problems = draw(Avoid(used, avoid.revealed), id)
-        for problem, memory in zip(problems, memories, strict=True):
-            earlier = seen[problem.id]
-            earlier[problem.fingerprint] = None
-            if len(earlier) > memory:
-                del earlier[next(iter(earlier))]
-        yield problems
+def _paper(quiz: Quiz, questions: Sequence[Slot], seed: int | str, avoid: Avoid, id: str) -> _Drawn:
+    problems = list(draw_questions(questions, quiz.settings, seed, avoid, id))
+    if quiz.shuffle:
+        problems = sorted(Rng(seed, "order", id).shuffled(problems), key=attrgetter("section"))
+    fingerprints = {problem.id: problem.fingerprint for problem in problems}
+    return _Drawn(packed(problems), content_digest(problems), fingerprints)
+
+
+class Setter:
+    """Draws a quiz's papers. `sittings` are earlier runs, none of whose problems may come again."""
+
+    def __init__(
+        self,
+        quiz: Quiz,
+        questions: Sequence[Slot],
+        bank: Bank,
+        seed: int | str,
+        sittings: Sequence[Record],
+        notify: Notify,
+    ) -> None:
+        self._pictures, self._questions = quiz.pictures, questions
+        self._draw = partial(_paper, quiz, questions, seed)
+        self._avoid = Avoid(_given_away(quiz, questions))
+        self.digests: dict[str, bytes] = {}
+        if sittings:
+            from byhand.classroom.make_up import avoiding
+
+            self._avoid = avoiding(sittings, self._avoid.revealed, bank, self._draw, notify)
+
+    def _packed(self, ids: Sequence[str], all_different: bool) -> Iterator[bytes]:
+        memories = {slot.id: _memory(slot) if all_different else 0 for slot in self._questions}
+        seen: dict[str, dict[str, None]] = {id: {} for id in memories}
+        drawn = parallel.mapped(partial(self._draw, self._avoid), ids, "Drawing", _PAPERS_A_CORE)
+        for id, paper in zip(ids, drawn, strict=True):
+            if any(mark in seen[question] for question, mark in paper.fingerprints.items()):
+                paper = self._draw(self._avoid._replace(used=seen), id)
+            for question, mark in paper.fingerprints.items():
+                earlier = seen[question]
+                earlier[mark] = None
+                if len(earlier) > memories[question]:
+                    del earlier[next(iter(earlier))]
+            self.digests[id] = paper.digest
+            yield paper.data
+
+    def problems(
+        self, ids: Sequence[str], scratch: Path | None, all_different: bool = False
+    ) -> dict[str, Sequence[Problem]]:
+        """With `all_different`, a paper that repeats an earlier one's numbers is drawn again."""
+        papers = shelved(self._packed(ids, all_different), len(ids), self._pictures, scratch)
+        return dict(zip(ids, papers, strict=True))
 
 
 def dealt_version(seed: int | str, student_id: str, versions: int) -> int:
@@ -97,29 +135,16 @@ def dealt_version(seed: int | str, student_id: str, versions: int) -> int:
     return (place + Rng(seed, "deal", stem, block).integer(0, versions - 1)) % versions + 1
 
 
-def _some(texts: Sequence[str], between: str, most: int) -> str:
-    rest = [f"{len(texts) - most} more"] if len(texts) > most else []
-    return between.join([*texts[:most], *rest])
+def check_size(papers: int, questions: int) -> None:
+    limits.at_most(papers, limits.PAPERS, "papers")
+    limits.at_most(papers * questions, limits.PROBLEMS, "problems")
 
 
 def _report_twins(questions: Sequence[Slot], notify: Notify) -> None:
-    for kind, count in Counter(s.entry.name for s in questions if s.entry.load().reserves).items():
+    proofs = Counter(s.entry.name for s in questions if s.entry and s.entry.load().reserves)
+    for kind, count in proofs.items():
         if count > 1:
             notify(f"The {count} questions of the kind {kind} give each other away. Ask for one.")
-
-
-def _report_shared(ids: Iterable[str], drawn: Iterable[Problems], who: str, notify: Notify) -> None:
-    holders = defaultdict(list)
-    for id, problems in zip(ids, drawn, strict=True):
-        for problem in problems:
-            if problem.shape:
-                holders[problem.id, problem.fingerprint].append(id)
-    shared = defaultdict(list)
-    for (question, _), group in holders.items():
-        if len(group) > 1:
-            shared[question].append(_some(group, " and ", _MOST_IN_A_GROUP))
-    for question, groups in shared.items():
-        notify(f"These {who} share question {question}: {_some(groups, '; ', _MOST_GROUPS)}.")
 
 
 def set_papers(
@@ -130,47 +155,36 @@ def set_papers(
     students: Sequence[Student] | None = None,
     sittings: Sequence[Record] = (),
     notify: Notify = ignore,
+    scratch: Path | None = None,
 ) -> Record:
-    """`sittings` are earlier runs, none of whose problems may come again."""
+    """Given the file `scratch`, a large run keeps its problems there."""
     if versions is not None and versions < 1:
         raise InputError(f"{versions} versions make no papers. Use 1 or more.")
-    size = versions or len(students or ()) or 1
-    paper_count = max(size, len(students or ()))
-    limits.at_most(paper_count, limits.PAPERS, "papers")
-    questions = slots(quiz, bank, seed)
-    limits.at_most(paper_count * len(questions), limits.PROBLEMS, "problems")
-
-    draw = partial(draw_questions, questions, quiz.settings, seed)
+    size, questions = versions or len(students or ()) or 1, slots(quiz, bank, seed)
+    check_size(max(size, len(students or ())), len(questions))
     _report_twins(questions, notify)
-    formulas = formula_sections(s.entry.name for s in questions) if quiz.formula_sheet else []
-    avoid = Avoid({}, _given_away(questions, formulas, quiz.settings))
-    if sittings:
-        from byhand.classroom.make_up import avoiding
-
-        avoid = avoiding(sittings, avoid.revealed, bank, draw, notify)
     own_papers = bool(students) and not versions
-    if students and own_papers:
-        ids = [student.id for student in students]
-        drawn = list(parallel.mapped(partial(draw, avoid), ids, "Drawing", _PAPERS_A_CORE))
-    else:
-        ids = [str(number) for number in range(1, size + 1)]
-        drawn = list(_versions(draw, avoid, questions, size))
-    _report_shared(ids, drawn, "students" if own_papers else "versions", notify)
-
-    by_id = {
-        id: tuple(Rng(seed, "order", id).shuffled(problems)) if quiz.shuffle else problems
-        for id, problems in zip(ids, drawn, strict=True)
-    }
+    ids = [s.id for s in students] if students and own_papers else [*map(str, range(1, size + 1))]
+    setter = Setter(quiz, questions, bank, seed, sittings, notify)
+    by_id = setter.problems(ids, scratch, all_different=not own_papers)
     papers = []
-    for id, name, _ in students or [Student(id, "") for id in ids]:
+    for id, name in students or [Student(id, "") for id in ids]:
         version = "" if own_papers else str(dealt_version(seed, id, size)) if students else id
         papers.append(Paper(id=id, name=name, version=version, questions=by_id[version or id]))
+    formulas = formula_sections(questions) if quiz.formula_sheet else {}
+    if quiz.formula_sheet and not formulas:
+        notify("There is no formula sheet for these questions.")
+    title = quiz.settings.title or default_title(questions)
     return Record(
         seed=seed,
-        settings=quiz.settings,
+        code=run_code((paper.id, setter.digests[paper.version or paper.id]) for paper in papers),
+        settings=structs.replace(quiz.settings, title=title),
         roster=bool(students),
         shuffle=quiz.shuffle,
         questions={slot.id: msgspec.to_builtins(slot.question) for slot in questions},
         formula_sheet=formula_sheet(formulas, quiz.settings),
+        sections=quiz.sections,
+        arrangements=quiz.arrangements,
+        pictures=quiz.pictures,
         papers=tuple(papers),
     )

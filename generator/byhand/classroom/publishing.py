@@ -5,19 +5,30 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from byhand.classroom.folder import staged
+from byhand.classroom.folder import SCRATCH, staged
 from byhand.classroom.formats import WRITERS
 from byhand.classroom.records import RECORD, save
 from byhand.formats.pages.key import write_key_csv
 from byhand.formats.pages.layout import Layout
 from byhand.record.run import Record
 
+# Where a large run's problems wait, in the stage, until the record is saved.
+WAITING = f"{SCRATCH}problems"
 
-def publish(record: Record, formats: Iterable[str], folder: Path, layout: Layout) -> None:
+
+def write_run(record: Record, formats: Iterable[str], stage: Path, layout: Layout) -> Record:
     # Several formats may have the same thing to say, such as a missing glyph.
     layout = layout._replace(notify=cache(layout.notify))
-    with staged(folder) as stage:
-        save(record, stage / RECORD)
-        write_key_csv(record, stage)
-        for name in formats:
-            import_module(WRITERS[name]).write(record, stage, layout)
+    record = save(record, stage / RECORD)
+    (stage / WAITING).unlink(missing_ok=True)
+    write_key_csv(record, stage)
+    for name in formats:
+        import_module(WRITERS[name]).write(record, stage, layout)
+    return record
+
+
+def publish(
+    record: Record, formats: Iterable[str], folder: Path, layout: Layout, force: bool = True
+) -> None:
+    with staged(folder, force) as stage:
+        write_run(record, formats, stage, layout)

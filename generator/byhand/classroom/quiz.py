@@ -1,8 +1,9 @@
 """What a quiz asks for, and the questions that this comes to."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct, structs
@@ -14,18 +15,52 @@ from byhand.authoring.rng import Rng
 from byhand.authoring.shapes import BaseShape, choose_shape, stored_shape
 from byhand.authoring.subjects import first_subject
 from byhand.errors import InputError, quoted
-from byhand.record.problem import Level, ShapeFields
-from byhand.record.run import Settings
+from byhand.record.problem import Level, ShapeFields, Tolerance
+from byhand.record.run import Arrangements, Section, Settings
 
 MIXED = first_subject().mixed
-
+# Centimetres of working space: about what a page holds.
+MOST_SPACE = 20
 
 Marks = Annotated[float, Meta(ge=0, le=1000)]
 
 
+class OwnPart(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Part of a one-off question. With neither an answer nor options, a person marks it."""
+
+    id: str
+    # All text here is Markdown.
+    text: str = ""
+    solution: str = ""
+    hint: str = ""
+    key_points: tuple[str, ...] = ()
+    marks: Marks | None = None
+    # An exact number.
+    answer: str | None = None
+    options: tuple[str, ...] = ()
+    # The right option's place from 1, or a list of places where any number may be ticked.
+    right: int | tuple[int, ...] = 0
+
+
+class OneOff(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A question that the quiz file itself words."""
+
+    text: str
+    solution: str = ""
+    hint: str = ""
+    parts: tuple[OwnPart, ...]
+    # Its name among `Record.pictures`, and what it shows.
+    picture: str = ""
+    alt: str = ""
+    precision: Annotated[int, Meta(ge=1, le=limits.PLACES - 1)] | None = None
+
+
 class Question(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    # A kind or a topic.
+    """This is stored. Add fields with defaults; never rename or remove one."""
+
+    # A kind or a topic. Where both have the name, `is_topic` decides.
     kind: str
+    is_topic: bool = False
     id: str = ""
     count: Annotated[int, Meta(ge=1, le=limits.QUESTIONS)] = 1
     level: Level = "medium"
@@ -34,14 +69,23 @@ class Question(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # The parts to ask for, in place of the kind's own choice.
     ask: tuple[str, ...] = ()
     choices: bool = False
-    # Fields of `Shape` to fix.
-    shape: dict[str, int | str] = {}
+    # Fields of the kind's shape to fix.
+    shape: dict[str, Any] = {}
     # The instructor's own numbers, in place of a draw.
     given: dict[str, Any] | None = None
-    # The instructor's own plain text: a heading, a first paragraph, and prompts by part.
+    one_off: OneOff | None = None
+    # The instructor's own text: a heading, a first paragraph, and prompts by part.
     title: str = ""
     note: str = ""
     prompts: dict[str, str] = {}
+    # These go to the problem, and the rest to those of its parts that they suit.
+    section: int = 0
+    space: Annotated[float, Meta(ge=0, le=MOST_SPACE)] | None = None
+    figure: bool = True
+    tolerance: Tolerance | None = None
+    entry_marks: bool = False
+    mistake_share: float = 0
+    penalty: float = 0
     # Which of `level` and `choices` the quiz file itself sets.
     stated: tuple[str, ...] = ()
     # A make-up paper's shape, in place of a chosen one.
@@ -51,23 +95,31 @@ class Question(Struct, frozen=True, kw_only=True, omit_defaults=True):
 class Quiz(Struct, frozen=True, kw_only=True):
     settings: Settings = Settings()
     questions: tuple[Question, ...]
-    # Give each paper its own order of questions.
+    sections: tuple[Section, ...] = ()
+    arrangements: Arrangements = Arrangements()
+    pictures: dict[str, bytes] = {}
+    # Give each paper its own order of questions, within each section.
     shuffle: bool = False
     formula_sheet: bool = False
     # A folder of page templates.
     templates: str = ""
     # Kinds that the quiz does not set, but drills too when it is a course.
     also_drills: tuple[str, ...] = ()
+    # The keys that its file sets.
+    stated: tuple[str, ...] = ()
 
 
 class Slot(NamedTuple):
     """One question of the quiz, as it stands on every paper."""
 
     id: str
-    entry: Entry
+    # None for a one-off.
+    entry: Entry | None
     question: Question
-    # None for the instructor's own numbers.
+    # None where nothing is drawn.
     shape: BaseShape | None
+    # Marks by part as they are on papers that are printed already.
+    printed_marks: Mapping[str, float] = {}
 
 
 @contextmanager
@@ -95,30 +147,22 @@ def quiz_of(
     return Quiz(questions=tuple(questions))
 
 
-def adjusted(
-    quiz: Quiz,
-    level: Level | None,
-    choices: bool,
-    formula_sheet: bool,
-    **settings: str | bool | None,
-) -> Quiz:
-    """The quiz with what the command line sets. An option that is off changes nothing."""
+def adjusted(quiz: Quiz, level: Level | None, choices: bool) -> Quiz:
+    """The quiz with what the command line sets for every drawn question."""
     changes = {name: value for name, value in (("level", level), ("choices", choices)) if value}
-    return structs.replace(
-        quiz,
-        settings=structs.replace(quiz.settings, **{n: v for n, v in settings.items() if v}),
-        questions=tuple(structs.replace(question, **changes) for question in quiz.questions),
-        formula_sheet=quiz.formula_sheet or formula_sheet,
-    )
+    questions = (q if q.one_off else structs.replace(q, **changes) for q in quiz.questions)
+    return structs.replace(quiz, questions=tuple(questions))
 
 
 def named_questions(
     quiz: Quiz, bank: Bank, seed: int | str
-) -> Iterator[tuple[str, Entry, Question]]:
+) -> Iterator[tuple[str, Entry | None, Question]]:
     """Each question's id, kind and request, with counts and topics spelt out."""
     occurrences: Counter[str] = Counter()
     for question in quiz.questions:
-        entries = bank.matching(question.kind)
+        entries: Sequence[Entry | None] = [None]
+        if not question.one_off:
+            entries = bank.matching(question.kind, question.is_topic)
         for copy in range(1, question.count + 1):
             if question.id:
                 id, turn = question.id + (f"-{copy}" if question.count > 1 else ""), copy
@@ -134,15 +178,21 @@ def named_questions(
 def slots(quiz: Quiz, bank: Bank, seed: int | str) -> list[Slot]:
     limits.at_most(sum(q.count for q in quiz.questions), limits.QUESTIONS, "questions")
     found: dict[str, Slot] = {}
+    # A story that the quiz asks for by name is kept for that question.
+    told = {str(value) for question in quiz.questions for value in question.shape.values() if value}
     for id, entry, question in named_questions(quiz, bank, seed):
         if id in found:
             raise InputError(f"Two questions have the id {quoted(id)}. Give each its own.")
         shape = None
         with naming(id):
-            if question.exact_shape:
+            if entry and question.exact_shape:
                 shape = stored_shape(entry, question.exact_shape)
-            elif question.given is None:
+            elif entry and question.given is None:
                 rng, ruled = Rng(seed, "shape", id), rules(quiz.settings.conventions)
-                shape = choose_shape(entry, question.level, rng, question.shape, ruled)
+                choose = partial(choose_shape, entry, question.level, rng, question.shape, ruled)
+                # Chosen again only if it must be, so that a new question seldom changes another.
+                if (shape := choose()).story in told:
+                    shape = choose(told)
+                told |= {shape.story} - {""}
         found[id] = Slot(id, entry, question, shape)
     return list(found.values())

@@ -2,124 +2,211 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, datetime
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from typing import Any
 
-import msgspec
-from msgspec import Struct, structs
+from msgspec import structs
 
 from byhand import limits
+from byhand.authoring.bank import Bank, Entry
 from byhand.authoring.conventions import checked, declared
+from byhand.classroom import one_off_tables
 from byhand.classroom.quiz import Question, Quiz
+from byhand.classroom.quiz_values import S, Source, as_list, converted, keyed, share, tolerance
 from byhand.errors import InputError, quoted, unknown
-from byhand.record.run import Settings
+from byhand.record.marks import total
+from byhand.record.run import OWN, Arrangements, Section, Settings
 
-S = TypeVar("S", bound=Struct)
-
-_SHAPE_LIMITS = {"points": 30, "dimensions": 6, "k": 8, "rounds": 10}
-_SHAPE = (*_SHAPE_LIMITS, "kernel", "variant", "setting")
-_QUESTION = ("kind", "id", "count", "level", "marks", "ask", "choices", "shape", "given")
-_WORDING = ("title", "note", "prompts")
+# Keys that a quiz sets for all its questions, and a question for itself.
+_RULES = ("tolerance", "method_marks", "negative_marks")
+_ANY = ("id", "marks", "title", "note", "space", "figure", *_RULES)
+_DRAWN = ("kind", "topic", "count", "level", "ask", "choices", "shape", "given", "prompts")
+_SETTINGS = tuple(name for name in Settings.__struct_fields__ if name != "conventions")
 _QUIZ = ("shuffle", "formula_sheet", "templates", "also_drills")
-_TYPES = {
-    **{"int": "a whole number", "float": "a number", "str": "text", "bool": "true or false"},
-    **{"array": "a list", "object": "a table", "null": "nothing"},
-}
+_WHOLE_QUIZ = (*_SETTINGS, *_QUIZ, *Arrangements.__struct_fields__)
+_HEADER = re.compile(r"""(?im)^[ \t]*\[\[ *["']?(question|section)s?["']? *\]\]""")
 _TOML_SLIPS = {
     r"=\s*[“”‘’]": 'Use straight quotes (") round text.',
     r"(?m)^[^\"'#\n]*\xa0": "Type the no-break spaces again as ordinary ones.",
     r'"[^"\n]*\\[^"\\n]': "Put text that has a backslash in single quotes.",
 }
-_SPELLINGS = {"topic": "kind", "questions": "question", "center": "centre"}
 
 
-def _keyed(table: Any, known: tuple[str, ...]) -> dict[str, Any]:
-    if not isinstance(table, Mapping):
-        raise InputError(f"{quoted(table)} stands where keys and values should.")
-    found = {}
-    for spelt, value in table.items():
-        key = spelt.lower().replace("-", "_")
-        key = _SPELLINGS.get(key, key)
-        if key not in known:
-            if key in Settings.__struct_fields__ or key in (*_QUIZ, *declared()):
-                raise InputError(f"{spelt} is for the whole quiz. Move it above [[question]].")
-            raise unknown("key", spelt, (*known, *("topic",) * ("kind" in known)))
-        if key in found:
-            raise InputError(f"{key} is given twice. Keep one.")
-        found[key] = value
-    return found
-
-
-def _converted(values: dict[str, Any], kind: type[S]) -> S:
-    for field in structs.fields(kind):
-        if get_origin(field.type) is Literal and field.name in values:
-            words = {word.lower(): word for word in get_args(field.type)}
-            if (typed := str(values[field.name]).lower()) not in words:
-                raise unknown(field.name, values[field.name], words.values())
-            values[field.name] = words[typed]
+@contextmanager
+def _within(place: str) -> Iterator[None]:
     try:
-        return msgspec.convert(values, kind, strict=False)
-    except msgspec.ValidationError as error:
-        problem, _, place = str(error).replace("`", "").partition(" - at $.")
-        problem = re.sub(r"\w+", lambda word: _TYPES.get(word[0], word[0]), problem)
-        name = re.split(r"\W", place)[0]
-        raise InputError(f"{name} = {quoted(values.get(name))} will not do. {problem}.") from None
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
-def _shape(fields: dict[str, Any]) -> dict[str, Any]:
-    for name, value in fields.items():
-        most = _SHAPE_LIMITS.get(name)
-        if most and not (type(value) is int and 1 <= value <= most):
-            own = " Your own numbers go under [question.given]." if name == "points" else ""
-            raise InputError(f"{name} = {quoted(value)} will not do. Use 1 to {most}.{own}")
-    return {name: v if name in _SHAPE_LIMITS else str(v).lower() for name, v in fields.items()}
+def _rules(values: dict[str, Any]) -> dict[str, Any]:
+    """Takes the keys of `_RULES` out, and gives the fields of a Question that they set."""
+    fields: dict[str, Any] = {}
+    if "tolerance" in values:
+        fields["tolerance"] = tolerance(values.pop("tolerance"))
+    if "negative_marks" in values:
+        fields["penalty"] = share("negative_marks", values.pop("negative_marks"))
+    if (method := values.pop("method_marks", None)) is not None:
+        if isinstance(method, bool):
+            method = {"entries": method, "mistake": method / 2}
+        if not (isinstance(method, dict) and isinstance(method.get("entries", True), bool)):
+            raise InputError("Set method_marks to true, or as { entries = true, mistake = 0.25 }.")
+        method = keyed(method, ("entries", "mistake"))
+        fields["entry_marks"] = method.get("entries", False)
+        fields["mistake_share"] = share("mistake", method.get("mistake", 0))
+    return fields
 
 
-def _question(table: Any) -> Question:
-    values = _keyed(table, (*_QUESTION, *_WORDING, *_SHAPE))
-    if "kind" not in values:
-        raise InputError('It names no kind or topic. Add a line such as kind = "lloyd-round".')
-    flat = {name: values.pop(name) for name in _SHAPE if name in values}
-    values["shape"] = _shape(_keyed(values.get("shape", {}), _SHAPE) | flat)
-    if values["shape"] and "given" in values:
-        raise InputError("It has both a shape and your own numbers. Keep one.")
+def _refusal(key: str, known: list[str]) -> InputError:
+    if key in (*_WHOLE_QUIZ, *declared()):
+        return InputError(f"{key} is for the whole quiz. Move it above [[question]].")
+    if key in (*_DRAWN, *one_off_tables.KEYS):
+        return InputError(
+            f"{key} is out of place. A question has a kind or its own text, not both."
+        )
+    if key == "section":
+        return InputError("A question is in the [[section]] above it. Leave section out.")
+    return unknown("key", key, known)
+
+
+def _shape(wanted: dict[str, Any], entries: list[Entry]) -> dict[str, Any]:
+    """By the fields of the kinds' own shapes. Choosing a shape checks the values."""
+    kinds = [entry.load() for entry in entries]
+    fields = {n: v for kind in kinds for n, v in kind.shapes["medium"][0].fields().items()}
+    fields = {name: value for name, value in fields.items() if name not in declared()}
+    for key, value in wanted.items():
+        is_input = any(key in kind.given_type.inputs() for kind in kinds) and key not in declared()
+        if is_input and not isinstance(fields.get(key), str | type(value)):
+            raise InputError(
+                f"{key} = {quoted(value)} will not do. "
+                + "Give a whole number. " * (key in fields)
+                + "Your own numbers go under [question.given]."
+            )
+        if key not in fields:
+            raise _refusal(key, [*_DRAWN, *_ANY, *fields])
+    return {n: str(v).lower() if isinstance(fields[n], str) else v for n, v in wanted.items()}
+
+
+def _drawn(values: dict[str, Any], bank: Bank) -> dict[str, Any]:
+    if "kind" in values and "topic" in values:
+        raise InputError("It has both a kind and a topic. Keep one.")
+    is_topic = "topic" in values
+    kind = str(values.pop("topic" if is_topic else "kind")).lower()
+    flat = {key: values.pop(key) for key in list(values) if key not in (*_ANY, *_DRAWN)}
+    if shape := keyed(values.get("shape", {})) | flat:
+        values["shape"] = _shape(shape, bank.matching(kind, is_topic))
+        if "given" in values:
+            raise InputError("It has both a shape and your own numbers. Keep one.")
     if isinstance(values.get("ask"), str):
         values["ask"] = values["ask"].replace(",", " ").split()
-    values["kind"] = str(values["kind"]).lower()
+    stated = [name for name in ("level", "choices") if name in values]
+    return values | {"kind": kind, "is_topic": is_topic, "stated": stated}
+
+
+def _question(
+    table: Any, source: Source, quiz: Quiz, rules: dict[str, Any], bank: Bank
+) -> Question:
+    values, one_off = keyed(table), None
     if not re.fullmatch(r"[A-Za-z0-9_-]{0,40}", id := str(values.get("id", ""))):
         raise InputError(f"The id {quoted(id)} will not do. Use up to 40 of A-Z, 0-9, - and _.")
-    stated = [name for name in ("level", "choices") if name in values]
-    return _converted(values | {"id": id, "stated": stated}, Question)
+    rules = rules | _rules(values)
+    if values.keys() & {"kind", "topic"}:
+        values = _drawn(values, bank)
+    elif values.keys() & {"text", "part"}:
+        own = {key: values.pop(key) for key in one_off_tables.KEYS if key in values}
+        for key in (key for key in values if key not in _ANY):
+            raise _refusal(key, [*one_off_tables.KEYS, *_ANY])
+        one_off, values["kind"] = one_off_tables.read_one_off(own, source, quiz.pictures), OWN
+    else:
+        raise InputError(
+            'It names no kind or topic. Add a line such as kind = "lloyd-round", or its own text.'
+        )
+    question = converted(values | rules | {"id": id}, Question)
+    if one_off and isinstance(question.marks, float):
+        given = [part.marks for part in one_off.parts if part.marks is not None]
+        if given and (len(given) < len(one_off.parts) or total(given) != question.marks):
+            raise InputError("Its marks are not the sum of its parts'. Give one or the other.")
+        question = structs.replace(question, marks=None) if given else question
+    if quiz.settings.markdown:
+        texts = {key: source.markdown(key, getattr(question, key)) for key in ("title", "note")}
+        prompts = {n: source.markdown("prompts", text) for n, text in question.prompts.items()}
+        question = structs.replace(question, prompts=prompts, **texts)
+    return structs.replace(question, one_off=one_off)
 
 
-def _quiz(data: dict[str, Any], folder: Path) -> Quiz:
-    values = _keyed(data, (*Settings.__struct_fields__, *declared(), *_QUIZ, "question"))
-    values["conventions"] = {n: checked(n, values.pop(n)) for n in declared() if n in values}
-    tables = values.pop("question", [])
-    tables = tables if isinstance(tables, list) else [tables]
-    if not tables:
+def _marked_up(holder: S, keys: tuple[str, ...], source: Source) -> S:
+    return structs.replace(holder, **{k: source.markdown(k, getattr(holder, k)) for k in keys})
+
+
+def _section(table: Any, source: Source, settings: Settings) -> Section:
+    if "question" in keyed(table):
+        raise InputError("Write [[question]] below its [[section]], not [[section.question]].")
+    if "title" not in (values := keyed(table, Section.__struct_fields__)):
+        raise InputError('It has no title. Add a line such as title = "Part A".')
+    section = converted(values, Section)
+    return _marked_up(section, ("title", "instructions"), source) if settings.markdown else section
+
+
+def _settings(values: dict[str, Any], source: Source) -> Settings:
+    if isinstance(day := values.get("date"), date):
+        hour = f", {day:%H:%M}" if isinstance(day, datetime) else ""
+        values["date"] = f"{day.day} {day:%B %Y}{hour}"
+    chosen = {name: checked(name, values[name]) for name in declared() if name in values}
+    conventions = {name: text for name, text in chosen.items() if text != declared()[name].usual[0]}
+    settings = converted(values | {"conventions": conventions}, Settings)
+    texts = ("title", "course", "instructions")
+    return _marked_up(settings, texts, source) if settings.markdown else settings
+
+
+def _tables(values: dict[str, Any], source: Source) -> list[tuple[str, Any, Source]]:
+    """Sections and questions in the file's order, which TOML keeps only within each list."""
+    waiting = {name: as_list(values.get(name, [])) for name in ("section", "question")}
+    if not waiting["question"] and not waiting["section"]:
         raise InputError('There are no questions. Add [[question]] and kind = "lloyd-round".')
-    limits.at_most(len(tables), limits.QUESTIONS, "questions")
-    questions = []
-    for number, table in enumerate(tables, 1):
-        try:
-            questions.append(_question(table))
-        except InputError as error:
-            raise InputError(f"question {number}: {error}") from None
-    own = {name: values.pop(name) for name in _QUIZ if name in values}
-    quiz = _converted(own | {"questions": []}, Quiz)
+    limits.at_most(len(waiting["question"]), limits.QUESTIONS, "questions")
+    headers = [(found[1].lower(), found.start()) for found in _HEADER.finditer(source.text)]
+    if any([name for name, _ in headers].count(n) != len(all) for n, all in waiting.items()):
+        if waiting["section"]:
+            raise InputError("Start each section with a line [[section]], and each question too.")
+        headers = [("question", 0)] * len(waiting["question"])
+    return [(name, waiting[name].pop(0), source._replace(start=at)) for name, at in headers]
+
+
+def _quiz(source: Source, bank: Bank) -> Quiz:
+    known = (*_WHOLE_QUIZ, *declared(), *_RULES, "section", "question")
+    values = keyed(tomllib.loads(source.text), known)
+    for key in ("also_drills", "roster_columns"):
+        if isinstance(values.get(key), str):
+            values[key] = [word.strip() for word in values[key].split(",") if word.strip()]
+    quiz = structs.replace(
+        converted({key: values[key] for key in _QUIZ if key in values} | {"questions": []}, Quiz),
+        settings=_settings(values, source),
+        arrangements=converted(values, Arrangements),
+        stated=tuple(values),
+    )
+    rules, questions, sections = _rules(values), list[Question](), list[Section]()
+    for name, table, place in _tables(values, source):
+        with _within(f"{name} {len(sections if name == 'section' else questions) + 1}"):
+            if name == "section":
+                sections.append(_section(table, place, quiz.settings))
+            else:
+                here = rules | {"section": len(sections)}
+                questions.append(_question(table, place, quiz, here, bank))
+    if empty := set(range(1, len(sections) + 1)) - {question.section for question in questions}:
+        raise InputError(f"Section {min(empty)} has no [[question]] below it. Add one.")
+    templates = quiz.templates and str(source.path.parent / quiz.templates)
     return structs.replace(
-        quiz,
-        settings=_converted(values, Settings),
-        questions=tuple(questions),
-        templates=quiz.templates and str(folder / quiz.templates),
+        quiz, questions=tuple(questions), sections=tuple(sections), templates=templates
     )
 
 
-def parse_quiz(text: str, path: Path) -> Quiz:
+def parse_quiz(text: str, path: Path, bank: Bank | None = None) -> Quiz:
     try:
-        return _quiz(tomllib.loads(text), path.parent)
+        return _quiz(Source(path, text), bank or Bank())
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         remedies = (say for sign, say in _TOML_SLIPS.items() if re.search(sign, text))
         remedy = next(remedies, "Write key = value, with double quotes round text.")

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from byhand.authoring.bank import Bank, ready_made_quizzes
 from byhand.authoring.bank import ready_made_names as names
-from byhand.authoring.bank import ready_made_quizzes
 from byhand.classroom.quiz import Quiz
 from byhand.classroom.quiz_file import parse_quiz
 from byhand.errors import unknown
@@ -20,8 +20,8 @@ def ready_made(name: str) -> Quiz:
     return parse_quiz(path.read_text(encoding="utf-8"), path)
 
 
-def file_or_ready_made(name: str) -> Quiz:
+def file_or_ready_made(name: str, bank: Bank | None = None) -> Quiz:
     path = Path(name)
     if not path.is_file() and path.suffix.lower() != ".toml":
         return ready_made(name)
-    return parse_quiz(file_text(path), path)
+    return parse_quiz(file_text(path), path, bank)

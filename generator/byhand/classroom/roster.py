@@ -217,10 +217,6 @@ def class_list(path: Path, columns: str = "") -> Roster:
     return Roster(students, note, path, header, rows)
 
 
-def read_roster(path: Path) -> list[Student]:
-    return class_list(path).students
-
-
 def _note(path: Path, header: Row, ids: Counter[int], names: list[int], footers: list[Row]) -> str:
     sources = [
         quoted(header.cell(column)) + (f" for {count:,}" if len(ids) > 1 else "")

@@ -9,18 +9,39 @@ from byhand.cli.options import PATH, file, flag
 from byhand.cli.output import tell, working
 from byhand.errors import InputError
 
+_columns = click.option(
+    "--columns", metavar="TEXT", help='The roster\'s columns, as in "id=Number, name=First+Last".'
+)
 _publishing = options.together(
     click.option(
         "--format",
         "formats",
         multiple=True,
         metavar="LIST",
-        help="Any of md, tex, pdf, html, docx, practice, moodle, canvas, anki and responses, "
-        "with commas between. Default: md,tex,pdf.",
+        help="Any of md, tex, pdf, html, docx, scheme, answer-sheets, practice, moodle, canvas, "
+        "anki and responses, with commas between. Default: md,tex,pdf.",
     ),
     options.out,
     options.force,
     flag("--split", "Also write a file for each paper."),
+    click.option(
+        "--layout",
+        type=click.Choice(["worksheet", "compact"], case_sensitive=False),
+        help="With room to work, or without for an answer booklet. Default: worksheet.",
+    ),
+    click.option(
+        "--large-print",
+        is_flag=False,
+        flag_value="all",
+        metavar="[COLUMN]",
+        help="For everyone, or for those with yes in this column of the roster.",
+    ),
+    click.option(
+        "--extra-time",
+        metavar="N|N%|COLUMN",
+        help="Minutes or a percentage for everyone, or the roster's column of them.",
+    ),
+    flag("--answer-sheet", "Bind its answer sheet into each paper."),
     flag("--duplex", "Start each paper on a front side."),
     flag("--fragment", "Write LaTeX without a preamble."),
     file("--templates", "DIR", "A folder of page templates that override ours."),
@@ -37,6 +58,8 @@ _publishing = options.together(
 @options.choices
 @click.option("--versions", type=int, metavar="N", help="Default: 1, or one for each student.")
 @file("--roster", "FILE", "A class list in CSV, TSV or xlsx.")
+@_columns
+@file("--add-to", "RECORD.json", "Keep this run's papers, and add those that the roster needs.")
 @click.option(
     "--make-up",
     type=PATH,
@@ -45,6 +68,7 @@ _publishing = options.together(
     help="Match this sitting's shape but none of its numbers.",
 )
 @click.option("--title", metavar="TEXT", help="The heading of each paper.")
+@click.option("--date", metavar="TEXT", help="The date to print on each paper.")
 @flag("--hints", "Print hints on the students' copy.")
 @flag("--formula-sheet", "End each paper with a page of formulas.")
 @options.seed
@@ -56,6 +80,7 @@ def sheet(kinds: tuple[str, ...], jobs: int | None, **arguments: Any) -> None:
     them it makes a mixed quiz.
     """
     from byhand import api
+    from byhand.classroom.notices import time_taken
 
     names = [name for text in kinds for name in text.replace(",", " ").split()]
     if kinds and not names:
@@ -63,12 +88,16 @@ def sheet(kinds: tuple[str, ...], jobs: int | None, **arguments: Any) -> None:
     with working(jobs):
         run = api.sheet(kinds=names, notify=tell, **arguments)
     print(run.folder)
+    tell(time_taken(run.record))
+    tell(f"Run code: {run.record.code}")
     tell(f"Seed: {run.record.seed}")
 
 
 @click.command()
 @click.argument("record", type=PATH, metavar="RECORD.json")
 @file("--quiz", "QUIZ.toml", "Take wording and marks from this; all numbers stay.")
+@file("--roster", "FILE", "Take seats, large print and extra time from this class list.")
+@_columns
 @_publishing
 def reprint(jobs: int | None, **arguments: Any) -> None:
     """Write any format again from a run's record."""

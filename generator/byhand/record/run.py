@@ -11,6 +11,9 @@ from byhand.record.marks import total
 from byhand.record.problem import Problem
 
 FORMAT = 2
+# The kind of an instructor's one-off question, which no bank holds.
+OWN = "own"
+LAYOUTS = ("worksheet", "compact")
 # With no vowel or digit, a code spells no word, and no spreadsheet takes it for a date or number.
 _CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"
 _FORMAT_1_CONVENTIONS = {"objective": "F", "centre": "centre", "ties": "stay"}
@@ -40,7 +43,8 @@ def upgraded_style(old: Mapping[str, Any]) -> dict[str, Any]:
 class Settings(Style, frozen=True, kw_only=True):
     """Texts here are the user's own, and plain unless `markdown` is set."""
 
-    title: str = "k-means quiz"
+    # A run that is given none takes it from the subjects on the paper.
+    title: str = ""
     course: str = ""
     instructions: str = ""
     # Minutes allowed; 0 prints no time.
@@ -66,6 +70,17 @@ class Settings(Style, frozen=True, kw_only=True):
 class Section(Struct, frozen=True):
     title: str
     instructions: str = ""
+
+
+class Arrangements(Struct, frozen=True, omit_defaults=True):
+    """What a quiz asks for each student. It is kept for those who enrol later."""
+
+    # Headings of the roster's columns to print.
+    roster_columns: tuple[str, ...] = ()
+    # For everyone, or for those that the roster's column of this heading names.
+    large_print: bool | str = False
+    # Minutes, a percentage such as "25%", or the heading of a column that holds those.
+    extra_time: int | str = 0
 
 
 class Paper(Struct, frozen=True, kw_only=True):
@@ -117,9 +132,17 @@ class Record(Struct, frozen=True, kw_only=True):
     # Markdown for the page of formulas that ends each paper; empty for none.
     formula_sheet: str = ""
     sections: tuple[Section, ...] = ()
+    arrangements: Arrangements = Arrangements()
+    # The files of one-off questions' pictures, by the names of their figures.
+    pictures: dict[str, bytes] = {}
     papers: Annotated[tuple[Paper, ...], Meta(min_length=1)]
 
     def __post_init__(self) -> None:
         if not self.code:
             digests = ((paper.id, content_digest(paper.questions)) for paper in self.papers)
             structs.force_setattr(self, "code", run_code(digests))
+
+
+def distinct_papers(record: Record) -> dict[str, Paper]:
+    """One paper of each version, by version; or each student's own, by id."""
+    return {paper.version or paper.id: paper for paper in record.papers}

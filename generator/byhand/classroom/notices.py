@@ -1,0 +1,55 @@
+"""What an instructor should know of a run: how long it takes, and who shares a question."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from math import ceil
+from pathlib import Path
+
+from byhand.formats.spreadsheet import write_csv
+from byhand.record.effort import effort
+from byhand.record.run import Record, distinct_papers
+
+SHARED = "shared.csv"
+_QUESTIONS_NAMED = 4
+
+
+def minutes(record: Record) -> dict[str, float]:
+    """The estimate for each question of the first paper, by id. All versions are about as long."""
+    return {problem.id: effort(problem).minutes for problem in record.papers[0].questions}
+
+
+def time_taken(record: Record) -> str:
+    each, allowed = minutes(record), record.settings.time
+    whole = ceil(sum(each.values()))
+    parts = ", ".join(f"{id} {max(1, round(time))}" for id, time in each.items())
+    of = f" of the {allowed} allowed" if allowed else ""
+    return f"Estimated minutes: {whole}{of}" + f" ({parts})" * (len(each) > 1)
+
+
+def report_length(record: Record, notify: Callable[[str], None]) -> None:
+    allowed = record.settings.time
+    if allowed and (needed := ceil(sum(minutes(record).values()))) > allowed:
+        notify(
+            f"The paper looks too long: about {needed} minutes of work, with time = {allowed}. "
+            "Allow more time, or set fewer or easier questions."
+        )
+
+
+def report_shared(record: Record, folder: Path, notify: Callable[[str], None]) -> None:
+    """One line with the counts, and the list in a file."""
+    holders: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for id, paper in distinct_papers(record).items():
+        for problem in paper.questions:
+            if problem.shape:
+                holders[problem.id][problem.fingerprint].append(id)
+    groups = {q: [ids for ids in own.values() if len(ids) > 1] for q, own in holders.items()}
+    counts = sorted(((sum(map(len, g)), q) for q, g in groups.items() if g), reverse=True)
+    if not counts:
+        return
+    who = "version" if record.papers[0].version else "student"
+    rows = ([q, n, id] for q, own in groups.items() for n, ids in enumerate(own, 1) for id in ids)
+    write_csv(folder / SHARED, [["question", "group", who], *rows])
+    named = [f"{count:,} in {question}" for count, question in counts[:_QUESTIONS_NAMED]]
+    if more := len(counts[_QUESTIONS_NAMED:]):
+        named.append(f"and fewer in {more} more")
+    notify(f"Some {who}s share a question: {', '.join(named)}. {SHARED} lists them.")

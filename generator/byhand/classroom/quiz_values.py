@@ -1,0 +1,146 @@
+"""The keys and values of a quiz file, with messages that say how to mend them."""
+
+import re
+from collections.abc import Collection, Mapping
+from fractions import Fraction
+from inspect import cleandoc
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
+
+import msgspec
+from msgspec import Struct, structs
+
+from byhand.authoring.conventions import declared
+from byhand.errors import InputError, quoted, unknown
+
+S = TypeVar("S", bound=Struct)
+
+LONGEST_TEXT = 20_000
+_TYPES = {
+    **{"int": "a whole number", "float": "a number", "str": "text", "bool": "true or false"},
+    **{"array": "a list", "object": "a table", "null": "nothing"},
+}
+_SPELLINGS = {
+    **{"questions": "question", "sections": "section", "parts": "part", "image": "picture"},
+    **{"answer_sheets": "answer_sheet", "correct": "right"},
+}
+_AMOUNT = re.compile(r"(\d{0,12}\.?\d{1,12}(?:e-?\d\d?)?|\d{1,6}/[1-9]\d{0,5}) ?(%?)")
+# What TOML makes of \frac, \beta, \nu, \rho and \top between double quotes.
+_ESCAPES = {"\f": "f", "\b": "b", "\n": "n", "\r": "r", "\t": "t"}
+_LOST = re.compile(r"[\f\x08\r\t][a-z]+|\n(?:u|eq?|eg|ot|otin|abla)(?![a-z])")
+
+
+def key_of(spelt: str) -> str:
+    key = spelt.lower().replace("-", "_")
+    own = (name for name, convention in declared().items() if key in convention.spellings)
+    return next(own, _SPELLINGS.get(key, key))
+
+
+def keyed(table: Any, known: Collection[str] | None = None) -> dict[str, Any]:
+    if not isinstance(table, Mapping):
+        raise InputError(f"{quoted(table)} stands where keys and values should.")
+    found = {}
+    for spelt, value in table.items():
+        key = key_of(spelt)
+        if known is not None and key not in known:
+            raise unknown("key", spelt, known)
+        if key in found:
+            raise InputError(f"{key} is given twice. Keep one.")
+        found[key] = value
+    return found
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def converted(values: dict[str, Any], kind: type[S]) -> S:
+    for field in structs.fields(kind):
+        if get_origin(field.type) is Literal and field.name in values:
+            words = {word.lower(): word for word in get_args(field.type)}
+            if (typed := str(values[field.name]).lower()) not in words:
+                raise unknown(field.name, values[field.name], words.values())
+            values[field.name] = words[typed]
+    try:
+        return msgspec.convert(values, kind, strict=False)
+    except msgspec.ValidationError as error:
+        problem, _, place = str(error).replace("`", "").partition(" - at $.")
+        problem = re.sub(r"\w+", lambda word: _TYPES.get(word[0], word[0]), problem)
+        name = re.split(r"\W", place)[0]
+        raise InputError(f"{name} = {quoted(values.get(name))} will not do. {problem}.") from None
+
+
+def _amount(value: Any) -> tuple[Fraction, bool] | None:
+    """A number that is not negative, and whether it was a percentage."""
+    found = _AMOUNT.fullmatch(str(0 if value is False else value).strip().removeprefix("±").strip())
+    return (Fraction(found[1]) / (100 if found[2] else 1), bool(found[2])) if found else None
+
+
+def share(key: str, value: Any) -> float:
+    amount = _amount(value)
+    if not amount or amount[0] > 1:
+        raise InputError(
+            f"{key} = {quoted(value)} will not do. "
+            'Give a share of the marks from 0 to 1, such as 0.25, "1/3" or "50%".'
+        )
+    return float(amount[0])
+
+
+def tolerance(value: Any) -> dict[str, str] | None:
+    table = keyed(value, ("absolute", "relative")) if isinstance(value, dict) else {"": value}
+    sizes = {}
+    for key, given in table.items():
+        size, is_percentage = _amount(given) or (None, False)
+        name = key or ("relative" if is_percentage else "absolute")
+        if size is None or (is_percentage if name == "absolute" else size >= 1):
+            raise InputError(
+                f"tolerance = {quoted(given)} will not do. Give a distance such as 0.05, "
+                'or a percentage of the answer under 100, such as "2%".'
+            )
+        sizes[name] = size
+    return {name: str(size) for name, size in sizes.items() if size} or None
+
+
+class Source(NamedTuple):
+    """A quiz file, and where in it the table in hand starts."""
+
+    path: Path
+    text: str
+    start: int = 0
+
+    def _line_of(self, written: str) -> str:
+        """Backslashes are left out of the search, since TOML's double quotes double them."""
+        wanted = written.replace("\\", "").strip()
+        first = self.text.count("\n", 0, self.start) + 1
+        lines = enumerate(self.text[self.start :].replace("\\", "").split("\n"), first)
+        return next((f" on line {number}" for number, line in lines if wanted in line), "")
+
+    def markdown(self, key: str, value: Any) -> str:
+        """The text, if every format can set it."""
+        from byhand.formats.pages.soundness import MarkdownError, check_markdown
+
+        if not isinstance(value, str) or len(value) > LONGEST_TEXT:
+            raise InputError(
+                f"{key} = {quoted(value)} will not do. "
+                f"Give text in quotes, of up to {LONGEST_TEXT:,} characters."
+            )
+        for lost in _LOST.findall(" ".join(value.split("$")[1:-1])):
+            if (
+                command := f"\\{_ESCAPES[lost[0]]}{lost[1:]}"
+            ) in self.text and command not in value:
+                raise InputError(
+                    f"In {key}{self._line_of(command)}, {command} has lost its backslash. "
+                    "Put text that has a backslash in single quotes."
+                )
+        text = cleandoc(value)
+        if prices := re.search(r"(?<![\\$])\$\d[^$\n]*\s\$\d", text):
+            raise InputError(
+                f"In {key}{self._line_of(prices[0])}, {quoted(prices[0])} would be set as a "
+                "formula. Write \\$ for a dollar sign."
+            )
+        try:
+            check_markdown(text)
+        except MarkdownError as error:
+            where = self._line_of(text.split("\n")[error.line - 1])
+            raise InputError(f"In {key}{where}: {error}") from None
+        return text
