@@ -162,12 +162,13 @@ class Scorer(NamedTuple):
     def _judged(self, problem: Problem, part: Part, score: Score, verdict: Verdict) -> Score:
         if verdict.verdict == "unreadable":
             return unsettled(score, "unreadable", verdict.note)
-        marks = earned(problem, part, score.typed, verdict.verdict, self.settings.follow_through)
+        marks = earned(problem, part, score.typed, verdict, self.settings.follow_through)
         return score._replace(
             outcome=verdict.verdict,
             marks=stored(marks),
             mistake=verdict.mistake,
             note=verdict.note,
+            hedged=verdict.hedged,
             entries=judged_entries(Asked(problem, part), score.typed, verdict.verdict != "wrong"),
         )
 
