@@ -3,13 +3,15 @@
 import json
 
 import pytest
+import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import structs
 
 from byhand.answers import Asked, type_of
+from byhand.answers.values import encode
 from byhand.marking.marker import mark
-from byhand.record.problem import Part
+from byhand.record.problem import Part, Variable
 from byhand.writing.names import centre_names, lettered, located, numbered, point_names, worded
 from helpers import solve
 
@@ -148,6 +150,65 @@ CASES = {
         "x = 5 ¦ x + 2y = -5",
         "x + 2y ¦ xy = 5 ¦ x^2 + y = 5 ¦ 0x = 0 ¦ 0, 0, 0 ¦ 1, 2 ¦ x + 2z = 5",
     ),
+    "matrix": (
+        problem_of("matrix", [["1/4", "1/2"], ["3/4", "-1/3"]], symbol="C"),
+        "0.25 0.5; 0.75 -0.33 ¦ [[1/4,1/2],[3/4,-1/3]] ¦ [1/4 1/2; 3/4 -1/3] ¦ 1/12 [3 6; 9 -4] ¦ "
+        "C = (1/12)*[[3,6],[9,-4]] ¦ [3, 6; 9, -4]/12 ¦ 1/4 1/2\n3/4 -1/3 ¦ -[[-3,-6],[-9,4]]/12 ¦ "
+        r"\frac{1}{12}\begin{bmatrix}3 & 6\\ 9 & -4\\ \end{bmatrix} ¦ 0.25[1 2; 3 -1.33] ¦ "
+        r"\left(\begin{array}{cc}.25&.5\\.75&-.33\end{array}\right) ¦ (1/4, 1/2), (3/4, -1/3)",
+        "0.25 0.75; 0.5 -0.33 ¦ [3 6; 9 -4] ¦ 0.25 ?; 0.75 -0.33 ¦ [25 50; 75 -33]/100",
+        "1 2 3; 4 5 6 ¦ 1 2; 3 ¦ 1 2; 3 4; 5 6 ¦ [1 2; 3 4]^T ¦ 1 + [1 2; 3 4] ¦ [1 2; 3 4]/0",
+    ),
+    "direction": (
+        problem_of("direction", ["3", "1"]),
+        "(3,1) ¦ (-6,-2) ¦ (1, 0.33) ¦ (0.95, 0.32) ¦ (3,1)/sqrt(10) ¦ (0.03, 0.01) ¦ ±(3,1) ¦ "
+        r"\begin{pmatrix}3\\1\end{pmatrix} ¦ (3pi, pi) ¦ (1, 1/3)^T ¦ w = [3; 1]",
+        "(1,3) ¦ (3,-1) ¦ (0,0) ¦ (1, 0.34) ¦ (100, 33) ¦ (0.01, 0) ¦ (0.02, 0.01) ¦ (3, ?)",
+        "3 ¦ (3,1,0)",
+    ),
+    "unit direction": (
+        problem_of("direction", ["sqrt(5)/5", "2*sqrt(5)/5"], unit=True),
+        "(1,2)/sqrt(5) ¦ -1/sqrt(5) (1,2) ¦ (0.45, 0.89) ¦ (-0.447, -0.894) ¦ (1,2)/2.236 ¦ "
+        r"(1/√5, 2/√5) ¦ \frac{1}{\sqrt5}\begin{bmatrix}1\\2\end{bmatrix} ¦ sqrt(1/5)[1 2]",
+        "(1,2) ¦ (0.45, -0.89) ¦ (0.44, 0.89) ¦ (1,2)/5 ¦ (2,1)/sqrt(5)",
+        "(1,2)/sqrt(-5)",
+    ),
+    "any direction in a plane": (
+        problem_of("direction", ["0", "0", "1"], unit=True, span=([0, 0, 2], [1, -1, 1])),
+        "(1,-1,0)/sqrt(2) ¦ (0.58, -0.58, 0.58) ¦ (2/3, -2/3, -1/3)",
+        "(1,-1,0) ¦ (1,1,0)/sqrt(2) ¦ (0,0,0) ¦ (0.6, -0.55, 0.58)",
+        "(1,0)",
+    ),
+    "likelihood": (
+        problem_of("expression", "p**3*(1 - p)**7", symbols=(Variable("p", "0", "1"),)),
+        "p^3(1-p)^7 ¦ p³(1−p)⁷ ¦ L(p) = (1-p)^7 * p^3 ¦ -p^3(p-1)^7 ¦ exp(3 ln p + 7 ln(1-p)) ¦ "
+        r"p^{3}\left(1-p\right)^{7} ¦ (p-p^2)^3 (1-p)^4 ¦ P*P*P*(1-P)**7",
+        "p^7(1-p)^3 ¦ 120p^3(1-p)^7 ¦ 0 ¦ 0.0022 ¦ ln(-p) ¦ p^3(1-p)^7 + 1e-12 ¦ p^(p^-300)",
+        "p^3 q^7 ¦ p^3(1-p ¦ 1/2p ¦ (2p)^999999999 ¦ p = 0.3 ¦ __import__('os') ¦ p! ¦ 1/(p-p)",
+    ),
+    "in Greek": (
+        problem_of(
+            "expression",
+            "-log(sigma) - log(2*pi)/2 - (3 - mu)**2/(2*sigma**2)",
+            symbols=(Variable("mu"), Variable("sigma", "0")),
+        ),
+        "-ln(σ√(2π)) - (μ-3)²/(2σ²) ¦ ln(exp(-(mu-3)^2/(2 sigma^2))/sqrt(2 pi sigma^2)) ¦ "
+        r"-\frac{1}{2}\log(2\pi\sigma^2)-\frac{(3-\mu)^2}{2\sigma^2}",
+        "-ln(σ) - 0.92 - (μ-3)²/(2σ²) ¦ -ln(μ√(2π)) - (σ-3)²/(2μ²) ¦ -ln(σ) - (μ-3)²/(2σ²)",
+        "-ln(σ√(2π)) - (μ-3)²/2σ² ¦ ln 2σ ¦ e^-2μ",
+    ),
+    "with a factorial": (
+        problem_of("expression", "lambda**5*exp(-2*lambda)/12", symbols=(Variable("lambda", "0"),)),
+        r"λ^5 e^(-2λ)/(2! 3!) ¦ \frac{\lambda^5e^{-2\lambda}}{12}",
+        "λ^5 e^(-2λ)",
+        "99999!",
+    ),
+    "rough": (
+        problem_of("number", "4200053427995/1000000000000", rough=True),
+        "4.2 ¦ 4.2001",
+        "4.21 ¦ 21/5",
+        "≈",
+    ),
     "text": (problem_of("text", "It *never* rises."), "right", "wrong", "It falls"),
 }
 
@@ -216,3 +277,15 @@ def test_a_form_filled_with_the_key_is_right_and_with_a_field_cleared_is_not(cas
         assert mark(problem, {"it": form.text(entries)})["it"].verdict == "right"
         if len(entries) > 1:
             assert mark(problem, {"it": form.text(["", *entries[1:]])})["it"].verdict == "wrong"
+
+
+@pytest.mark.parametrize(
+    "number", ["sqrt(2)*exp(-1/2)/(2*sqrt(pi))", "3*log(2) - log(3)/2", "1/log(6)", "pi**2/4 - E",
+               "sqrt(2 + sqrt(3))", "2**(1/3)", "log(2)**2", "log(2*pi)/2", "exp(-1)/(1 + exp(-1))"]
+)  # fmt: skip
+def test_numbers_with_pi_roots_and_logs_print_store_and_read_back(number):
+    problem = problem_of("number", number)
+    asked = Asked(problem, part := problem.parts[0])
+    assert asked.key == sympy.sympify(number) == asked.type.decode(encode(asked.key))
+    for text in (part.typed, part.shown, f"{float(asked.key):.2f}"):
+        assert mark(problem, {"it": text})["it"].verdict == "right", text

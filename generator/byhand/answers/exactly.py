@@ -18,12 +18,13 @@ from byhand.writing.numbers import (
     in_decimals,
     is_decimal,
     is_rational,
+    places_for,
     places_text,
     plain,
     tex,
-    with_rounding,
+    tex_rounded,
 )
-from byhand.writing.phrases import about, equals
+from byhand.writing.phrases import equals
 
 # Two irrational numbers that agree this far are one number written in two ways.
 SAME = Q(1, 10**45)
@@ -110,7 +111,7 @@ class Exactly(AnswerType):
         if is_decimal:
             return _gap(typed, value) <= margin(value, self.places, tolerance)
         is_tolerated = tolerance is not None and _gap(typed, value) <= leeway(value, tolerance)
-        return is_tolerated or _is_same(typed, value, rough)
+        return is_tolerated or _is_same(typed, value, rough or self.part.rough)
 
     def _all(self, answer: Answer, value: Any, test: Callable[[Exact, Exact], bool]) -> bool:
         """Whether each decimal passes `test` with its partner, and each other number is exact."""
@@ -165,13 +166,22 @@ class Exactly(AnswerType):
             )
         return ""
 
+    def _written(self, value: Any) -> str:
+        """TeX for numbers that may be text already."""
+        return tex(value, self.part.probability)
+
     def _tex(self, entry: Any, value: Any, rounding: bool) -> str:
         """`entry` is all or part of `value`."""
-        if not rounding:
-            return tex(entry, self.part.probability)
-        if not (is_rational(entry) or fits(value, _LONGEST_IRRATIONAL)):
-            return about(entry, self.places or 2)
-        return with_rounding(entry, self.places or 2, self.part.probability)
+        if not rounding or (is_decimal(entry, self.part.probability) and not self.part.rough):
+            return self._written(entry)
+        places = places_for(entry, self.places or 2)
+        ends_in_time = all(rounded(number, places) == number for number in leaves(entry))
+        if ends_in_time and not self.part.rough:
+            return equals(self._written(entry), self._written(each_number(tex, entry)))
+        decimals = rf"\approx {self._written(each_number(lambda n: tex_rounded(n, places), entry))}"
+        if self.part.rough or not (is_rational(entry) or fits(value, _LONGEST_IRRATIONAL)):
+            return decimals
+        return self._written(entry) + decimals
 
     def shown(self, value: Any, *, named: bool = True, rounding: bool = True) -> str:
         return f"${equals(self.part.symbol if named else '', self._tex(value, value, rounding))}$"
@@ -180,13 +190,13 @@ class Exactly(AnswerType):
         return self.shown(in_decimals(value, self.places or 2), named=False, rounding=False)
 
     def as_a_slip(self, value: Any) -> str:
-        if is_rough(value) or not fits(value, _LONGEST_SLIP):
+        if self.part.rough or is_rough(value) or not fits(value, _LONGEST_SLIP):
             return f"about {self._in_decimals(value)}"
         return super().as_a_slip(value)
 
     def _plain(self, value: Any, rounded: bool) -> Any:
         def one(number: Exact) -> str:
-            if rounded and not is_decimal(number, True):
+            if (rounded or self.part.rough) and not is_decimal(number, True):
                 return fixed(number, self.places or 2)
             return plain(number, self.part.probability)
 
@@ -202,7 +212,7 @@ class Exactly(AnswerType):
         return self._joined(self._plain(value, False))
 
     def typed_rounded(self, value: Any) -> str:
-        is_plain = is_decimal(value, self.part.probability)
+        is_plain = self.part.rough or is_decimal(value, self.part.probability)
         return "" if is_plain else self._joined(self._plain(value, True))
 
     def entries(self, value: Any, rounded: bool = False) -> list[str]:
@@ -251,6 +261,10 @@ class Exactly(AnswerType):
     def as_options(self, values: Sequence[Any]) -> list[str]:
         """Exact where the forms give nothing away, and otherwise all as decimals."""
         unlike = any(looks(value) != looks(values[0]) for value in values)
-        if (unlike and (self.is_scalar or not is_rational(values))) or is_rough(values):
+        if (
+            (unlike and (self.is_scalar or not is_rational(values)))
+            or is_rough(values)
+            or self.part.rough
+        ):
             return [self._in_decimals(value) for value in values]
         return super().as_options(values)

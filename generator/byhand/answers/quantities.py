@@ -9,11 +9,12 @@ from typing import Any
 from byhand import limits
 from byhand.answers.labels import Labels
 from byhand.answers.lists import entries, entry_count
+from byhand.answers.values import each_number
 from byhand.errors import InputError, quoted
-from byhand.maths.exact import Exact, Q, approximate, exact, leaves
+from byhand.maths.exact import Exact, Q, approximate, exact, leaves, symbolic
 from byhand.reading.expressions import DECIMAL, evaluate
 from byhand.reading.numbers import with_decimal_point
-from byhand.reading.text import inside, split, tidied
+from byhand.reading.text import GROUP, inside, masked, split, tidied
 from byhand.record.problem import Part
 
 _LONE_DECIMAL = re.compile(rf"[-+(\[{{ ]*{DECIMAL}[)\]}} ]*")
@@ -45,6 +46,13 @@ class Quantity:
     def places(self) -> int:
         return places_of(self.value) if self.is_decimal else limits.PLACES + 1
 
+    def times(self, other: "Quantity") -> "Quantity":
+        """A whole number is no rounded one here: (1, 2)/3 claims to be exact."""
+        if other.value is None:
+            return other
+        is_rounded = any(each.is_decimal and each.places for each in (self, other))
+        return Quantity(exact(symbolic(self.value) * symbolic(other.value)), is_rounded)
+
     def restates(self, other: "Quantity") -> bool:
         """Whether this could be `other`, rounded or cut short."""
         gap = abs(approximate(self.value) - approximate(other.value))
@@ -61,7 +69,7 @@ class Quantities:
         self.part, self.room = part, room
 
     def _is_name(self, text: str) -> bool:
-        if not text or text.isalpha() or text == tidied(self.part.symbol):
+        if not text or (text.isalpha() and text != "pi") or text == tidied(self.part.symbol):
             return True
         if not re.search("[A-Za-z]", text) or text[0].isdigit():
             return False
@@ -137,11 +145,39 @@ class Quantities:
         value = self.number(text).value
         return int(value) if isinstance(value, Q) and value.denominator == 1 else value
 
+    def _with_factor(self, text: str, read: Callable[[str], Any]) -> Any:
+        """A point or a matrix, perhaps as in "(1, 1)/sqrt(2)" or "1/4 [1 2; 3 4]"."""
+        outline = masked(text)
+        for group in re.finditer(GROUP, outline) if not re.search("[,;\n]", outline) else ():
+            before, after = text[: group.start()].strip(), text[group.end() :].strip()
+            # Without a comma, only square brackets tell a list from a sum.
+            is_list = re.search(r"[,;\n]|^\[", body := text[slice(*group.span())])
+            if is_list and (before or after) and re.match(r"[*/]|$", after):
+                before = before.removesuffix("*").replace("±", "").strip()
+                # A name may stand before a point, as in mu1(1, 2).
+                if before in ("", "+", "-") or not self._is_name(before):
+                    before = f"{before}1" if before in ("", "+", "-") else f"({before})"
+                    factor = self._bare_number(before + after)
+                    return each_number(factor.times, read(body))
+        return read(text)
+
+    def matrix(self, text: str, count: int, width: int) -> Any:
+        def rows(side: str) -> Any:
+            while (inner := inside(side)) is not None and inside(inner) is not None:
+                side = inner
+            found = entries(side, count, lambda row: self.point(row, width), "row")
+            return tuple(row or (_BLANK,) * width for row in found)
+
+        return self._stated(text, lambda side: self._with_factor(side, rows))
+
     def point(self, text: str, dimensions: int) -> Any:
-        def coordinates(side: str) -> tuple[Quantity, ...]:
+        def each(side: str) -> Any:
+            found = entries(side, dimensions, self.number, "coordinate")
+            return tuple(number or _BLANK for number in found)
+
+        def coordinates(side: str) -> Any:
             if dimensions > 1:
-                found = entries(side, dimensions, self.number, "coordinate")
-                return tuple(number or _BLANK for number in found)
+                return self._with_factor(side, each)
             if len(split(inside(side) or "", "[,;]")) > 1:
                 raise InputError(f"A point here is one number; {quoted(side)} has more.")
             return (self._side(side),)

@@ -1,6 +1,16 @@
 """Each type of answer, by the name that kinds and records use."""
 
-from byhand.answers import clusters, line, numbers, picks, points, words
+from byhand.answers import (
+    clusters,
+    direction,
+    expression,
+    line,
+    matrix,
+    numbers,
+    picks,
+    points,
+    words,
+)
 from byhand.answers.base import AnswerType
 from byhand.record.problem import Part
 
@@ -18,6 +28,9 @@ TYPES: dict[str, type[AnswerType]] = {
     "choices": picks.Choices,
     "order": picks.Order,
     "line": line.Line,
+    "matrix": matrix.Matrix,
+    "direction": direction.Direction,
+    "expression": expression.Expression,
     "text": words.Words,
 }
 

@@ -15,7 +15,7 @@ from byhand.authoring.links import Asking
 from byhand.authoring.outcome import Outcome, work_out
 from byhand.authoring.shapes import BaseShape
 from byhand.authoring.wording import Wording, in_notation
-from byhand.record.problem import Label, Level, Mistake, Part, Problem, Step
+from byhand.record.problem import Label, Level, Mistake, Part, Problem, Step, Variable
 from byhand.record.run import Style
 from byhand.writing.names import Name
 
@@ -57,13 +57,17 @@ def _options(chain: Kind[Any], asking: Asking) -> Iterable[Label | Name]:
 def _part(outcome: Outcome, name: str, wording: Wording, style: Style) -> Part:
     chain, asking, value = outcome.chain, outcome.asking(name), outcome.answers[name]
     type, filled = TYPES[asking.type], wording.our.filled
-    symbol = asking.symbol(chain) if callable(asking.symbol) else asking.symbol
-    others = map(type.normalised, asking.also(chain) if asking.also else ())
+
+    def own(setting: Any) -> Any:
+        return setting(chain) if callable(setting) else setting
+
+    symbol, span = own(asking.symbol), tuple(own(asking.span) or ())
+    others = map(type.normalised, own(asking.also) or ())
     items = _labels(_items(chain, name, asking, value), style)
     part = Part(
         name=name,
         type=asking.type,
-        marks=asking.marks(chain) if callable(asking.marks) else asking.marks,
+        marks=own(asking.marks),
         places=outcome.places(name, style.precision),
         prompt=wording[f"ask_{name}"],
         shown="",
@@ -75,7 +79,14 @@ def _part(outcome: Outcome, name: str, wording: Wording, style: Style) -> Part:
         open_ended=asking.open_ended or (type.is_exact and bool(type.usual_items) and not items),
         also=tuple(encode(other) for other in others if other != value),
         hint=wording.optional(f"hint_{name}"),
-        key_points=tuple(map(filled, asking.key_points(chain))) if asking.key_points else (),
+        key_points=tuple(map(filled, own(asking.key_points) or ())),
+        rough=bool(own(asking.rough)),
+        unit=bool(own(asking.unit)),
+        span=tuple(encode(type.normalised(span))) if span[1:] else (),
+        symbols=tuple(
+            Variable(name, *(None if end is None else str(end) for end in ends))
+            for name, ends in (own(asking.symbols) or {}).items()
+        ),
     )
     answer = type(part)
     return structs.replace(

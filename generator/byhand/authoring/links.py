@@ -1,6 +1,6 @@
 """The links of a kind's chain: steps, parts, and the mistakes that break one."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, Self, TypeVar, overload
 
@@ -11,6 +11,8 @@ from byhand.record.problem import Label, PartType
 from byhand.writing.names import Name
 
 T = TypeVar("T")
+# Each symbol's lower and upper end, or None for no end.
+Domains = Mapping[str, tuple[Any, Any]]
 Labeller = Callable[[Any], Iterable[Label | Name]]
 
 
@@ -29,6 +31,10 @@ class Asking:
     also: Callable[[Any], Iterable[Any]] | None
     between: Bounds | Callable[[Any], Bounds] | None
     key_points: Callable[[Any], Iterable[str]] | None
+    rough: bool | Callable[[Any], bool]
+    unit: bool | Callable[[Any], bool]
+    span: Callable[[Any], Iterable[Any]] | None
+    symbols: Domains | Callable[[Any], Domains] | None
 
 
 class Link(Generic[T]):
@@ -77,6 +83,10 @@ def part(
     also: Callable[[Any], Iterable[Any]] | None = None,
     between: Bounds | Callable[[Any], Bounds] | None = None,
     key_points: Callable[[Any], Iterable[str]] | None = None,
+    rough: bool | Callable[[Any], bool] = False,
+    unit: bool | Callable[[Any], bool] = False,
+    span: Callable[[Any], Iterable[Any]] | None = None,
+    symbols: Domains | Callable[[Any], Domains] | None = None,
 ) -> Callable[[Callable[[Any], T]], Link[T]]:
     """Declare a link that a student can be asked for. It is left out where its value is None.
 
@@ -85,13 +95,16 @@ def part(
     `options` what a choice is among, and `also` any other right values. Functions get the chain.
     `open_ended` hides the length of a list of numbers.
     `between` bounds the multiple-choice options; by default they keep a positive value's sign.
-    `key_points` are what an answer in words must say.
+    `key_points` are what an answer in words must say. A `rough` value is printed with ≈.
+    A direction may have to be a `unit` vector; any combination of the vectors in `span` is right.
+    `symbols` gives the ends of each symbol of an expression, such as `{"p": (0, 1)}`.
     """
     if type not in TYPES:
         raise unknown("type of answer", type, TYPES)
     asking = Asking(
-        type, marks, ask, symbol, items, options, probability, open_ended, also, between, key_points
-    )
+        type, marks, ask, symbol, items, options, probability, open_ended, also, between,
+        key_points, rough, unit, span, symbols,
+    )  # fmt: skip
     return lambda work: Link(work, asking)
 
 

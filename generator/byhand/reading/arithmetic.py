@@ -1,5 +1,7 @@
 """Exact arithmetic that refuses, before it starts, whatever would take long."""
 
+from math import factorial
+
 import sympy
 from sympy.core.evalf import PrecisionExhausted
 
@@ -8,6 +10,7 @@ from byhand.maths.exact import Exact, Q, exact, exp, sqrt, symbolic
 _SPARE_BITS = 4_000
 _LARGEST_EXPONENT = 1_000
 _HIGHEST_ROOT = 12
+_SYMBOLIC_DISCOUNT = 16
 # Approximating an expression takes time that doubles with each level of its tree.
 _TALLEST = 14
 
@@ -26,16 +29,26 @@ def _bits(value: Exact) -> int:
     return sum(_bits(exact(number)) for number in value.atoms(sympy.Rational))
 
 
+def _has_symbols(*values: Exact) -> bool:
+    return any(isinstance(value, sympy.Expr) and value.free_symbols for value in values)
+
+
+def _largest(value: Exact) -> int:
+    return max((abs(number.p) for number in symbolic(value).atoms(sympy.Rational)), default=1)
+
+
 def _height(value: Exact) -> int:
     return 1 + max(map(_height, value.args), default=0)
 
 
 def _roughly(value: Exact) -> Exact:
-    """Enough of `value` to tell its sign and size; 0 if its terms cancel."""
+    """Enough of `value` to tell its sign and size; 0 if its terms cancel, and 1 if unknown."""
     if isinstance(value, Q):
         return value
     if _height(value) > _TALLEST:
         raise Refusal(_TOO_LARGE)
+    if value.free_symbols:
+        return 1
     try:
         return value.evalf(5, maxn=300, strict=True)
     except PrecisionExhausted:
@@ -77,6 +90,10 @@ class Arithmetic:
     def power(self, base: Exact, exponent: Exact) -> Exact:
         if base is sympy.E:
             return self.exp(exponent)
+        if _has_symbols(base, exponent) and _roughly(base):
+            # Only the numbers in it are ever multiplied out.
+            self._spend((1 + _bits(base)) * _largest(exponent) // _SYMBOLIC_DISCOUNT)
+            return exact(symbolic(base) ** symbolic(exponent))
         if not isinstance(exponent, Q) or exponent.denominator > _HIGHEST_ROOT:
             raise Refusal(_TOO_LARGE)
         size, is_root = _roughly(base), exponent.denominator > 1
@@ -101,9 +118,17 @@ class Arithmetic:
         if isinstance(exponent, Q):
             return exp(exponent)
         # sympy would turn a multiple of a logarithm into a power, however large.
-        if exponent.has(sympy.log) or size < -_LARGEST_EXPONENT:
+        if _has_symbols(exponent):
+            self._spend(_bits(exponent) * _largest(exponent) if exponent.has(sympy.log) else 0)
+        elif exponent.has(sympy.log) or size < -_LARGEST_EXPONENT:
             raise Refusal(_TOO_LARGE)
         return exact(sympy.exp(exponent))
+
+    def factorial(self, value: Exact) -> Exact:
+        if not (isinstance(value, Q) and value.denominator == 1 and value >= 0):
+            raise Refusal("takes the factorial of something other than a whole number.")
+        self._spend(int(value) * _bits(value))
+        return Q(factorial(int(value)))
 
     def log(self, value: Exact) -> Exact:
         if _roughly(value) <= 0:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 import sympy
 
@@ -11,16 +12,13 @@ from byhand.reading.arithmetic import Arithmetic, Refusal
 from byhand.reading.text import DEEPEST, masked
 
 DECIMAL = r"(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
-_TOKEN = re.compile(
-    r"\d+(?: \d+ ?/ ?\d+(?![\d.])| ?\\frac ?\{\d+\} ?\{\d+\})"
-    rf"|{DECIMAL}|\\frac|sqrt|exp|ln|log(?:2|10)(?= ?[({{])|log|pi|[xy][12]?|\*\*|\S",
-    re.IGNORECASE,
-)
+_NUMBER = rf"\d+(?: \d+ ?/ ?\d+(?![\d.])| ?\\frac ?\{{\d+\}} ?\{{\d+\}})|{DECIMAL}"
 _OPENERS = ("(", "[", "{")
 _CLOSERS = (")", "]", "}")
 _CONSTANTS = {"e": sympy.E, "pi": sympy.pi}
 _FUNCTIONS = ("sqrt", "exp", "ln", "log", "log2", "log10")
 _NOT_A_NUMBER = "is not a number. Write it as 3, -0.5 or 2/3."
+_NOT_AN_EXPRESSION = "is not an expression. Write it as 3x^2/(1 - x)."
 # Python refuses to convert more digits than this at once, unless told otherwise.
 _CHUNK = 600
 
@@ -33,12 +31,20 @@ def whole(digits: str) -> int:
     return int(whole(digits[:-half]) * 10**half + whole(digits[-half:]))
 
 
+@lru_cache(maxsize=64)
+def _tokens(*names: str) -> re.Pattern[str]:
+    words = sorted({"sqrt", "exp", "ln", "log", "pi", *names}, key=len, reverse=True)
+    word = "|".join(map(re.escape, words))
+    return re.compile(rf"{_NUMBER}|\\frac|log(?:2|10)(?= ?[({{])|{word}|\*\*|\S", re.IGNORECASE)
+
+
 class _Parser:
-    def __init__(self, text: str, room: int, variables: Mapping[str, Q]) -> None:
+    def __init__(self, text: str, room: int, variables: Mapping[str, Exact]) -> None:
         text = re.sub(r"\\frac ?(\d) ?(\d)", r"\\frac{\1}{\2}", text)
-        self.tokens = [match[0].lower() for match in _TOKEN.finditer(text)][::-1]
+        self.tokens = [match[0].lower() for match in _tokens(*variables).finditer(text)][::-1]
         self.do = Arithmetic(len(text), room)
         self.names = {**_CONSTANTS, **variables}
+        self.symbols = [name for name, x in variables.items() if isinstance(x, sympy.Symbol)]
         self.depth = 0
 
     def next(self) -> str:
@@ -47,10 +53,18 @@ class _Parser:
     def take(self, *wanted: str) -> str:
         return self.tokens.pop() if self.next() in wanted else ""
 
+    def stop_short(self, how: str) -> None:
+        """Refuses a factor that may belong to the divisor, power or argument that was just read."""
+        if self.next() in ("pi", *self.symbols, *(_OPENERS if self.symbols else ())):
+            raise Refusal(f"can be read in two ways. Use brackets or *, as in {how}.")
+
     def everything(self) -> Exact:
+        for token in self.tokens if self.symbols else ():
+            if token.isalpha() and token not in (*self.names, *_FUNCTIONS):
+                raise Refusal(f"has an unknown letter {token}. Use {', '.join(self.symbols)}.")
         value = self.sum()
         if self.tokens:
-            raise Refusal(_NOT_A_NUMBER)
+            raise Refusal(_NOT_AN_EXPRESSION if self.symbols else _NOT_A_NUMBER)
         return self.do.checked(value)
 
     def sum(self) -> Exact:
@@ -66,6 +80,7 @@ class _Parser:
         while True:
             if self.take("/"):
                 value = self.do.over(value, self.signed_power())
+                self.stop_short("1/(2x) or (1/2)x")
             elif self.take("*") or self.next() in (*_OPENERS, *_FUNCTIONS, *self.names, r"\frac"):
                 value = self.do.times(value, self.signed_power())
             else:
@@ -85,11 +100,15 @@ class _Parser:
         if self.depth > DEEPEST:
             raise Refusal("is nested too deeply. Give a simpler number.")
         value = self.atom()
+        if self.take("!"):
+            value = self.do.factorial(value)
         if self.take("^", "**"):
             is_bare_negative = self.next() == "-"
             value = self.do.power(value, self.signed_power())
             if is_bare_negative and self.next() == "/":
                 raise Refusal("can be read in two ways. Put the power in brackets: e^(-1/2).")
+            if is_bare_negative and self.next() not in _OPENERS:
+                self.stop_short("e^(-2x)")
         self.depth -= 1
         return value
 
@@ -97,7 +116,7 @@ class _Parser:
         if self.take(*_OPENERS):
             value = self.sum()
             if not self.take(*_CLOSERS):
-                raise Refusal(_NOT_A_NUMBER)
+                raise Refusal(_NOT_AN_EXPRESSION if self.symbols else _NOT_A_NUMBER)
             return value
         if self.take(r"\frac"):
             return self.do.over(self.argument(), self.argument())
@@ -106,7 +125,7 @@ class _Parser:
         if name := self.take(*self.names):
             return self.names[name]
         if not re.match(r"\.?\d", self.next()):
-            raise Refusal(_NOT_A_NUMBER)
+            raise Refusal(_NOT_AN_EXPRESSION if self.symbols else _NOT_A_NUMBER)
         return self.number(self.tokens.pop())
 
     def argument(self) -> Exact:
@@ -119,7 +138,10 @@ class _Parser:
             return self.do.power(self.argument(), self.do.over(Q(1), degree))
         if name == "exp":
             return self.do.exp(self.argument())
+        is_bare = self.next() not in _OPENERS
         value = self.do.log(self.argument())
+        if is_bare:
+            self.stop_short("ln(2x)")
         return self.do.over(value, self.do.log(Q(int(name[3:])))) if name[3:] else value
 
     def number(self, token: str) -> Q:
@@ -137,8 +159,8 @@ class _Parser:
         return Q(whole(units) + self.do.over(Q(whole(top)), Q(whole(bottom))))
 
 
-def evaluate(text: str, room: int = 0, variables: Mapping[str, Q] = {}) -> Exact:
-    """The exact value of tidied text.
+def evaluate(text: str, room: int = 0, variables: Mapping[str, Exact] = {}) -> Exact:
+    """The exact value of tidied text. `variables` maps lower-case names to numbers or symbols.
 
     `room` is the length of a value that is known to be real; numbers may be about as long.
     """

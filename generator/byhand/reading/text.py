@@ -9,6 +9,10 @@ DEEPEST = 24
 # What `masked` puts in place of each character inside brackets.
 HIDDEN = "\0"
 
+_GREEK = (
+    "alpha", "beta", "gamma", "delta", "epsilon", "eta", "theta", "kappa", "lambda", "mu", "nu",
+    "rho", "sigma", "tau", "phi", "psi", "omega",
+)  # fmt: skip
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 _LOOKALIKES = str.maketrans(
     dict.fromkeys("−‐‑‒–—―➖", "-")
@@ -19,20 +23,34 @@ _LOOKALIKES = str.maketrans(
     | dict.fromkeys("\r\v\f\u2028\u2029", "\n")
     | dict.fromkeys('$"“”\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u202a\u202c', "")
     | dict(zip("⟨⟩〈〉【】٫。\t\0", "()()[].. ?", strict=True))
-    | {"μ": "mu", "π": " pi ", "√": " sqrt ", "∅": "{}", "→": "->"}
+    | dict(zip("αβγδεηθκλμνρστφψω", _GREEK, strict=True))
+    | {"π": " pi ", "√": " sqrt ", "∅": "{}", "→": "->"}
 )
 _COMMANDS = (
-    dict.fromkeys(["left", "right", "mathbf", "boldsymbol", "displaystyle", "!"], "")
+    dict.fromkeys(["left", "right", "mathbf", "boldsymbol", "displaystyle", "!", "big", "Big"], "")
     | dict.fromkeys(["(", ")", "[", "]"], "")
     | dict.fromkeys([",", ";", ":", " ", "quad", "qquad"], " ")
     | dict.fromkeys(["frac", "dfrac", "tfrac"], r"\frac")
     | dict.fromkeys(["emptyset", "varnothing"], "{}")
     | {name: f" {name} " for name in ("sqrt", "exp", "ln", "pi")}
-    | {"lbrace": "{", "rbrace": "}", "{": "{", "}": "}", "%": "%", "approx": "≈", "mu": "mu"}
+    | {"lbrace": "{", "rbrace": "}", "{": "{", "}": "}", "%": "%", "approx": "≈", "pm": "±"}
+    | {name: name for name in _GREEK}
     | {"cdot": "*", "times": "*", "div": "/", "to": "->", "log": " log"}
 )
 _STYLED = re.compile(r"\\(?:text|textbf|mathrm|mathbf|boldsymbol|operatorname|boxed) ?\{([^{}]*)\}")
+_MATRIX = re.compile(
+    r"\\begin ?\{([pbB]?matrix|smallmatrix|array)\}(?:\{[lcr ]+\})?"
+    r"((?:(?!\\begin)[^\0])*?)\\end ?\{\1\}"
+)
 _PAIRS = {"(": ")", "[": "]", "{": "}"}
+
+
+def _bracketed(matrix: re.Match[str]) -> str:
+    """A TeX matrix as a list of rows; one row or one column is a point."""
+    rows = [row.split("&") for row in re.split(r"\\\\|\\cr\b", matrix[2]) if row.strip()]
+    lists = [", ".join(" ".join(cell.split()) for cell in row) for row in rows]
+    is_flat = len(rows) == 1 or all(len(row) == 1 for row in rows)
+    return f"[{', '.join(lists if is_flat else (f'[{row}]' for row in lists))}]"
 
 
 def tidied(text: str) -> str:
@@ -46,7 +64,8 @@ def tidied(text: str) -> str:
         text = re.sub(r"\d", lambda digit: str(int(digit[0])), unicodedata.normalize("NFKC", text))
     text = text.translate(_LOOKALIKES)
     if "\\" in text:
-        text = _STYLED.sub(r"\1", text).replace("{,}", ",")
+        text = _STYLED.sub(r"\1", _MATRIX.sub(_bracketed, text) if "\\end" in text else text)
+        text = text.replace("{,}", ",")
         text = re.sub(r"\\([A-Za-z]+|.)", lambda name: _COMMANDS.get(name[1], name[0]), text)
     text = re.sub(r"(?<=[A-Za-z])_(?:\{([^{}]*)\})?", r"\1", text)
     # Textbooks write a point as a row, transposed.

@@ -22,7 +22,7 @@ ShapeFields: TypeAlias = dict[str, int | str]
 # Each is a class in `byhand.answers`, which says how its values are stored.
 PartType: TypeAlias = Literal[
     "number", "count", "numbers", "point", "points", "assignment", "groups", "truths",
-    "selection", "choice", "choices", "order", "line", "text",
+    "selection", "choice", "choices", "order", "line", "matrix", "direction", "expression", "text",
 ]  # fmt: skip
 EXACT_TYPES = frozenset({"number", "numbers", "point", "points"})
 
@@ -59,6 +59,15 @@ class Tolerance(Struct, frozen=True, omit_defaults=True):
     relative: str = "0"
 
 
+class Variable(Struct, frozen=True, omit_defaults=True):
+    """A symbol of an expression, such as "p" or "lambda", and the open interval that it lies in."""
+
+    name: str
+    # Exact numbers, or None for no end.
+    low: str | None = None
+    high: str | None = None
+
+
 class Part(Struct, frozen=True, omit_defaults=True):
     """One thing that can be asked for. Its value is in `Problem.answers`."""
 
@@ -93,6 +102,12 @@ class Part(Struct, frozen=True, omit_defaults=True):
     mistake_share: float = 0
     # The share of its marks that a wrong choice loses. A blank loses none.
     penalty: float = 0
+    # Whether the value is only approximate, as it has no short exact form.
+    rough: bool = False
+    # For a direction: whether its length must be 1, and vectors of which any combination is right.
+    unit: bool = False
+    span: tuple[Value, ...] = ()
+    symbols: tuple[Variable, ...] = ()
 
     @property
     def worded(self) -> list[Label]:

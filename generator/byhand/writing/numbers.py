@@ -2,9 +2,11 @@
 
 from functools import lru_cache
 from itertools import islice
+from math import lcm
 from typing import Any
 
 import sympy
+from sympy.printing.latex import LatexPrinter
 
 from byhand import limits
 from byhand.maths.exact import LISTS, Exact, Q, approximate, exact, leaves, rounded, terms
@@ -63,7 +65,7 @@ def plain(value: Exact, fraction: bool = False) -> str:
 def _number(value: Exact, fraction: bool) -> str:
     value = exact(value)
     if not isinstance(value, Q):
-        return _symbolic(value)
+        return str(_Printer().doprint(value)) if value.free_symbols else _symbolic(value)
     if is_decimal(value, fraction):
         return plain(value)
     return "-" * (value < 0) + rf"\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
@@ -96,9 +98,35 @@ def _rank(factor: Exact) -> tuple[int, Q]:
 def _factor(factor: Exact) -> str:
     if isinstance(factor, sympy.exp):
         return f"e^{{{factor.exp}}}"
-    if isinstance(factor, sympy.log) and factor.args[0].is_Integer:
-        return rf"\ln {factor.args[0]}"
-    return str(sympy.latex(factor, ln_notation=True, fold_func_brackets=True))
+    return str(_Printer().doprint(factor))
+
+
+class _Printer(LatexPrinter):  # type: ignore[misc]
+    """sympy's TeX, with logarithms and sums as a person writes them."""
+
+    def _print_log(self, log: Exact, exp: str | None = None) -> str:
+        inside = self._print(log.args[0])
+        is_bare = log.args[0].is_Integer or log.args[0].is_Symbol or log.args[0] is sympy.pi
+        text = rf"\ln {inside}" if is_bare else rf"\ln{bracketed(inside)}"
+        return text if exp is None else f"{bracketed(text)}^{{{exp}}}"
+
+    def _as_ordered_terms(self, total: Exact, order: str | None = None) -> list[Exact]:
+        ordered: list[Exact] = super()._as_ordered_terms(total, order)
+        lead = next((i for i, x in enumerate(ordered) if not x.could_extract_minus_sign()), 0)
+        return [ordered.pop(lead), *ordered]
+
+
+def common_root(vector: Any) -> tuple[tuple[Q, ...], int] | None:
+    """Whole numbers and a whole n, if the vector is those over the irrational root of n."""
+    if not all(isinstance(number, Exact) for number in vector) or is_rational(vector):
+        return None
+    found = [terms(number) for number in vector]
+    roots = {rest for each in found for factor, rest in each if factor}
+    if len(roots) > 1 or not (radicand := roots.pop() ** 2).is_Integer:
+        return None
+    factors = [each[0][0] * int(radicand) for each in found]
+    scale = lcm(*(int(factor.denominator) for factor in factors))
+    return tuple(factor * scale for factor in factors), int(radicand) * scale**2
 
 
 def bracketed(text: str) -> str:

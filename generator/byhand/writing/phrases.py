@@ -10,6 +10,7 @@ from typing import Any
 from byhand.maths.exact import Point
 from byhand.writing.numbers import (
     bracketed,
+    common_root,
     fits,
     is_decimal,
     is_rational,
@@ -23,10 +24,12 @@ __all__ = [
     "about",
     "approx",
     "bold",
+    "column",
     "comparable",
     "counted",
     "defined",
     "equals",
+    "factored",
     "frac",
     "gaps",
     "group",
@@ -35,6 +38,7 @@ __all__ = [
     "linear",
     "listed",
     "math",
+    "matrix",
     "minus",
     "over",
     "pick",
@@ -170,6 +174,23 @@ def linear(coefficients: Iterable[Any], symbols: Iterable[str]) -> str:
 def gaps(a: Point, b: Point) -> str:
     """A squared distance with the numbers put in: `(1-7)^2+(1-6)^2`."""
     return plus(power(minus(x, y)) for x, y in zip(a, b, strict=True))
+
+
+def matrix(rows: Iterable[Iterable[Any]]) -> str:
+    """Entries are numbers or TeX. Rows end with a command that Markdown leaves alone."""
+    body = r"\cr ".join("&".join(map(tex, row)) for row in rows)
+    return rf"\begin{{pmatrix}}{body}\end{{pmatrix}}"
+
+
+def column(entries: Iterable[Any]) -> str:
+    return matrix([entry] for entry in entries)
+
+
+def factored(vector: Any, upright: bool = False) -> str:
+    r"""A vector with its root in front, `\frac{1}{\sqrt{5}}(1,2)`; as a column if `upright`."""
+    entries, root = common_root(vector) or (vector, 1)
+    factor = rf"\frac{{1}}{{\sqrt{{{root}}}}}" if root > 1 else ""
+    return factor + (column(entries) if upright else tex(entries))
 
 
 def group(entries: Iterable[Any]) -> str:
