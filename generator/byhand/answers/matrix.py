@@ -62,7 +62,7 @@ class Matrix(Exactly):
 
     def _near(self, rng: Chance, value: Any, attempt: int) -> Any:
         near = super()._near(rng, value, attempt)
-        if value != _transposed(value):
+        if not isinstance(value[0], tuple) or value != _transposed(value):
             return near
         # One that is not symmetric could be ruled out at a glance.
         span = range(len(value))

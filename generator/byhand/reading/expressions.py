@@ -102,6 +102,8 @@ class _Parser:
         value = self.atom()
         if self.take("!"):
             value = self.do.factorial(value)
+            # As in 2! 3!
+            self.tokens += ["*"] * self.next().isdigit()
         if self.take("^", "**"):
             is_bare_negative = self.next() == "-"
             value = self.do.power(value, self.signed_power())

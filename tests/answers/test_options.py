@@ -1,0 +1,42 @@
+"""Multiple choice, for each type that takes it."""
+
+from types import SimpleNamespace
+
+import pytest
+from msgspec import UNSET, structs
+
+from answers.test_typing import CASES
+from byhand.answers import Asked
+from byhand.authoring.choices import as_multiple_choice
+from byhand.authoring.rng import Rng
+from byhand.checks.prose import not_portable
+from byhand.formats.tex.parser import parse
+from byhand.marking.marker import mark
+from byhand.record.problem import Tolerance
+
+TAKING = [case for case, (p, *_) in CASES.items() if Asked(p, p.parts[0]).type.takes_options]
+
+
+def lettered(problem, seed):
+    outcome = SimpleNamespace(
+        answers={"it": Asked(problem, problem.parts[0]).key},
+        mistakes={},
+        asking=lambda _: SimpleNamespace(between=None),
+    )
+    return as_multiple_choice(structs.replace(problem, headline="it"), outcome, Rng(seed))
+
+
+@pytest.mark.parametrize("tolerance", [None, Tolerance("1/10"), Tolerance(relative="1/10")])
+@pytest.mark.parametrize("case", TAKING)
+def test_only_the_right_option_is_right_as_it_is_printed(case, tolerance):
+    problem = CASES[case][0]
+    part = structs.replace(problem.parts[0], tolerance=tolerance)
+    for seed in range(3):
+        made = lettered(structs.replace(problem, parts=(part,)), seed)
+        assert made.options or case == "groups"
+        typed = structs.replace(made, options=UNSET)
+        for option in made.options or ():
+            verdict = mark(typed, {"it": option.shown})["it"].verdict
+            assert verdict == ("right" if option.right else "wrong"), option
+            assert not list(not_portable(option.shown))
+            assert all(parse(formula) for formula in option.shown.split("$")[1::2])
