@@ -53,5 +53,5 @@ def mark_class(
         Gradebook(Path(gradebook), stored.settings.title, gradebook_column) if gradebook else None
     )
     marked = classes.mark_class(stored, table, decisions, Bank(listed(banks)), notify)
-    reports.write_reports(marked, folder, book, notify)
+    reports.write_reports(marked, folder, book, notify, force)
     return Marks(marked.results, marked.queries, folder)

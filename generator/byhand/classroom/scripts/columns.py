@@ -8,7 +8,7 @@ from byhand.errors import InputError, quoted
 from byhand.formats.pages.sections import asks
 from byhand.reading.grid import Row, heading_key
 from byhand.record.problem import Problem
-from byhand.record.run import Record
+from byhand.record.run import OWN, Record, distinct_papers
 
 _TIE = "byhand run "
 
@@ -47,13 +47,13 @@ class Outline(NamedTuple):
 def outline_of(record: Record) -> Outline:
     parts: dict[str, dict[str, tuple[str, str, str]]] = {id: {} for id in record.questions}
     chained: dict[str, Problem] = {}
-    for paper in {paper.version or paper.id: paper for paper in record.papers}.values():
+    for paper in distinct_papers(record).values():
         for problem in paper.questions:
             seen = parts.setdefault(problem.id, {})
             if any(part.name not in seen for part in problem.parts):
                 for letter, part in asks(problem):
                     seen.setdefault(part.name, (letter, problem.title, part.prompt))
-            if len(problem.parts) > 1:
+            if len(problem.parts) > 1 and problem.kind != OWN:
                 chained.setdefault(problem.kind, problem)
     columns = {
         Column(question, part): Name(f"Q{number}", letter, title, prompt)

@@ -124,12 +124,13 @@ def write_reports(
     folder: Path,
     gradebook: Gradebook | None = None,
     notify: Callable[[str], None] = ignore,
+    force: bool = False,
 ) -> None:
     """All or nothing: a failure leaves `folder` as it was."""
     sat = [result for result in marked.results if result.scores]
     stems = file_stems(Sheet(r.script.paper.id, r.script.paper.name, "", ()) for r in sat)
     pages = [(f"{FEEDBACK}/{stem}.html", r) for stem, r in zip(stems, sat, strict=True)]
-    with staged(folder) as stage:
+    with staged(folder, force) as stage:
         if gradebook:
             gradebook.write(marked.results, stage, notify)
         write_csv(stage / "marks.csv", _mark_rows(marked))
