@@ -12,6 +12,9 @@ import pytest
 
 import byhand as api
 from byhand.authoring.bank import Bank
+from byhand.authoring.conventions import rules
+from byhand.authoring.shapes import used_values
+from byhand.authoring.subjects import by_subject
 from byhand.formats.markdown.writer import problem_text
 from helpers import KINDS, assert_current, drawn
 
@@ -63,22 +66,29 @@ def test_the_walk_through_gives_a_clean_kind(byhand, tmp_path):
     part = textwrap.indent(edits[code.name], "    ")
     text = code.read_text("utf-8").replace("    # Each mistake", f"{part}\n    # Each mistake")
     code.write_text(text.replace('headline = "spread"', 'headline = "average"'), "utf-8")
-    prompt, line = edits[template.name].splitlines()
-    text = template.read_text("utf-8").replace("$$\n{% endset %}", f"$$\n\n{line}\n{{% endset %}}")
-    template.write_text(text + prompt, "utf-8")
-    assert "No faults" in byhand("check", "cluster-spread", "--bank", ".", "--draws", 10).stdout
+    prompts, step = edits[template.name].split("\n\n", 1)
+    end = "{% endcall %}\n{% endset %}"
+    text = template.read_text("utf-8").replace(end, f"{{% endcall %}}\n{step}{{% endset %}}")
+    template.write_text(text + prompts, "utf-8")
+    assert byhand("check", "cluster-spread", "--bank", ".", "--draws", 10).stdout.endswith(
+        "|\n\nNo faults.\n"
+    )
     assert "mean squared distance" in byhand("show", "cluster-spread", "--bank", ".").stdout
 
 
 def catalogue_entry(entry):
     kind, problem = entry.load(), drawn(entry.name, "easy")
-    shapes = [shape for shapes in kind.shapes.values() for shape in shapes]
+    used = used_values(entry)
     facts = {
         "Inputs": kind.given_type.inputs(),
         "Answers": [name for name, link in kind.links.items() if link.asking],
         "Mistakes": [name.replace("_", "-") for name in kind.slips],
-        "Variants": sorted({*kind.variants, *(shape.variant for shape in shapes)} - {""}),
-        "Settings": sorted({shape.setting for shape in shapes} - {""}),
+        "Sizes": [field for field, values in used.items() if isinstance(max(values), int)],
+        **{
+            f"`{field}`": sorted(values - {""})
+            for field, values in used.items()
+            if isinstance(max(values), str) and field not in rules({})
+        },
     }
     lines = [f"- {label}: `{'`, `'.join(names)}`" for label, names in facts.items() if names]
     example = problem_text(problem, solution=False).partition("\n\n")[2].strip()
@@ -95,8 +105,16 @@ def test_the_catalogue_is_current():
         "Every kind, generated from the bank. `byhand show KIND --level easy --seed 1` prints each "
         "example with\nits worked solution.",
     ]
-    for topic, entries in Bank().topics().items():
-        sections += [f"## {topic}", *map(catalogue_entry, entries)]
+    groups = by_subject(Bank().topics())
+    rows = (
+        f"| {subject} | {topic} | {', '.join(f'[{e.name}](#{e.name})' for e in entries)} |"
+        for subject, topics in groups.items()
+        for topic, entries in topics.items()
+    )
+    sections.append("\n".join(["| Subject | Topic | Kinds |", "|---|---|---|", *rows]))
+    for subject, topics in groups.items():
+        for topic, entries in topics.items():
+            sections += [f"## {subject}: {topic}", *map(catalogue_entry, entries)]
     assert_current(ROOT / "docs" / "catalogue.md", "\n\n".join(sections) + "\n")
 
 

@@ -28,3 +28,27 @@ def test_a_package_imports_only_from_below():
 def test_kinds_use_only_what_an_instructor_can():
     used = {name for path in (ROOT / "question_bank").rglob("*.py") for name in imported(path)}
     assert used <= {"errors", "kit", "limits", "maths"}
+
+
+ENGINE = [
+    path for path in (ROOT / "generator" / "byhand").rglob("*.py") if path.parent.name != "maths"
+]
+
+
+def test_the_engine_imports_no_subject_and_no_algorithm():
+    """Of `maths` it may use numbers and points; the kit also declares kernels as an input."""
+    for path in ENGINE:
+        text = path.read_text("utf-8")
+        used = re.findall(r"from byhand\.maths(?:\.| import )(\w+)", text)
+        allowed = {"exact", "points", *["kernels"] * (path.parent.name == "kit")}
+        assert set(used) <= allowed, path
+        assert not re.search(r"(from|import) byhand\.question_bank", text), path
+
+
+def test_only_the_answer_types_branch_on_a_type():
+    templates = [path for path in (ROOT / "templates").rglob("*.*") if path.suffix != ".pyc"]
+    pattern = re.compile(
+        r"\b(?:part|other|asking|parts\[\w+\])\.type (?:[=!]=|in|not in) |match part\.type"
+    )
+    outside = (path for path in (*ENGINE, *templates) if path.parent.name != "answers")
+    assert [path for path in outside if pattern.search(path.read_text("utf-8"))] == []

@@ -26,9 +26,9 @@ class Spread(kit.Kind[Given]):
         high = 24 if shape.dimensions == 1 else 9
         return Given(kit.scattered(rng, shape.points, shape.dimensions, 0, high))
 
-    # ... and keep them only if they are pleasant by hand.
+    # ... and keep them only if they are pleasant by hand, and all versions equally so.
     def fit(self, shape: Shape) -> bool:
-        return kit.tidy(self.centre, 3)
+        return kit.tidy(self.centre, 1)
 
     # The chain. Each part uses the givens and the parts above it; numbers are exact fractions.
     @part("point")
@@ -39,7 +39,7 @@ class Spread(kit.Kind[Given]):
     def squares(self) -> list[Q]:
         return [squared_distance(point, self.centre) for point in self.given.points]
 
-    @part("number", marks=2, symbol="F")
+    @part("number", marks=2, symbol="<< our.objective >>")
     def spread(self) -> Q:
         return sum(self.squares, Q(0))
 

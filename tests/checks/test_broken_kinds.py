@@ -7,6 +7,7 @@ from byhand.authoring import starters
 from byhand.authoring.bank import Bank
 from byhand.checks.faults import key_faults, option_faults
 from byhand.checks.survey import survey
+from byhand.marking import marker
 from helpers import drawn
 
 HINT = "Average each coordinate on its own."
@@ -18,7 +19,10 @@ BREAKS = {
     "math lost": (".md.j2", HINT, r"Take $\nosuchcommand x$."),
     "small pool": (".py", "high = 24", "high = 4"),
     "too few mistakes": (".py", '@mistake("spread")', "@kit.step"),
-    "cannot be drawn": (".py", "return kit.tidy(self.centre, 3)", "return False"),
+    "cannot be drawn": (".py", "return kit.tidy(self.centre, 1)", "return False"),
+    "steps": (".md.j2", 'gives="centre"', 'gives=("centre", "spread")'),
+    "answer given away": (".md.j2", "Average each coordinate.", "So $F=<< s.spread >>$."),
+    "learnt by heart": (".py", "return kit.tidy(self.centre, 1)", "return self.centre == (9,)"),
     # An answer that depends on something other than the givens.
     "key rejected": (".py", SPREAD, SPREAD + " + next(TURNS)"),
 }
@@ -36,7 +40,23 @@ def surveyed(folder, suffix=".py", old="", new=""):
 
 
 def test_the_starter_kind_is_clean(tmp_path):
-    assert list(surveyed(tmp_path).fault_lines()) == []
+    found = surveyed(tmp_path)
+    assert (list(found.fault_lines()), found.advice) == ([], [])
+
+
+def test_unequal_work_is_pointed_out(tmp_path):
+    found = surveyed(tmp_path, ".py", "kit.tidy(self.centre, 1)", "kit.tidy(self.centre, 2)")
+    assert {fault.category for fault in found.advice} == {"unequal work"}
+
+
+def test_follow_through_is_tried_from_both_sides(monkeypatch):
+    def faults(name):
+        return survey(Bank(), 30, (Bank().entry(name), "easy")).counts
+
+    monkeypatch.setattr(marker._Marker, "_is_founded", lambda *_: True)
+    assert "marks for no work" in faults("silhouette")
+    monkeypatch.setattr(marker._Marker, "_is_founded", lambda *_: False)
+    assert "honest slip not carried on" in faults("silhouette")
 
 
 @pytest.mark.parametrize("category", BREAKS)

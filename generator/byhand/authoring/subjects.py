@@ -1,11 +1,14 @@
 """A subject: a folder of the bank with a `subject.toml`, which names its topics and conventions."""
 
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 import msgspec
+
+T = TypeVar("T")
 
 BUILT_IN = Path(str(files("byhand.question_bank")))
 
@@ -48,3 +51,13 @@ def first_subject() -> Subject:
 def subject_files(pattern: str) -> list[Path]:
     """The files that match in each subject's folder, subject by subject."""
     return [path for name in subjects() for path in sorted((BUILT_IN / name).glob(pattern))]
+
+
+def by_subject(topics: Mapping[str, T]) -> dict[str, dict[str, T]]:
+    """A bank's topics under the title of each one's subject. A user's own come last."""
+    titles = {topic: subject.title for subject in subjects().values() for topic in subject.topics}
+    groups: dict[str, dict[str, T]] = {subject.title: {} for subject in subjects().values()}
+    for topic, value in topics.items():
+        other = "Any subject" if (BUILT_IN / topic).is_dir() else "Your own"
+        groups.setdefault(titles.get(topic, other), {})[topic] = value
+    return {title: group for title, group in groups.items() if group}

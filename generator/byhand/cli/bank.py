@@ -17,37 +17,45 @@ if TYPE_CHECKING:
 @click.option("--format", type=click.Choice(["md", "json"]), help="Print this format.")
 @options.banks
 def list_kinds(format: str | None, banks: tuple[Path, ...]) -> None:
-    """List the kinds of question by topic, and the ready-made quizzes."""
+    """List the kinds of question by subject and topic, and the ready-made quizzes."""
     from byhand.authoring.bank import Bank, ready_made_names
+    from byhand.authoring.subjects import by_subject
 
-    topics = Bank(banks).topics()
-    entries = [entry for group in topics.values() for entry in group]
-    quizzes = ", ".join(ready_made_names())
+    bank, quizzes = Bank(banks), ", ".join(ready_made_names())
+    groups = by_subject(bank.topics())
     if format == "json":
         import json
 
         rows = [
             {"kind": e.name, "topic": e.topic, "title": e.title, "summary": e.summary}
+            | {"subject": subject}
+            for subject, topics in groups.items()
+            for entries in topics.values()
             for e in entries
         ]
         print(json.dumps(rows, indent=2, ensure_ascii=False))
     elif format == "md" or not sys.stdout.isatty():
-        for topic, group in topics.items():
-            print(f"## {topic}\n")
-            print(*(f"- `{e.name}`: {e.summary or e.title}" for e in group), "", sep="\n")
-        print(f"## Ready-made quizzes\n\n{quizzes}")
+        for subject, topics in groups.items():
+            print(f"# {subject}\n")
+            for topic, entries in topics.items():
+                print(f"## {topic}\n")
+                print(*(f"- `{e.name}`: {e.summary or e.title}" for e in entries), "", sep="\n")
+        print(f"# Ready-made quizzes\n\n{quizzes}")
     else:
         from shutil import get_terminal_size
         from textwrap import fill
 
-        indent = max(len(entry.name) for entry in entries) + 4
+        indent = max(map(len, bank.entries)) + 4
         width = max(get_terminal_size().columns - 1, indent + 20)
-        for topic, group in topics.items():
-            click.secho(topic, bold=True)
-            for entry in group:
-                line = f"  {entry.name}".ljust(indent) + (entry.summary or entry.title)
-                print(fill(line, width, subsequent_indent=" " * indent))
-        click.secho("\nReady-made quizzes", bold=True)
+        for subject, topics in groups.items():
+            click.secho(subject, bold=True, underline=True)
+            for topic, entries in topics.items():
+                click.secho(topic, bold=True)
+                for entry in entries:
+                    line = f"  {entry.name}".ljust(indent) + (entry.summary or entry.title)
+                    print(fill(line, width, subsequent_indent=" " * indent))
+            print()
+        click.secho("Ready-made quizzes", bold=True, underline=True)
         print(fill(quizzes, width, initial_indent="  ", subsequent_indent="  "))
 
 
