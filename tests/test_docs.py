@@ -61,7 +61,7 @@ def test_the_readme_counts_the_kinds_and_lists_every_page():
 
 def test_the_walk_through_gives_a_clean_kind(byhand, tmp_path):
     byhand("new", "kind", "cluster-spread")
-    edits = {name: text for _, name, text in blocks(ROOT / "docs" / "own-kinds.md") if name}
+    edits = {name: text for _, name, text in blocks(ROOT / "docs" / "own-kinds.md") if "." in name}
     code, template = (tmp_path / name for name in edits)
     part = textwrap.indent(edits[code.name], "    ")
     text = code.read_text("utf-8").replace("    # Each mistake", f"{part}\n    # Each mistake")
