@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from byhand import parallel
+
 SCRIPT = """
 import os, time
 from byhand import parallel
@@ -34,3 +36,11 @@ def test_workers_end_when_their_parent_is_killed():
         if any(map(is_running, workers)):
             time.sleep(0.1)
     assert not any(map(is_running, workers))
+
+
+def test_results_come_in_order_from_no_more_workers_than_windows_allows(monkeypatch):
+    with parallel.using(parallel.Crew(2)):
+        assert list(parallel.mapped(abs, range(-500, 0), "", 1)) == list(range(500, 0, -1))
+    monkeypatch.setattr(parallel, "_in_workers", lambda work, items, cores: [cores])
+    with parallel.using(parallel.Crew(256)):
+        assert list(parallel.mapped(abs, range(500), "", 1)) == [61]

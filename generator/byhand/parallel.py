@@ -4,9 +4,11 @@ import os
 import signal
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,6 +16,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 # On Windows, a pool of more is refused.
 _MOST_WORKERS = 61
+_LARGEST_BATCH = 25
+_BATCHES_AHEAD = 4
 
 
 class Crew(NamedTuple):
@@ -60,9 +64,18 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _work_on(index: int) -> Any:
+def _work_on(start: int, stop: int) -> list[Any]:
     work, items = _job
-    return work(items[index])
+    return [work(items[index]) for index in range(start, stop)]
+
+
+def _batches(size: int, cores: int) -> Iterator[tuple[int, int]]:
+    """Smaller towards the end, so that the workers finish together."""
+    start = 0
+    while start < size:
+        stop = start + max(1, min(_LARGEST_BATCH, (size - start) // (4 * cores)))
+        yield start, stop
+        start = stop
 
 
 def _can_fork() -> bool:
@@ -80,8 +93,12 @@ def _in_workers(work: Callable[[T], R], items: Sequence[T], cores: int) -> Itera
     context = get_context("fork" if _can_fork() else "spawn")
     pool = ProcessPoolExecutor(cores, context, _start_worker, (work, items))
     try:
-        chunk = max(1, min(25, len(items) // (8 * cores)))
-        yield from pool.map(_work_on, range(len(items)), chunksize=chunk)
+        # Only a few batches ahead of the reader, so that results never pile up in memory.
+        futures = (pool.submit(_work_on, *batch) for batch in _batches(len(items), cores))
+        waiting = deque(islice(futures, _BATCHES_AHEAD * cores))
+        while waiting:
+            yield from waiting.popleft().result()
+            waiting.extend(islice(futures, 1))
     finally:
         pool.shutdown(cancel_futures=True)
 

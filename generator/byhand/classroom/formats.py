@@ -19,6 +19,8 @@ WRITERS = {
     "responses": "byhand.classroom.scripts.blank",
 }
 DEFAULT = ("md", "tex", "pdf")
+# Written last: once Typst has threads, workers cannot fork and must be sent all their data.
+TYPESET = ("pdf", "scheme", "answer-sheets")
 _SPELLINGS = {
     "markdown": "md",
     "latex": "tex",

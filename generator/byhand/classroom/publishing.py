@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from byhand.classroom.folder import SCRATCH, staged
-from byhand.classroom.formats import WRITERS
+from byhand.classroom.formats import TYPESET, WRITERS
 from byhand.classroom.records import RECORD, save
 from byhand.formats.pages.key import write_key_csv
 from byhand.formats.pages.layout import Layout
@@ -22,7 +22,7 @@ def write_run(record: Record, formats: Iterable[str], stage: Path, layout: Layou
     record = save(record, stage / RECORD)
     (stage / WAITING).unlink(missing_ok=True)
     write_key_csv(record, stage)
-    for name in formats:
+    for name in sorted(formats, key=TYPESET.__contains__):
         import_module(WRITERS[name]).write(record, stage, layout)
     return record
 
