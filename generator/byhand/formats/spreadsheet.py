@@ -28,6 +28,11 @@ def as_text(cell: object) -> object:
     return f"'{cell}" if _FORMULA.match(cell) or _DATE.fullmatch(cell.strip()) else cell
 
 
+def as_typed(cell: str) -> str:
+    """Undoes `as_text`."""
+    return cell[1:] if cell.startswith("'") and as_text(cell[1:]) == cell else cell
+
+
 def csv_line(row: Iterable[object]) -> str:
     csv.writer(line := io.StringIO()).writerow(map(as_text, row))
     return line.getvalue()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from byhand.classroom.scripts.columns import Column, checked_tie, tie
 from byhand.classroom.scripts.responses import ID_HEADINGS
 from byhand.errors import InputError, quoted, unknown
-from byhand.formats.spreadsheet import write_csv
+from byhand.formats.spreadsheet import as_typed, write_csv
 from byhand.maths.exact import Q
 from byhand.reading.grid import heading_key
 from byhand.reading.numbers import read_rational
@@ -126,7 +126,7 @@ def read_corrections(path: Path, record: Record, columns: Sequence[Column]) -> l
     checked_tie(path, header, record)
     decisions = []
     for row in rows:
-        cells = {field: row.cell(places.get(field)) for field in Entry._fields}
+        cells = {field: as_typed(row.cell(places.get(field))) for field in Entry._fields}
         entry = Entry(**cells | {"action": cells["action"].lower()})
         place = f"Row {row.number} of {path}"
         try:

@@ -25,7 +25,7 @@ class PartTally(NamedTuple):
     outcomes: Counter[Outcome]
     # Of the marks that are settled; None if none are.
     share: float | None
-    # The correlation of its marks with the rest of the paper's, among fully marked students.
+    # The correlation of its marks with the rest of the paper's.
     discrimination: float | None
 
 
@@ -74,12 +74,12 @@ def by_part(columns: Iterable[Column], results: Sequence[Result]) -> list[PartTa
     scores: dict[Column, list[Score]] = {column: [] for column in columns}
     pairs = defaultdict(list)
     for result in results:
-        whole = result.so_far if result.status == "marked" else None
+        whole = result.so_far
         for score in result.scores:
             if score.outcome != "void":
                 scores[score.column].append(score)
-                if whole is not None:
-                    pairs[score.column].append((score.marks or 0, whole))
+                if score.marks is not None:
+                    pairs[score.column].append((score.marks, whole))
     tallies = []
     for column, found in scores.items():
         offered = total(score.out_of for score in found if score.marks is not None)

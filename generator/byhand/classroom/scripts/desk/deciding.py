@@ -4,16 +4,17 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from byhand.classroom.scripts.columns import Column
-from byhand.classroom.scripts.corrections import ON_MARKS, ON_ROWS, ON_TEXT, Decision, Entry
+from byhand.classroom.scripts.corrections import ON_ROWS, ON_TEXT, Decision, Entry
 from byhand.classroom.scripts.desk.ledger import Ledger
 from byhand.classroom.scripts.scoring import Result, marks_number
 from byhand.errors import InputError
 from byhand.escaping import one_line
 
+_MARKING = ("accept", "reject", "override")
 # The earlier lines on an answer that a new one takes the place of. What a student wrote stays on
 # record under a person's marks, since later parts may follow from it.
-_REPLACES = {"comment": ("comment",)} | dict.fromkeys(ON_MARKS, ON_MARKS)
-_REPLACES |= dict.fromkeys(ON_TEXT, (*ON_TEXT, *ON_MARKS))
+_REPLACES = {"comment": ("comment",)} | dict.fromkeys(_MARKING, _MARKING)
+_REPLACES |= dict.fromkeys(ON_TEXT, (*ON_TEXT, *_MARKING))
 
 
 class Boxes(NamedTuple):
@@ -55,7 +56,7 @@ class Change:
         if new.marks != old.marks and new.marks:
             self.add(column, "override", new.marks)
         elif new.marks != old.marks:
-            self.drop(column, ON_MARKS)
+            self.drop(column, _MARKING)
         if new.comment != old.comment:
             self.add(column, "comment", new.comment)
 
@@ -68,7 +69,7 @@ def boxes_of(result: Result) -> dict[Column, Boxes]:
     ruled = {
         column
         for decision in script.decisions
-        if decision.entry.action in ON_MARKS and not decision.is_shared
+        if decision.entry.action in _MARKING and not decision.is_shared
         for column in decision.columns
     }
     return {

@@ -265,7 +265,7 @@ def script() -> ResponseReturnValue:
         try:
             _enter(result)
             is_unread = any(score.cause == "unreadable" for score in _result().scores)
-            return _go("script", id=result.script.paper.id) if is_unread else _go("home")
+            return _go("script", id=result.script.paper.id) if is_unread else _go("home", typing="")
         except InputError as refusal:
             error = refusal
     scores = {score.column: score for score in result.scores}
