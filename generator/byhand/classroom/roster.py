@@ -152,6 +152,8 @@ def _check_id(path: Path, row: Row, id: str, name: str) -> None:
             f"{where} has the id {quoted(id)}, which a spreadsheet has changed. "
             "Format the column as text and enter the ids again."
         )
+    if re.search(r"[\x00-\x08\x0e-\x1b\x7f-\x9f]", id + name):
+        raise InputError(f"{where} has a control character in {quoted(name or id)}. Retype it.")
     if max(len(id), len(name)) > _LONGEST:
         raise InputError(f"{where} has an id or name of over {_LONGEST} characters. Shorten it.")
 

@@ -141,7 +141,9 @@ def _deliver(
     folder = target(out, force, problem.kind)
     paper = Paper(id="1", version="1", questions=(problem,))
     record = Record(seed=seed, settings=Settings(title=problem.title), papers=(paper,))
-    publish(record, [n for n in names or DEFAULT if n != "json"], folder, Layout(notify=tell))
+    publish(
+        record, [n for n in names or DEFAULT if n != "json"], folder, Layout(notify=tell), force
+    )
     if verdicts:
         print(_verdict_lines(verdicts))
     print(folder)

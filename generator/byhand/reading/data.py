@@ -253,7 +253,9 @@ def data_in(table: Table, wanted: str = "", width: int = limits.DIMENSIONS) -> D
     rows = _numbers(table, body, columns)
     _check_foot(table, body, rows, others)
     names = (usable_names([row.cell(column) for row in body]) for column in others)
-    return Data(rows, next(filter(None, names), ()), _note(header, columns, others, summaries))
+    empty = [c for c, heading in enumerate(header.cells) if heading and c not in columns + others]
+    note = _note(header, columns, sorted(others + empty), summaries)
+    return Data(rows, next(filter(None, names), ()), note)
 
 
 def matrix_in(table: Table, width: int) -> Data:

@@ -77,8 +77,8 @@ def _sets(raw: str) -> list[str]:
     outline = masked(text)
     groups = [text[m.start() + 1 : m.end() - 1] for m in re.finditer(GROUP, outline)]
     if len(_TITLE.findall(outline)) > 1:
-        pieces = (piece.strip(" ,;\n") for piece in _TITLE.split(text)[1:])
-        return [inside(piece) or piece if piece[:1] != "(" else piece for piece in pieces]
+        titled = (piece.strip(" ,;\n") for piece in _TITLE.split(text)[1:])
+        return [piece if piece[:1] == "(" else inside(piece) or piece for piece in titled]
     if groups[1:]:
         return groups
     pieces = re.split(r"[;|\n]", text)

@@ -22,10 +22,10 @@ _TEX_STYLE = re.compile(r"\\(?:text|textbf|textit|mathrm|mathbf|boldsymbol|bm) ?
 _RULE = re.compile(r"(?m)^[ \t]*(?:(?:```|~~~)[\w-]*|[|: \t]*--[-|: \t]*)\r?$")
 # Numbers in brackets, or after a name and a sign, are typed points however many lines they take.
 _BRACKETED = re.compile(
-    r"[(\[{（][\s'\"]*[-+−]?[.\d\\][^()\[\]\n]*[,;，\s][^()\[\]\n]*[)\]}）]|\[\s*\["
+    r"[(\[{（][ '\"]*[-+−]?[.\d\\][^(){\[\]\s,;，]*[,;， ][^(){\[\]\n]*[)\]}）]|\[\s*\["
 )
 _TYPED = re.compile(
-    r"(?m)^\s*(?:[(\[{]|\S+ ?[=:] ?[-+−(\[{.\d]|[A-Za-z]\w* [-+−]?[\d./]+,)|;.*, |, .*;"
+    r"(?m)^ *(?:[(\[{]|\S+ ?[=:] ?[-+−(\[{.\d]|[A-Za-z]\w* [-+−]?[\d./]+,|(?=.*;).*\d, )"
 )
 _WITH_COMMA = re.compile(r"[-−]?\d+(?:,(\d+))?")
 
@@ -79,7 +79,7 @@ def _as_decimals(lines: list[str]) -> bool:
 
 
 def _is_typed(text: str) -> bool:
-    plain = re.sub(r"\\[dt]?frac ?\{[^{}]*\} ?\{[^{}]*\}|_\{[^{}]*\}|(?m:^\s*#.*)", "", text)
+    plain = re.sub(r"\\[dt]?frac ?\{[^{}]*\} ?\{[^{}]*\}|_\{[^{}]*\}|(?m:^ *#.*)", "", text)
     return bool(
         _BRACKETED.search(plain) or (not re.search(r"[|\t]", plain) and _TYPED.search(plain))
     )

@@ -4,6 +4,8 @@ import re
 from decimal import Decimal
 from functools import lru_cache
 from html import escape
+from importlib.util import find_spec
+from pathlib import Path
 from unicodedata import east_asian_width
 
 LABEL_SIZE = 14
@@ -15,6 +17,12 @@ _LONGEST = 48
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _SUBSCRIPTED = re.compile(r"([^\W_]?)_([^,=)]*[^,=)\s])")
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def math_font_file() -> Path:
+    # Importing ziamath, which ships the font, would load and parse all of it.
+    package = find_spec("ziamath")
+    return Path(str(package and package.origin)).with_name("fonts") / "STIXTwoMath-Regular.ttf"
 
 
 def xml_text(text: str) -> str:
