@@ -43,6 +43,12 @@ def test_a_table_however_it_is_printed(text):
         ("1,5\n2\n3,25", [[1.5], [2], [3.25]]),
         ("Mass\n1,05\n2,50", [[1.05], [2.5]]),
         ("2,10\n2,5\n8,4", [[2, 10], [2, 5], [8, 4]]),
+        ("1. 7 4\n2. 5 1", [[7, 4], [5, 1]]),
+        ("Centroid 1: (7, 4)\nCentroid 2: (5, 1)", [[7, 4], [5, 1]]),
+        (
+            r"\begin{bmatrix}7\\4\end{bmatrix}, \begin{pmatrix} 5 \\ 1 \end{pmatrix}",
+            [[7, 4], [5, 1]],
+        ),
         ("1, 5\n2, 5", [[1, 5], [2, 5]]),
         ("No\tx\n1\t5\n2\t8\n3\t1", [[5], [8], [1]]),
         ("(1,2)\t(3,4)\n(5,6)\t(7,8)", [[1, 2], [3, 4], [5, 6], [7, 8]]),
@@ -59,6 +65,7 @@ def test_what_the_digits_settle(text, points):
     [
         ("1,5\n2,5\n3,7", "one number or two"),
         ("1\t7\t4\n2\t5\t1\n3\t3\t9", "row numbers or coordinates"),
+        ("Sr No Height Mass\n1 185 72\n2 170 56", "more words than"),
         ("x 1 2 3 4\ny 4 5 6 9", "two points or the coordinates of 4"),
         ("1,5;2,5\n3,5;4,5", "one point or several"),
     ],

@@ -22,7 +22,7 @@ _CLASS = re.compile(
 )
 _AXIS = re.compile(r"[xyz](?:coord(?:inate)?|axis|value)?|(?:[xyzf]|feature|attribute|var|dim)\d+")
 _HAS_NUMBER = re.compile(r"[-+−–($€£]*[.,]?\d|[-$]*\\[dt]?frac")
-_REMEDY = "Head it id or x, or name the coordinates with --columns."
+_REMEDY = "Head it id or x. For a file, --columns can name the coordinates."
 
 
 def is_axis(heading: str) -> bool:

@@ -125,6 +125,11 @@ def _split(table: Table) -> tuple[Row, list[Row]]:
         table.rows[-1].cells
     ):
         # Split at spaces, a title or a heading of two words fits no column.
+        if names_rows(header.cells[0]) and is_numeric(corners[0]):
+            raise InputError(
+                f"Row {header.number} of {table.path} has more words than there are columns. "
+                "Head each column with one word, or put commas between the columns."
+            )
         return _NO_HEADER, body
     if 0 < len(header.cells) < len(widest.cells):
         raise InputError(

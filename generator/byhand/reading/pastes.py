@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from byhand import limits
 from byhand.errors import InputError, quoted
+from byhand.reading.columns import counts
 from byhand.reading.files import decoded, file_bytes
 from byhand.reading.grid import Table
 from byhand.reading.tables import read_table, text_table
@@ -17,6 +17,8 @@ _TEX_BODY = re.compile(
     r"(.*?)(?:\\end\{|\Z)",
     re.DOTALL,
 )
+_TEX_VECTOR = re.compile(r"\\begin\{[pb]matrix\}([^&]{1,2000}?)\\end\{[pb]matrix\}")
+_LIST_NUMBER = re.compile(r" *(?:[A-Za-z]+ )?(\d+)(?:[.):]| =)[ \t]+(?=.*[^.]$)")
 _TEX_RULES = re.compile(r"\\(?:hline|toprule|midrule|bottomrule|(?:cline|cmidrule)\{[^{}]*\})|\$")
 _TEX_STYLE = re.compile(r"\\(?:text|textbf|textit|mathrm|mathbf|boldsymbol|bm) ?\{([^{}]*)\}")
 _RULE = re.compile(r"(?m)^[ \t]*(?:(?:```|~~~)[\w-]*|[|: \t]*--[-|: \t]*)\r?$")
@@ -50,6 +52,23 @@ def _without_tex(text: str) -> str:
     cells = _TEX_STYLE.sub(r"\1", _TEX_RULES.sub("", body[1] if body else text))
     rows = re.split(r"\\\\(?:\[[^\[\]]*\])?", cells.replace("{,}", ","))
     return "\n".join("\t".join(" ".join(c.split()) for c in row.split("&")) + "\t" for row in rows)
+
+
+def with_plain_vectors(text: str) -> str:
+    """With (1, 2) for each column vector in TeX."""
+    return _TEX_VECTOR.sub(
+        lambda found: "(" + found[1].replace("\\\\", ", ").strip(", \n") + ")", text
+    )
+
+
+def unnumbered(text: str) -> str:
+    """Without the "1." or "Point 1:" that starts each line of a list."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    found = [_LIST_NUMBER.match(line) for line in lines]
+    numbers = [match[1] if match else "" for match in found]
+    if not lines[1:] or not counts(numbers):
+        return text
+    return "\n".join(_LIST_NUMBER.sub("", line, count=1) for line in lines)
 
 
 def without_rules(text: str) -> str:
@@ -86,7 +105,6 @@ def _is_typed(text: str) -> bool:
 
 
 def pasted_table(raw: str) -> Table | None:
-    limits.at_most(len(raw), LONGEST, "characters")
     text = _without_tex(raw)
     lines = [line.rstrip(" ,;") for line in text.splitlines()]
     filled = [line.strip() for line in lines if line.strip()]

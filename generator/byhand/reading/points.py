@@ -12,7 +12,14 @@ from byhand.reading.data import Data, data_in, matrix_in, turned
 from byhand.reading.distances import completed, distances_in, holds_distances
 from byhand.reading.grid import Table
 from byhand.reading.numbers import read_rational
-from byhand.reading.pastes import LONGEST, DataFile, pasted_table, without_rules
+from byhand.reading.pastes import (
+    LONGEST,
+    DataFile,
+    pasted_table,
+    unnumbered,
+    with_plain_vectors,
+    without_rules,
+)
 from byhand.reading.text import GROUP, inside, masked, split, tidied
 
 _EXAMPLE = 'Write them as "1, 2, 3" or "(0,0) (2,0)".'
@@ -31,7 +38,7 @@ def _at(place: str) -> Iterator[None]:
 
 def _prepared(raw: str) -> str:
     limits.at_most(len(raw), LONGEST, "characters")
-    text = re.sub(r",? ?(?:\band\b|&) ?", ", ", tidied(raw))
+    text = re.sub(r",? ?(?:\band\b|&) ?", ", ", tidied(with_plain_vectors(raw)))
     # Braces are left for sets alone.
     text = re.sub(r"(?<!\d)\\[dt]?frac ?\{([^{}]*)\} ?\{([^{}]*)\}", r"\1/\2", text)
     text = re.sub(r"(?<=\))\.$", "", re.sub(r" ?/ ?", "/", text))
@@ -172,7 +179,11 @@ def _source(raw: Any) -> tuple[Any, str]:
     """A table if `raw` is laid out as one, or else `raw`; and the columns that were asked for."""
     if isinstance(raw, DataFile):
         return raw.content, raw.columns
-    return (pasted_table(raw) if isinstance(raw, str) else None) or raw, ""
+    if not isinstance(raw, str):
+        return raw, ""
+    limits.at_most(len(raw), LONGEST, "characters")
+    text = unnumbered(with_plain_vectors(raw) if raw.count(r"\begin") > 1 else raw)
+    return pasted_table(text) or text, ""
 
 
 def read_data(raw: Any, dimensions: int = limits.DIMENSIONS) -> Data:
@@ -185,7 +196,7 @@ def read_data(raw: Any, dimensions: int = limits.DIMENSIONS) -> Data:
     if not columns and holds_distances(source):
         raise InputError(
             f"The numbers in {source.path} seem to be distances between points, not coordinates. "
-            "Give them to a kind that takes distances, or head the columns x, y and so on."
+            "Give them as distances, to a kind that takes those, or head the columns x, y."
         )
     return data_in(turned(source), columns, dimensions)
 
