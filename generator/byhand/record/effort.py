@@ -40,7 +40,8 @@ def _needed_formulas(problem: Problem) -> list[str]:
     """Those of the steps up to the last asked part. Without numbers, they only illustrate."""
     asked, steps = {part.name for part in problem.parts}, problem.working
     last = max((i for i, step in enumerate(steps) if asked & {*step.parts}), default=len(steps))
-    texts = (step.text for step in steps[: last + 1]) if _has_numbers(problem.given) else ()
+    is_numeric = _has_numbers(problem.given) or any(part.places for part in problem.parts)
+    texts = (step.text for step in steps[: last + 1]) if is_numeric else ()
     return [formula for text in texts for formula in _MATH.findall(text)]
 
 
@@ -58,7 +59,12 @@ def effort(problem: Problem) -> Effort:
     arithmetic = list(SECONDS)[max(_classes(" ; ".join(formulas)), default=0)]
     labels = (label.in_full for part in problem.parts for label in (*part.items, *part.options))
     read = " ".join([problem.question, *(part.prompt for part in problem.parts), *labels])
-    written = " ".join(part.shown for part in problem.parts if part.key_points)
+    # Only an answer in words is stored as it is shown.
+    written = " ".join(
+        part.shown
+        for part in problem.parts
+        if part.key_points or problem.answers[part.name] == part.shown
+    )
     minutes = (
         operations * SECONDS[arithmetic] / 60
         + len(re.sub(r"!\[.*|\|", "", read).split()) / _WORDS_READ_A_MINUTE
