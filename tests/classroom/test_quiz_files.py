@@ -21,7 +21,8 @@ def problems(run):
 def test_the_starter_quiz_does_what_its_comments_say(tmp_path):
     [path], _ = starters.quiz("mine", tmp_path)
     made = byhand.sheet(path, out=tmp_path / "out", formats="md", seed=1)
-    first, kernel, seeding, _, own = problems(made)
+    first, kernel, seeding, _, own, one_off = problems(made)
+    assert (one_off.answers, one_off.marks) == ({"answer": "4"}, 2)
     assert [part.name for part in first.parts] == ["assignment", "centres", "objective"]
     assert (first.marks, len(first.given["points"])) == (4, 6)
     assert (kernel.given["kernel"]["name"], len(kernel.options)) == ("polynomial", 4)
@@ -219,3 +220,12 @@ def test_a_paper_that_is_too_long_is_reported(run):
     assert 3 < sum(made.minutes.values()) < 60
     run(f"time = 3\n{ROUND}count = 3", notify=told.append)
     assert "too long" in told[0]
+
+
+def test_a_tolerance_that_passes_a_known_mistake_is_reported(run):
+    # The objective is 8, and 12 before the update.
+    question, told = f'{ROUND}given = {{ points = "0, 2, 4, 10", centres = "1, 9" }}\n', []
+    run(f'{question}ask = "objective"\ntolerance = 0.1', notify=told.append)
+    assert not told
+    run(f'{question}ask = "objective"\ntolerance = 4', notify=told.append)
+    assert "known mistake in lloyd-round-1.objective" in told[0]

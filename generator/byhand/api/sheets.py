@@ -178,6 +178,7 @@ def sheet(
                 plan, students, notify, seed=seed_from(seed), versions=versions, **common
             )
         notices.report_length(record, notify)
+        notices.report_tolerances(record, notify)
         notices.report_shared(record, stage, notify)
         record = write_run(record, names, stage, Layout(split, fragment, pages, notify))
     return Run(records.moved(record, folder.resolve() / records.RECORD), folder)

@@ -7,11 +7,12 @@ from itertools import accumulate, pairwise
 
 from msgspec import structs
 
-from byhand.answers import type_of
+from byhand.answers import Asked, type_of
 from byhand.classroom.quiz import Question, Slot
 from byhand.errors import unknown
 from byhand.escaping import markdown_text
 from byhand.formats.figures.files import FIGURE_LINK
+from byhand.marking.credit import is_a_choice
 from byhand.record.marks import exact, stored
 from byhand.record.problem import Part, Problem
 
@@ -51,16 +52,16 @@ def _marks(problem: Problem, slot: Slot) -> Sequence[float]:
     return own if marks is None else shared_out(marks, own)
 
 
-def _ruled(part: Part, marks: float, question: Question, has_options: bool) -> Part:
+def _ruled(problem: Problem, part: Part, marks: float, question: Question) -> Part:
     """A choice may be docked, and earns nothing for being a known mistake."""
-    its = type_of(part)
-    is_choice = has_options or its.is_yes_or_no or (its.can_be_guessed and not its.has_entries)
+    its, is_typed = type_of(part), not problem.options
+    is_choice = (question.penalty or question.mistake_share) and is_a_choice(Asked(problem, part))
     return structs.replace(
         part,
         marks=marks,
-        tolerance=question.tolerance if its.is_exact and not has_options else None,
-        entry_marks=question.entry_marks and its.has_entries and not has_options,
-        mistake_share=0 if is_choice or its.in_words else question.mistake_share,
+        tolerance=question.tolerance if its.is_exact and is_typed else None,
+        entry_marks=question.entry_marks and its.has_entries and is_typed,
+        mistake_share=0 if is_choice or not problem.mistakes else question.mistake_share,
         penalty=question.penalty if is_choice else 0,
     )
 
@@ -74,7 +75,7 @@ def set_out(problem: Problem, slot: Slot) -> Problem:
     question, marks = slot.question, zip(problem.parts, _marks(problem, slot), strict=True)
     return structs.replace(
         problem,
-        parts=tuple(_ruled(*pair, question, bool(problem.options)) for pair in marks),
+        parts=tuple(_ruled(problem, *pair, question) for pair in marks),
         question=problem.question if question.figure else _without_figures(problem.question),
         space=question.space,
         section=question.section,

@@ -1,16 +1,21 @@
-"""What an instructor should know of a run: how long it takes, and who shares a question."""
+"""What an instructor should know of a run: its length, loose tolerances, shared questions."""
 
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from math import ceil
 from pathlib import Path
 
+from byhand.answers import Asked
+from byhand.errors import InputError
 from byhand.formats.spreadsheet import write_csv
 from byhand.record.effort import effort
 from byhand.record.run import Record, distinct_papers
 
 SHARED = "shared.csv"
 _QUESTIONS_NAMED = 4
+_QUESTIONS_TIMED = 12
+_PAPERS_TRIED = 20
 
 
 def minutes(record: Record) -> dict[str, float]:
@@ -23,7 +28,7 @@ def time_taken(record: Record) -> str:
     whole = ceil(sum(each.values()))
     parts = ", ".join(f"{id} {max(1, round(time))}" for id, time in each.items())
     of = f" of the {allowed} allowed" if allowed else ""
-    return f"Estimated minutes: {whole}{of}" + f" ({parts})" * (len(each) > 1)
+    return f"Estimated minutes: {whole}{of}" + f" ({parts})" * (1 < len(each) <= _QUESTIONS_TIMED)
 
 
 def report_length(record: Record, notify: Callable[[str], None]) -> None:
@@ -33,6 +38,26 @@ def report_length(record: Record, notify: Callable[[str], None]) -> None:
             f"The paper looks too long: about {needed} minutes of work, with time = {allowed}. "
             "Allow more time, or set fewer or easier questions."
         )
+
+
+def _passes_a_mistake(asked: Asked) -> bool:
+    for _, value in asked.slips:
+        with suppress(InputError):
+            if asked.type.stands_for(asked.read(asked.type.typed(value)), asked.key):
+                return True
+    return False
+
+
+def report_tolerances(record: Record, notify: Callable[[str], None]) -> None:
+    loose = {
+        f"{problem.id}.{part.name}"
+        for paper in record.papers[:_PAPERS_TRIED]
+        for problem in paper.questions
+        for part in problem.parts
+        if part.tolerance and _passes_a_mistake(Asked(problem, part))
+    }
+    if loose:
+        notify(f"The tolerance passes a known mistake in {', '.join(sorted(loose))}. Narrow it.")
 
 
 def report_shared(record: Record, folder: Path, notify: Callable[[str], None]) -> None:

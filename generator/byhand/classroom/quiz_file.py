@@ -12,7 +12,7 @@ from msgspec import structs
 
 from byhand import limits
 from byhand.authoring.bank import Bank, Entry
-from byhand.authoring.conventions import checked, declared
+from byhand.authoring.conventions import checked, declared, rules
 from byhand.classroom import one_off_tables
 from byhand.classroom.quiz import Question, Quiz
 from byhand.classroom.quiz_values import S, Source, as_list, converted, keyed, share, tolerance
@@ -21,8 +21,8 @@ from byhand.record.marks import total
 from byhand.record.run import OWN, Arrangements, Section, Settings
 
 # Keys that a quiz sets for all its questions, and a question for itself.
-_RULES = ("tolerance", "method_marks", "negative_marks")
-_ANY = ("id", "marks", "title", "note", "space", "figure", *_RULES)
+_MARKING = ("tolerance", "method_marks", "negative_marks")
+_ANY = ("id", "marks", "title", "note", "space", "figure", *_MARKING)
 _DRAWN = ("kind", "topic", "count", "level", "ask", "choices", "shape", "given", "prompts")
 _SETTINGS = tuple(name for name in Settings.__struct_fields__ if name != "conventions")
 _QUIZ = ("shuffle", "formula_sheet", "templates", "also_drills")
@@ -43,8 +43,8 @@ def _within(place: str) -> Iterator[None]:
         raise InputError(f"{place}: {error}") from None
 
 
-def _rules(values: dict[str, Any]) -> dict[str, Any]:
-    """Takes the keys of `_RULES` out, and gives the fields of a Question that they set."""
+def _marking(values: dict[str, Any]) -> dict[str, Any]:
+    """Takes the keys of `_MARKING` out, and gives the fields of a Question that they set."""
     fields: dict[str, Any] = {}
     if "tolerance" in values:
         fields["tolerance"] = tolerance(values.pop("tolerance"))
@@ -75,11 +75,11 @@ def _refusal(key: str, known: list[str]) -> InputError:
 
 def _shape(wanted: dict[str, Any], entries: list[Entry]) -> dict[str, Any]:
     """By the fields of the kinds' own shapes. Choosing a shape checks the values."""
-    kinds = [entry.load() for entry in entries]
+    kinds, ruled = [entry.load() for entry in entries], rules({})
     fields = {n: v for kind in kinds for n, v in kind.shapes["medium"][0].fields().items()}
-    fields = {name: value for name, value in fields.items() if name not in declared()}
+    fields = {name: value for name, value in fields.items() if name not in ruled}
     for key, value in wanted.items():
-        is_input = any(key in kind.given_type.inputs() for kind in kinds) and key not in declared()
+        is_input = any(key in kind.given_type.inputs() for kind in kinds) and key not in ruled
         if is_input and not isinstance(fields.get(key), str | type(value)):
             raise InputError(
                 f"{key} = {quoted(value)} will not do. "
@@ -108,12 +108,12 @@ def _drawn(values: dict[str, Any], bank: Bank) -> dict[str, Any]:
 
 
 def _question(
-    table: Any, source: Source, quiz: Quiz, rules: dict[str, Any], bank: Bank
+    table: Any, source: Source, quiz: Quiz, marking: dict[str, Any], bank: Bank
 ) -> Question:
     values, one_off = keyed(table), None
     if not re.fullmatch(r"[A-Za-z0-9_-]{0,40}", id := str(values.get("id", ""))):
         raise InputError(f"The id {quoted(id)} will not do. Use up to 40 of A-Z, 0-9, - and _.")
-    rules = rules | _rules(values)
+    marking = marking | _marking(values)
     if values.keys() & {"kind", "topic"}:
         values = _drawn(values, bank)
     elif values.keys() & {"text", "part"}:
@@ -125,7 +125,7 @@ def _question(
         raise InputError(
             'It names no kind or topic. Add a line such as kind = "lloyd-round", or its own text.'
         )
-    question = converted(values | rules | {"id": id}, Question)
+    question = converted(values | marking | {"id": id}, Question)
     if one_off and isinstance(question.marks, float):
         given = [part.marks for part in one_off.parts if part.marks is not None]
         if given and (len(given) < len(one_off.parts) or total(given) != question.marks):
@@ -177,7 +177,7 @@ def _tables(values: dict[str, Any], source: Source) -> list[tuple[str, Any, Sour
 
 
 def _quiz(source: Source, bank: Bank) -> Quiz:
-    known = (*_WHOLE_QUIZ, *declared(), *_RULES, "section", "question")
+    known = (*_WHOLE_QUIZ, *declared(), *_MARKING, "section", "question")
     values = keyed(tomllib.loads(source.text), known)
     for key in ("also_drills", "roster_columns"):
         if isinstance(values.get(key), str):
@@ -188,13 +188,13 @@ def _quiz(source: Source, bank: Bank) -> Quiz:
         arrangements=converted(values, Arrangements),
         stated=tuple(values),
     )
-    rules, questions, sections = _rules(values), list[Question](), list[Section]()
+    marking, questions, sections = _marking(values), list[Question](), list[Section]()
     for name, table, place in _tables(values, source):
         with _within(f"{name} {len(sections if name == 'section' else questions) + 1}"):
             if name == "section":
                 sections.append(_section(table, place, quiz.settings))
             else:
-                here = rules | {"section": len(sections)}
+                here = marking | {"section": len(sections)}
                 questions.append(_question(table, place, quiz, here, bank))
     if empty := set(range(1, len(sections) + 1)) - {question.section for question in questions}:
         raise InputError(f"Section {min(empty)} has no [[question]] below it. Add one.")
