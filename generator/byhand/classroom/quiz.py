@@ -12,7 +12,7 @@ from byhand import limits
 from byhand.authoring.bank import Bank, Entry
 from byhand.authoring.conventions import rules
 from byhand.authoring.rng import Rng
-from byhand.authoring.shapes import BaseShape, choose_shape, stored_shape
+from byhand.authoring.shapes import BaseShape, choose_shape, stored_shape, used_values
 from byhand.authoring.subjects import first_subject
 from byhand.errors import InputError, quoted
 from byhand.record.problem import Level, ShapeFields, Tolerance
@@ -175,6 +175,16 @@ def named_questions(
             yield id, dealt[(turn - 1) % len(dealt)], question
 
 
+def _check_notation(entry: Entry, chosen: Mapping[str, str]) -> None:
+    """One key may set a symbol for the whole quiz, and a shape's field within a question."""
+    for name in chosen.keys() - rules(chosen).keys():
+        if chosen[name].lower() in used_values(entry).get(name, ()):
+            raise InputError(
+                f"Above the questions, {name} sets a symbol. "
+                f"Move {name} = {quoted(chosen[name])} below its [[question]]."
+            )
+
+
 def slots(quiz: Quiz, bank: Bank, seed: int | str) -> list[Slot]:
     limits.at_most(sum(q.count for q in quiz.questions), limits.QUESTIONS, "questions")
     found: dict[str, Slot] = {}
@@ -185,6 +195,8 @@ def slots(quiz: Quiz, bank: Bank, seed: int | str) -> list[Slot]:
             raise InputError(f"Two questions have the id {quoted(id)}. Give each its own.")
         shape = None
         with naming(id):
+            if entry:
+                _check_notation(entry, quiz.settings.conventions)
             if entry and question.exact_shape:
                 shape = stored_shape(entry, question.exact_shape)
             elif entry and question.given is None:
