@@ -1,4 +1,3 @@
-import csv
 import datetime
 import random
 import re
@@ -20,50 +19,20 @@ from byhand.classroom.scripts.reports import write_reports
 from byhand.errors import InputError
 from byhand.formats.pages.key import write_key_csv
 from byhand.formats.pages.layout import Layout
-from byhand.record.run import Paper, Record, Settings
-from helpers import record_of, solve
-
-# Centres (2/3, 2/3) and (10, 10), for 1 mark; objective 16/3, for 2.
-ROUND = solve("lloyd-round", points="(0,0) (2,0) (0,2) (10,10)", centres="(0,0) (10,10)")
-ROUND = structs.replace(ROUND, id="q", parts=ROUND.parts[2:], other_parts=ROUND.chain[:3])
-STUDENTS = {"007": "Ann", "7": "Bo", "a1": "=O'Brien & <Co>"}
-SMALL = Record(
-    seed=1,
-    settings=Settings(),
-    roster=True,
-    papers=tuple(Paper(id=id, name=name, questions=(ROUND,)) for id, name in STUDENTS.items()),
+from byhand.record.run import Paper, Settings
+from classroom.scripts.classes import (
+    HEADER,
+    RIGHT,
+    ROUND,
+    SMALL,
+    STUDENTS,
+    WORDS,
+    class_of,
+    save_table,
+    table,
+    totals,
 )
-HEADER = "id;name;q.centres;q.objective\n"
-RIGHT = "(2/3,2/3) (10,10);16/3\n"
-
-
-def table(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def save_table(path, rows):
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, list(rows[0]))
-        writer.writeheader()
-        writer.writerows(rows)
-
-
-@pytest.fixture(scope="module")
-def run(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("class")
-
-    def marked(responses, corrections="", record=SMALL, **more):
-        (folder / "r.csv").write_text(responses, encoding="utf-8")
-        heading = "id;row;question;part;action;value\n"
-        (folder / "c.csv").write_text(heading + corrections, encoding="utf-8")
-        return mark_class(record, folder / "r.csv", folder / "c.csv", **more)
-
-    return marked
-
-
-def totals(marked):
-    return [r.so_far if r.status == "marked" else r.status for r in marked.results]
+from helpers import record_of
 
 
 def plant(problem, rng):
@@ -141,7 +110,24 @@ def test_follow_through_credit_and_blanks(run):
 
 
 @pytest.mark.parametrize(
-    "cell", ["16-Mar", "Mar-16", "16. Mär", "2027-03-16", "3/16/2027", "16/03/27", "46462", "1/0"]
+    "cell",
+    [
+        "16-Mar",
+        "Mar-16",
+        "16. Mär",
+        "2027-03-16",
+        "3/16/2027",
+        "16/03/27",
+        "46462",
+        "1/0",
+        "15342",
+        "Jan-42",
+        "1942-01-01",
+        "01/1942",
+        "1942-11",
+        "1583",
+        "2648800",
+    ],
 )
 def test_dates_and_unreadable_answers_are_never_zero(run, cell):
     responses = f"{HEADER}007;;(2/3,2/3) (10,10);{cell}\n7;;{RIGHT}a1;;{RIGHT}"
@@ -215,7 +201,7 @@ def test_columns_that_are_absent_or_misspelt(run):
 
 
 def test_a_kind_that_is_not_in_the_bank_is_reported(run):
-    paper = Paper(id="1", questions=(structs.replace(ROUND, kind="own"),))
+    paper = Paper(id="1", questions=(structs.replace(ROUND, kind="elsewhere"),))
     messages = []
     run(
         f"{HEADER}1;;{RIGHT}",
@@ -261,3 +247,38 @@ lines = st.lists(st.lists(st.sampled_from(CELLS), max_size=6).map(";".join), max
 def test_any_tables_give_marks_or_a_message(run, responses, corrections):
     with suppress(InputError):
         assert len(run(HEADER + "\n".join(responses), "\n".join(corrections)).results) == 3
+
+
+def test_a_large_wrong_number_is_no_date(run):
+    responses = f"{HEADER}007;;;469542\n7;;;1584\na1;;;32"
+    assert totals(run(responses)) == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("cell", "total"),
+    [("right", 2), ("Wrong", 0), ("1,5", 1.5), ("0", 0), ("1 mark", 1), ("", 0)]
+    + [(cell, "to settle") for cell in ("3", "1/2", "-1", "It is right")],
+)
+def test_a_verdict_typed_for_an_answer_in_words(run, cell, total):
+    record = class_of({"1": "", "2": ""}, (ROUND, WORDS))
+    marked = run(f"id;q.centres;w\n1;(0,0) (0,0);{cell}\n2;;2", "*;;q;;void", record=record)
+    assert totals(marked) == [total, 2]
+
+
+def test_words_that_nobody_entered_are_still_on_the_paper(run):
+    record = class_of({"1": "", "2": ""}, (ROUND, WORDS))
+    marked = run("id;q.centres;q.objective;w\n1;;1;\n2;;1;", "2;;w;;blank", record=record)
+    assert totals(marked) == ["to settle", 0]
+
+
+def test_a_corrections_table_of_the_first_release(tmp_path):
+    (tmp_path / "r.csv").write_text(f"{HEADER}007;Ann;1/0;7\n8;Bo;{RIGHT}", "utf-8")
+    (tmp_path / "c.csv").write_bytes(
+        b"\xef\xbb\xbfid,name,row,question,part,typed,problem,action,value\r\n"
+        b"8,Bo,3,,,,No student has the id '8'. Is it 7? Use assign or ignore.,assign,7\r\n"
+        b'7,Bo,,,,,"No answers were found. Use absent, or add them to the response table.",,\r\n'
+        b"a1,'=O'Brien & <Co>,,,,,No answers were found.,absent,\r\n"
+        b"007,Ann,2,q,centres,'1/0,It divides by zero.,override,'1/2\r\n"
+    )
+    marked = mark_class(SMALL, tmp_path / "r.csv", tmp_path / "c.csv")
+    assert (totals(marked), marked.queries) == ([0.5, 3, "absent"], [])

@@ -24,7 +24,7 @@ _CANVAS_TOTAL = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Scor
 # Moodle's own mark for no grade. Not every release takes an empty cell for it.
 _MOODLE_BLANK = "-"
 _MOODLE_MOST = 100
-_MOST_TITLE_ROWS = 30
+_FEWEST_COLUMNS = 3
 
 Cells = list[str]
 
@@ -45,13 +45,13 @@ class Gradebook:
         self.path, self.may_overwrite = path, column is not None
         self.title = one_line(column or title).strip()
         rows = read_table(path).rows
-        # Both systems head every column, and a line that someone typed above them is shorter.
-        top = max(rows[:_MOST_TITLE_ROWS], key=lambda row: sum(map(bool, row.cells)))
+        # Past any title that someone typed above it.
+        top = next((row for row in rows if sum(map(bool, row.cells)) >= _FEWEST_COLUMNS), rows[0])
         self.header = list(top.cells)
         self.is_canvas = _is_canvas(self.header)
         self.system = "Canvas" if self.is_canvas else "Moodle"
         self.blank = "" if self.is_canvas else _MOODLE_BLANK
-        if len(self.header) < 3 or (
+        if len(self.header) < _FEWEST_COLUMNS or (
             not self.is_canvas and self.header[0] in ("Student", "LastName")
         ):
             raise InputError(
