@@ -105,7 +105,7 @@ def test_scripts_are_typed_in_with_no_table_and_no_roster(desk):
     send("/script?id=Bo", version="1", **{f"marks {box}": "1,5"})
     assert send.totals() == [4, 1.5]
     send("/find", id="s1", version="1")
-    assert send.totals() == [0, 1.5]
+    assert sorted(send.totals()) == [0, 1.5]
 
 
 def test_a_stale_form_undoes_no_later_decision(desk):

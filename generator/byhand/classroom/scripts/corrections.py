@@ -62,7 +62,7 @@ class Decision(NamedTuple):
     def is_shared(self) -> bool:
         return self.entry.id == EVERYONE
 
-    def error(self, message: object) -> InputError:
+    def error(self, message: str) -> InputError:
         return InputError(f"{self.place}: {message}" if self.place else message)
 
 

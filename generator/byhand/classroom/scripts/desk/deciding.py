@@ -13,8 +13,11 @@ from byhand.escaping import one_line
 _MARKING = ("accept", "reject", "override")
 # The earlier lines on an answer that a new one takes the place of. What a student wrote stays on
 # record under a person's marks, since later parts may follow from it.
-_REPLACES = {"comment": ("comment",)} | dict.fromkeys(_MARKING, _MARKING)
-_REPLACES |= dict.fromkeys(ON_TEXT, (*ON_TEXT, *_MARKING))
+_REPLACES: dict[str, tuple[str, ...]] = {
+    "comment": ("comment",),
+    **dict.fromkeys(_MARKING, _MARKING),
+    **dict.fromkeys(ON_TEXT, (*ON_TEXT, *_MARKING)),
+}
 
 
 class Boxes(NamedTuple):
