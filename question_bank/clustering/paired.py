@@ -13,7 +13,7 @@ def most_points(roots: bool) -> int:
 
 class PairedGiven(kit.Givens, kw_only=True):
     points: kit.Points = ()
-    distances: kit.Matrix = ()
+    distances: kit.Distances = ()
     metric: kit.Metric = "euclidean"
     labels: kit.Labels = ()
     setting: kit.SettingName = ""

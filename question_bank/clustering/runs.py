@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from byhand import kit
-from byhand.kit import Exact, Point, Shape, mistake, part, step
+from byhand.kit import Exact, Point, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.points import mean, median, rough_euclidean, squared_distance
 
-from . import base
+from . import base, mistakes, neat
 
 
 class RunGiven(kit.Givens):
@@ -21,6 +21,15 @@ class RunGiven(kit.Givens):
 
 
 G = TypeVar("G", bound=RunGiven)
+
+
+def is_plain(run: lloyd.Run, shape: kit.Shape) -> bool:
+    """Whether a run takes the shape's rounds, with no tie and few points left alone."""
+    return (
+        run.rounds == shape.rounds
+        and not (run.has_tie or run.has_empty)
+        and sum(len(cluster) == 1 for cluster in run.final.update.members) <= max(0, shape.k - 2)
+    )
 
 
 class RunKind(base.Kind[G]):
@@ -41,14 +50,9 @@ class RunKind(base.Kind[G]):
                 'or an assignment, such as "1, 1, 2".'
             )
 
-    def fit(self, shape: Shape) -> bool:
-        run = self.run
-        return (
-            run.rounds == shape.rounds
-            and not (run.has_tie or run.has_empty)
-            and kit.tidy([stage.update.centres for stage in run.stages], 4)
-            and sum(len(cluster) == 1 for cluster in run.final.update.members) <= shape.k - 2
-        )
+    def fit(self, shape: neat.Shape) -> bool:
+        distinct = shape.points > 8 or neat.are_distinct(self.given.points)
+        return distinct and is_plain(self.run, shape)
 
     @step
     def run(self) -> lloyd.Run:
@@ -60,10 +64,6 @@ class RunKind(base.Kind[G]):
     def first_centres(self) -> tuple[Point, ...]:
         return self.run.stages[0].update.centres
 
-    @part("numbers", ask=False, open_ended=True, items=lambda s: kit.numbered(len(s.trace)))
-    def trace(self) -> tuple[Exact, ...]:
-        return self.run.trace
-
     @part("assignment", marks=2, options=base.clusters)
     def assignment(self) -> tuple[int, ...]:
         return self.run.final.update.assignment
@@ -72,9 +72,13 @@ class RunKind(base.Kind[G]):
     def centres(self) -> tuple[Point, ...]:
         return self.centres_by(self.middle)
 
-    @part("number", marks=2, symbol="F")
+    @part("number", marks=2, symbol="<< our.objective >>")
     def objective(self) -> Exact:
         return self.measured(self.distance)
+
+    @part("numbers", ask=False, open_ended=True, items=lambda s: kit.numbered(len(s.trace)))
+    def trace(self) -> tuple[Exact, ...]:
+        return self.run.trace
 
     @part("count")
     def rounds(self) -> int:
@@ -87,16 +91,16 @@ class RunKind(base.Kind[G]):
     def measured(self, distance: lloyd.Distance) -> Exact:
         return lloyd.measure(self.given.points, self.assignment, self.centres, distance).objective
 
-    @mistake("run")
-    def stopped_early(self) -> lloyd.Run | None:
+    def _without_last_round(self) -> lloyd.Run | None:
         *earlier, last = self.run.stages
         return lloyd.Run(tuple(earlier), last.assign) if earlier and last.assign else None
 
-    @mistake("objective")
-    def before_update(self) -> Exact:
-        return self.trace[-2] if len(self.trace) > 1 else None
+    stopped_early = mistakes.stopped_early("run", _without_last_round)
+    before_update = mistakes.before_update(
+        "objective", lambda s: s.trace[-2] if len(s.trace) > 1 else None
+    )
 
-    @mistake("rounds")
+    @mistake("rounds", says="You counted the last pass, which changes nothing.")
     def counted_last_pass(self) -> int:
         return self.rounds + 1
 
@@ -104,14 +108,15 @@ class RunKind(base.Kind[G]):
 class MeansRun(RunKind[G]):
     """A run of k-means itself, with the slips that belong to means and squares."""
 
-    @mistake("objective")
-    def unsquared(self) -> Exact:
-        return self.measured(rough_euclidean)
+    unsquared = mistakes.unsquared(
+        "objective", lambda s: None if s.by_cityblock else s.measured(rough_euclidean)
+    )
+    median_for_mean = mistakes.median_for_mean("centres", lambda s: s.centres_by(median))
+    mean_for_sum = mistakes.mean_for_sum("objective")
 
-    @mistake("centres")
-    def median_for_mean(self) -> tuple[Point, ...]:
-        return self.centres_by(median)
+    def fit(self, shape: neat.Shape) -> bool:
+        return super().fit(shape) and neat.run_suits(shape, self.run)
 
-    @mistake("objective")
-    def mean_for_sum(self) -> Exact:
-        return self.objective / len(self.given.points)
+    @property
+    def by_cityblock(self) -> bool:
+        return False

@@ -104,7 +104,7 @@ def test_drawn_runs_match_scikit_learn(level, seed):
     assert list(model.labels_ + 1) == problem.answers["assignment"]
     assert model.cluster_centers_ == pytest.approx(floats(problem.answers["centres"]))
     assert model.inertia_ == pytest.approx(float(Fraction(problem.answers["objective"])))
-    assert problem.answers["rounds"] >= 2
+    assert problem.answers["rounds"] == problem.shape["rounds"]
 
 
 @given(two_lists())
@@ -182,7 +182,7 @@ def test_drawn_centres_are_easy_to_square(name, level):
 
 @pytest.mark.parametrize("name", ["lloyd-run", "midpoint-run"])
 def test_the_number_of_rounds_varies(name):
-    assert {drawn(name, seed=seed).answers["rounds"] for seed in range(20)} == {2, 3}
+    assert {drawn(name, seed=seed).answers["rounds"] for seed in range(20)} == {1, 2, 3}
 
 
 def test_no_option_is_too_large_to_believe():
@@ -200,7 +200,7 @@ def test_a_run_prints_every_value_of_its_trace():
 
 
 def test_a_sum_does_not_mix_decimals_with_fractions():
-    solution = solve("objective", points="0, 1, 5, 6, 8", assignment="1, 1, 2, 2, 2").solution
+    solution = solve("lloyd-round", points="0, 1, 5, 6, 8", centres="0, 7").solution
     assert r"F=\frac{1}{4}+\frac{1}{4}+\frac{16}{9}" in solution
 
 

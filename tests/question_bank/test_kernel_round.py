@@ -3,6 +3,7 @@ import random
 import numpy as np
 import pytest
 import sympy
+from byhand.question_bank.clustering.neat import Shape
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
@@ -10,7 +11,6 @@ from byhand.authoring.bank import Bank
 from byhand.authoring.rng import Rng
 from byhand.errors import InputError
 from byhand.marking.marker import mark
-from byhand.record.problem import Shape
 from helpers import drawn, solve
 
 
@@ -58,7 +58,7 @@ def test_a_gram_matrix_with_a_tie(ties, expected):
 
 def test_drawn_rings_end_in_clusters_that_no_line_separates():
     problems = [drawn("kernel-round", "hard", seed) for seed in range(12)]
-    rings = [problem for problem in problems if problem.shape.variant == "rings"]
+    rings = [problem for problem in problems if problem.shape["variant"] == "rings"]
     assert rings
     for problem in rings:
         points, found = np.array(problem.given["points"], float), problem.answers["assignment"]

@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from byhand.question_bank.clustering.neat import Shape
 from sklearn.cluster import KMeans
 from sklearn.linear_model import Ridge
 from sklearn.metrics import pairwise_distances_argmin
@@ -14,7 +15,6 @@ from byhand.authoring.bank import Bank
 from byhand.authoring.drawing import draw
 from byhand.authoring.rng import Rng
 from byhand.errors import InputError
-from byhand.record.problem import Shape
 from helpers import drawn, solve
 
 LEVELS = ["easy", "medium", "hard"]
@@ -179,7 +179,8 @@ def test_a_midpoint_run_agrees_with_scikit_learn(level):
         assert problem.answers["assignment"] == list(fitted.labels_ + 1)
         assert float(Fraction(problem.answers["objective"])) == pytest.approx(fitted.inertia_)
         cuts = exact([problem.answers["boundaries"]])[0].astype(float)
-        assert list(np.searchsorted(cuts, points.ravel())) == list(fitted.labels_)
+        from_the_left = np.argsort(fitted.cluster_centers_.ravel())
+        assert list(from_the_left[np.searchsorted(cuts, points.ravel())]) == list(fitted.labels_)
 
 
 def test_boundaries_run_left_to_right_whatever_the_numbering():

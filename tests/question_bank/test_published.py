@@ -26,5 +26,5 @@ def test_the_published_answers_are_reproduced(case):
 
 def test_the_first_run_prints_its_objectives_as_decimals():
     problem = byhand.solve("lloyd-run", **CASES[0]["given"])
-    assert "$246$, $89.2$, $41.68$, $4$" in problem.check
+    assert "$246$, $89.2$, $41.68$, $4$" in problem.solution
     assert all(f"={value}$" in problem.solution for value in ("246", "89.2", "41.68", "4"))

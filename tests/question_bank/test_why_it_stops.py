@@ -1,10 +1,15 @@
 import re
 
 import pytest
-from byhand.question_bank.clustering.lloyd.why_it_stops import LINES
+from byhand.question_bank.clustering.lloyd.why_it_stops import LINES as OWN_LINES
 
+from byhand.authoring.conventions import notation
 from byhand.errors import InputError
 from helpers import record_of, solve
+
+LINES = {
+    name: line._replace(claim=notation().filled(line.claim)) for name, line in OWN_LINES.items()
+}
 
 
 def lettered(problem):
@@ -40,6 +45,18 @@ def test_the_gap_is_filled_by_its_own_line_in_any_place():
         assert problem.question.count(line.claim) == 1
         assert line.because not in problem.question
     assert {problem.answers["choice"] for problem in found} == {1, 2, 3, 4}
+
+
+@pytest.mark.parametrize("pick", [max, min])
+def test_the_words_that_a_candidate_shares_with_the_others_do_not_give_it_away(pick):
+    chances = []
+    for name in LINES:
+        problem = solve("why-it-stops", form="gap", line=name)
+        words = [set(re.findall(r"[\w^]+", text)) for text in lettered(problem)]
+        shared = [sum(len(own & other) for other in words if other is not own) for own in words]
+        picked = [at for at, count in enumerate(shared, 1) if count == pick(shared)]
+        chances.append((problem.answers["choice"] in picked) / len(picked))
+    assert sum(chances) / len(chances) <= 0.3
 
 
 @pytest.mark.parametrize("name", LINES)

@@ -11,8 +11,9 @@ from byhand.maths.exact import Exact, Q, approximate, largest, smallest, total
 from byhand.maths.pair_tables import Table
 from byhand.maths.points import renumbered
 
-# "midway" averages two clusters' distances without regard to their sizes.
-Linkage: TypeAlias = Literal["single", "complete", "average", "midway"]
+# "midway" averages two clusters' distances without regard to their sizes. For "ward", a
+# distance is the rise in the sum of squares that a merge causes: for two points, half their d^2.
+Linkage: TypeAlias = Literal["single", "complete", "average", "midway", "ward"]
 # The positions of a cluster's points, ascending.
 Cluster: TypeAlias = tuple[int, ...]
 # Far more than the error of `approximate`.
@@ -42,6 +43,14 @@ def _linked(linkage: Linkage, old: tuple[Exact, Exact], pair: tuple[Cluster, Clu
     return total((old[0] * share, old[1] * (1 - share)))
 
 
+def _ward(
+    old: tuple[Exact, Exact], pair: tuple[Cluster, Cluster], other: Cluster, height: Exact
+) -> Exact:
+    """The recurrence of Lance and Williams."""
+    a, b, c = len(pair[0]), len(pair[1]), len(other)
+    return ((a + c) * old[0] + (b + c) * old[1] - c * height) / (a + b + c)
+
+
 def merges(table: Table, linkage: Linkage) -> tuple[Merge, ...]:
     """Of equally near pairs, the one whose earliest points come first is merged."""
     clusters: list[Cluster] = [(index,) for index in range(len(table))]
@@ -58,7 +67,13 @@ def merges(table: Table, linkage: Linkage) -> tuple[Merge, ...]:
         links = []
         for other in others:
             first, second = (apart[min(half, other), max(half, other)] for half in pair)
-            links.append(Link(other, (first, second), _linked(linkage, (first, second), pair)))
+            old = first, second
+            new = (
+                _ward(old, pair, other, height)
+                if linkage == "ward"
+                else _linked(linkage, old, pair)
+            )
+            links.append(Link(other, old, new))
         known = apart | {(min(union, k.other), max(union, k.other)): k.new for k in links}
         clusters = sorted([*others, union])
         apart = {each: known[each] for each in combinations(clusters, 2)}

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from byhand import limits
 from byhand.errors import InputError
-from byhand.maths.exact import Exact, Point, smallest, total
+from byhand.maths.exact import Exact, Point, Q, smallest, total
 from byhand.maths.points import coordinate_sum, mean, members, squared_distance
 
 TieRule: TypeAlias = Literal["stay", "lowest"]
@@ -124,7 +124,11 @@ def choose(
     ties: TieRule = "stay",
 ) -> Choice:
     assignment, tied = [], {}
+    rational = {type(distance) for row in distances for distance in row} == {Q}
     for index, row in enumerate(distances):
+        if rational and row.count(least := min(row)) == 1:
+            assignment.append(row.index(least) + 1)
+            continue
         nearest = smallest(row)
         cluster = nearest[0] + 1
         if len(nearest) > 1:
@@ -189,10 +193,17 @@ def run(
     k = len(centres) or max(assignment)
     limits.check_size(len(points), len(points[0]), k, limits.RUN_SIZE, "a whole run")
     step = assign(points, centres, None, ties, distance) if centres else None
-    stages = []
+    stages: list[Round] = []
     for _ in range(limits.ROUNDS):
         moved = update(points, step.assignment if step else assignment, centres, middle)
         centres = moved.centres
+        # Only a middle that does not suit the distance can bring a run back.
+        if len(stages) > 1 and any(stage.update == moved for stage in stages):
+            raise InputError(
+                "This run never stops: it comes back to clusters that it has left, and goes round "
+                "for ever. That can happen where the update does not suit the distance. "
+                "Work one round at a time, or try another start."
+            )
         stages.append(Round(step, moved, measure(points, moved.assignment, centres, distance)))
         step = assign(points, centres, moved.assignment, ties, distance)
         if step.assignment == moved.assignment:

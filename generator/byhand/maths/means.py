@@ -36,6 +36,10 @@ class Transfer(Struct, frozen=True):
         return self.size + self.sign
 
     @property
+    def old_sum(self) -> Point:
+        return multiple(self.size, self.mean)
+
+    @property
     def new_sum(self) -> Point:
         return weighted_sum([self.mean, self.point], [Q(self.size), Q(self.sign)])
 

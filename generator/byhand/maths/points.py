@@ -14,7 +14,12 @@ def squared_gaps(a: Point, b: Point) -> tuple[Q, ...]:
 
 
 def squared_distance(a: Point, b: Point) -> Q:
-    return sum(squared_gaps(a, b), ZERO)
+    # Every draw spends much of its time here, and a plain loop is twice as fast as `sum`.
+    added = ZERO
+    for x, y in zip(a, b, strict=True):
+        gap = x - y
+        added += gap * gap
+    return added
 
 
 def euclidean(a: Point, b: Point) -> Exact:

@@ -7,7 +7,8 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from byhand.errors import InputError
-from byhand.maths.exact import Point, Q, largest, total
+from byhand.maths.exact import Exact, Point, Q, exact, largest, sqrt, symbolic, total
+from byhand.maths.lloyd import Distance
 from byhand.maths.points import squared_distance
 
 # From a point's squared distances to the centres so far, in order, to its weight.
@@ -60,17 +61,31 @@ def check_room(points: Sequence[Point], k: int, chosen: Sequence[Point] = ()) ->
 
 
 def _extended(
-    rows: Sequence[tuple[Q, ...]], points: Sequence[Point], centre: Point
+    rows: Sequence[tuple[Q, ...]],
+    points: Sequence[Point],
+    centre: Point,
+    squared: Distance = squared_distance,
 ) -> tuple[tuple[Q, ...], ...]:
-    return tuple((*row, squared_distance(p, centre)) for row, p in zip(rows, points, strict=True))
+    return tuple((*row, squared(p, centre)) for row, p in zip(rows, points, strict=True))
 
 
-def follow(points: Sequence[Point], centres: Sequence[Point], weight: Weight = min) -> list[Pick]:
+def raised(square: Q, power: int) -> Exact:
+    """A distance to some power, from its square."""
+    even = square ** (power // 2)
+    return exact(symbolic(even) * symbolic(sqrt(square))) if power % 2 else even
+
+
+def follow(
+    points: Sequence[Point],
+    centres: Sequence[Point],
+    weight: Weight = min,
+    squared: Distance = squared_distance,
+) -> list[Pick]:
     """The draws that give the second and later of `centres`."""
     rows: Sequence[tuple[Q, ...]] = [()] * len(points)
     picks = []
     for newest, wanted in pairwise(centres):
-        rows = _extended(rows, points, newest)
+        rows = _extended(rows, points, newest, squared)
         positions = tuple(index for index, point in enumerate(points) if point == wanted)
         picks.append(Pick(newest, rows, tuple(map(weight, rows)), positions))
     return picks

@@ -16,6 +16,10 @@ class Reach(Struct, frozen=True):
     # 0 when there are no others.
     mean: Exact
 
+    @property
+    def sum(self) -> Exact:
+        return total(self.distances)
+
 
 class Standing(Struct, frozen=True):
     """How far one point is from its own cluster and from each of the others."""

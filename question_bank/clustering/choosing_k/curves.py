@@ -9,11 +9,9 @@ from byhand.kit import Exact, Point, Q
 from byhand.maths.exact import approximate, rounded
 from byhand.maths.optimum import least_objectives
 
+from .. import base
+
 _USUAL_LARGEST_K = 8
-
-
-def yes_to(purpose: str) -> kit.Input:
-    return kit.Input(kit.one_of("no", "yes").read, f"no, or yes to {purpose}")
 
 
 class Curve(kit.Givens):
@@ -23,7 +21,7 @@ class Curve(kit.Givens):
     points: kit.Points = ()
     k: kit.Count = 0
     labels: kit.Labels = ()
-    rounded: Annotated[str, yes_to("use the objectives to the nearest whole number")] = "no"
+    rounded: Annotated[str, base.yes_to("use the objectives to the nearest whole number")] = "no"
 
     def check(self, fewest: int) -> None:
         if bool(self.objectives) == bool(self.points):

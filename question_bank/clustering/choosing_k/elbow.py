@@ -9,13 +9,13 @@ from byhand.maths import lloyd, shortlist
 from byhand.maths.exact import largest, smallest
 from byhand.maths.points import coordinate_sum, point
 
-from .. import base
+from .. import base, mistakes, neat
 from . import curves
 
 
 class Given(curves.Curve):
     share: Annotated[
-        str, curves.yes_to("ask what share of the first objective the elbow removes")
+        str, base.yes_to("ask what share of the first objective the elbow removes")
     ] = "no"
 
 
@@ -31,11 +31,15 @@ def _equidistant_blobs(rng: kit.Rng, count: int, k: int) -> list[Point]:
 
 
 def _corner_blobs(rng: kit.Rng, k: int) -> list[Point]:
-    """Eight small points round k corners of a regular tetrahedron, with a mean in halves."""
-    reach = rng.integer(6, 8)
-    corners = rng.sample(((0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 0)), k)
+    """Eight small points round k corners, with a mean in halves.
+
+    Four corners make a regular tetrahedron, and the fifth another on one of its faces.
+    """
+    third = rng.integer(2, 3)
+    corners = [(0, 3, 3), (3, 0, 3), (3, 3, 0), (0, 0, 0), (4, 4, 4)]
+    corners = rng.sample(corners[: max(4, k)], k)
     points = rng.shuffled(
-        point(*(reach * side + x for side, x in zip(corner, offset, strict=True)))
+        point(*(third * side + x for side, x in zip(corner, offset, strict=True)))
         for corner, size in zip(corners, kit.cluster_sizes(rng, 8, k), strict=True)
         for offset in kit.scattered(rng, size, 3, 0, 2)
     )
@@ -50,17 +54,24 @@ class Elbow(base.Kind[Given]):
     shapes = {
         "easy": [Shape(k=7)],
         "medium": [Shape(k=7, variant="share")],
-        "hard": [Shape(k=6, variant="from-points")],
+        "hard": [Shape(k=7, variant="from-points")],
     }
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
         if not 4 <= shape.k <= 8:
             raise kit.InputError(f"k, the end of the table, is {shape.k}. Use 4 to 8.")
+        # The elbow is settled first, or the ones that are easiest to draw would be the commonest.
+        bend = rng.integer(2, min(5 if shape.variant == "from-points" else 8, shape.k - 2))
+        for _ in range(neat.TRIES):
+            if (chain := cls(cls._bent_at(rng, shape, bend))).fit(shape):
+                break
+        return chain.given
+
+    @staticmethod
+    def _bent_at(rng: kit.Rng, shape: Shape, bend: int) -> Given:
         if shape.variant == "from-points":
-            points = _corner_blobs(rng, rng.integer(2, min(4, shape.k - 2)))
-            return Given((), tuple(points), shape.k, rounded="yes", share="yes")
-        bend = rng.integer(2, shape.k - 2)
+            return Given((), tuple(_corner_blobs(rng, bend)), shape.k, rounded="yes", share="yes")
         hidden = _equidistant_blobs(rng, max(2 * bend, shape.k + 2), bend)
         share = "yes" if shape.variant else "no"
         return Given(curves.whole_objectives(hidden, shape.k), rounded="yes", share=share)
@@ -75,7 +86,9 @@ class Elbow(base.Kind[Given]):
 
     def fit(self, shape: Shape) -> bool:
         distinct = len(set(self.given.points)) == len(self.given.points)
-        if not (self.is_clear and distinct and min(self.drops) > 0):
+        if self.whole and kit.tidy(self.whole.centres, 1):
+            return False
+        if not (distinct and self.is_clear and min(self.drops) > 0):
             return False
         # Some courses take the elbow where one drop is the largest multiple of the next.
         return largest([a / b for a, b in pairwise(self.drops)]) == [self.elbow - 2]
@@ -89,7 +102,7 @@ class Elbow(base.Kind[Given]):
         points = self.given.points
         return shortlist.about_means(points, [1] * len(points)) if points else None
 
-    @part("number", marks=2, symbol="F_1")
+    @part("number", marks=2, symbol="<< our.objective >>_1")
     def first(self) -> Q | None:
         return self.whole.objective if self.whole else None
 
@@ -157,9 +170,7 @@ class Elbow(base.Kind[Given]):
     def share_left(self) -> Q | None:
         return 1 - self.share if self.share else None
 
-    @mistake("first")
-    def mean_for_sum(self) -> Q | None:
-        return self.first and self.first / len(self.given.points)
+    mean_for_sum = mistakes.mean_for_sum("first")
 
     def chart(self, solved: bool) -> kit.Figure:
         ringed = self.elbow if solved else 0

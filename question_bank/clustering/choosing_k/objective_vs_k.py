@@ -7,7 +7,7 @@ from byhand.kit import Exact, Q, Shape, mistake, part, step
 from byhand.maths import lloyd, optimum, shortlist
 from byhand.maths.points import mean, median, rough_euclidean, squared_distance
 
-from .. import base
+from .. import base, mistakes, neat
 from . import claims
 
 MOST_SEQUENCES = 12
@@ -21,8 +21,15 @@ class Given(kit.Givens):
     labels: kit.Labels = ()
 
 
+def _merges_in_halves(points: list[kit.Point]) -> bool:
+    """Off a line the cheapest merge is worked out, and that is to take the same arithmetic."""
+    merge = shortlist.cheapest_merge(points) if len(points[0]) > 1 else None
+    return not merge or neat.denominator(cluster.centre for cluster in merge.clusters) == 2
+
+
 class ObjectiveVsK(base.Kind[Given]):
     headline = "at_one"
+    facts = ("at_n",)
     shapes = {
         "easy": [Shape(points=5, dimensions=1)],
         "medium": [Shape(points=5, dimensions=2)],
@@ -37,11 +44,19 @@ class ObjectiveVsK(base.Kind[Given]):
         places = shape.points - bool(shape.variant)
         if not 4 <= places <= 7:
             raise kit.InputError(f"Rows of values for {shape.points} points are unfit. Use 5 to 7.")
-        high = 20 if shape.dimensions == 1 else 7
-        points = list(kit.scattered(rng, places, shape.dimensions, 0, high))
-        points += [rng.choice(points)] if shape.variant else []
+        if shape.variant:
+            # How many points repeat is the answer to a part, so it must vary.
+            places = rng.integer(4, places)
+        high = 21 if shape.dimensions == 1 else 8
+        points = list(kit.scattered(rng, places, shape.dimensions, 1, high))
+        copies = [rng.choice(points) for _ in range(shape.points - places)]
+        points += copies
+        held = tuple(i for i, point in enumerate(points) if point in copies)
+        points = list(neat.evened(points, [tuple(range(shape.points))], neat.Shape(), held))
         points = sorted(points) if shape.dimensions == 1 else rng.shuffled(points)
-        if not kit.tidy(mean(points), 2):
+        if len(set(points)) < places or not (
+            kit.tidy(mean(points), 1) and _merges_in_halves(points)
+        ):
             # Rejected by `fit`, without the cost of a search.
             return Given(tuple(points))
         # The rows stop before they reach 0, which would give away where that happens.
@@ -59,7 +74,7 @@ class ObjectiveVsK(base.Kind[Given]):
         limits.at_most(self.last_k if rows else 0, limits.CLUSTERS, "clusters")
 
     def fit(self, shape: Shape) -> bool:
-        if not kit.tidy(self.given.sequences, 4):
+        if not (self.given.sequences and kit.tidy(self.given.sequences, 4)):
             return False
         rules = [flaw and flaw.rule for flaw in self.flaws]
         return len(set(rules)) == 4 and None in rules and "search" not in rules
@@ -82,11 +97,11 @@ class ObjectiveVsK(base.Kind[Given]):
     def _about_centre(self, distance: lloyd.Distance) -> Exact:
         return sum(distance(point, self.centre) for point in self.given.points)
 
-    @part("number", marks=2, symbol="F_1")
+    @part("number", marks=2, symbol="<< our.objective >>_1")
     def at_one(self) -> Exact:
         return self._about_centre(squared_distance)
 
-    @part("number", symbol=lambda s: f"F_{{{len(s.given.points)}}}")
+    @part("number", symbol=lambda s: f"<< our.objective >>_{{{len(s.given.points)}}}")
     def at_n(self) -> Q:
         return Q(0)
 
@@ -125,17 +140,11 @@ class ObjectiveVsK(base.Kind[Given]):
     def _row_that(self, rule: str) -> int | None:
         return next((i for i, f in enumerate(self.flaws, 1) if f and f.rule == rule), None)
 
-    @mistake("at_one")
-    def mean_for_sum(self) -> Exact:
-        return self.at_one / len(self.given.points)
+    mean_for_sum = mistakes.mean_for_sum("at_one")
 
-    @mistake("at_one")
-    def unsquared(self) -> Exact:
-        return self._about_centre(rough_euclidean)
+    unsquared = mistakes.unsquared("at_one", lambda s: s._about_centre(rough_euclidean))
 
-    @mistake("centre")
-    def median_for_mean(self) -> kit.Point:
-        return median(self.given.points)
+    median_for_mean = mistakes.median_for_mean("centre", lambda s: median(s.given.points))
 
     @mistake("first_zero")
     def ignored_repeats(self) -> int | None:

@@ -20,7 +20,7 @@ class Given(curves.Curve, kw_only=True):
     weight: kit.Positive
     # The penalty is the weight times k, k squared or ln k.
     penalty: Annotated[str, kit.one_of("linear", "quadratic", "log", ln="log")] = "linear"
-    switch: Annotated[str, curves.yes_to("ask at what weight a smaller k first ties")] = "no"
+    switch: Annotated[str, base.yes_to("ask at what weight a smaller k first ties")] = "no"
 
 
 def _size(penalty: str, k: int) -> Exact:

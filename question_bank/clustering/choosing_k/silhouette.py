@@ -1,22 +1,49 @@
 """Silhouettes: how much nearer each point is to its own cluster than to the next one."""
 
 from collections.abc import Callable, Hashable, Sequence
+from typing import Annotated
 
-from byhand import kit
+from byhand import kit, limits
 from byhand.kit import Exact, Q, Shape, mistake, part, step
 from byhand.maths import pair_tables, validity
 from byhand.maths.exact import approximate, sign, smallest
 from byhand.maths.points import cityblock, members, renumbered, squared_distance
-from byhand.maths.validity import Standing, average
+from byhand.maths.validity import Reach, Standing, average
 
-from .. import base
+from .. import base, neat
 from ..paired import PairedGiven, most_points
+
+_MEANS = (
+    "in place of points, one point's mean distance to its own cluster and then to each other, "
+    'such as "24, 48"'
+)
 
 
 class Given(PairedGiven, kw_only=True):
-    assignment: kit.Assignment
+    assignment: kit.Assignment = ()
     # The one point to ask about; without it, all of them and their mean.
     target: kit.PointNumber = 0
+    mean_distances: Annotated[tuple[Q, ...], kit.Input(kit.read_numbers, _MEANS)] = ()
+
+    def __post_init__(self) -> None:
+        if self.mean_distances and not self.target:
+            self.target = 1
+
+    def listed_points(self) -> tuple[kit.Point, ...]:
+        return super().listed_points() or ((),) * bool(self.mean_distances)
+
+    def check_means(self) -> None:
+        if self.points or self.distances or self.assignment or self.target > 1:
+            raise kit.InputError(
+                "mean_distances are those of one point, and stand in place of the points, "
+                "distances, assignment and target. Leave those out."
+            )
+        if len(self.mean_distances) < 2 or min(self.mean_distances) < 0:
+            raise kit.InputError(
+                "In mean_distances: give the mean distance to the point's own cluster and then "
+                'to each other cluster, none negative, as in "24, 48".'
+            )
+        limits.at_most(len(self.mean_distances), limits.CLUSTERS, "clusters")
 
 
 def _same_sign(value: Exact) -> tuple[int, int]:
@@ -62,7 +89,14 @@ class Silhouette(base.Kind[Given]):
         )
 
     def validate(self) -> None:
+        if self.given.mean_distances:
+            self.given.check_means()
+            return
         self.given.check(most_points(self.given.has_roots()))
+        if not self.given.assignment:
+            raise kit.InputError(
+                "The input 'assignment' is missing. Give each point's cluster, such as \"1, 1, 2\"."
+            )
         if len(set(self.given.assignment)) < 2:
             raise kit.InputError(
                 "The assignment has one cluster, and a silhouette compares a point's own cluster "
@@ -74,6 +108,10 @@ class Silhouette(base.Kind[Given]):
             )
 
     def fit(self, shape: Shape) -> bool:
+        # With one cluster of three and the rest of two, both means are halves of a sum.
+        halved = self.given.target and shape.points == 2 * shape.k + 1
+        if halved and not (self.a and neat.denominator([(self.a, self.b)]) == 2):
+            return False
         short = self.given.target or shape.points > 5 or kit.tidy(self.mean, 3_000)
         return bool(short) and self.k == shape.k and self.silhouette != 0 and self.mean > 0
 
@@ -90,6 +128,9 @@ class Silhouette(base.Kind[Given]):
 
     @step
     def standings(self) -> list[Standing]:
+        if means := self.given.mean_distances:
+            own, *others = (Reach(j, (mean,), mean) for j, mean in enumerate(means, 1))
+            return [Standing(own, tuple(others), min(others, key=lambda reach: reach.mean))]
         return validity.standings(self.table, self.given.assignment)
 
     @step
@@ -101,12 +142,12 @@ class Silhouette(base.Kind[Given]):
     def a_and_b(self) -> list[tuple[Exact, Exact]] | None:
         return None if self.given.target else self.means
 
-    @part("number", symbol="a")
+    @part("number", symbol="a", ask=lambda s: not s.given.mean_distances)
     def a(self) -> Exact:
         target = self.given.target
         return self.means[target - 1][0] if target and not self.alone(target - 1) else None
 
-    @part("number", symbol="b")
+    @part("number", symbol="b", ask=lambda s: len(s.given.mean_distances) != 2)
     def b(self) -> Exact:
         return None if self.a is None else self.means[self.given.target - 1][1]
 
@@ -127,18 +168,22 @@ class Silhouette(base.Kind[Given]):
         return self._score(self.given.target - 1, self.a, self.b) if self.given.target else None
 
     @part("numbers", marks=3, ask=lambda s: not s.given.target, between=(-1, 1))
-    def silhouettes(self) -> list[Exact]:
+    def silhouettes(self) -> list[Exact] | None:
+        if self.given.mean_distances:
+            return None
         return [self._score(i, *pair) for i, pair in enumerate(self.a_and_b or self.means)]
 
     @part("number", ask=lambda s: not s.given.target, between=lambda s: _same_sign(s.mean))
     def mean(self) -> Exact:
-        return average(self.silhouettes)
+        return average(self.silhouettes) if self.silhouettes else None
 
     def _each(self, means: Callable[[Standing], Sequence[Exact]]) -> list[Sequence[Exact]]:
         return [means(each) for each in self.standings]
 
     @mistake("means")
-    def counted_itself(self) -> list[Sequence[Exact]]:
+    def counted_itself(self) -> list[Sequence[Exact]] | None:
+        if self.given.mean_distances:
+            return None
         return self._each(lambda p: (average((Q(0), *p.own.distances)), p.nearest.mean))
 
     @mistake("means")
@@ -159,7 +204,7 @@ class Silhouette(base.Kind[Given]):
 
     @mistake("means")
     def squared(self) -> list[Sequence[Exact]] | None:
-        if self.given.distances or self.given.metric != "euclidean":
+        if not self.given.points or self.given.metric != "euclidean":
             return None
         table = pair_tables.pair_table(self.given.points, squared_distance)
         found = validity.standings(table, self.given.assignment)

@@ -23,9 +23,9 @@ def _in_plane(point: Point) -> Point:
 class Boundary(base.Kind[Given]):
     headline = "line"
     shapes = {
-        "easy": [Shape(k=2), Shape(k=2, setting="depots")],
+        "easy": base.told(Shape(k=2), "depots", "wells"),
         "medium": [Shape(k=2, variant="side")],
-        "hard": [Shape(k=3, variant="regions"), Shape(k=3, variant="regions", setting="depots")],
+        "hard": base.told(Shape(k=3, variant="regions"), "depots", "wells"),
     }
 
     @classmethod
@@ -64,7 +64,8 @@ class Boundary(base.Kind[Given]):
             midpoints = [each.midpoint for each in self.bisectors]
             low = 0 if shape.setting else -10
             near = self.vertex and all(low <= value <= 10 for value in self.vertex)
-            return bool(near) and kit.tidy(self.vertex, 2) and self.vertex not in midpoints
+            halves = kit.tidy(self.vertex or (), 2) and not kit.tidy(self.vertex or (), 1)
+            return bool(near) and halves and self.vertex not in midpoints
         if self.assign:
             near, far = sorted(self.assign.distances[0])
             return bool(near < far <= 2 * near)

@@ -8,7 +8,7 @@ _TRIES = 5_000
 # For each feature: where drawn values may start, and what one drawn step may be worth.
 FEATURES: dict[str, list[tuple[tuple[int, ...], tuple[Q, ...]]]] = {
     "glucose-albumin": [((60, 70, 80), (Q(10), Q(12))), ((2, 3), (Q(1, 5), Q(3, 10)))],
-    "rent-distance": [((400, 500, 600), (Q(20), Q(50))), ((1, 2, 3), (Q(1, 2), Q(1)))],
+    "rent-distance": [((400, 500, 600), (Q(20), Q(50))), ((1, 2, 3), (Q(1, 2), Q(7, 10)))],
 }
 
 

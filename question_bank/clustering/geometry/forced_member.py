@@ -32,7 +32,8 @@ def _candidates(chain: "ForcedMember") -> list[kit.Label]:
 def _segment(rng: kit.Rng, dimensions: int) -> tuple[tuple[Point, ...], list[Point], list[Point]]:
     """Two members, the grid points between them, and others on their line or next to it."""
     (start,), (stride,) = (kit.scattered(rng, 1, dimensions, *box) for box in ((0, 6), (-2, 2)))
-    length = rng.integer(3, 4)
+    # Quarters and fifths, so that every version's weights are short decimals.
+    length = rng.integer(4, 5)
     line = [weighted_sum([start, stride], [Q(1), Q(t)]) for t in range(-1, length + 2)]
     inside = line[2:-2]
     beside = [(*p[:-1], p[-1] + rng.choice((-1, 1))) for p in inside]
@@ -87,10 +88,12 @@ class ForcedMember(base.Kind[Given]):
     def fit(self, shape: Shape) -> bool:
         points = {*self.given.members, *self.given.candidates}
         enough = shape.points + (_CANDIDATES if shape.dimensions > 1 else 2)
+        weights = [weight for each in self.locations for weight in each.weights.values()]
         return (
             len(points) >= enough
             and len(set(self.forced)) == 2
-            and kit.tidy([list(each.weights.values()) for each in self.locations], 12)
+            and kit.tidy(weights, 12)
+            and (shape.points == 2 or any(20 % weight.denominator for weight in weights))
         )
 
     @step

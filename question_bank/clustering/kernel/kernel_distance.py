@@ -7,7 +7,7 @@ from byhand.maths.exact import total
 from byhand.maths.pair_tables import Table, pair_table
 from byhand.maths.points import mean, squared_distance
 
-from .. import base
+from .. import base, mistakes, neat
 
 
 class Given(kit.Givens):
@@ -17,6 +17,10 @@ class Given(kit.Givens):
 
     def listed_points(self) -> tuple[Point, ...]:
         return self.cluster
+
+
+def _has_whole_mean(shape: Shape) -> bool:
+    return shape.kernel == "linear" and shape.points != 2
 
 
 class KernelDistance(base.Kind[Given]):
@@ -50,7 +54,10 @@ class KernelDistance(base.Kind[Given]):
         points = kit.scattered(
             rng, shape.points + 1, shape.dimensions, shift - reach, shift + reach
         )
-        return Given(points[1:], points[0], kernel)
+        cluster = points[1:]
+        if _has_whole_mean(shape):
+            cluster = neat.evened(cluster, [tuple(range(shape.points))], neat.Shape())
+        return Given(cluster, points[0], kernel)
 
     def validate(self) -> None:
         self.given.kernel.check(self.given.cluster)
@@ -60,10 +67,11 @@ class KernelDistance(base.Kind[Given]):
         if kernel.name == "rbf":
             # Beyond this a kernel value is too small to show in a rounded answer.
             return all(kernel.inner(points[0], p) <= 3 * kernel.width for p in points)
-        if kernel.name == "linear" and shape.points == 3 and not kit.tidy(self.mean, 1):
+        if not (neat.are_distinct(points) and all(kernel(p, p) <= 150 for p in points)):
             return False
-        small = all(kernel(p, p) <= 150 for p in points)
-        return small and all((self.first_term, self.second_term, self.squared_distance))
+        # Every version has a fraction to add, or none has.
+        alike = kit.tidy(self.third_term, 1) == (_has_whole_mean(shape) or shape.points == 1)
+        return alike and all((self.first_term, self.second_term, self.squared_distance))
 
     @part("numbers", ask=False)
     def kernel_values(self) -> list[Exact]:
@@ -112,17 +120,11 @@ class KernelDistance(base.Kind[Given]):
     def ordinary(self) -> Q:
         return squared_distance(self.given.point, self.mean)
 
-    @mistake("third_term")
-    def size_not_squared(self) -> Exact:
-        return self.third_term * len(self.gram)
+    size_not_squared = mistakes.size_not_squared("third_term", lambda s: s.third_term * len(s.gram))
 
-    @mistake("third_term")
-    def dropped_third_term(self) -> Q:
-        return Q(0)
+    dropped_third_term = mistakes.dropped_third_term("third_term", lambda _: Q(0))
 
-    @mistake("second_term")
-    def dropped_factor_two(self) -> Exact:
-        return self.second_term / 2
+    dropped_factor_two = mistakes.dropped_factor_two("second_term", lambda s: s.second_term / 2)
 
     @mistake("third_term")
     def pairs_once(self) -> Exact:

@@ -7,7 +7,7 @@ from byhand.maths.exact import total
 from byhand.maths.pair_tables import Table, check_points_or_table, pair_table
 from byhand.maths.points import dot, members
 
-from .. import base
+from .. import base, mistakes
 from . import rings
 
 
@@ -79,6 +79,10 @@ class KernelRound(base.Kind[Given]):
         moved = self.choice.moved
         if shape.variant == "rings":
             return len(moved) == 1 and not self.choice.ties and bool(self.enclosed)
+        # Nearly every third term is a fraction, so one must be.
+        exact = shape.kernel != "rbf" and shape.points > shape.k
+        if exact and kit.tidy(self.cluster_terms, 1):
+            return False
         return bool(moved) and not self.choice.ties and len(set(self.assignment)) == shape.k
 
     @step
@@ -127,7 +131,7 @@ class KernelRound(base.Kind[Given]):
     def assignment(self) -> tuple[int, ...]:
         return self.choice.assignment
 
-    @part("number", symbol="F")
+    @part("number", symbol="<< our.objective >>")
     def objective_before(self) -> Exact:
         return self._cost(self.assignment)
 
@@ -144,19 +148,16 @@ class KernelRound(base.Kind[Given]):
     def _cost(self, assignment: tuple[int, ...]) -> Exact:
         return total(row[j - 1] for row, j in zip(self.squared_distances, assignment, strict=True))
 
-    @mistake("cluster_terms")
-    def size_not_squared(self) -> list[Exact]:
-        return [
-            term.sum / len(group) for term, group in zip(self.within, self.members, strict=True)
-        ]
+    size_not_squared = mistakes.size_not_squared(
+        "cluster_terms",
+        lambda s: [term.sum / len(group) for term, group in zip(s.within, s.members, strict=True)],
+    )
 
-    @mistake("cluster_terms")
-    def dropped_third_term(self) -> list[Exact]:
-        return [Q(0)] * self.k
+    dropped_third_term = mistakes.dropped_third_term("cluster_terms", lambda s: [Q(0)] * s.k)
 
-    @mistake("squared_distances")
-    def dropped_factor_two(self) -> list[list[Exact]]:
-        return self._distances(rough=True, halved=True)
+    dropped_factor_two = mistakes.dropped_factor_two(
+        "squared_distances", lambda s: s._distances(rough=True, halved=True)
+    )
 
     @mistake("objective_before")
     def old_clusters(self) -> Exact:

@@ -44,18 +44,12 @@ def _nearby(chain: "AddPoint") -> tuple[int, int]:
 class AddPoint(base.Kind[Given]):
     headline = "centres"
     shapes = {
-        "easy": [
-            Shape(points=0, dimensions=1, k=2),
-            Shape(points=0, dimensions=1, k=2, setting="commute"),
-        ],
+        "easy": base.told(Shape(dimensions=1, k=2), "commute", "calls"),
         "medium": [
-            Shape(points=0, dimensions=2, k=3),
-            Shape(points=0, dimensions=2, k=2, setting="height-weight"),
+            *base.told(Shape(dimensions=2, k=3), "shoppers"),
+            Shape(dimensions=2, k=2, setting="height-weight"),
         ],
-        "hard": [
-            Shape(points=0, dimensions=2, k=2, variant="move"),
-            Shape(points=0, dimensions=2, k=2, variant="move", setting="depots"),
-        ],
+        "hard": base.told(Shape(dimensions=2, k=2, variant="move"), "depots", "weather"),
     }
 
     @classmethod
@@ -63,13 +57,19 @@ class AddPoint(base.Kind[Given]):
         high = 30 if shape.dimensions == 1 else 10
         spots = kit.scattered(rng, shape.k + 1, shape.dimensions, 0, high)
         point, *centres = kit.placed(spots, shape.setting)
-        sizes = [rng.choice((2, 3, 4, 4, 5, 9)) for _ in centres]
+        on_line = shape.dimensions == 1 and not shape.variant
+        sizes = [rng.choice((2, 3, 4, 5, 6) if on_line else (3, 4, 4, 9)) for _ in centres]
         leaves = joins = 0
         if shape.variant and shape.k > 1:
             leaves, joins = rng.sample(range(1, shape.k + 1), 2)
             # New sizes of 2, 4 and 5 keep every square a short decimal.
             sizes[leaves - 1], sizes[joins - 1] = rng.choice((3, 5, 6)), rng.choice((3, 4))
         ordered = sorted(centres) if shape.dimensions == 1 else centres
+        if on_line:
+            # A gap that the new size divides gives a whole centre.
+            j = rng.integer(0, shape.k - 1)
+            gap = (sum(centre[0] for centre in ordered) / shape.k - ordered[j][0]) / (sizes[j] + 1)
+            point = (ordered[j][0] + (sizes[j] + 1) * int(gap),)
         return Given(point, tuple(ordered), tuple(sizes), leaves, joins, shape.setting)
 
     def validate(self) -> None:
@@ -93,12 +93,14 @@ class AddPoint(base.Kind[Given]):
 
     def fit(self, shape: Shape) -> bool:
         best, *others = sorted(self.assign.distances[0])
+        if kit.tidy(self.centres, 1) != (shape.dimensions == 1 and not shape.variant):
+            return False
         if self.given.leaves:
             # A point that either cluster could claim.
             gaps = [transfer.gap for transfer in self.transfers]
             return max(gaps) <= min(2 * min(gaps), Q(15 * shape.dimensions)) and bool(self.change)
         close = not others or best < others[0] <= 3 * best <= 300
-        return close and kit.tidy(self.centres, 2 if shape.dimensions == 1 else 10)
+        return bool(close and best > 0)
 
     @step
     def assign(self) -> lloyd.Assign:
@@ -131,7 +133,7 @@ class AddPoint(base.Kind[Given]):
     def effects(self) -> list[means.Effect]:
         return [means.effect(t, self.centres[t.cluster - 1]) for t in self.transfers]
 
-    @part("number", marks=2, symbol=r"\Delta F")
+    @part("number", marks=2, symbol=r"\Delta << our.objective >>")
     def change(self) -> Q | None:
         return sum((effect.change for effect in self.effects), Q(0)) if self.given.leaves else None
 

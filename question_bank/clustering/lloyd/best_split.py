@@ -1,12 +1,12 @@
 """The true optimum of a tiny set, by an argument that a person can follow."""
 
 from byhand import kit
-from byhand.kit import Exact, Point, Shape, mistake, part, step
+from byhand.kit import Exact, Point, mistake, part, step
 from byhand.maths import lloyd, optimum, shortlist
-from byhand.maths.points import median, renumbered, rough_euclidean
+from byhand.maths.points import median, renumbered
 
-from .. import base
-from . import neat
+from .. import base, mistakes, neat
+from ..neat import Shape
 
 
 class Given(kit.Givens):
@@ -16,22 +16,24 @@ class Given(kit.Givens):
     setting: kit.SettingName = ""
 
 
+def _finest(shape: Shape) -> int:
+    """The largest denominator of a best centre. A large shape seldom has only halves."""
+    return 5 if shape.points > 7 or shape.dimensions > 2 else 3 if shape.dimensions > 1 else 2
+
+
 class BestSplit(base.Kind[Given]):
     headline = "objective"
     shapes = {
         "easy": [
-            Shape(points=4, dimensions=1, k=2),
-            Shape(points=5, dimensions=1, k=2),
-            Shape(points=4, dimensions=1, k=2, setting="commute"),
+            *base.told(Shape(points=4, dimensions=1, k=2, numbers="halves"), "commute"),
+            *base.told(Shape(points=5, dimensions=1, k=2, numbers="halves"), "parcels", "calls"),
         ],
-        "medium": [
-            Shape(points=6, dimensions=1, k=3),
-            Shape(points=6, dimensions=1, k=3, setting="glucose"),
-        ],
+        "medium": base.told(
+            Shape(points=6, dimensions=1, k=3, numbers="thirds"), "glucose", "ages"
+        ),
         "hard": [
-            Shape(points=5, dimensions=2, k=2),
-            Shape(points=6, dimensions=2, k=3),
-            Shape(points=6, dimensions=2, k=3, setting="depots"),
+            Shape(points=5, dimensions=2, k=2, numbers="thirds"),
+            *base.told(Shape(points=6, dimensions=2, k=3, numbers="thirds"), "depots", "wells"),
         ],
     }
 
@@ -44,17 +46,26 @@ class BestSplit(base.Kind[Given]):
             )
         if shape.dimensions == 1:
             # With no plain blobs, the widest gap is not always the place to cut.
-            points = tuple(sorted(kit.scattered(rng, shape.points, 1, 0, 8 * shape.k + 6)))
+            points = sorted(kit.scattered(rng, shape.points, 1, 1, 8 * shape.k + 7))
         else:
-            points = kit.clustered(rng, shape.points, shape.dimensions, shape.k)
-        return Given(kit.placed(points, shape.setting), shape.k, setting=shape.setting)
+            points = list(kit.clustered(rng, shape.points, shape.dimensions, shape.k, 1))
+        if shape.numbers == "halves":
+            ranks = range(shape.points)
+            ends = [tuple(ends) for n in ranks[3:] for ends in (ranks[:n], ranks[-n:])]
+            points = list(neat.evened(points, ends, shape))
+        even = kit.placed(points, shape.setting)
+        return Given(neat.mixed(rng, [even]), shape.k, setting=shape.setting)
 
     def fit(self, shape: Shape) -> bool:
-        if not neat.will_do(self.centres, shape):
+        if not (neat.are_distinct(self.given.points) and kit.tidy(self.centres, _finest(shape))):
             return False
-        # With nothing to rule out, the list is short already.
+        # With nothing to rule out, the list is short already, and as long in every version.
         most = max(3, 2 * shape.k - 2) if self.rivals.apart else 7
-        return len(self.optima) == 1 and 2 <= len(self.rivals.splits) <= most
+        if len(self.optima) > 1 or not 2 <= len(self.rivals.splits) <= most:
+            return False
+        # `numbers` is about the hardest of the means that are compared.
+        common = neat.denominator(cluster.centre for cluster in self.rivals.clusters)
+        return common == 2 if shape.numbers == "halves" else not common % shape.denominator
 
     @step
     def optima(self) -> list[tuple[int, ...]]:
@@ -92,7 +103,7 @@ class BestSplit(base.Kind[Given]):
     def measured(self) -> lloyd.Measure:
         return lloyd.measure(self.given.points, self.update.assignment, self.centres)
 
-    @part("number", marks=2, symbol="F")
+    @part("number", marks=2, symbol="<< our.objective >>")
     def objective(self) -> Exact:
         return self.measured.objective
 
@@ -113,15 +124,12 @@ class BestSplit(base.Kind[Given]):
         second = min(worse, key=lambda split: split.objective).assignment
         return None if second == BestSplit.widest_gap.work(self) else second
 
-    @mistake("measured")
-    def unsquared(self) -> lloyd.Measure:
-        return lloyd.measure(self.given.points, self.assignment, self.centres, rough_euclidean)
+    unsquared = mistakes.unsquared("measured")
 
-    @mistake("objective")
-    def mean_for_sum(self) -> Exact:
-        return self.objective / len(self.given.points)
+    mean_for_sum = mistakes.mean_for_sum("objective")
 
-    @mistake("centres")
-    def median_for_mean(self) -> tuple[Point, ...] | None:
+    def _medians(self) -> tuple[Point, ...] | None:
         medians = tuple(map(median, self.update.clusters))
         return None if medians == self.centres else medians
+
+    median_for_mean = mistakes.median_for_mean("centres", _medians)

@@ -1,5 +1,6 @@
 """Points and starting centres that lead Lloyd's algorithm to a tie or an empty cluster."""
 
+from math import lcm
 from typing import TypeAlias
 
 from byhand import kit
@@ -18,13 +19,23 @@ def spots(rng: kit.Rng, count: int, shape: Shape, low: int, high: int) -> list[S
 def _first_tie(rng: kit.Rng, shape: Shape, left: int, right: int) -> Layout:
     """The origin is midway between the starting centres."""
     (centre,) = spots(rng, 1, shape, 2, 6)
-    points = spots(rng, left, shape, -10, -2) + spots(rng, right - 1, shape, 2, 10)
+    # With its own side far off, the origin is lost to the other in a second round.
+    own, other = ((-18, -7), (1, 6)) if shape.rounds > 1 else ((-10, -2), (2, 10))
+    if shape.rounds > 2:
+        # One point of its side is near enough to follow it.
+        points = spots(rng, left - 1, shape, -30, -18) + spots(rng, 1, shape, -9, -6)
+        points += spots(rng, right - 1, shape, 2, 8)
+        return [*points, [0] * shape.dimensions], [[-value for value in centre], centre]
+    points = spots(rng, left, shape, *own) + spots(rng, right - 1, shape, *other)
     return [*points, [0] * shape.dimensions], [[-value for value in centre], centre]
 
 
 def _later_tie(rng: kit.Rng, shape: Shape, left: int, right: int) -> Layout:
     """The origin starts in cluster 2, and is midway between the means after the first update."""
-    (mean,) = spots(rng, 1, shape, 3, 8)
+    # Where the tied point changes sides, these multiples leave both new means whole.
+    unit = lcm(left + 1, max(1, right - 1)) if shape.ties == "lowest" else 1
+    (mean,) = spots(rng, 1, shape, 3, 9)
+    mean = [max(unit, mean[0] // unit * unit), *(round(x / unit) * unit for x in mean[1:])]
     points = []
     for side, size, known in ((-1, left, []), (1, right, [[0] * shape.dimensions])):
         middle = side * mean[0]

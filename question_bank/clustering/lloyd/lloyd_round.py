@@ -3,13 +3,13 @@
 from itertools import combinations
 
 from byhand import kit
-from byhand.kit import Exact, Point, Shape, mistake, part, step
+from byhand.kit import Exact, Point, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.exact import total
-from byhand.maths.points import median, rough_euclidean, squared_distance
+from byhand.maths.points import cityblock, members, squared_distance
 
-from .. import base
-from . import neat
+from .. import base, mistakes, neat
+from ..neat import Shape
 
 
 class Given(kit.Givens):
@@ -17,6 +17,15 @@ class Given(kit.Givens):
     centres: kit.Centres
     labels: kit.Labels = ()
     setting: kit.SettingName = ""
+    metric: kit.Metric = "euclidean"
+
+
+def _are_apart(centres: tuple[Point, ...]) -> bool:
+    return all(squared_distance(a, b) >= 4 for a, b in combinations(centres, 2))
+
+
+def _are_shared(clusters: tuple[neat.Members, ...], shape: Shape) -> bool:
+    return min(map(len, clusters)) >= min(2, shape.points // shape.k)
 
 
 def _believable(chain: "LloydRound") -> tuple[int, int]:
@@ -29,40 +38,53 @@ class LloydRound(base.Kind[Given]):
     shapes = {
         "easy": [
             Shape(points=5, dimensions=1, k=2),
-            Shape(points=6, dimensions=1, k=2),
-            Shape(points=6, dimensions=1, k=2, setting="commute"),
+            *base.told(Shape(points=6, dimensions=1, k=2), "commute", "parcels"),
         ],
         "medium": [
-            Shape(points=5, dimensions=2, k=2),
-            Shape(points=6, dimensions=2, k=2),
+            *base.told(Shape(points=5, dimensions=2, k=2, numbers="halves"), "shoppers"),
+            *base.told(Shape(points=6, dimensions=2, k=2), "screen-time"),
             Shape(points=5, dimensions=2, k=2, setting="height-weight"),
         ],
         "hard": [
-            Shape(points=7, dimensions=2, k=3),
-            Shape(points=7, dimensions=2, k=3, setting="depots"),
+            *base.told(Shape(points=7, dimensions=2, k=3, numbers="halves"), "depots", "wells"),
+            Shape(points=7, dimensions=2, k=3, numbers="thirds"),
             Shape(points=6, dimensions=3, k=2),
         ],
     }
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
-        low = -4 if shape.k + shape.dimensions > 4 and not shape.setting else 0
+        low = -4 if shape.k + shape.dimensions > 4 and not shape.setting else 1
         points = neat.mixed(rng, neat.blobs(rng, shape, low))
-        return Given(points, kit.among(rng, points, shape.k), setting=shape.setting)
+        for _ in range(neat.TRIES):
+            start = kit.among(rng, points, shape.k)
+            clusters = members(lloyd.assign(points, start).assignment, shape.k)
+            if _are_shared(clusters, shape) and _are_apart(start):
+                break
+        return Given(neat.evened(points, clusters, shape), start, setting=shape.setting)
 
     def fit(self, shape: Shape) -> bool:
-        start, least = self.given.centres, min(2, shape.points // shape.k)
+        start = self.given.centres
         return (
-            all(squared_distance(a, b) >= 4 for a, b in combinations(start, 2))
+            neat.suits(shape, self.centres)
+            and _are_apart(start)
             and not self.assign.ties
-            and all(len(cluster) >= least for cluster in self.update.members)
+            and _are_shared(self.update.members, shape)
             and not set(self.centres) & set(start)
-            and neat.will_do(self.centres, shape)
+            and neat.are_distinct(self.given.points)
         )
+
+    @property
+    def by_cityblock(self) -> bool:
+        return self.given.metric == "cityblock"
+
+    @property
+    def distance(self) -> lloyd.Distance:
+        return cityblock if self.by_cityblock else squared_distance
 
     @step
     def assign(self) -> lloyd.Assign:
-        return lloyd.assign(self.given.points, self.given.centres)
+        return lloyd.assign(self.given.points, self.given.centres, distance=self.distance)
 
     @part("points", ask=False, items=lambda s: s.names)
     def squared_distances(self) -> tuple[Point, ...]:
@@ -72,9 +94,10 @@ class LloydRound(base.Kind[Given]):
     def assignment(self) -> tuple[int, ...]:
         return lloyd.choose(self.squared_distances).assignment
 
-    @part("number", symbol="F")
+    @part("number", symbol="<< our.objective >>")
     def objective_before(self) -> Exact:
-        return lloyd.measure(self.given.points, self.assignment, self.given.centres).objective
+        given = self.given
+        return lloyd.measure(given.points, self.assignment, given.centres, self.distance).objective
 
     @step
     def update(self) -> lloyd.Update:
@@ -86,39 +109,31 @@ class LloydRound(base.Kind[Given]):
 
     @step
     def after(self) -> lloyd.Measure:
-        return lloyd.measure(self.given.points, self.assignment, self.centres)
+        return lloyd.measure(self.given.points, self.assignment, self.centres, self.distance)
 
     @property
     def to_every_centre(self) -> Exact:
-        return total(squared_distance(p, c) for p in self.given.points for c in self.centres)
+        return total(self.distance(p, c) for p in self.given.points for c in self.centres)
 
-    @part("number", marks=2, symbol="F", between=_believable)
+    @part("number", marks=2, symbol="<< our.objective >>", between=_believable)
     def objective(self) -> Exact:
         return self.after.objective
 
-    @mistake("objective")
-    def before_update(self) -> Exact:
-        return self.objective_before
+    before_update = mistakes.before_update("objective", lambda s: s.objective_before)
 
-    @mistake("after")
-    def unsquared(self) -> lloyd.Measure:
-        return lloyd.measure(self.given.points, self.assignment, self.centres, rough_euclidean)
+    unsquared = mistakes.unsquared(
+        "after", lambda s: None if s.by_cityblock else mistakes.roots(s.after)
+    )
 
-    @mistake("centres")
-    def sum_for_mean(self) -> tuple[Point, ...]:
-        return self.update.sums
+    sum_for_mean = mistakes.sum_for_mean("centres", lambda s: s.update.sums)
 
     @mistake("objective")
     def every_centre(self) -> Exact:
         return self.to_every_centre
 
-    @mistake("update")
-    def median_for_mean(self) -> lloyd.Update:
-        return lloyd.update(self.given.points, self.assignment, self.given.centres, median)
+    median_for_mean = mistakes.median_for_mean("update")
 
-    @mistake("objective")
-    def mean_for_sum(self) -> Exact:
-        return self.objective / len(self.given.points)
+    mean_for_sum = mistakes.mean_for_sum("objective")
 
     @mistake("objective_before")
     def after_update(self) -> Exact:

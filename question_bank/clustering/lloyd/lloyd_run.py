@@ -1,50 +1,76 @@
 """Lloyd's algorithm to convergence, from centres or from a starting assignment."""
 
 from byhand import kit
-from byhand.kit import Shape
+from byhand.kit import Exact, Point
+from byhand.maths import lloyd
+from byhand.maths.points import cityblock, squared_distance
 
-from ..runs import MeansRun, RunGiven
-from . import neat
+from .. import base, neat
+from ..neat import Shape
+from ..runs import MeansRun, RunGiven, is_plain
 
 
-class LloydRun(MeansRun[RunGiven]):
+class Given(RunGiven):
+    metric: kit.Metric = "euclidean"
+
+
+class LloydRun(MeansRun[Given]):
     shapes = {
         "easy": [
+            *base.told(Shape(points=6, dimensions=1, k=2, rounds=1), "ages"),
             Shape(points=5, dimensions=1, k=2, rounds=2),
-            Shape(points=6, dimensions=1, k=2, rounds=2),
-            Shape(points=6, dimensions=1, k=2, rounds=2, setting="glucose"),
+            *base.told(Shape(points=6, dimensions=1, k=2, rounds=2), "glucose"),
+            *base.told(Shape(points=5, dimensions=1, k=2, rounds=3), "parcels"),
         ],
         "medium": [
-            Shape(points=5, dimensions=2, k=2, rounds=2),
+            Shape(points=7, dimensions=2, k=3, rounds=1),
+            *base.told(Shape(points=5, dimensions=2, k=2, rounds=2), "height-weight"),
             Shape(points=6, dimensions=2, k=2, rounds=2, setting="depots"),
-            Shape(points=5, dimensions=2, k=2, rounds=2, setting="height-weight"),
-            Shape(points=7, dimensions=1, k=2, rounds=3, setting="commute"),
+            *base.told(Shape(points=7, dimensions=1, k=2, rounds=3), "commute", "rainfall"),
         ],
         "hard": [
+            Shape(points=7, dimensions=2, k=2, rounds=1, variant="from-assignment"),
             Shape(points=6, dimensions=2, k=2, rounds=2, variant="from-assignment"),
-            Shape(points=6, dimensions=2, k=3, rounds=2),
-            Shape(points=7, dimensions=1, k=3, rounds=3),
+            Shape(points=6, dimensions=2, k=3, rounds=2, numbers="halves"),
+            *base.told(Shape(points=7, dimensions=1, k=3, rounds=3), "calls"),
         ],
     }
 
     @classmethod
-    def draw(cls, rng: kit.Rng, shape: Shape) -> RunGiven:
-        slow = shape.dimensions == 1 and shape.rounds > 2
-        groups = neat.wide_groups(rng, shape) if slow else neat.blobs(rng, shape)
-        points = neat.mixed(rng, groups)
-        if shape.variant:
-            start = tuple(rng.shuffled(i % shape.k + 1 for i in range(shape.points)))
-            return RunGiven(points, (), start, shape.ties, setting=shape.setting)
-        # Two centres in one group make a start that is poor enough to need more rounds.
-        crowded = rng.sample(rng.choice(groups), 2) if shape.rounds > 1 else []
-        centres = list(dict.fromkeys(crowded + rng.shuffled(points)))[: shape.k]
-        return RunGiven(points, tuple(sorted(centres)), (), shape.ties, setting=shape.setting)
+    def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
+        if shape.dimensions == 1 and not shape.variant:
+            points, start = neat.run_on_a_line(rng, shape)
+            points = neat.mixed(rng, [points])
+            return Given(points, tuple(start), (), shape.ties, setting=shape.setting)
+        for _ in range(neat.TRIES):
+            groups = neat.blobs(rng, shape)
+            points = neat.mixed(rng, groups)
+            places, assignment = _start(rng, shape, points, groups)
+            run = lloyd.run(points, [points[i] for i in places], assignment)
+            if is_plain(run, shape):
+                break
+        points = neat.evened(points, neat.met(run, shape), shape)
+        centres = tuple(sorted(points[i] for i in places))
+        return Given(points, centres, assignment, shape.ties, setting=shape.setting)
 
-    def fit(self, shape: Shape) -> bool:
-        if len(set(self.given.points)) < shape.points or not super().fit(shape):
-            return False
-        if shape.rounds <= 2:
-            return all(neat.will_do(stage.update.centres, shape) for stage in self.run.stages)
-        # A long run seldom has easy centres all the way.
-        seen = shape.dimensions > 1 or neat.plain_to_see(self.given.points, self.assignment)
-        return seen and neat.will_do(self.centres, shape)
+    @property
+    def by_cityblock(self) -> bool:
+        return self.given.metric == "cityblock"
+
+    def distance(self, a: Point, b: Point) -> Exact:
+        return cityblock(a, b) if self.given.metric == "cityblock" else squared_distance(a, b)
+
+
+def _start(
+    rng: kit.Rng, shape: Shape, points: tuple[Point, ...], groups: list[list[Point]]
+) -> tuple[list[int], tuple[int, ...]]:
+    """The positions of the points that are the starting centres, or else an assignment."""
+    if shape.variant:
+        return [], tuple(rng.shuffled(i % shape.k + 1 for i in range(shape.points)))
+    if shape.rounds == 1:
+        centres = [rng.choice(group) for group in groups]
+    else:
+        # Two centres in one group make a start that is poor enough to need more rounds.
+        crowded = rng.sample(rng.choice(groups), 2)
+        centres = list(dict.fromkeys(crowded + rng.shuffled(points)))[: shape.k]
+    return [points.index(centre) for centre in centres], ()

@@ -3,11 +3,12 @@
 from itertools import pairwise
 
 from byhand import kit
-from byhand.kit import Q, Shape, mistake, part, step
+from byhand.kit import Q, mistake, part, step
 from byhand.maths import midpoints
 
+from .. import base, neat
+from ..neat import Shape
 from ..runs import MeansRun, RunGiven
-from . import neat
 
 
 def _boundary_names(chain: "MidpointRun") -> list[kit.Label]:
@@ -18,24 +19,20 @@ def _boundary_names(chain: "MidpointRun") -> list[kit.Label]:
 class MidpointRun(MeansRun[RunGiven]):
     shapes = {
         "easy": [
-            Shape(points=7, dimensions=1, k=2, rounds=2, variant="sorted"),
-            Shape(
-                points=7,
-                dimensions=1,
-                k=2,
-                rounds=3,
-                kernel="",
-                variant="sorted",
-                setting="commute",
-            ),
+            *base.told(Shape(points=7, dimensions=1, k=2, rounds=2, variant="sorted"), "ages"),
+            *base.told(Shape(points=7, dimensions=1, k=2, rounds=3, variant="sorted"), "commute"),
+            Shape(points=8, dimensions=1, k=2, rounds=1, variant="sorted"),
         ],
         "medium": [
-            Shape(points=9, dimensions=1, k=3, rounds=2),
-            Shape(points=9, dimensions=1, k=3, rounds=3, setting="commute"),
+            *base.told(Shape(points=9, dimensions=1, k=3, rounds=2), "exam-marks"),
+            *base.told(Shape(points=9, dimensions=1, k=3, rounds=3), "commute"),
+            Shape(points=10, dimensions=1, k=3, rounds=1),
         ],
         "hard": [
-            Shape(points=12, dimensions=1, k=3, rounds=3),
+            *base.told(Shape(points=12, dimensions=1, k=3, rounds=3), "rainfall"),
             Shape(points=12, dimensions=1, k=4, rounds=2, setting="glucose"),
+            Shape(points=12, dimensions=1, k=4, rounds=2, setting="pixels"),
+            Shape(points=12, dimensions=1, k=3, rounds=4),
         ],
     }
 
@@ -46,10 +43,13 @@ class MidpointRun(MeansRun[RunGiven]):
                 f"Midpoints need data on a line, not in {shape.dimensions} dimensions. "
                 "Use lloyd-run."
             )
-        values = [point for group in neat.wide_groups(rng, shape) for point in group]
-        points = tuple(sorted(values) if shape.variant else rng.shuffled(values))
-        centres = neat.bunched(rng, points, shape.k)
-        return RunGiven(points, centres, (), shape.ties, setting=shape.setting)
+        points, centres = neat.run_on_a_line(rng, shape)
+        if shape.variant:
+            # In order, the centres would always number sorted points 1, 1, 1, 2, 2.
+            points, centres = tuple(sorted(points)), rng.shuffled(centres)
+        else:
+            points = neat.mixed(rng, [points])
+        return RunGiven(points, tuple(centres), (), shape.ties, setting=shape.setting)
 
     def validate(self) -> None:
         super().validate()
@@ -64,8 +64,7 @@ class MidpointRun(MeansRun[RunGiven]):
         return (
             (run.rounds, self.k) == (shape.rounds, shape.k)
             and not (run.has_tie or run.has_empty)
-            and kit.tidy(self.centres, 2)
-            and kit.tidy([stage.update.centres for stage in run.stages], max(5, shape.points // 2))
+            and neat.run_suits(shape, run)
             and len(set(self.given.points)) >= shape.points * 3 // 4
         )
 
@@ -82,3 +81,13 @@ class MidpointRun(MeansRun[RunGiven]):
         clusters = sorted(filter(None, self.rows[-1].clusters))
         gaps = [(max(a)[0] + min(b)[0]) / 2 for a, b in pairwise(clusters)]
         return gaps if gaps and len(gaps) == len(self.boundaries or ()) else None
+
+    # The last pass needs the boundaries, so they come before the parts that follow it.
+    links = {
+        **{
+            name: MeansRun.links[name] for name in ("run", "first_centres", "assignment", "centres")
+        },
+        "rows": rows,
+        "boundaries": boundaries,
+        **MeansRun.links,
+    }

@@ -1,13 +1,13 @@
 """The cluster that a new point joins."""
 
 from byhand import kit
-from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
+from byhand.kit import Exact, Point, Q, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.exact import largest, rough_sqrt, smallest
-from byhand.maths.points import cityblock, mean, squared_distance
+from byhand.maths.points import cityblock, mean, members, squared_distance
 
-from .. import base
-from . import neat
+from .. import base, neat
+from ..neat import Shape
 
 
 class Given(kit.Givens):
@@ -26,21 +26,16 @@ def _distance_names(chain: "NearestCentre") -> list[kit.Label]:
 class NearestCentre(base.Kind[Given]):
     headline = "cluster"
     shapes = {
-        "easy": [
-            Shape(points=0, dimensions=2, k=2),
-            Shape(points=0, dimensions=2, k=2, setting="height-weight"),
-        ],
+        "easy": base.told(Shape(dimensions=2, k=2), "height-weight", "leaves"),
         # A close call, which the cityblock distance gets wrong.
         "medium": [
-            Shape(points=0, dimensions=2, k=3, variant="close"),
-            Shape(points=0, dimensions=3, k=3, variant="close"),
-            Shape(points=0, dimensions=2, k=3, variant="close", setting="depots"),
+            *base.told(Shape(dimensions=2, k=3, variant="close"), "depots", "weather"),
+            Shape(dimensions=3, k=3, variant="close"),
         ],
         # The centres have to be found first, and the nearest data point misleads.
-        "hard": [
-            Shape(points=7, dimensions=2, k=3, variant="from-clusters"),
-            Shape(points=7, dimensions=2, k=3, variant="from-clusters", setting="depots"),
-        ],
+        "hard": base.told(
+            Shape(points=7, dimensions=2, k=3, variant="from-clusters"), "depots", "wells"
+        ),
     }
 
     @classmethod
@@ -51,10 +46,15 @@ class NearestCentre(base.Kind[Given]):
             point, *centres = kit.placed(spots, shape.setting)
             return Given(point, tuple(centres), setting=shape.setting)
         groups = neat.blobs(rng, shape)
-        points = tuple(p for group in groups for p in group)
         assignment = tuple(j for j, group in enumerate(groups, 1) for _ in group)
+        rough = [p for group in groups for p in group]
+        points = neat.evened(rough, members(assignment, shape.k), shape)
         # Near the middle of the data every cluster is a rival.
-        point = tuple(Q(int(value) + rng.integer(-2, 3)) for value in mean(points))
+        middle = mean(points)
+        for _ in range(neat.TRIES // 5):
+            point = tuple(Q(int(value) + rng.integer(-2, 3)) for value in middle)
+            if cls(Given(point, (), points, assignment)).fit(shape):
+                break
         return Given(point, (), points, assignment, setting=shape.setting)
 
     def validate(self) -> None:
@@ -71,7 +71,9 @@ class NearestCentre(base.Kind[Given]):
         if self.k == 1 or shape.points == self.k:
             return True
         if self.given.points:
-            return self.given.point not in self.given.points and self.cluster not in self._by_point
+            misleads = self.cluster not in self._by_point
+            distinct = neat.are_distinct([self.given.point, *self.given.points])
+            return misleads and distinct and neat.suits(shape, self.means)
         if shape.variant and shape.dimensions > 1:
             return smallest([cityblock(self.given.point, c) for c in self.means]) != self.nearest
         best, second, *_ = sorted(self.squared_distances)

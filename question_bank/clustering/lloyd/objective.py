@@ -1,13 +1,13 @@
 """The centres and the objective of a given clustering."""
 
 from byhand import kit
-from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
+from byhand.kit import Exact, Point, Q, mistake, part, step
 from byhand.maths import lloyd, means
 from byhand.maths.exact import total
-from byhand.maths.points import mean, median, rough_euclidean
+from byhand.maths.points import mean, members
 
-from .. import base
-from . import neat
+from .. import base, mistakes, neat
+from ..neat import Shape
 
 
 class Given(kit.Givens):
@@ -24,29 +24,22 @@ def _cluster_names(chain: "Objective") -> list[kit.Label]:
 class Objective(base.Kind[Given]):
     headline = "objective"
     shapes = {
-        "easy": [
-            Shape(points=6, dimensions=1, k=2),
-            Shape(points=6, dimensions=1, k=2, setting="commute"),
-        ],
+        "easy": base.told(Shape(points=6, dimensions=1, k=2), "commute", "exam-marks"),
         "medium": [
-            Shape(points=5, dimensions=2, k=2),
+            *base.told(Shape(points=5, dimensions=2, k=2, numbers="halves"), "leaves"),
             Shape(points=6, dimensions=2, k=2),
             Shape(points=5, dimensions=2, k=2, setting="height-weight"),
         ],
         # One point is not in the cluster of its nearest centre.
         "hard": [
-            Shape(points=7, dimensions=2, k=3, variant="misplaced"),
+            Shape(points=7, dimensions=2, k=3, variant="misplaced", numbers="halves"),
             Shape(points=6, dimensions=3, k=2, variant="misplaced"),
         ],
     }
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
-        if shape.dimensions == 1:
-            # Blobs on a line are so narrow that the objective would take few values.
-            groups = neat.wide_groups(rng, shape)
-        else:
-            groups = neat.blobs(rng, shape, -4 if shape.variant and not shape.setting else 0)
+        groups = neat.blobs(rng, shape, -4 if shape.variant and not shape.setting else 1)
         if shape.variant and shape.k > 1:
             largest, *others = sorted(groups, key=len, reverse=True)
             rng.choice(others).append(largest.pop())
@@ -54,12 +47,13 @@ class Objective(base.Kind[Given]):
         points, assignment = zip(
             *(sorted(pairs) if shape.dimensions == 1 else rng.shuffled(pairs)), strict=True
         )
+        points = neat.evened(points, members(assignment, shape.k), shape)
         return Given(points, assignment, setting=shape.setting)
 
     def fit(self, shape: Shape) -> bool:
         if self.k < shape.k or len(set(self.given.points)) < shape.points:
             return False
-        if not neat.will_do(self.centres, shape):
+        if not neat.suits(shape, self.centres):
             return False
         if shape.dimensions == 1 and not shape.variant:
             seen = neat.plain_to_see(self.given.points, self.given.assignment)
@@ -82,7 +76,12 @@ class Objective(base.Kind[Given]):
     def cluster_costs(self) -> tuple[Exact, ...]:
         return self.measure.cluster_costs
 
-    @part("number", marks=2, symbol="F", between=lambda s: (0, 6 * int(s.objective) + 9))
+    @part(
+        "number",
+        marks=2,
+        symbol="<< our.objective >>",
+        between=lambda s: (0, 6 * int(s.objective) + 9),
+    )
     def objective(self) -> Exact:
         return total(self.cluster_costs)
 
@@ -99,23 +98,14 @@ class Objective(base.Kind[Given]):
     def nearest_centre(self) -> Exact | None:
         return self.nearest_now.objective if self.nearest_now.moved else None
 
-    @mistake("measure")
-    def unsquared(self) -> lloyd.Measure:
-        given = self.given
-        return lloyd.measure(given.points, given.assignment, self.centres, rough_euclidean)
+    unsquared = mistakes.unsquared("measure")
 
-    @mistake("objective")
-    def mean_for_sum(self) -> Exact:
-        return self.objective / len(self.given.points)
+    mean_for_sum = mistakes.mean_for_sum("objective")
 
     @mistake("centres")
     def overall_mean(self) -> tuple[Point, ...]:
         return (mean(self.given.points),) * self.k
 
-    @mistake("centres")
-    def sum_for_mean(self) -> tuple[Point, ...]:
-        return self.update.sums
+    sum_for_mean = mistakes.sum_for_mean("centres", lambda s: s.update.sums)
 
-    @mistake("update")
-    def median_for_mean(self) -> lloyd.Update:
-        return lloyd.update(self.given.points, self.given.assignment, (), median)
+    median_for_mean = mistakes.median_for_mean("update")

@@ -1,9 +1,11 @@
 """A run that is built to meet a tie or an empty cluster."""
 
 from byhand import kit
-from byhand.kit import Point, Q, Shape, mistake
+from byhand.kit import Point, Q, mistake
 from byhand.maths import lloyd
 
+from .. import neat
+from ..neat import Shape
 from ..runs import MeansRun, RunGiven
 from .layouts import LAYOUTS, Spot, spots
 
@@ -11,16 +13,26 @@ from .layouts import LAYOUTS, Spot, spots
 class TiesAndEmpties(MeansRun[RunGiven]):
     shapes = {
         "easy": [
-            Shape(points=5, dimensions=1, k=2, variant="first-tie"),
-            Shape(points=5, dimensions=1, k=3, variant="first-empty"),
+            Shape(points=5, dimensions=1, k=2, rounds=1, variant="first-tie"),
+            Shape(points=5, dimensions=1, k=2, rounds=2, variant="first-tie"),
+            Shape(points=6, dimensions=1, k=2, rounds=2, variant="first-tie"),
+            Shape(points=5, dimensions=1, k=3, rounds=1, variant="first-empty"),
+            Shape(points=5, dimensions=1, k=2, rounds=3, variant="first-tie"),
         ],
+        # A course's rule for ties replaces the shape's, and decides a later tie's rounds.
         "medium": [
             Shape(points=6, dimensions=1, k=2, variant="later-tie"),
             Shape(points=6, dimensions=1, k=2, variant="later-tie", ties="lowest"),
+            Shape(points=5, dimensions=2, k=2, rounds=2, variant="first-tie"),
+            Shape(points=6, dimensions=1, k=2, rounds=3, variant="first-tie"),
+            Shape(points=7, dimensions=1, k=2, rounds=3, variant="first-tie"),
         ],
         "hard": [
             Shape(points=6, dimensions=1, k=3, variant="later-empty"),
+            Shape(points=7, dimensions=1, k=3, variant="later-empty"),
             Shape(points=5, dimensions=2, k=2, variant="later-tie", ties="lowest"),
+            Shape(points=6, dimensions=2, k=3, rounds=1, variant="first-empty"),
+            Shape(points=6, dimensions=2, k=2, rounds=3, variant="first-tie"),
         ],
     }
 
@@ -46,8 +58,15 @@ class TiesAndEmpties(MeansRun[RunGiven]):
         def placed(layout: list[Spot]) -> list[Point]:
             return [tuple(Q(side * a + b) for a, b in zip(p, shift, strict=True)) for p in layout]
 
-        start = placed(centres if shape.variant == "later-tie" else rng.shuffled(centres))
-        return RunGiven(tuple(sorted(placed(points))), tuple(start), (), shape.ties)
+        in_order = shape.variant == "later-tie" or shape.rounds > 1
+        start, data = placed(centres if in_order else rng.shuffled(centres)), placed(points)
+        if shape.variant != "later-tie":
+            # The tied point, and those that the middle centre is to lose, must stay put.
+            run = lloyd.run(data, start, (), shape.ties)
+            inner = (0, left) if shape.variant == "later-empty" else ()
+            held = (*run.passes[0].ties, *inner)
+            data = list(neat.evened(data, neat.met(run, shape), shape, held))
+        return RunGiven(neat.mixed(rng, [data]), tuple(start), (), shape.ties)
 
     def fit(self, shape: Shape) -> bool:
         if len(set(self.given.points)) < shape.points:
@@ -60,8 +79,9 @@ class TiesAndEmpties(MeansRun[RunGiven]):
         else:
             empty = [stage.update.has_empty for stage in run.stages]
             built = empty[0] != later and empty[-1] and not run.has_tie
-        first_and_last = kit.tidy(self.first_centres, 4) and kit.tidy(self.centres, 2)
-        return built and run.rounds <= 2 and first_and_last
+        # Without a count in the shape, the layout and the rule for ties decide it.
+        usual = 2 if later and (shape.ties == "lowest" or "empty" in shape.variant) else 1
+        return built and run.rounds == (shape.rounds or usual) and neat.run_suits(shape, run)
 
     def _other_rule(self) -> lloyd.Run:
         given = self.given

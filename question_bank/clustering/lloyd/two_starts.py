@@ -1,43 +1,62 @@
 """Two runs of Lloyd's algorithm on the same points, of which one gets stuck."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from byhand import kit
-from byhand.kit import Exact, Point, Shape, mistake, part, step
+from byhand.kit import Exact, Point, mistake, part, step
 from byhand.maths import lloyd, midpoints, optimum
 from byhand.maths.points import rough_euclidean, squared_distance
 
-from .. import base
-from . import neat
+from .. import base, mistakes, neat
+from ..neat import Shape
+
+# From a run and its final clusters to its objective.
+Measuring = Callable[[lloyd.Run, tuple[int, ...]], Exact]
+# How often the two runs are to end alike, so that "neither" can be right.
+_ALIKE = 0.15
+_STARTS = 6
 
 
 class Given(kit.Givens):
     points: kit.Points
-    centres: Annotated[tuple[Point, ...], kit.Input(kit.read_points, 'start A, as "1, 9"', True)]
+    centres: Annotated[tuple[Point, ...], kit.described(kit.Centres, 'start A, as "1, 9"')]
     other_centres: Annotated[
-        tuple[Point, ...], kit.Input(kit.read_points, 'start B, as "(0,0) (5,5)"', True)
+        tuple[Point, ...], kit.described(kit.Centres, 'start B, as "(0,0) (5,5)"')
     ]
     ties: kit.Ties = "stay"
     labels: kit.Labels = ()
     setting: kit.SettingName = ""
 
 
+def _two_runs(
+    rng: kit.Rng, shape: Shape, points: tuple[Point, ...], alike: bool
+) -> tuple[list[list[int]], list[lloyd.Run]]:
+    """The positions of two starts, and their runs if those are as the shape wants."""
+    starts = [rng.sample(range(shape.points), shape.k) for _ in range(_STARTS)]
+    seen: list[tuple[list[int], lloyd.Run]] = []
+    for start in starts:
+        run = lloyd.run(points, [points[i] for i in start])
+        for earlier, other in seen:
+            same = set(run.final.update.members) == set(other.final.update.members)
+            if same == alike and sorted((run.rounds, other.rounds)) == [1, shape.rounds]:
+                return [earlier, start], [other, run]
+        seen.append((start, run))
+    return starts[:2], []
+
+
 class TwoStarts(base.Kind[Given]):
     headline = "gap"
     # `rounds` is for the longer run; the other takes one.
     shapes = {
-        "easy": [
-            Shape(points=5, dimensions=1, k=2, rounds=1),
-            Shape(points=5, dimensions=1, k=2, rounds=1, setting="commute"),
-        ],
+        "easy": base.told(Shape(points=5, dimensions=1, k=2, rounds=1), "commute", "calls"),
         "medium": [
-            Shape(points=5, dimensions=2, k=2, rounds=1),
-            Shape(points=5, dimensions=2, k=2, rounds=1, setting="depots"),
-            Shape(points=6, dimensions=1, k=3, rounds=1),
+            *base.told(Shape(points=5, dimensions=2, k=2, rounds=1, numbers="halves"), "depots"),
+            *base.told(Shape(points=6, dimensions=1, k=3, rounds=1, numbers="halves"), "pixels"),
         ],
         "hard": [
-            Shape(points=6, dimensions=2, k=2, rounds=2),
-            Shape(points=7, dimensions=1, k=3, rounds=2),
+            Shape(points=6, dimensions=2, k=2, rounds=2, numbers="halves"),
+            Shape(points=7, dimensions=1, k=3, rounds=2, numbers="halves"),
         ],
     }
 
@@ -48,11 +67,21 @@ class TwoStarts(base.Kind[Given]):
                 f"With k = {shape.k} and {shape.points} points, all starts end alike. "
                 "Use a k from 2 up, and more points than that."
             )
-        # With a blob too many, the start decides which two blobs must share a centre.
-        small = kit.clustered(rng, shape.points, shape.dimensions, min(shape.k + 1, shape.points))
-        points = kit.placed(small, shape.setting)
-        a, b = (tuple(sorted(rng.sample(points, shape.k))) for _ in "AB")
-        return Given(points, a, b, shape.ties, setting=shape.setting)
+        alike = rng.chance(_ALIKE)
+        for _ in range(neat.TRIES):
+            # With a blob too many, the start decides which two blobs must share a centre.
+            blobs = min(shape.k + 1, shape.points)
+            points = neat.mixed(rng, [kit.clustered(rng, shape.points, shape.dimensions, blobs, 1)])
+            starts, runs = _two_runs(rng, shape, points, alike)
+            if runs:
+                clusters = [members for run in runs for members in neat.met(run, shape)]
+                points = neat.evened(points, clusters, shape)
+            points = kit.placed(points, shape.setting)
+            a, b = (tuple(sorted(points[i] for i in start)) for start in rng.shuffled(starts))
+            given = Given(points, a, b, shape.ties, setting=shape.setting)
+            if runs and (chain := cls(given)).fit(shape) and alike == (not chain.gap):
+                break
+        return given
 
     def validate(self) -> None:
         if len(self.given.other_centres) != self.k:
@@ -62,13 +91,16 @@ class TwoStarts(base.Kind[Given]):
             )
 
     def fit(self, shape: Shape) -> bool:
-        centres = [c for run in self.runs for stage in run.stages for c in stage.update.centres]
+        runs = self.runs
+        centres = [c for run in runs for stage in run.stages for c in stage.update.centres]
+        finals = [centre for run in runs for centre in run.confirm.centres]
         return (
-            sorted(run.rounds for run in self.runs) == [1, shape.rounds]
-            and not any(run.has_tie or run.has_empty for run in self.runs)
-            and kit.tidy(centres, 4)
-            and (shape.rounds > 1 or neat.will_do(centres, shape))
-            and self.gap >= 1
+            sorted(run.rounds for run in runs) == [1, shape.rounds]
+            and neat.suits(shape, finals, () if shape.is_long else centres)
+            and not any(run.has_tie or run.has_empty for run in runs)
+            and neat.are_distinct(self.given.points)
+            and self.given.centres != self.given.other_centres
+            and not 0 < self.gap < 1
         )
 
     @step
@@ -89,32 +121,35 @@ class TwoStarts(base.Kind[Given]):
         searchable = optimum.is_searchable(points, self.k)
         return optimum.least_objectives(points, self.k)[-1] if searchable else None
 
+    def _by(self, distance: lloyd.Distance, divisor: int = 1) -> Measuring:
+        points = self.given.points
+
+        def measured(run: lloyd.Run, assignment: tuple[int, ...]) -> Exact:
+            centres = lloyd.update(points, assignment, run.confirm.centres).centres
+            return lloyd.measure(points, assignment, centres, distance).objective / divisor
+
+        return measured
+
+    @step
+    def measuring(self) -> Measuring:
+        """A link of its own, since a slip in it is made in both runs."""
+        return self._by(squared_distance)
+
     @part("assignment", ask=False, options=base.clusters)
     def assignment_a(self) -> tuple[int, ...]:
         return self.runs[0].confirm.assignment
+
+    @part("number", marks=2, symbol="<< our.objective >>_A")
+    def objective_a(self) -> Exact:
+        return self.measuring(self.runs[0], self.assignment_a)
 
     @part("assignment", ask=False, options=base.clusters)
     def assignment_b(self) -> tuple[int, ...]:
         return self.runs[1].confirm.assignment
 
-    def _measured(self, distance: lloyd.Distance = squared_distance) -> list[Exact]:
-        points, found = self.given.points, []
-        for run, assignment in zip(self.runs, (self.assignment_a, self.assignment_b), strict=True):
-            centres = lloyd.update(points, assignment, run.confirm.centres).centres
-            found.append(lloyd.measure(points, assignment, centres, distance).objective)
-        return found
-
-    @step
-    def objectives(self) -> list[Exact]:
-        return self._measured()
-
-    @part("number", marks=2, symbol="F_A")
-    def objective_a(self) -> Exact:
-        return self.objectives[0]
-
-    @part("number", marks=2, symbol="F_B")
+    @part("number", marks=2, symbol="<< our.objective >>_B")
     def objective_b(self) -> Exact:
-        return self.objectives[1]
+        return self.measuring(self.runs[1], self.assignment_b)
 
     @part("choice", options=lambda s: kit.worded("A", "B", "neither"))
     def stuck(self) -> int:
@@ -126,22 +161,18 @@ class TwoStarts(base.Kind[Given]):
     def gap(self) -> Exact:
         return abs(self.objective_a - self.objective_b)
 
-    @mistake("objectives")
-    def starting_objective(self) -> list[Exact]:
-        return [run.trace[0] for run in self.runs]
+    @mistake("measuring")
+    def starting_objective(self) -> Measuring:
+        return lambda run, _: run.trace[0]
 
-    @mistake("objectives")
-    def stopped_early(self) -> list[Exact] | None:
-        early = any(run.rounds > 1 for run in self.runs)
-        return [run.trace[1] for run in self.runs] if early else None
+    def _after_one_round(self) -> Measuring | None:
+        return (lambda run, _: run.trace[1]) if any(run.rounds > 1 for run in self.runs) else None
 
-    @mistake("objectives")
-    def unsquared(self) -> list[Exact]:
-        return self._measured(rough_euclidean)
-
-    @mistake("objectives")
-    def mean_for_sum(self) -> list[Exact]:
-        return [objective / len(self.given.points) for objective in self.objectives]
+    stopped_early = mistakes.stopped_early("measuring", _after_one_round)
+    unsquared = mistakes.unsquared("measuring", lambda s: s._by(rough_euclidean))
+    mean_for_sum = mistakes.mean_for_sum(
+        "measuring", lambda s: s._by(squared_distance, len(s.given.points))
+    )
 
     @mistake("stuck")
     def both_converged(self) -> int:

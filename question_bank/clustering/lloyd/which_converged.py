@@ -1,17 +1,21 @@
 """Which partitions Lloyd's algorithm leaves as they are."""
 
 from collections.abc import Callable, Sequence
+from itertools import combinations, pairwise
 
 from byhand import kit
 from byhand.kit import Point, Shape, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.points import mean, median
-from byhand.maths.stability import Partition, Trial, trial
+from byhand.maths.stability import Trial, trial
 
-from .. import base
+from .. import base, mistakes, neat
 from .partitions import Partitions
 
 _STARTS = 12
+# Up to this many points, the means are in halves. With more, some is always a harder fraction.
+_FEW = 6
+_HALVES = neat.Shape(numbers="halves")
 
 
 class Given(kit.Givens):
@@ -33,21 +37,35 @@ def _midrange(cluster: Sequence[Point]) -> Point:
     return tuple((min(axis) + max(axis)) / 2 for axis in zip(*cluster, strict=True))
 
 
+def _plausible(
+    rng: kit.Rng, points: Sequence[Point], k: int, wanted: int
+) -> list[tuple[neat.Members, ...]]:
+    """Partitions of sorted points, by position, that take a moment's work to judge."""
+    count = len(points)
+    if len(points[0]) == 1 and count <= _FEW + 2:
+        cuttings = [
+            tuple(tuple(range(a, b)) for a, b in pairwise((0, *cuts, count)))
+            for cuts in rng.shuffled(combinations(range(1, count), k - 1))
+        ]
+        # A lone point is seldom a cluster that anyone would take for converged.
+        return rng.shuffled(sorted(cuttings, key=lambda each: min(map(len, each)) < 2)[:wanted])
+    # The partitions that runs begin and end with all look plausible.
+    found: dict[tuple[neat.Members, ...], None] = {}
+    for _ in range(_STARTS):
+        for stage in lloyd.run(points, rng.sample(points, k)).stages:
+            if not stage.update.has_empty:
+                found[tuple(sorted(stage.update.members))] = None
+        if len(found) >= wanted:
+            break
+    return rng.sample(found, wanted)
+
+
 class WhichConverged(base.Kind[Given]):
     headline = "converged"
     shapes = {
-        "easy": [
-            Shape(points=6, dimensions=1, k=2),
-            Shape(points=6, dimensions=1, k=2, setting="commute"),
-        ],
-        "medium": [
-            Shape(points=8, dimensions=1, k=3),
-            Shape(points=8, dimensions=1, k=3, setting="glucose"),
-        ],
-        "hard": [
-            Shape(points=5, dimensions=2, k=2),
-            Shape(points=5, dimensions=2, k=2, setting="depots"),
-        ],
+        "easy": base.told(Shape(points=6, dimensions=1, k=2), "commute", "parcels"),
+        "medium": base.told(Shape(points=8, dimensions=1, k=3), "glucose", "rainfall"),
+        "hard": base.told(Shape(points=5, dimensions=2, k=2), "depots", "screen-time"),
     }
 
     @classmethod
@@ -57,25 +75,40 @@ class WhichConverged(base.Kind[Given]):
                 f"{shape.points} points have too few partitions into {shape.k} to choose among. "
                 "Use at least 2 clusters, and at least 2 more points than clusters."
             )
+        given = cls._drawn(rng, shape)
+        # Left to chance, just one partition would nearly always have converged.
+        while sum(cls(given).converged) == 1 and rng.chance(0.5):
+            given = cls._drawn(rng, shape)
+        return given
+
+    @staticmethod
+    def _drawn(rng: kit.Rng, shape: Shape) -> Given:
         high = 4 * shape.points if shape.dimensions == 1 else 8
-        spots = kit.scattered(rng, shape.points, shape.dimensions, 0, high)
+        spots = kit.scattered(rng, shape.points, shape.dimensions, 1, high + 1)
         points = sorted(kit.placed(spots, shape.setting))
-        wanted = 4 if shape.k > 2 else 3
-        # Off a line the distances must be squared, which is no pleasure with quarters or fifths.
-        finest = 3 if shape.dimensions > 1 and shape.points <= 6 else 5
-        # The partitions that runs begin and end with all look plausible.
-        found: dict[Partition, None] = {}
-        for _ in range(_STARTS):
-            for stage in lloyd.run(points, rng.sample(points, shape.k)).stages:
-                if not stage.update.has_empty and kit.tidy(stage.update.centres, finest):
-                    found[tuple(sorted(stage.update.clusters))] = None
-            if len(found) >= wanted:
-                break
-        return Given(tuple(rng.sample(found, wanted)), shape.ties, shape.setting)
+        chosen = _plausible(rng, points, shape.k, 4 if shape.k > 2 else 3)
+        if shape.points <= _FEW:
+            points = list(neat.evened(points, [c for each in chosen for c in each], _HALVES))
+        partitions = (
+            tuple(sorted(tuple(sorted(points[i] for i in cluster)) for cluster in each))
+            for each in chosen
+        )
+        return Given(tuple(partitions), shape.ties, shape.setting)
 
     def fit(self, shape: Shape) -> bool:
-        untied = not any(each.assign.ties for each in self.trials)
-        return untied and len(self.trials) >= 3 and len(set(self.converged)) == 2
+        if shape.points <= _FEW:
+            alike = neat.suits(_HALVES, self.means)
+        else:
+            alike = bool(20 % neat.denominator(self.means)) and kit.tidy(
+                self.means, shape.points // 2 + 1
+            )
+        return (
+            alike
+            and len(self.trials) >= 3
+            and len(set(self.converged)) == 2
+            and not any(each.assign.ties for each in self.trials)
+            and neat.are_distinct(self.trials[0].assign.points)
+        )
 
     def _middles(self, middle: Callable[[Sequence[Point]], Point]) -> list[Point]:
         return [middle(cluster) for partition in self.given.partitions for cluster in partition]
@@ -104,9 +137,7 @@ class WhichConverged(base.Kind[Given]):
     def looks_separate(self) -> list[bool] | None:
         return [True] * len(self.trials) if not all(self.converged) else None
 
-    @mistake("means")
-    def median_for_mean(self) -> list[Point]:
-        return self._middles(median)
+    median_for_mean = mistakes.median_for_mean("means", lambda s: s._middles(median))
 
     @mistake("means")
     def midrange_for_mean(self) -> list[Point]:

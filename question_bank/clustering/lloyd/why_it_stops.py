@@ -8,6 +8,7 @@ from typing import Annotated, NamedTuple
 
 from byhand import kit
 from byhand.kit import Shape, part, step
+from byhand.kit.bank_files import notation
 
 from .. import base
 
@@ -19,6 +20,7 @@ class Line(NamedTuple):
     needs: list[str]
     # Each is a false claim and what is wrong with it.
     flaws: list[list[str]]
+    rivals: list[list[str]]
 
 
 _TEXT = Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")
@@ -109,7 +111,7 @@ class WhyItStops(base.Kind[Given]):
     def options(self) -> list[str]:
         if self.given.form != "gap":
             return self.printed
-        claims = [self.line.claim, *(claim for claim, _ in self.line.flaws)]
+        claims = [self.line.claim, *(claim for claim, _ in self.line.rivals)]
         return kit.Rng(self.given.shuffle).shuffled(claims)
 
     @step
@@ -131,7 +133,14 @@ class WhyItStops(base.Kind[Given]):
             return self.options.index(self.line.claim) + 1
         return self.number[self.line.name]
 
-    @part("text", marks=2)
+    def key_points(self) -> list[str]:
+        if self.given.form == "gap":
+            return [self.line.because]
+        return [self.flaw[1], f"It should read: {self.line.claim}"]
+
+    @part("text", marks=2, key_points=key_points)
     def explanation(self) -> str | None:
-        mended = f"{self.flaw[1]} It should read: {self.line.claim}"
-        return {"gap": self.line.because, "flaw": mended}.get(self.given.form)
+        """A value is the same for every course. The template shows it in the course's notation."""
+        return (
+            None if self.given.form == "order" else notation().filled(" ".join(self.key_points()))
+        )

@@ -6,11 +6,11 @@ from typing import Annotated
 
 from byhand import kit, limits
 from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
-from byhand.maths.exact import rough_sqrt, total
+from byhand.maths.exact import total
 from byhand.maths.means import multiple, weighted_sum
-from byhand.maths.points import dot, median, squared_distance
+from byhand.maths.points import dot, median, point, squared_distance
 
-from .. import base
+from .. import base, mistakes
 
 MOST_POINTS = 20
 
@@ -47,10 +47,19 @@ class WhyTheMean(base.Kind[Given]):
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
         limits.at_most(shape.points, MOST_POINTS, "points")
         low, high = (-3, 7) if shape.dimensions > 1 else (-2, 12) if shape.variant else (0, 20)
-        points = tuple(sorted(kit.scattered(rng, shape.points, shape.dimensions, low, high)))
-        weights = tuple(Q(rng.integer(1, 4)) for _ in points if "weighted" in shape.variant)
-        penalty = Q(rng.integer(1, 5)) if "regularised" in shape.variant else None
-        return Given(points, weights, penalty)
+        each = range(shape.points)
+        weights = [rng.integer(1, 4) if "weighted" in shape.variant else 1 for _ in each]
+        penalty = rng.integer(1, 5) if "regularised" in shape.variant else 0
+        high = max(high, low + 2 * shape.points)
+        axes: list[list[int]] = []
+        # Each coordinate of the centre is to be whole, which each axis can settle by itself.
+        while len(axes) < shape.dimensions:
+            axis = [rng.integer(low, high) for _ in each]
+            if not sum(map(int.__mul__, weights, axis)) % (sum(weights) + penalty):
+                axes.append(axis)
+        pairs = sorted(zip(zip(*axes, strict=True), weights, strict=True))
+        shown = tuple(Q(weight) for _, weight in pairs if "weighted" in shape.variant)
+        return Given(tuple(point(*p) for p, _ in pairs), shown, Q(penalty) or None)
 
     def validate(self) -> None:
         given = self.given
@@ -70,7 +79,9 @@ class WhyTheMean(base.Kind[Given]):
 
     def fit(self, shape: Shape) -> bool:
         uneven = len(self.given.weights) < 2 or len(set(self.weights)) > 1
-        return uneven and all(self.centre) and kit.tidy(self.centre, 2)
+        # A large cluster may repeat a point, or hardly any draw would do.
+        distinct = len(set(self.given.points)) >= min(shape.points, 6)
+        return uneven and distinct and all(self.centre)
 
     def identity(self) -> Hashable:
         return tuple(sorted(zip(self.given.points, self.weights, strict=True))), self.penalty
@@ -107,7 +118,7 @@ class WhyTheMean(base.Kind[Given]):
     def penalty_term(self) -> Q:
         return self.penalty * dot(self.centre, self.centre)
 
-    @part("number", marks=2, symbol="F")
+    @part("number", marks=2, symbol="<< our.objective >>")
     def minimum(self) -> Exact:
         return total(self.terms) + self.penalty_term
 
@@ -126,7 +137,7 @@ class WhyTheMean(base.Kind[Given]):
         shifts = [reach * index / 20 for index in range(-20, 21)]
         curve = [(best + shift, least + float(self.divisor) * shift * shift) for shift in shifts]
         return kit.Figure(
-            "The objective against the centre: a parabola, with its lowest point marked.",
+            "The objective against the << our.centre >>: a parabola, with its lowest point marked.",
             "chart",
             (kit.Marker((best, least), role="centre"),),
             tuple(kit.Segment(a, b) for a, b in pairwise(curve)),
@@ -150,14 +161,10 @@ class WhyTheMean(base.Kind[Given]):
     def penalty_not_added(self) -> Q | None:
         return Q(0) if self.penalty else None
 
-    @mistake("squares")
-    def unsquared(self) -> list[Q]:
-        return [rough_sqrt(square) for square in self.squares]
+    unsquared = mistakes.unsquared("squares")
 
     @mistake("centre")
     def median_for_mean(self) -> Point | None:
         return None if self.given.weights or self.penalty else median(self.given.points)
 
-    @mistake("minimum")
-    def mean_for_sum(self) -> Exact:
-        return self.minimum / len(self.weights)
+    mean_for_sum = mistakes.mean_for_sum("minimum")

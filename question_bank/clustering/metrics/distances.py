@@ -8,7 +8,7 @@ from byhand.maths import metrics
 from byhand.maths.exact import smallest
 from byhand.maths.lines import difference
 
-from .. import base
+from .. import base, mistakes
 
 _MEASURE = kit.one_of(*metrics.MEASURES, manhattan="cityblock")
 _ASKED = {
@@ -45,7 +45,7 @@ def _to_centres(chain: "Distances") -> list[kit.Label]:
 class Distances(base.Kind[Given]):
     headline = "least_distance"
     shapes = {
-        "easy": [Shape(dimensions=2, k=2)],
+        "easy": [Shape(dimensions=2, k=3)],
         "medium": [
             Shape(dimensions=2, k=3, variant="weighted"),
             Shape(dimensions=6, k=3, variant="binary"),
@@ -75,8 +75,9 @@ class Distances(base.Kind[Given]):
             )
 
     def fit(self, shape: Shape) -> bool:
-        first, last = self.nearest[0], self.nearest[-1]
-        return first != last and all(len(tied) == 1 for tied in self.closest)
+        # The sums are in the order of their roots, and far quicker to compare.
+        closest = [smallest([each.sum for each in found]) for found in self.working.values()]
+        return closest[0] != closest[-1] and all(len(tied) == 1 for tied in closest)
 
     @step
     def binary(self) -> bool:
@@ -142,12 +143,13 @@ class Distances(base.Kind[Given]):
         squares = [weight**2 for weight in self.given.weights]
         return [metrics.distance("weighted", gaps, squares).value for gaps in self.gaps]
 
-    @mistake("working")
-    def no_root(self) -> dict[str, list[metrics.Distance]]:
+    def _without_roots(self) -> dict[str, list[metrics.Distance]]:
         return {
             measure: [metrics.Distance(each.terms, each.sum, each.sum) for each in found]
             for measure, found in self.working.items()
         }
+
+    no_root = mistakes.no_root("working", _without_roots)
 
     @mistake("cityblock")
     def signs_kept(self) -> list[Q] | None:

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from byhand import kit
-from byhand.kit import Exact, Point, Shape, mistake, step
+from byhand.kit import Exact, Point, mistake, step
 from byhand.maths import medians
 from byhand.maths.points import cityblock, mean, median, rough_euclidean
 
+from .. import base, mistakes, neat
+from ..neat import Shape
 from ..runs import RunGiven, RunKind
 
 
@@ -14,21 +16,27 @@ class Given(RunGiven):
     metric: kit.Metric = "cityblock"
 
 
+def _shape(points: int, dimensions: int, rounds: int, k: int = 2, variant: str = "") -> Shape:
+    return Shape(points, dimensions, k, rounds, variant=variant, numbers="halves")
+
+
 class KMedians(RunKind[Given]):
     shapes = {
         "easy": [
-            Shape(points=6, dimensions=1, k=2, rounds=2),
-            Shape(points=7, dimensions=1, k=2, rounds=1),
-            Shape(points=6, dimensions=1, k=2, rounds=2, setting="commute"),
+            *base.told(_shape(points=7, dimensions=1, rounds=1), "calls"),
+            *base.told(_shape(points=6, dimensions=1, rounds=2), "commute"),
+            _shape(points=7, dimensions=1, rounds=3),
         ],
         "medium": [
-            Shape(points=5, dimensions=2, k=2, rounds=2),
-            Shape(points=6, dimensions=2, k=2, rounds=1),
-            Shape(points=6, dimensions=2, k=2, rounds=2, setting="depots"),
+            *base.told(_shape(points=6, dimensions=2, rounds=1), "shoppers"),
+            _shape(points=5, dimensions=2, rounds=2),
+            *base.told(_shape(points=6, dimensions=2, rounds=2), "depots")[1:],
+            _shape(points=7, dimensions=2, rounds=3),
         ],
         "hard": [
-            Shape(points=7, dimensions=2, k=3, rounds=2),
-            Shape(points=7, dimensions=2, k=2, rounds=1, variant="from-assignment"),
+            _shape(points=7, dimensions=2, rounds=1, variant="from-assignment"),
+            _shape(points=7, dimensions=2, rounds=2, k=3),
+            _shape(points=8, dimensions=2, rounds=3),
         ],
     }
 
@@ -36,9 +44,12 @@ class KMedians(RunKind[Given]):
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
         span = 5 * shape.points if shape.dimensions == 1 else 4 + 3 * shape.k
         small = sorted(kit.scattered(rng, shape.points, shape.dimensions, 0, span))
-        points = kit.placed(small, shape.setting)
+        ordered = kit.placed(small, shape.setting)
         start = rng.shuffled(i % shape.k + 1 for i in range(shape.points)) if shape.variant else ()
-        centres = () if start else sorted(rng.sample(points, shape.k))
+        # A start at one end takes more rounds.
+        among = ordered[:: rng.choice((1, -1))][: shape.k + shape.points // shape.rounds**2]
+        centres = () if start else sorted(rng.sample(among, shape.k))
+        points = neat.mixed(rng, [ordered])
         return Given(points, tuple(centres), tuple(start), shape.ties, setting=shape.setting)
 
     def validate(self) -> None:
@@ -50,7 +61,11 @@ class KMedians(RunKind[Given]):
             )
 
     def fit(self, shape: Shape) -> bool:
-        return super().fit(shape) and not set(self.centres) <= set(self.given.centres)
+        return (
+            super().fit(shape)
+            and neat.suits(shape, self.centres)
+            and not set(self.centres) <= set(self.given.centres)
+        )
 
     def distance(self, a: Point, b: Point) -> Exact:
         return cityblock(a, b)
@@ -67,17 +82,13 @@ class KMedians(RunKind[Given]):
     def mean_for_median(self) -> tuple[Point, ...]:
         return self.centres_by(mean)
 
-    @mistake("objective")
-    def squared(self) -> Exact:
-        return self.measured(lambda a, b: cityblock(a, b) ** 2)
+    squared = mistakes.squared("objective", lambda s: s.measured(lambda a, b: cityblock(a, b) ** 2))
 
     @mistake("objective")
     def euclidean(self) -> Exact | None:
         return self.measured(rough_euclidean) if len(self.centres[0]) > 1 else None
 
-    @mistake("centres")
-    def unsorted(self) -> tuple[Point, ...]:
-        return self.centres_by(medians.unsorted_median)
+    unsorted = mistakes.unsorted("centres", lambda s: s.centres_by(medians.unsorted_median))
 
     @mistake("centres")
     def lower_middle(self) -> tuple[Point, ...]:

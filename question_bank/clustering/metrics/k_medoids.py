@@ -2,39 +2,43 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
-from byhand import kit, limits
-from byhand.kit import Exact, Point, Shape, mistake, step
+from byhand import kit
+from byhand.kit import Exact, Point, mistake, step
 from byhand.maths import medians
 from byhand.maths.exact import sign
 from byhand.maths.metrics import DISTANCES
 from byhand.maths.points import cityblock, mean, median, rough_euclidean
 
-from ..paired import most_points
-from ..runs import RunGiven, RunKind
-
-
-class Given(RunGiven):
-    metric: kit.Metric = "cityblock"
+from .. import base, mistakes, neat
+from ..neat import Shape
+from ..runs import RunKind
+from .swap import Given, Swap
 
 
 class KMedoids(RunKind[Given]):
     shapes = {
         "easy": [
-            Shape(points=6, dimensions=1, k=2, rounds=2),
-            Shape(points=8, dimensions=1, k=2, rounds=1),
-            Shape(points=8, dimensions=1, k=2, rounds=1, setting="glucose"),
+            *base.told(Shape(points=8, dimensions=1, k=2, rounds=1), "glucose"),
+            *base.told(Shape(points=6, dimensions=1, k=2, rounds=2), "ages"),
+            Shape(points=8, dimensions=1, k=2, rounds=3),
         ],
         "medium": [
-            Shape(points=6, dimensions=2, k=2, rounds=2),
-            Shape(points=7, dimensions=2, k=2, rounds=1),
-            Shape(points=6, dimensions=2, k=2, rounds=2, setting="depots"),
+            *base.told(Shape(points=7, dimensions=2, k=2, rounds=1), "wells"),
+            *base.told(Shape(points=6, dimensions=2, k=2, rounds=2), "depots"),
+            Shape(points=8, dimensions=2, k=2, rounds=3),
         ],
         "hard": [
             Shape(points=6, dimensions=2, k=2, rounds=1, variant="euclidean"),
             Shape(points=6, dimensions=3, k=2, rounds=2),
+            Shape(points=8, dimensions=3, k=2, rounds=3),
         ],
     }
+
+    def __new__(cls, given: Given, **fixed: Any) -> Any:
+        """A swap shares these givens, but none of a run's chain."""
+        return Swap(given, **fixed) if given.swap else super().__new__(cls)
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
@@ -42,27 +46,34 @@ class KMedoids(RunKind[Given]):
         sizes = [3 if shape.points >= 3 * shape.k else 1] * shape.k
         while spare := shape.points - sum(sizes):
             sizes[rng.integer(0, shape.k - 1)] += min(2, spare)
-        groups = kit.blobs(rng, sizes, shape.dimensions)
-        small = [p for group in groups for p in group]
-        # A start within one group is poor enough to need a second round.
-        poor = shape.rounds > 1 and len(groups[0]) >= shape.k
-        start = kit.placed(sorted(rng.sample(groups[0] if poor else small, shape.k)), shape.setting)
-        points = kit.placed(sorted(small), shape.setting)
+        if shape.rounds > 2:
+            # Strung out, and from one end, the medoids take longer to arrive.
+            strung = kit.scattered(
+                rng, shape.points, shape.dimensions, 0, 40 if shape.dimensions == 1 else 4
+            )
+            stretch = 0 if shape.dimensions == 1 else 2
+            small = [(p[0] + stretch * i, *p[1:]) for i, p in enumerate(sorted(strung))]
+            among = small[:: rng.choice((1, -1))][: shape.k + (shape.dimensions == 1)]
+        else:
+            groups = kit.blobs(rng, sizes, shape.dimensions)
+            small = [p for group in groups for p in group]
+            # A start within one group is poor enough to need a second round.
+            among = groups[0] if shape.rounds > 1 and len(groups[0]) >= shape.k else small
+        start = kit.placed(sorted(rng.sample(among, shape.k)), shape.setting)
+        points = neat.mixed(rng, [kit.placed(small, shape.setting)])
         metric = shape.variant or "cityblock"
         return Given(points, start, (), shape.ties, setting=shape.setting, metric=metric)
 
     def validate(self) -> None:
         super().validate()
-        points = self.given.points
-        roots = self.given.metric == "euclidean" and len(points[0]) > 1
-        limits.at_most(len(points), most_points(roots), "points")
+        self.given.check_size()
 
     def fit(self, shape: Shape) -> bool:
         # A quiz may ask for sizes that force a tie; the question then states the rule.
         even = shape.dimensions == 1 and (shape.points - shape.k) % 2
-        if self.tied and not (even or shape.points < 3 * shape.k):
-            return False
-        return super().fit(shape) and self.centres != self.given.centres
+        forced = even or shape.points < 3 * shape.k or shape.rounds > 2
+        moved = super().fit(shape) and self.centres != self.given.centres
+        return moved and bool(forced or not self.tied)
 
     def distance(self, a: Point, b: Point) -> Exact:
         return DISTANCES[self.given.metric](a, b)
@@ -84,9 +95,9 @@ class KMedoids(RunKind[Given]):
         """Only a starting centre that is not a member of its cluster can cause this."""
         return any(sign(later - earlier) > 0 for earlier, later in pairwise(self.trace))
 
-    @mistake("objective")
-    def squared(self) -> Exact:
-        return self.measured(lambda a, b: self.distance(a, b) ** 2)
+    squared = mistakes.squared(
+        "objective", lambda s: s.measured(lambda a, b: s.distance(a, b) ** 2)
+    )
 
     @mistake("centres")
     def median_for_medoid(self) -> tuple[Point, ...] | None:
@@ -96,7 +107,8 @@ class KMedoids(RunKind[Given]):
     def mean_for_medoid(self) -> tuple[Point, ...]:
         return self.centres_by(mean)
 
-    @mistake("objective")
-    def other_metric(self) -> Exact | None:
+    def _by_the_other_metric(self) -> Exact | None:
         other = rough_euclidean if self.given.metric == "cityblock" else cityblock
         return self.measured(other) if len(self.centres[0]) > 1 else None
+
+    other_metric = mistakes.other_metric("objective", _by_the_other_metric)

@@ -1,19 +1,23 @@
 """How far one outlier moves the mean of a cluster, and how far its median."""
 
+from math import gcd
+from typing import Annotated
+
 from byhand import kit
 from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
 from byhand.maths import medians
 from byhand.maths.exact import sign
 from byhand.maths.points import coordinate_sum, euclidean, mean, median, point, squared_distance
 
-from .. import base
+from .. import base, mistakes, neat
 
 
 class Given(kit.Givens):
     points: kit.Points
     outlier: kit.OnePoint
-    # The point that the outlier takes the place of. Without it, the outlier joins the others.
-    replaces: kit.PointNumber = 0
+    replaces: Annotated[
+        int, kit.described(kit.PointNumber, "the point that it replaces, if any", identifies=True)
+    ] = 0
     labels: kit.Labels = ()
     setting: kit.SettingName = ""
 
@@ -21,21 +25,20 @@ class Given(kit.Givens):
 class Outlier(base.Kind[Given]):
     headline = "mean_shift"
     shapes = {
-        "easy": [Shape(points=4, dimensions=1), Shape(points=4, dimensions=1, setting="commute")],
-        "medium": [
-            Shape(points=6, dimensions=1, variant="replaced"),
-            Shape(points=6, dimensions=1, variant="replaced", setting="glucose"),
-        ],
+        "easy": base.told(Shape(points=4, dimensions=1), "commute", "parcels"),
+        "medium": base.told(Shape(points=6, dimensions=1, variant="replaced"), "glucose", "calls"),
         "hard": [
-            Shape(points=4, dimensions=2),
+            *base.told(Shape(points=4, dimensions=2), "depots", "shoppers"),
             Shape(points=5, dimensions=2),
-            Shape(points=4, dimensions=2, setting="depots"),
         ],
     }
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
-        small = kit.scattered(rng, shape.points, shape.dimensions, 1, 6 + 12 // shape.dimensions**2)
+        rough = kit.scattered(
+            rng, shape.points, shape.dimensions, 1, 28 if shape.dimensions == 1 else 9
+        )
+        small = neat.evened(rough, [tuple(range(shape.points))], neat.Shape())
         replaces = rng.integer(1, shape.points) if shape.variant else 0
         # On a plane the mean moves by whole steps; on a line it may end between them.
         origin = small[replaces - 1] if replaces else mean(small)
@@ -56,9 +59,14 @@ class Outlier(base.Kind[Given]):
             )
 
     def fit(self, shape: Shape) -> bool:
+        # On a line every new mean has a short decimal, if its size allows; off it, a root is left.
+        on_line, size = shape.dimensions == 1, len(self.after)
+        decimal = gcd(20, size) > 1 and on_line
         return (
-            kit.tidy(self.mean_before, 2 if self.given.replaces else 1)
+            neat.are_distinct(self.given.points)
             and all(20 % x.denominator == 0 for x in self.mean_after)
+            and kit.tidy(self.mean_after, 1) != decimal
+            and isinstance(self.mean_shift, Q) == on_line
             and self.mean_before != self.median_before
             and self.median_before != self.median_after
             and squared_distance(self.mean_before, self.mean_after)
@@ -129,14 +137,12 @@ class Outlier(base.Kind[Given]):
     def place_for_move(self) -> Q | None:
         return self.mean_after[0] if len(self.mean_after) == 1 else None
 
-    @mistake("mean_shift")
-    def no_root(self) -> Q | None:
-        before, after = self.mean_before, self.mean_after
-        return squared_distance(before, after) if len(before) > 1 else None
+    no_root = mistakes.no_root(
+        "mean_shift",
+        lambda s: squared_distance(s.mean_before, s.mean_after) if len(s.mean_after) > 1 else None,
+    )
 
-    @mistake("median_after")
-    def unsorted(self) -> Point:
-        return medians.unsorted_median(self.after)
+    unsorted = mistakes.unsorted("median_after", lambda s: medians.unsorted_median(s.after))
 
     @mistake("median_after")
     def median_unmoved(self) -> Point:

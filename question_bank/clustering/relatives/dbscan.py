@@ -13,7 +13,7 @@ from byhand.maths.exact import exact, sqrt
 from byhand.maths.pair_tables import Table, pair_table
 from byhand.maths.points import cityblock, mean, squared_distance
 
-from .. import base
+from .. import base, neat
 from ..paired import PairedGiven
 from . import pictures
 
@@ -57,23 +57,34 @@ class Dbscan(base.Kind[Given]):
     shapes = {
         "easy": [
             Shape(points=7, dimensions=1),
-            Shape(points=8, dimensions=1, setting="commute"),
+            *base.told(Shape(points=8, dimensions=1), "commute", "pixels"),
             Shape(points=9, dimensions=1),
         ],
         "medium": [
             Shape(points=9, dimensions=2, variant="cityblock"),
             Shape(points=7, dimensions=2, variant="table"),
         ],
-        "hard": [Shape(points=10, dimensions=2), Shape(points=10, dimensions=2, setting="depots")],
+        "hard": base.told(Shape(points=10, dimensions=2), "depots", "wells"),
     }
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
         if shape.points < 5:
             raise kit.InputError("Core, border and noise points need 5 points or more. Use more.")
+        # The number of clusters is settled first: left to chance, it would mostly be one.
+        k = rng.integer(1, max(1, (shape.points - 1) // 3))
+        for _ in range(neat.TRIES):
+            chain = cls(cls._grown(rng, shape, k))
+            if chain._has_every_role() and chain.clusters == k:
+                break
+        given = chain.given
+        points = given.points and neat.evened(given.points, chain.groups, neat.Shape())
+        return structs.replace(given, points=points)
+
+    @staticmethod
+    def _grown(rng: kit.Rng, shape: Shape, k: int) -> Given:
         radius = rng.integer(2, 4 if shape.dimensions == 1 or shape.variant == "table" else 3)
         stride = radius if shape.dimensions == 1 else radius - 1
-        k = rng.integer(1, max(1, (shape.points - 1) // 3))
         points = _patches(rng, shape.points, shape.dimensions, stride, k)
         least = 3 if shape.points < 4 * k + 1 else rng.integer(3, 4)
         rules = Given(radius=Q(radius), min_points=least)
@@ -82,15 +93,18 @@ class Dbscan(base.Kind[Given]):
         placed, metric = kit.placed(points, shape.setting), shape.variant or "euclidean"
         return structs.replace(rules, points=placed, metric=metric, setting=shape.setting)
 
+    def _has_every_role(self) -> bool:
+        return set(self.roles) == {CORE, BORDER, NOISE} and len(self.noise) <= 3 and not self.shared
+
     def validate(self) -> None:
         self.given.check()
 
     def fit(self, shape: Shape) -> bool:
-        if set(self.roles) != {CORE, BORDER, NOISE} or len(self.noise) > 3 or self.shared:
+        if not (self._has_every_role() and neat.are_distinct(self.given.points)):
             return False
         if not self.assign:
             return True
-        return kit.tidy(self.assign.centres, 5) and not (self.assign.ties or self.switched)
+        return kit.tidy(self.assign.centres, 1) and not (self.assign.ties or self.switched)
 
     @step
     def table(self) -> Table:

@@ -6,17 +6,26 @@ from typing import Annotated
 from byhand import kit
 from byhand.kit import Exact, Shape, mistake, part, step
 from byhand.maths import linkage
-from byhand.maths.exact import approximate, exact, largest
+from byhand.maths.exact import approximate, exact, largest, rough_sqrt
 from byhand.maths.pair_tables import Table, pair_table
 from byhand.maths.points import cityblock, members, squared_distance
 
-from .. import base
+from .. import base, mistakes
 from ..paired import PairedGiven
 from . import pictures
 
 Merges = tuple[linkage.Merge, ...]
-_TRIES = 12
-_LINKAGE = kit.one_of("single", "complete", "average", min="single", max="complete")
+_TRIES = 40
+_LINKAGE = kit.one_of(
+    "single",
+    "complete",
+    "average",
+    "ward",
+    min="single",
+    minimum="single",
+    max="complete",
+    maximum="complete",
+)
 Linkage = Annotated[linkage.Linkage, _LINKAGE]
 
 
@@ -29,17 +38,13 @@ class Given(PairedGiven, kw_only=True):
 class Hierarchical(base.Kind[Given]):
     headline = "largest_jump"
     shapes = {
-        "easy": [
-            Shape(points=5, dimensions=1, variant="single"),
-            Shape(points=5, dimensions=1, variant="single", setting="commute"),
-        ],
+        "easy": base.told(Shape(points=5, dimensions=1, variant="single"), "commute", "exam-marks"),
         "medium": [
             Shape(points=5, dimensions=2, variant="single-table"),
             Shape(points=5, dimensions=2, variant="complete-table"),
         ],
         "hard": [
-            Shape(points=6, dimensions=2, variant="complete"),
-            Shape(points=6, dimensions=2, variant="complete", setting="depots"),
+            *base.told(Shape(points=6, dimensions=2, variant="complete"), "depots", "leaves"),
             Shape(points=5, dimensions=2, variant="average-table"),
         ],
     }
@@ -54,7 +59,7 @@ class Hierarchical(base.Kind[Given]):
         wanted = rng.integer(2, min(4, shape.points - 2))
         for _ in range(_TRIES):
             given = cls._scattered(rng, shape)
-            if cls(given).suggested_k == wanted:
+            if (chain := cls(given)).suggested_k == wanted and chain.fit(shape):
                 break
         return given
 
@@ -65,14 +70,19 @@ class Hierarchical(base.Kind[Given]):
         points = kit.scattered(rng, shape.points, shape.dimensions, 0, reach)
         if as_table:
             return Given(distances=pair_table(points, cityblock), linkage=_LINKAGE.read(rule))
-        points = kit.placed(sorted(points), shape.setting)
+        points = kit.placed(points, shape.setting)
         return Given(
             points=points, linkage=_LINKAGE.read(rule), metric="cityblock", setting=shape.setting
         )
 
     def validate(self) -> None:
         self.given.check()
-        count = len(self.names)
+        given, count = self.given, len(self.names)
+        if given.linkage == "ward" and given.metric != "euclidean" and given.points:
+            raise kit.InputError(
+                "In metric: Ward linkage needs Euclidean distances. Leave the metric out.",
+                "metric",
+            )
         if count < 2:
             raise kit.InputError("One point leaves nothing to merge. Give at least two.")
         if self.given.k > count:
@@ -81,6 +91,9 @@ class Hierarchical(base.Kind[Given]):
     def fit(self, shape: Shape) -> bool:
         if any(merge.tied for merge in self.merges):
             return False
+        # Most averages meet a third, so all must.
+        if self.given.linkage == "average" and all(20 % h.denominator == 0 for h in self.heights):
+            return False
         *_, second, first = sorted(self.jumps)
         return first >= second + 2 and self.suggested_k < shape.points - 1
 
@@ -88,8 +101,19 @@ class Hierarchical(base.Kind[Given]):
     def k(self) -> int:
         return max(1, min(self.given.k or self.suggested_k, len(self.names)))
 
+    @property
+    def is_ward(self) -> bool:
+        return self.given.linkage == "ward"
+
+    def _squares(self) -> Table:
+        given = self.given
+        of_table = tuple(tuple(distance**2 for distance in row) for row in given.distances)
+        return of_table or pair_table(given.points, squared_distance)
+
     @step
     def table(self) -> Table:
+        if self.is_ward:
+            return tuple(tuple(square / 2 for square in row) for row in self._squares())
         return self.given.table()
 
     @step
@@ -128,21 +152,31 @@ class Hierarchical(base.Kind[Given]):
     def dendrogram(self) -> kit.Figure:
         return pictures.dendrogram(self.merges, self.names, self.k)
 
-    def _merged_by(self, rule: linkage.Linkage) -> Merges:
+    def rooted_heights(self) -> list[Exact]:
+        """Ward's heights as software gives them, which for two points is their distance."""
+        return [rough_sqrt(2 * height) for height in self.heights]
+
+    def _merged_by(self, rule: linkage.Linkage) -> Merges | None:
         """For slips, whose heights a student has only as decimals."""
+        if self.is_ward:
+            return None
         return linkage.merges(tuple(tuple(map(approximate, row)) for row in self.table), rule)
 
     @mistake("merges")
-    def other_linkage(self) -> Merges:
+    def other_linkage(self) -> Merges | None:
         return self._merged_by("complete" if self.given.linkage == "single" else "single")
 
     @mistake("merges")
-    def wrong_average(self) -> Merges:
+    def wrong_average(self) -> Merges | None:
         return self._merged_by("midway" if self.given.linkage == "average" else "average")
 
+    no_root = mistakes.no_root(
+        "table", lambda s: s._squares() if s.given.has_roots() and not s.is_ward else None
+    )
+
     @mistake("table")
-    def no_root(self) -> Table | None:
-        return pair_table(self.given.points, squared_distance) if self.given.has_roots() else None
+    def not_halved(self) -> Table | None:
+        return self._squares() if self.is_ward else None
 
     @mistake("largest_jump")
     def height_for_jump(self) -> Exact | None:

@@ -31,15 +31,16 @@ class Mixture(kit.Givens):
                 "with a row for each point and a column for each component."
             )
         weights, k = self.weights, self.components()
+        limits.at_most(k, limits.CLUSTERS, "clusters")
+        if self.centres:
+            self._check_gaussians()
+        else:
+            self._check_densities()
         if weights and (len(weights) != k or min(weights) <= 0 or sum(weights) != 1):
             raise kit.InputError(
                 f"In weights: {', '.join(map(str, weights))} will not do. Give a number above 0 "
                 f"for each component ({k} in all), adding up to 1; write a third as 1/3."
             )
-        if self.centres:
-            self._check_gaussians()
-        else:
-            self._check_densities()
 
     def _check_gaussians(self) -> None:
         variance, k = self.variance, len(self.centres)
@@ -94,4 +95,7 @@ def drawn(rng: kit.Rng, shape: Shape) -> Mixture:
     else:
         # The first component holds the low points, as a real one would.
         rows = sorted((_densities(rng, weights) for _ in points), key=lambda r: r[-1] / r[0])
+        # In order, the first point would always have much the same responsibility.
+        order = rng.shuffled(range(count))
+        points, rows = tuple(points[i] for i in order), [rows[i] for i in order]
     return Mixture(points, densities=tuple(rows), weights=weights)

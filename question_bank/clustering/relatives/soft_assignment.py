@@ -27,7 +27,8 @@ class SoftAssignment(base.Kind[Mixture]):
         ],
     }
 
-    def given_k(self) -> int:
+    @property
+    def k(self) -> int:
         return self.given.components()
 
     @classmethod

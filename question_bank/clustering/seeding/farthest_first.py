@@ -3,10 +3,10 @@
 from byhand import kit
 from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
 from byhand.maths import lloyd
-from byhand.maths.exact import rough_sqrt, total
+from byhand.maths.exact import total
 from byhand.maths.seeding import Pick, Weight, check_room, farthest_first
 
-from .. import base
+from .. import base, mistakes
 
 
 class Given(kit.Givens):
@@ -20,14 +20,8 @@ class Given(kit.Givens):
 class FarthestFirst(base.Kind[Given]):
     headline = "objective"
     shapes = {
-        "easy": [
-            Shape(points=6, dimensions=1, k=3),
-            Shape(points=6, dimensions=1, k=3, setting="commute"),
-        ],
-        "medium": [
-            Shape(points=6, dimensions=2, k=3),
-            Shape(points=6, dimensions=2, k=3, setting="depots"),
-        ],
+        "easy": base.told(Shape(points=6, dimensions=1, k=3), "commute", "exam-marks"),
+        "medium": base.told(Shape(points=6, dimensions=2, k=3), "depots", "wells"),
         "hard": [
             Shape(points=7, dimensions=2, k=4),
             Shape(points=7, dimensions=2, k=4, variant="tie"),
@@ -72,13 +66,13 @@ class FarthestFirst(base.Kind[Given]):
     def costs(self) -> tuple[Exact, ...]:
         return self.nearest.costs
 
-    @part("number", symbol="F")
+    @part("number", symbol="<< our.objective >>")
     def objective(self) -> Exact:
         return total(self.costs)
 
-    @mistake("picks")
-    def last_centre(self) -> list[Pick] | None:
-        return self._picked_by(lambda row: row[-1]) if self.k > 2 else None
+    last_centre = mistakes.last_centre(
+        "picks", lambda s: s._picked_by(lambda row: row[-1]) if s.k > 2 else None
+    )
 
     @mistake("picks")
     def summed(self) -> list[Pick] | None:
@@ -88,9 +82,7 @@ class FarthestFirst(base.Kind[Given]):
     def first_centre(self) -> list[Pick] | None:
         return self._picked_by(lambda row: row[0]) if self.k > 2 else None
 
-    @mistake("costs")
-    def unsquared(self) -> list[Q]:
-        return [rough_sqrt(cost) for cost in self.costs]
+    unsquared = mistakes.unsquared("costs")
 
     @mistake("costs")
     def old_weights(self) -> tuple[Q, ...] | None:

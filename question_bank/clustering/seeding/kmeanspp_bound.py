@@ -1,7 +1,7 @@
 """The expected objective of k-means++, and what the 8(ln k + 2) guarantee promises."""
 
 from collections.abc import Callable, Hashable
-from math import perm
+from math import lcm, perm
 from typing import Annotated
 
 import sympy
@@ -11,12 +11,13 @@ from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
 from byhand.maths import optimum, shortlist
 from byhand.maths.exact import approximate, exact, rough_sqrt, symbolic
 from byhand.maths.pair_tables import Table, pair_table
-from byhand.maths.points import point, squared_distance
+from byhand.maths.points import dot, point, squared_distance
 from byhand.maths.seeding import Seeding, check_room, expected_objective, seedings
 
-from .. import base
+from .. import base, mistakes
 
 MOST_SEEDINGS = 360
+_TRIES = 20
 _PROMISED = ("on-average", "after-lloyd", "some-run", "half-of-runs")
 _NOT_PROMISED = ("every-run", "reaches-optimum", "equals-bound", "beats-uniform")
 
@@ -36,6 +37,21 @@ def _mirrored(rng: kit.Rng, count: int, dimensions: int) -> list[Point]:
     even = rng.integer(0, 1)
     points = [*half, *((even - p[0], *p[1:]) for p in half)]
     return [p[::-1] for p in points] if rng.chance(0.5) else points
+
+
+def _triangle(rng: kit.Rng) -> list[Point]:
+    """Three points with any of several least gaps. Left to chance, it would mostly be 1."""
+    near = point(
+        *rng.shuffled(rng.choice(((0, 1), (1, 1), (0, 2), (1, 2), (2, 2), (0, 3), (1, 3))))
+    )
+    least = dot(near, near)
+    for _ in range(_TRIES):
+        (far,) = kit.scattered(rng, 1, 2, -4, 5)
+        a, b = dot(far, far), squared_distance(far, near)
+        # These sums are the totals that the chances are divided by.
+        if min(a, b) >= least and lcm(int(a + b), int(a + least), int(b + least)) <= 50 * least:
+            break
+    return [point(0, 0), near, far]
 
 
 class KmeansppBound(base.Kind[Given]):
@@ -59,7 +75,9 @@ class KmeansppBound(base.Kind[Given]):
                 f"The seedings of {count} points with k = {k} make no question to do by hand. "
                 "Use at most 5 points, and a k from 2 up that is less than that."
             )
-        if count % 2:
+        if (count, dimensions) == (3, 2):
+            small = _triangle(rng)
+        elif count % 2:
             small = list(kit.scattered(rng, count, dimensions, 0, 4))
         else:
             small = _mirrored(rng, count, dimensions)
@@ -106,7 +124,7 @@ class KmeansppBound(base.Kind[Given]):
     def expected_by_first(self) -> tuple[Q, ...] | None:
         return tuple(map(expected_objective, self.branches)) or None
 
-    @part("number", marks=3, symbol="E[F]")
+    @part("number", marks=3, symbol="E[<< our.objective >>]")
     def expected(self) -> Q | None:
         each = self.expected_by_first
         return sum(each, Q(0)) / len(each) if each else None
@@ -121,7 +139,7 @@ class KmeansppBound(base.Kind[Given]):
         best = self.best
         return shortlist.shortlist(self.given.points, self.k, best.objective) if best else None
 
-    @part("number", symbol=r"F_{\text{opt}}")
+    @part("number", symbol=r"<< our.objective >>_{\text{opt}}")
     def least(self) -> Q | None:
         return self.best.objective if self.best else None
 
@@ -141,13 +159,11 @@ class KmeansppBound(base.Kind[Given]):
     def bound(self) -> Exact:
         return exact(symbolic(self.factor) * symbolic(self.given.optimum or self.least))
 
-    @mistake("branches")
-    def uniform(self) -> list[list[Seeding]] | None:
-        return self._branches(lambda cost: Q(int(cost > 0))) or None
+    uniform = mistakes.uniform(
+        "branches", lambda s: s._branches(lambda cost: Q(int(cost > 0))) or None
+    )
 
-    @mistake("branches")
-    def unsquared(self) -> list[list[Seeding]] | None:
-        return self._branches(rough_sqrt) or None
+    unsquared = mistakes.unsquared_weights("branches", lambda s: s._branches(rough_sqrt) or None)
 
     @mistake("least")
     def best_seeding(self) -> Q | None:

@@ -7,9 +7,10 @@ from typing import Annotated
 from byhand import kit
 from byhand.kit import Point, Q, Shape, mistake, part, step
 from byhand.maths.exact import rough_sqrt
+from byhand.maths.points import cityblock, squared_distance
 from byhand.maths.seeding import Pick, Weight, check_room, follow
 
-from .. import base
+from .. import base, mistakes
 
 
 class Given(kit.Givens):
@@ -18,6 +19,7 @@ class Given(kit.Givens):
     # "either" also asks for the chance of two centres whichever comes first.
     order: Annotated[str, kit.one_of("given", "either")] = "given"
     labels: kit.Labels = ()
+    metric: kit.Metric = "euclidean"
 
 
 class KmeansppSequence(base.Kind[Given]):
@@ -54,7 +56,11 @@ class KmeansppSequence(base.Kind[Given]):
     def fit(self, shape: Shape) -> bool:
         # No rarer than a blind guess would make it, give or take, or rounding would swallow it.
         likely = 2 * self.probability * shape.points**shape.k >= 1
-        return likely and all(pick.total <= 40 * shape.points for pick in self.picks)
+        # Nearly all chances are no short decimals, so none may be.
+        alike = (
+            all(20 % pick.probability.denominator for pick in self.picks[:1]) or shape.points < 4
+        )
+        return likely and alike and all(pick.total <= 40 * shape.points for pick in self.picks)
 
     def identity(self) -> Hashable:
         return tuple(sorted(self.given.points)), self.given.centres, self.given.order
@@ -64,7 +70,10 @@ class KmeansppSequence(base.Kind[Given]):
         return first, *(pick.probability for pick in picks)
 
     def _weighed_by(self, weight: Weight) -> list[Pick]:
-        return follow(self.given.points, self.given.centres, weight)
+        return follow(self.given.points, self.given.centres, weight, self._squared)
+
+    def _squared(self, a: Point, b: Point) -> Q:
+        return squared_distance(a, b) if self.given.metric == "euclidean" else cityblock(a, b) ** 2
 
     @step
     def picks(self) -> list[Pick]:
@@ -80,8 +89,9 @@ class KmeansppSequence(base.Kind[Given]):
 
     @step
     def swapped(self) -> list[Pick]:
-        either = self.given.order == "either"
-        return follow(self.given.points, self.given.centres[::-1]) if either else []
+        given = self.given
+        either = given.order == "either"
+        return follow(given.points, given.centres[::-1], min, self._squared) if either else []
 
     @step
     def swapped_chances(self) -> tuple[Q, ...]:
@@ -99,21 +109,19 @@ class KmeansppSequence(base.Kind[Given]):
     def forgot_first(self) -> Q:
         return prod(self.chances[1:], start=Q(1))
 
-    @mistake("picks")
-    def unsquared(self) -> list[Pick]:
-        return self._weighed_by(lambda row: rough_sqrt(min(row)))
+    unsquared = mistakes.unsquared_weights(
+        "picks", lambda s: s._weighed_by(lambda row: rough_sqrt(min(row)))
+    )
 
-    @mistake("picks")
-    def last_centre(self) -> list[Pick] | None:
-        return self._weighed_by(lambda row: row[-1]) if self.k > 2 else None
+    last_centre = mistakes.last_centre(
+        "picks", lambda s: s._weighed_by(lambda row: row[-1]) if s.k > 2 else None
+    )
 
     @mistake("picks")
     def old_weights(self) -> list[Pick] | None:
         return self._weighed_by(lambda row: row[0] if all(row) else Q(0)) if self.k > 2 else None
 
-    @mistake("picks")
-    def uniform(self) -> list[Pick]:
-        return self._weighed_by(lambda row: Q(int(all(row))))
+    uniform = mistakes.uniform("picks", lambda s: s._weighed_by(lambda row: Q(int(all(row)))))
 
     @mistake("either_order")
     def doubled(self) -> Q | None:
