@@ -120,6 +120,8 @@ def test_each_ready_made_quiz_makes_papers(tmp_path, name, level):
     made = byhand.sheet(name, level=level, out=tmp_path, **options)
     assert len(made.record.papers[2].questions) >= 4
     assert made.record.formula_sheet
+    if not level:
+        assert all(part.marks % 0.5 == 0 for problem in problems(made) for part in problem.parts)
 
 
 class TestCorrections:
@@ -229,3 +231,9 @@ def test_a_tolerance_that_passes_a_known_mistake_is_reported(run):
     assert not told
     run(f'{question}ask = "objective"\ntolerance = 4', notify=told.append)
     assert "known mistake in lloyd-round-1.objective" in told[0]
+
+
+def test_own_numbers_too_many_to_draw_get_the_levels_shape_in_a_make_up(run, tmp_path):
+    first = run(f'{ROUND}given = {{ points = {list(range(40))}, centres = "0, 7" }}')
+    late = byhand.sheet(make_up=[first.folder], formats="md", out=tmp_path / "late")
+    assert len(problems(late)[0].given["points"]) < 10

@@ -162,7 +162,7 @@ def sheet(
     if add_to and any((*asked, *looks.values(), *needs.values())):
         raise InputError("--add-to takes the quiz and its layout from the record. Leave those out.")
     folder = target(Path(out) if out else None, force)
-    with staged(folder, force) as stage:
+    with staged(folder, force, notify) as stage:
         bank, students = Bank(listed(banks)), _class_list(roster, columns, notify)
         sittings = [records.load(Path(path)) for path in listed(make_up)]
         common = {"bank": bank, "sittings": sittings, "scratch": stage / WAITING}
@@ -207,7 +207,7 @@ def reprint(
     """Write an earlier run again, with the wording and marks of `quiz` if that is given."""
     names = named_formats(listed(formats or DEFAULT))
     folder = target(Path(out) if out else None, force, "reprint")
-    with staged(folder, force) as stage:
+    with staged(folder, force, notify) as stage:
         stored, students = records.load(Path(record)), _class_list(roster, columns, notify)
         known = needed_columns(stored.arrangements)
         if quiz:

@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec import structs
+
 from byhand.authoring.bank import Bank
 from byhand.classroom.make_up import stored_quiz
 from byhand.classroom.papers import Notify, Setter, Student, check_size, dealt_version
-from byhand.classroom.quiz import slots
+from byhand.classroom.quiz import Slot, slots
 from byhand.errors import InputError, quoted
 from byhand.record.run import Paper, Record
+
+_PAPERS_COMPARED = 20
 
 
 def newcomers(record: Record, students: Sequence[Student], notify: Notify) -> list[Student]:
@@ -33,6 +37,16 @@ def newcomers(record: Record, students: Sequence[Student], notify: Notify) -> li
     return new
 
 
+def _as_printed(slot: Slot, papers: Sequence[Paper]) -> Slot:
+    """With the stored papers' parts and marks, whatever its kind would now choose."""
+    problems = [next(q for q in paper.questions if q.id == slot.id) for paper in papers]
+    marks, *others = ({part.name: part.marks for part in q.parts} for q in problems)
+    if any(other != marks for other in others):
+        return slot
+    ask = slot.question.ask if problems[0].options else tuple(marks)
+    return slot._replace(question=structs.replace(slot.question, ask=ask), printed_marks=marks)
+
+
 def late_papers(
     record: Record,
     students: Sequence[Student],
@@ -51,15 +65,8 @@ def late_papers(
             Paper(id=id, name=name, version=version, questions=held[version])
             for (id, name), version in zip(students, dealt, strict=True)
         ]
-    quiz = stored_quiz(record)
-    marks = {q.id: {part.name: part.marks for part in q.parts} for q in first.questions}
-    questions = [s._replace(printed_marks=marks[s.id]) for s in slots(quiz, bank, record.seed)]
+    quiz, sample = stored_quiz(record), record.papers[:_PAPERS_COMPARED]
+    questions = [_as_printed(slot, sample) for slot in slots(quiz, bank, record.seed)]
     setter = Setter(quiz, questions, bank, record.seed, sittings, notify)
     by_id = setter.problems([student.id for student in students], scratch)
-    papers = [Paper(id=id, name=name, questions=by_id[id]) for id, name in students]
-    if papers[0].marks != first.marks:
-        raise InputError(
-            f"A new paper would have {papers[0].marks} marks, and the stored ones have "
-            f"{first.marks}, as a kind has changed since. Use --make-up for the late students."
-        )
-    return papers
+    return [Paper(id=id, name=name, questions=by_id[id]) for id, name in students]

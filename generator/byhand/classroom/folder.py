@@ -5,7 +5,7 @@ import os
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from itertools import count
@@ -13,6 +13,7 @@ from pathlib import Path
 
 from byhand.classroom.records import RECORD, load
 from byhand.errors import InputError
+from byhand.formats.pages.layout import ignore
 
 FEEDBACK = "feedback"
 # Starts the name of whatever a run makes only for itself.
@@ -26,10 +27,8 @@ _DOCUMENTS = (
     *("answer-sheets.pdf", "answer-sheets-key.pdf"),
 )
 _MARKS = (FEEDBACK, "gradebook.csv", "gradebook-left-out.csv")
-_OF_ONE_SITTING = (
-    *("responses.csv", "responses.xlsx", "desk.csv", "crops"),
-    *("marks.csv", "to-settle.csv", "report.html", *_MARKS),
-)
+_TYPED_IN = ("responses.csv", "responses.xlsx", "desk.csv")
+_OF_ONE_SITTING = (*_TYPED_IN, "crops", "marks.csv", "to-settle.csv", "report.html", *_MARKS)
 
 
 def _unused(path: Path) -> Path:
@@ -122,9 +121,9 @@ def _move_back(source: Path, destination: Path) -> None:
         destination.rename(source)
 
 
-def _move_in(stage: Path, folder: Path) -> None:
+def _carry_out(moves: list[tuple[Path, Path]], stage: Path) -> None:
     with ExitStack() as undo:
-        for source, destination in _moves(stage, folder):
+        for source, destination in moves:
             _make(destination.parent, undo)
             # Noted first, as Ctrl-C may come just after the move.
             undo.callback(_move_back, source, destination)
@@ -158,7 +157,9 @@ def _alone_in(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def staged(folder: Path, force: bool = True) -> Iterator[Path]:
+def staged(
+    folder: Path, force: bool = True, notify: Callable[[str], None] = ignore
+) -> Iterator[Path]:
     """A scratch folder whose files move into `folder` only if the block succeeds.
 
     Without `force`, a folder that another run has filled meanwhile is refused.
@@ -173,4 +174,7 @@ def staged(folder: Path, force: bool = True) -> Iterator[Path]:
         with _alone_in(folder):
             if not force:
                 _check_empty(folder)
-            _move_in(stage, folder)
+            _carry_out(moves := _moves(stage, folder), stage)
+        for source, destination in moves:
+            if source.parent == folder and source.name in _TYPED_IN:
+                notify(f"The old {source.name} is now {destination}.")

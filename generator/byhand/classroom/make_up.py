@@ -9,15 +9,16 @@ import msgspec
 from msgspec import structs
 
 from byhand import parallel
-from byhand.authoring.bank import Bank
-from byhand.authoring.drawing import fingerprint
+from byhand.authoring.bank import Bank, Entry
+from byhand.authoring.drawing import draw, fingerprint
 from byhand.authoring.finishing import solved
 from byhand.authoring.kind import Kind
-from byhand.authoring.shapes import used_values
+from byhand.authoring.rng import Rng
+from byhand.authoring.shapes import choose_shape, used_values
 from byhand.classroom.questions import Avoid
 from byhand.classroom.quiz import Question, Quiz
 from byhand.errors import InputError
-from byhand.record.problem import Problem
+from byhand.record.problem import Level, Problem
 from byhand.record.run import Paper, Record, distinct_papers
 
 _PAPERS_A_CORE = 200
@@ -48,6 +49,16 @@ def stored_quiz(record: Record) -> Quiz:
     )
 
 
+def _sizes_like(problem: Problem, entry: Entry, level: Level) -> dict[str, int]:
+    """Those of an instructor's own numbers, if the kind can draw them."""
+    with suppress(InputError):
+        sizes, fields = solved(entry, problem.given).chain.sizes(), used_values(entry)
+        wanted = {name: size for name, size in sizes.items() if size and name in fields}
+        draw(entry, rng := Rng(problem.id), choose_shape(entry, level, rng, wanted))
+        return wanted
+    return {}
+
+
 def make_up_quiz(record: Record, bank: Bank, notify: Callable[[str], None]) -> Quiz:
     quiz, questions = stored_quiz(record), []
     for question, (_, problem) in zip(quiz.questions, stored_questions(record), strict=True):
@@ -55,9 +66,7 @@ def make_up_quiz(record: Record, bank: Bank, notify: Callable[[str], None]) -> Q
             notify(f"Question {problem.id} is a one-off, so it comes again as it was.")
         elif not problem.shape:
             notify(f"Question {problem.id} had your own numbers, so it gets drawn ones.")
-            entry = bank.entry(problem.kind)
-            sizes, fields = solved(entry, problem.given).chain.sizes(), used_values(entry)
-            shape = {name: size for name, size in sizes.items() if size and name in fields}
+            shape = _sizes_like(problem, bank.entry(problem.kind), question.level)
             question = structs.replace(question, shape=shape, given=None)
         questions.append(question)
     return structs.replace(quiz, questions=tuple(questions))
@@ -87,7 +96,7 @@ def avoiding(
     sittings: Sequence[Record],
     given_away: frozenset[str],
     bank: Bank,
-    draw: Callable[[Avoid, str], object],
+    draw_paper: Callable[[Avoid, str], object],
     notify: Callable[[str], None],
 ) -> Avoid:
     """Every earlier problem and, while enough are left, every idea behind an earlier statement."""
@@ -99,7 +108,7 @@ def avoiding(
     strict = Avoid(frozenset(revealed), frozenset(earlier))
     for avoid in (strict, strict._replace(revealed=given_away)):
         with suppress(InputError):
-            draw(avoid, "1")
+            draw_paper(avoid, "1")
             if avoid is not strict:
                 notify("The first sitting used most statements, so some come again in new company.")
             return avoid

@@ -79,6 +79,8 @@ def _shape(wanted: dict[str, Any], entries: list[Entry]) -> dict[str, Any]:
     fields = {n: v for kind in kinds for n, v in kind.shapes["medium"][0].fields().items()}
     fields = {name: value for name, value in fields.items() if name not in ruled}
     for key, value in wanted.items():
+        if isinstance(fields.get(key), int) and re.fullmatch(r"[0-9]{1,9}", str(value)):
+            value = wanted[key] = int(value)
         is_input = any(key in kind.given_type.inputs() for kind in kinds) and key not in ruled
         if is_input and not isinstance(fields.get(key), str | type(value)):
             raise InputError(
