@@ -6,6 +6,7 @@ from statistics import median
 
 from byhand.checks.faults import Fault, exceeds
 from byhand.checks.steps import early_answers
+from byhand.maths.exact import leaves
 from byhand.record.effort import Effort, effort
 from byhand.record.problem import Problem
 
@@ -34,7 +35,7 @@ class Versions:
         for part in problem.parts:
             if part.name not in self._facts and not part.key_points:
                 self._answers[part.name][part.typed] += 1
-                if isinstance(problem.answers[part.name], int):
+                if [type(entry) for entry in leaves(problem.answers[part.name])] == [int]:
                     self._few.add(part.name)
         self._early.update(early_answers(problem))
         fields = (f"{name} {value}" for name, value in (problem.shape or {}).items() if value)
