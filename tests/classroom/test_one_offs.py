@@ -64,6 +64,13 @@ def test_one_offs_are_marked_by_the_usual_rules(run, picture, tmp_path):
     assert not [message for message in told if "follow-through" in message]
 
 
+def test_a_rounded_key_accepts_the_exact_value(run):
+    [problem] = run('[[question]]\ntext = "x"\nanswer = 5.83').record.papers[0].questions
+    typed = ("35/6", "5.83", "5.84", "41/7")
+    verdicts = [byhand.mark(problem, {"answer": text})["answer"].verdict for text in typed]
+    assert verdicts == ["right", "right", "wrong", "wrong"]
+
+
 def test_a_picture_is_stored_once_and_outlives_its_file(run, picture, tmp_path):
     made = run(QUIZ, versions=3)
     assert (made.folder / "record.json").read_bytes().count(base64.b64encode(picture)) == 1

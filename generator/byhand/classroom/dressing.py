@@ -56,10 +56,11 @@ def _ruled(problem: Problem, part: Part, marks: float, question: Question) -> Pa
     """A choice may be docked, and earns nothing for being a known mistake."""
     its, is_typed = type_of(part), not problem.options
     is_choice = (question.penalty or question.mistake_share) and is_a_choice(Asked(problem, part))
+    tolerance = question.tolerance or (part.tolerance if question.one_off else None)
     return structs.replace(
         part,
         marks=marks,
-        tolerance=question.tolerance if its.is_exact and is_typed else None,
+        tolerance=tolerance if its.is_exact and is_typed else None,
         entry_marks=question.entry_marks and its.has_entries and is_typed,
         mistake_share=0 if is_choice or not problem.mistakes else question.mistake_share,
         penalty=question.penalty if is_choice else 0,

@@ -77,6 +77,8 @@ def _part(values: dict[str, Any], id: str, source: Source) -> OwnPart:
     elif "right" in values:
         raise InputError("It has right but no options. Add options, or use answer for a number.")
     elif "answer" in values:
+        decimal = re.fullmatch(r"[-−]?\d*[.,](\d+)", str(values["answer"]).strip())
+        values["decimals"] = len(decimal[1]) if decimal else 0
         values["answer"] = _number(values["answer"])
     if "key_points" in values and values.keys() & {"answer", "options"}:
         raise InputError("key_points are for an answer in words. Leave them or the answer out.")

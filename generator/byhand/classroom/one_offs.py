@@ -14,7 +14,7 @@ from byhand.escaping import markdown_text
 from byhand.reading.numbers import read_stored
 from byhand.record.figure import Figure
 from byhand.record.marks import stored
-from byhand.record.problem import LETTERS, Label, Part, Problem, Step
+from byhand.record.problem import LETTERS, Label, Part, Problem, Step, Tolerance
 from byhand.record.run import OWN
 from byhand.writing.numbers import places_for
 
@@ -27,6 +27,9 @@ def _part(own: OwnPart, solution: str, precision: int) -> tuple[Part, Any]:
     if own.answer is not None:
         value = read_stored(own.answer)
         part = structs.replace(part, type="number", places=places_for(value, precision))
+        # A key of 5.83 may itself be rounded, and 35/6 is then no less right.
+        if own.decimals >= (part.places or 0):
+            part = structs.replace(part, tolerance=Tolerance(f"1/{2 * 10**own.decimals}"))
     elif isinstance(own.right, tuple):
         value = tuple(place in own.right for place in range(1, len(labels) + 1))
         prompt = f"{own.text} Tick all that apply.".lstrip()

@@ -35,8 +35,9 @@ class OwnPart(Struct, frozen=True, kw_only=True, omit_defaults=True):
     hint: str = ""
     key_points: tuple[str, ...] = ()
     marks: Marks | None = None
-    # An exact number.
+    # An exact number, and its decimal places if it was written as a decimal.
     answer: str | None = None
+    decimals: int = 0
     options: tuple[str, ...] = ()
     # The right option's place from 1, or a list of places where any number may be ticked.
     right: int | tuple[int, ...] = 0
