@@ -29,7 +29,7 @@ def example_text(subject: str, name: str) -> str:
 def _in_prose(values: str) -> str:
     """A formula for each value, since "0,1/10,0.5" is hard to read as one. "1,0;0,1" is a matrix."""
     if ";" in values:
-        rows = values.replace(",", "&").replace(";", r"\\")
+        rows = values.replace(",", "&").replace(";", r"\cr ")
         return rf"$\begin{{bmatrix}}{rows}\end{{bmatrix}}$"
     formulas = [f"${value}$" for value in _VALUE.findall(values)]
     return (" and " if len(formulas) == 2 else ", ").join(formulas)

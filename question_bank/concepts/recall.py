@@ -32,7 +32,7 @@ class Recall(Concept[Given]):
         led = zip(self._leads(), self.items, strict=True)
         return " ".join(lead + prompt.answer for lead, prompt in led)
 
-    @part("text", marks=lambda s: 3 * len(s.items))
+    @part("text", marks=lambda s: 3 * len(s.items), key_points=key_points)
     def answer(self) -> str:
         """A value is the same for every course. The template shows it in the course's notation."""
         return notation().filled(self.model_answer())

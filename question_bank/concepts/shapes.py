@@ -23,7 +23,7 @@ class Shape(kit.BaseShape, frozen=True):
     form: Literal["", "stem", "statements"] = ""
 
     @classmethod
-    def upgraded(cls, fields: dict[str, int | str]) -> dict[str, int | str]:
+    def upgraded(cls, fields: kit.ShapeFields) -> kit.ShapeFields:
         """Release 0.1 stored the difficulty as 1, 2 or 3 `rounds`."""
         if "rounds" not in fields:
             return fields

@@ -1,41 +1,23 @@
 """Every number in an example, worked out again by brute force with plain fractions."""
 
-import re
 from fractions import Fraction
 from itertools import combinations, pairwise, product
 from math import dist, log
 from statistics import median
 
 import pytest
-from byhand.question_bank.concepts.items import PLACEHOLDER, examples, statements, stems
+from byhand.question_bank.concepts.examples import examples
+from byhand.question_bank.concepts.library import Library
 from scipy.cluster.hierarchy import linkage
 from scipy.stats import norm
 from sklearn.cluster import DBSCAN
 from sklearn.metrics import rand_score, silhouette_samples, silhouette_score
 from sklearn.metrics.pairwise import rbf_kernel
 
+from example_values import Values, assert_cited_and_checked, flat, parse
 
-def parse(text):
-    """A list of points. A number is a point with one coordinate."""
-    rows = re.findall(r"\(([^)]*)\)", text) or text.split(",")
-    return [tuple(map(Fraction, row.split(","))) for row in rows]
-
-
-def flat(value):
-    if isinstance(value, list | tuple):
-        return [number for entry in value for number in flat(entry)]
-    return [value]
-
-
-class Values:
-    """An example's values, which remembers those that a check has used."""
-
-    def __init__(self, example):
-        self.example, self.used = example, {"text"}
-
-    def __getattr__(self, name):
-        self.used.add(name)
-        return parse(self.example[name])
+EXAMPLES = examples("clustering")
+ITEMS = Library().every("statements", "stems")
 
 
 def one(points):
@@ -349,20 +331,16 @@ CHECKS = {
 # fmt: on
 
 
-@pytest.mark.parametrize("name", examples())
+@pytest.mark.parametrize("name", EXAMPLES)
 def test_the_printed_numbers_are_the_checked_ones(name):
-    example = examples()[name]
-    values = Values(example)
+    values = Values(EXAMPLES[name])
     for worked_out, said in CHECKS[name](values):
         assert flat(worked_out) == flat(said)
-    assert values.used == set(example)
-    assert {"text", *PLACEHOLDER.findall(example["text"])} == set(example)
-    assert not re.search(r"(?<!\^)\d", example["text"])
+    values.assert_all_checked()
 
 
 def test_every_false_statement_has_an_example_and_every_example_a_use():
-    assert all(statement.example for statement in statements().values() if not statement.true)
-    assert {s.example for s in statements().values()} - {""} == set(examples()) == set(CHECKS)
+    assert_cited_and_checked("clustering", CHECKS)
 
 
 @pytest.mark.parametrize(
@@ -370,7 +348,7 @@ def test_every_false_statement_has_an_example_and_every_example_a_use():
     [("objective-sequence", "falling", "trace"), ("optima-possible", "by-k", "optima")],
 )
 def test_a_possible_sequence_really_occurs(stem, example, value):
-    assert parse(stems()[stem].right.strip("$")) == parse(examples()[example][value])
+    assert parse(ITEMS[stem].right.strip("$")) == parse(EXAMPLES[example][value])
 
 
 def test_a_point_can_leave_a_cluster_and_come_back():
@@ -385,6 +363,6 @@ def test_a_point_can_leave_a_cluster_and_come_back():
 
 
 def test_listed_values_are_printed_one_by_one():
-    assert "$0$, $1/10$, $9/10$" in statements()["plus-squared"].illustration
-    assert "$(1,3)$ and $(4,5)$" in statements()["squares-keep-nearest"].illustration
-    assert r"$\lbrace 0,1,2\rbrace$" in statements()["equal-sizes"].illustration
+    assert "$0$, $1/10$, $9/10$" in ITEMS["plus-squared"].illustration
+    assert "$(1,3)$ and $(4,5)$" in ITEMS["squares-keep-nearest"].illustration
+    assert r"$\lbrace 0,1,2\rbrace$" in ITEMS["equal-sizes"].illustration

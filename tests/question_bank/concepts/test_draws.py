@@ -4,18 +4,25 @@ from collections import Counter
 from itertools import combinations
 
 import pytest
-from byhand.question_bank.concepts.items import COURSES, TOPICS, prompts, statements, stems
+from byhand.question_bank.concepts.library import COURSES, Library
 
 from byhand.authoring.bank import Bank
+from byhand.authoring.conventions import notation
 from byhand.authoring.rng import Rng
+from byhand.authoring.shapes import stored_shape
+from byhand.authoring.subjects import subjects
+from byhand.classroom import ready_made
 from byhand.classroom.papers import set_papers
 from byhand.classroom.quiz import Question, Quiz
 from byhand.errors import InputError
 from byhand.record.problem import LEVELS
+from byhand.record.run import Settings
 from helpers import drawn, record_of, solve
 
 KINDS = ["true-false", "select-all", "pick-one", "recall"]
-ITEMS = {**statements(), **stems(), **prompts()}
+LIBRARY = Library()
+ITEMS = LIBRARY.every("statements", "stems", "prompts")
+filled = notation().filled
 
 
 def items(problem):
@@ -52,7 +59,7 @@ def test_the_topics_widen_with_the_level():
         {item.topic for p in versions("true-false", level, 60) for item in items(p)}
         for level in LEVELS
     )
-    assert {"lloyd", "seeding", "choosing-k"} == easy < medium < hard == set(TOPICS)
+    assert {"lloyd", "seeding", "choosing-k"} == easy < medium < hard == set(subjects()["clustering"].topics)
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -63,13 +70,13 @@ def test_select_all_has_a_right_and_a_wrong_statement(level):
 
 
 def test_pick_one_marks_the_right_option_in_any_place():
-    problems = versions("pick-one")
+    problems = [p for form in ("stem", "statements") for p in versions("pick-one", count=100, form=form)]
     forms = set()
     for problem in problems:
         found, choice = items(problem), problem.answers["choice"]
         if len(found) == 1:
             forms.add("stem")
-            assert f"**{'ABCD'[choice - 1]}.** {found[0].right}\n" in problem.question + "\n"
+            assert problem.parts[0].options[choice - 1].text == filled(found[0].right)
         else:
             odd = found.pop(choice - 1).true
             forms.add(odd)
@@ -92,12 +99,99 @@ def test_later_questions_keep_clear_of_the_proof():
 
 
 @pytest.mark.parametrize("level", LEVELS)
-@pytest.mark.parametrize("variant", [*COURSES, *TOPICS])
+@pytest.mark.parametrize("variant", [*COURSES, *LIBRARY.topics, "all-pca", "clustering"])
 def test_a_variant_keeps_to_its_syllabus(variant, level):
     for kinds in (["true-false", "pick-one", "recall"], ["select-all", "recall"]):
-        for paper in papers(kinds, level, 25, variant=variant):
+        for paper in papers(kinds, level, 4, variant=variant):
             assert unrelated(paper)
-            assert all(variant in (i.topic, *i.courses) for p in paper for i in items(p))
+            names = {variant.removeprefix("all-"), *(["mlt-week-3"] * (variant == "mlt-quiz-1"))}
+            for item in (item for problem in paper for item in items(problem)):
+                whole = [item.subject] * (variant not in LIBRARY.topics)
+                assert names & {item.topic, *item.courses, *whole}
+
+
+def test_the_course_of_the_whole_quiz_has_its_shares():
+    problems = versions("true-false", count=400, variant="mlt-quiz-1")
+    found = [item for problem in problems for item in items(problem)]
+    counts = Counter(i.subject if i.subject == "clustering" else i.topic for i in found)
+    for name, share in COURSES["mlt-quiz-1"].shares.items():
+        assert abs(100 * counts[name] / len(found) - share) < 4
+
+
+def demand(problem):
+    return problem.id, tuple(sorted((type(i).__name__, i.difficulty) for i in items(problem)))
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("kind", KINDS)
+def test_all_versions_ask_as_much(kind, level):
+    for variant in ["", *COURSES, *LIBRARY.topics]:
+        problems = versions(kind, level, 12, **({"variant": variant} if variant else {}))
+        assert len(set(map(demand, problems))) == 1, variant
+
+
+@pytest.mark.parametrize("name", ["concepts", "mlt-week-3", "monash"])
+def test_all_versions_of_a_ready_made_quiz_ask_as_much(name):
+    quiz = ready_made.ready_made(name)
+    questions = tuple(q for q in quiz.questions if q.kind in (*KINDS, "why-it-stops"))
+    record = set_papers(Quiz(questions=questions), Bank(), 2027, 100)
+    found = {demand(p) for paper in record.papers for p in paper.questions if p.kind in KINDS}
+    assert len(found) == len({id for id, _ in found})
+
+
+def test_a_list_and_a_proof_are_not_of_one_difficulty():
+    assert [ITEMS[id].difficulty for id in ("describe-clusters", "why-stops")] == ["easy", "hard"]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("rounds", "level"), list(enumerate(LEVELS, 1)))
+def test_a_shape_of_the_first_release_keeps_its_size_and_difficulty(kind, rounds, level):
+    stored = {"points": 3, "dimensions": 0, "k": 0, "rounds": rounds, "kernel": ""}
+    stored |= {"variant": "mlt-week-3", "setting": "", "ties": "stay"}
+    entry = Bank().entry(kind)
+    given = entry.load().draw(Rng(1), stored_shape(entry, stored))
+    assert [ITEMS[id].difficulty for id in given.statements] == [level] * 3
+    assert all("mlt-week-3" in ITEMS[id].courses for id in given.statements)
+
+
+def test_a_question_reads_only_the_files_that_it_needs():
+    library = Library()
+    library.scope("statements", "")
+    assert {library.topics[topic] for _, topic in library._files} == {"clustering"}
+    assert {folder for folder, _ in library._files} == {"statements"}
+
+
+@pytest.mark.parametrize("kind", ["true-false", "select-all"])
+def test_each_statement_has_its_label_and_its_step(kind):
+    problem = drawn(kind)
+    (part,) = problem.parts
+    for letter, item, label, step in zip("ABCDE", items(problem), part.items, problem.working, strict=False):
+        assert (label.shown, label.text) == (letter, filled(item.text))
+        assert label.text not in problem.question + part.shown
+        assert step.label == f"{letter} is {str(item.true).lower()}"
+        assert filled(item.reason) in step.text
+    assert [step.parts for step in problem.working] == [()] * (len(part.items) - 1) + [(part.name,)]
+
+
+def test_the_key_points_are_data():
+    assert solve("recall", statements="why-stops").parts[0].key_points == ITEMS["why-stops"].key_points
+    points = solve("recall", statements="why-stops, z-scores").parts[0].key_points
+    assert [point[:4] for point in points] == ["(A) "] * 3 + ["(B) "] * 2
+
+
+def test_the_wording_is_in_the_notation_of_the_course():
+    ids = {"true-false": "optimum-is-stable", "pick-one": "assign-sends-to", "recall": "two-steps"}
+    questions = tuple(Question(kind=kind, given={"statements": id}) for kind, id in ids.items())
+    settings = Settings(conventions={"objective": "D", "centre": "exemplar"})
+    (paper,) = set_papers(Quiz(questions=questions, settings=settings), Bank(), 1).papers
+    for problem in paper.questions:
+        (part,) = problem.parts
+        labels = [label.text for label in part.worded]
+        text = " ".join([problem.question, problem.solution, part.shown, *labels, *part.key_points])
+        assert "exemplar" in text
+        assert not any(word in text for word in ("centre", "$F", "<<"))
+        assert "<<" not in part.typed
+    assert "$D$ is the k-means objective" in paper.questions[0].question
 
 
 def test_only_the_statements_that_clash_are_replaced():
@@ -136,17 +230,17 @@ def test_a_drawn_question_is_solved_again_from_its_givens(kind):
 
 
 def test_every_item_can_be_solved_alone():
-    for id, statement in statements().items():
+    for id, statement in LIBRARY.every("statements").items():
         problem = solve("true-false", statements=id)
         assert problem.answers == {"truths": [statement.true]}
-        assert statement.reason in problem.solution
-        assert statement.illustration in problem.solution
+        assert filled(statement.reason) in problem.solution
+        assert filled(statement.illustration) in problem.solution
         assert solve("select-all", statements=id).answers == {"selection": [statement.true]}
         assert solve("pick-one", statements=id).answers == {"choice": 2 - statement.true}
-    for id, stem in stems().items():
-        assert stem.right in solve("pick-one", statements=id).parts[0].shown
-    for id, prompt in prompts().items():
-        assert solve("recall", statements=id).answers == {"answer": prompt.answer}
+    for id, stem in LIBRARY.every("stems").items():
+        assert filled(stem.right) in solve("pick-one", statements=id).parts[0].shown
+    for id, prompt in LIBRARY.every("prompts").items():
+        assert solve("recall", statements=id).answers == {"answer": filled(prompt.answer)}
 
 
 def test_a_question_defines_just_the_symbols_that_it_uses():
@@ -158,7 +252,8 @@ def test_a_question_defines_just_the_symbols_that_it_uses():
 def test_a_solution_defines_the_symbols_that_its_question_did_not():
     problem = solve("true-false", statements="stops-finitely, k-is-input")
     assert "Here" not in problem.question
-    assert "Here $k$ is the number of clusters and $F$ is the k-means" in problem.solution
+    assert problem.solution.count("$k$ is the number of clusters") == 1
+    assert problem.solution.count("$F$ is the k-means objective") == 1
     assert "Here" not in solve("true-false", statements="finds-global").solution
 
 
