@@ -101,7 +101,9 @@ class Dealer(NamedTuple):
     def statements(self, truths: Callable[[], Sequence[bool]]) -> tuple[str, ...]:
         """With the truth values that `truths` draws. It draws again if they run out."""
         wanted = difficulties(self.library, "statements", self.shape, self.shape.points)
-        return self._best("statements", lambda: list(map(Place, self.rng.shuffled(wanted), truths())))
+        return self._best(
+            "statements", lambda: list(map(Place, self.rng.shuffled(wanted), truths()))
+        )
 
     def _best(self, folder: str, places: Callable[[], list[Place]]) -> tuple[str, ...]:
         """Another difficulty stands in only where the paper leaves none of the right one."""

@@ -27,7 +27,7 @@ def example_text(subject: str, name: str) -> str:
 
 
 def _in_prose(values: str) -> str:
-    """A formula for each value, since "0,1/10,0.5" is hard to read as one. "1,0;0,1" is a matrix."""
+    """A formula for each value, since "0,1/10,0.5" is hard to read. "1,0;0,1" is a matrix."""
     if ";" in values:
         rows = values.replace(",", "&").replace(";", r"\cr ")
         return rf"$\begin{{bmatrix}}{rows}\end{{bmatrix}}$"

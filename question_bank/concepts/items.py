@@ -143,5 +143,7 @@ def _kept(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     if len(value) > MOST_CHARACTERS:
-        raise kit.InputError(f"A text has {len(value):,} characters. Use {MOST_CHARACTERS:,} or fewer")
+        raise kit.InputError(
+            f"A text has {len(value):,} characters. Use {MOST_CHARACTERS:,} or fewer"
+        )
     return as_typed(value)

@@ -33,7 +33,7 @@ class Entry(NamedTuple):
     template: Path
     # The folder of the subject that holds it; empty for a kind that serves all, or a user's.
     subject: str = ""
-    # The folders of a bank in which users may add to its wording, and each file there with its text.
+    # The folders of a bank in which users may add to its wording, and their files' texts.
     reads: tuple[str, ...] = ()
     additions: tuple[tuple[Path, str], ...] = ()
 

@@ -44,7 +44,9 @@ def share_true(found):
 def test_the_bank_is_large_and_its_ids_and_texts_differ():
     assert len(of("clustering")) >= 130
     assert len(of("pca") + of("estimation")) >= 120
-    files = [path for name in ("statements", "stems", "prompts") for path in subject_files(f"{name}/*")]
+    files = [
+        path for name in ("statements", "stems", "prompts") for path in subject_files(f"{name}/*")
+    ]
     assert sum(len(tomllib.loads(path.read_text("utf-8"))) for path in files) == len(ITEMS)
     assert len({item.id for item in ITEMS}) == len({item.text for item in ITEMS}) == len(ITEMS)
     assert all(re.fullmatch(r"[a-z]+(-[a-z]+)*", item.id) for item in ITEMS)

@@ -79,7 +79,9 @@ def test_a_stored_problem_is_marked_without_the_bank(bank):
 def test_text_stays_text_but_for_formulas_and_notation(tmp_path, encoding):
     typed = "# 2*3*4 <b>é</b> [a](b) ![c](figure:1) {{ 1 }} << 2 >> costs $5 or $6 for"
     text = MINE.replace("Claim mine.", typed + " $x_1*2$ and a << our.centre >>.")
-    (label,) = solve(bank_of(tmp_path, encoding, statements_a=text), "true-false", "mine").parts[0].items
+    (label,) = (
+        solve(bank_of(tmp_path, encoding, statements_a=text), "true-false", "mine").parts[0].items
+    )
     assert label.text.endswith(" $x_1*2$ and a centre.")
     html = inline_html(label.text)
     assert html.replace("&lt;", "<").replace("&gt;", ">").startswith(typed)
@@ -91,7 +93,7 @@ def test_text_stays_text_but_for_formulas_and_notation(tmp_path, encoding):
     ("name", "text", "message"),
     [
         ("statements_a", "", "is empty"),
-        ("statements_a", "[mine]\ntext = \"$\\lambda$\"", "line 2.*single quotes"),
+        ("statements_a", '[mine]\ntext = "$\\lambda$"', "line 2.*single quotes"),
         ("statements_a", "text = 'A claim.'", "Start each item with its id"),
         ("statements_a", MINE.replace("[mine]", "[[mine]]"), "single brackets"),
         ("statements_a", MINE.replace("[mine]", "['my own']"), "letters, digits"),

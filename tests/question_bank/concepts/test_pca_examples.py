@@ -95,7 +95,8 @@ CHECKS = {
     "parabola": lambda e: [
         (e.points[:, 0] ** 2, e.points[:, 1]), (covariance(e.points)[0, 1], e.covariance)],
     "two-lines": lambda e: [
-        (np.polyfit(*e.points.T, 1)[0], e.fitted), (np.divide(*first(e.points)[::-1]), e.principal)],
+        (np.polyfit(*e.points.T, 1)[0], e.fitted),
+        (np.divide(*first(e.points)[::-1]), e.principal)],
     "lost-classes": lost_classes,
     "turned-cloud": lambda e: [
         (e.points @ e.points.T, e.turned @ e.turned.T),
