@@ -17,7 +17,7 @@ from byhand.classroom.formulas import formula_sections, formula_sheet
 from byhand.classroom.make_up import stored_questions
 from byhand.classroom.one_offs import one_off_problem
 from byhand.classroom.questions import worded
-from byhand.classroom.quiz import Question, Quiz, Slot, named_questions, naming
+from byhand.classroom.quiz import Question, Quiz, Slot, named_questions, within
 from byhand.classroom.quiz_values import S
 from byhand.classroom.shelf import packed, shelved
 from byhand.errors import InputError
@@ -69,7 +69,7 @@ def _marks_of(problem: Problem) -> dict[str, float]:
 
 
 def _reworded(slot: Slot, settings: Settings, old: Problem, ask: list[str]) -> Problem | None:
-    """None if its kind no longer gives the recorded answers."""
+    """None if its kind no longer gives the recorded answers, in the printed order."""
     if not slot.entry:
         assert slot.question.one_off
         return one_off_problem(slot.id, slot.question.one_off, settings.precision)
@@ -79,7 +79,8 @@ def _reworded(slot: Slot, settings: Settings, old: Problem, ask: list[str]) -> P
         return None
     new = worded(slot, slot.entry, outcome, settings, [n for n in ask if n in outcome.answers])
     changed = any(new.answers.get(name) != value for name, value in old.answers.items())
-    if changed or (old.options and new.headline != old.headline):
+    is_reordered = ask and ask != [part.name for part in new.parts]
+    if changed or is_reordered or (old.options and new.headline != old.headline):
         return None
     new = structs.replace(new, level=old.level, shape=old.shape, fingerprint=old.fingerprint)
     return with_options(new, old.options) if old.options else new
@@ -94,7 +95,7 @@ def _amended_paper(
         slot = slots[old.id]
         # A kind's own choice of parts may have changed since the paper was printed.
         ask = [] if old.options or old.id in asked_anew else [part.name for part in old.parts]
-        with naming(old.id):
+        with within(f"Question {old.id}"):
             if new := _reworded(slot, settings, old, ask):
                 problems.append(dressed(new, slot, settings.markdown))
             else:

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from fractions import Fraction
 from math import ceil
 
 from msgspec import structs
 
 from byhand import limits
+from byhand.classroom.quiz import within
 from byhand.errors import InputError, quoted
 from byhand.record.run import Arrangements, Paper
 
@@ -44,14 +44,6 @@ def _minutes(cell: str, allowed: int) -> int:
     return minutes
 
 
-@contextmanager
-def _of_student(paper: Paper) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"On the roster, for {quoted(paper.id)}: {error}") from None
-
-
 def _names_a_column(value: object) -> bool:
     text = str(value).strip().lower()
     return text not in _YES + _NO and text[0].isalpha()
@@ -77,7 +69,7 @@ def arranged(
     for paper in papers:
         row = {h: cells[paper.id].strip() for h, cells in table.items() if paper.id in cells}
         details = {h: row.get(h, paper.details.get(h, "")) for h in asked.roster_columns}
-        with _of_student(paper):
+        with within(f"On the roster, for {quoted(paper.id)}"):
             own = {n: readers[n](row[heading]) for n, heading in values.items() if heading in row}
             for heading, cell in details.items():
                 limits.at_most(len(cell), LONGEST_CELL, f"characters under {quoted(heading)}")

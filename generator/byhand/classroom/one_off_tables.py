@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import structs
 
 from byhand import limits
-from byhand.classroom.quiz import OneOff, OwnPart
+from byhand.classroom.quiz import OneOff, OwnPart, within
 from byhand.classroom.quiz_values import Source, as_list, converted, keyed
 from byhand.errors import InputError, quoted
 from byhand.record.problem import LETTERS
@@ -98,12 +98,10 @@ def _parts(values: dict[str, Any], source: Source) -> list[OwnPart]:
     limits.at_most(len(tables), len(LETTERS), "parts")
     parts = []
     for letter, table in zip(LETTERS.lower(), tables, strict=False):
-        try:
+        with within(f"part ({letter})"):
             parts.append(_part(keyed(table, (*_TEXTS, *_ANSWER, "marks", "id")), letter, source))
             if not parts[-1].text:
                 raise InputError("It has no text.")
-        except InputError as error:
-            raise InputError(f"part ({letter}): {error}") from None
     if len({part.id for part in parts}) < len(parts):
         raise InputError("Two parts have one id. Give each its own.")
     return parts

@@ -13,7 +13,7 @@ from byhand.authoring.outcome import Outcome
 from byhand.authoring.rng import Rng
 from byhand.classroom.dressing import dressed
 from byhand.classroom.one_offs import one_off_problem
-from byhand.classroom.quiz import Slot, naming
+from byhand.classroom.quiz import Slot, within
 from byhand.record.problem import Problem
 from byhand.record.run import Settings
 
@@ -63,7 +63,7 @@ def draw_questions(
     on_paper: set[str] = set()
     revealed = avoid.revealed
     for slot in slots:
-        with naming(slot.id):
+        with within(f"Question {slot.id}"):
             if not slot.entry:
                 assert slot.question.one_off
                 problem = one_off_problem(slot.id, slot.question.one_off, settings.precision)

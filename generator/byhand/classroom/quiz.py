@@ -124,12 +124,12 @@ class Slot(NamedTuple):
 
 
 @contextmanager
-def naming(id: str) -> Iterator[None]:
-    """An error in the block says which question it is about."""
+def within(place: str) -> Iterator[None]:
+    """An error in the block says what it is about."""
     try:
         yield
     except InputError as error:
-        raise type(error)(f"Question {id}: {error}") from None
+        raise type(error)(f"{place}: {error}") from None
 
 
 def quiz_of(
@@ -190,12 +190,12 @@ def slots(quiz: Quiz, bank: Bank, seed: int | str) -> list[Slot]:
     limits.at_most(sum(q.count for q in quiz.questions), limits.QUESTIONS, "questions")
     found: dict[str, Slot] = {}
     # A story that the quiz asks for by name is kept for that question.
-    told = {str(value) for question in quiz.questions for value in question.shape.values() if value}
+    told = {str(value) for q in quiz.questions for value in (q.given or q.shape).values() if value}
     for id, entry, question in named_questions(quiz, bank, seed):
         if id in found:
             raise InputError(f"Two questions have the id {quoted(id)}. Give each its own.")
         shape = None
-        with naming(id):
+        with within(f"Question {id}"):
             if entry:
                 _check_notation(entry, quiz.settings.conventions)
             if entry and question.exact_shape:

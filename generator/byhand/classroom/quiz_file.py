@@ -2,8 +2,6 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any
@@ -14,7 +12,7 @@ from byhand import limits
 from byhand.authoring.bank import Bank, Entry
 from byhand.authoring.conventions import checked, declared, rules
 from byhand.classroom import one_off_tables
-from byhand.classroom.quiz import Question, Quiz
+from byhand.classroom.quiz import Question, Quiz, within
 from byhand.classroom.quiz_values import S, Source, as_list, converted, keyed, share, tolerance
 from byhand.errors import InputError, quoted, unknown
 from byhand.record.marks import total
@@ -33,14 +31,6 @@ _TOML_SLIPS = {
     r"(?m)^[^\"'#\n]*\xa0": "Type the no-break spaces again as ordinary ones.",
     r'"[^"\n]*\\[^"\\n]': "Put text that has a backslash in single quotes.",
 }
-
-
-@contextmanager
-def _within(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
 
 
 def _marking(values: dict[str, Any]) -> dict[str, Any]:
@@ -192,7 +182,7 @@ def _quiz(source: Source, bank: Bank) -> Quiz:
     )
     marking, questions, sections = _marking(values), list[Question](), list[Section]()
     for name, table, place in _tables(values, source):
-        with _within(f"{name} {len(sections if name == 'section' else questions) + 1}"):
+        with within(f"{name} {len(sections if name == 'section' else questions) + 1}"):
             if name == "section":
                 sections.append(_section(table, place, quiz.settings))
             else:
