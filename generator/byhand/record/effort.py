@@ -40,7 +40,10 @@ def _needed_formulas(problem: Problem) -> list[str]:
     """Those of the steps up to the last asked part. Without numbers, they only illustrate."""
     asked, steps = {part.name for part in problem.parts}, problem.working
     last = max((i for i, step in enumerate(steps) if asked & {*step.parts}), default=len(steps))
-    is_numeric = _has_numbers(problem.given) or any(part.places for part in problem.parts)
+    in_words = all(part.worded or part.key_points for part in problem.chain)
+    is_numeric = any(part.places for part in problem.parts) or (
+        _has_numbers(problem.given) and not in_words
+    )
     texts = (step.text for step in steps[: last + 1]) if is_numeric else ()
     return [formula for text in texts for formula in _MATH.findall(text)]
 
