@@ -107,6 +107,7 @@ def test_without_names_two_columns_of_ids_are_refused(graded):
     [
         (CANVAS, "Final Score 1", "cannot import"),
         (CANVAS.replace("Section", "Group"), None, "no gradebook"),
+        (CANVAS.lower(), None, "no gradebook"),
         ("id,total\n1,2", None, "no gradebook"),
         ("First name,Last name,ID number\nAl,Roy,1", None, "No row"),
         (MOODLE + "a;b;c;d;e;f;g;h", None, "more cells"),

@@ -14,11 +14,13 @@ from byhand.classroom.scripts.scoring import Result
 from byhand.errors import InputError, quoted
 from byhand.escaping import one_line
 from byhand.formats.spreadsheet import defused, write_csv
+from byhand.reading.grid import heading_key
 from byhand.reading.tables import read_table
 
 GRADEBOOK = "gradebook.csv"
 LEFT_OUT = "gradebook-left-out.csv"
 _POINTS = "Points Possible"
+_CANVAS_HEADINGS = ("sisuserid", "sisloginid", "currentscore")
 # Canvas's importer skips a column whose heading holds one of these.
 _CANVAS_TOTAL = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade)")
 # Moodle's own mark for no grade. Not every release takes an empty cell for it.
@@ -38,6 +40,12 @@ def _number(marks: float) -> str:
     return f"{marks:.5f}".rstrip("0").rstrip(".")
 
 
+def _is_number(cell: str, marks: float) -> bool:
+    """Both systems export two places."""
+    text = cell.replace(",", ".")
+    return bool(re.fullmatch(r"-?\d+(\.\d+)?", text)) and abs(float(text) - marks) < 0.0051
+
+
 class Gradebook:
     """Read before the marking, so that a refusal comes at once."""
 
@@ -51,9 +59,8 @@ class Gradebook:
         self.is_canvas = _is_canvas(self.header)
         self.system = "Canvas" if self.is_canvas else "Moodle"
         self.blank = "" if self.is_canvas else _MOODLE_BLANK
-        if len(self.header) < _FEWEST_COLUMNS or (
-            not self.is_canvas and self.header[0] in ("Student", "LastName")
-        ):
+        was_canvas = any(heading_key(cell) in _CANVAS_HEADINGS for cell in self.header)
+        if len(self.header) < _FEWEST_COLUMNS or (was_canvas and not self.is_canvas):
             raise InputError(
                 f"{path} is no gradebook as Canvas or Moodle exports it: row {top.number} is "
                 f"{quoted(', '.join(top.cells), 80)}. Export it again."
@@ -150,15 +157,14 @@ class Gradebook:
             )
         return {index: claim[0] for index, claim in claims.items() if len(claim) == 1}
 
-    def _put(self, row: Cells, grade: str) -> None:
-        old = row[self.place].replace(",", ".")
-        is_same = re.fullmatch(r"-?\d+(\.\d+)?", old) and abs(float(old) - float(grade)) < 0.0051
-        if old not in ("", _MOODLE_BLANK) and not is_same and not self.may_overwrite:
+    def _put(self, row: Cells, grade: float) -> None:
+        old = row[self.place]
+        if not (old in ("", _MOODLE_BLANK) or _is_number(old, grade) or self.may_overwrite):
             raise InputError(
                 f"{quoted(self.header[self.place])} in {self.path} already holds other grades. "
                 "Give --gradebook-column that name to replace them, or a new name."
             )
-        row[self.place] = grade
+        row[self.place] = _number(grade)
 
     def write(self, results: Sequence[Result], folder: Path, notify: Callable[[str], None]) -> None:
         matches = self._matches(results)
@@ -169,7 +175,7 @@ class Gradebook:
             if result and result.status == "marked" and result.out_of:
                 # A part that is void for one student must not count against them.
                 grades.append(result.so_far * out_of / result.out_of)
-                self._put(row, _number(grades[-1]))
+                self._put(row, grades[-1])
                 continue
             row[self.place] = row[self.place] or self.blank
             if result:
@@ -187,6 +193,8 @@ class Gradebook:
         ]
         for row in self.rows:
             if row[0] == _POINTS and grades:
+                if row[self.place] and not _is_number(row[self.place], out_of):
+                    notify(f"Importing changes the column's {_POINTS} from {row[self.place]}.")
                 row[self.place] = _number(out_of)
         # Without a byte order mark, which both importers would have to take off the first heading.
         with (folder / GRADEBOOK).open("w", encoding="utf-8", newline="") as file:
