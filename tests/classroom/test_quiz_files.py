@@ -237,3 +237,8 @@ def test_own_numbers_too_many_to_draw_get_the_levels_shape_in_a_make_up(run, tmp
     first = run(f'{ROUND}given = {{ points = {list(range(40))}, centres = "0, 7" }}')
     late = byhand.sheet(make_up=[first.folder], formats="md", out=tmp_path / "late")
     assert len(problems(late)[0].given["points"]) < 10
+
+
+def test_a_shape_key_of_the_first_release_is_still_read(run):
+    [problem] = problems(run('[[question]]\nkind = "true-false"\nrounds = 3'))
+    assert problem.shape["difficulty"] == "hard"

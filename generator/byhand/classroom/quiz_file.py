@@ -12,7 +12,7 @@ from byhand import limits
 from byhand.authoring.bank import Bank, Entry
 from byhand.authoring.conventions import checked, declared, rules
 from byhand.classroom import one_off_tables
-from byhand.classroom.quiz import Question, Quiz, within
+from byhand.classroom.quiz import Question, Quiz, in_todays_fields, within
 from byhand.classroom.quiz_values import S, Source, as_list, converted, keyed, share, tolerance
 from byhand.errors import InputError, quoted, unknown
 from byhand.record.marks import total
@@ -78,9 +78,9 @@ def _shape(wanted: dict[str, Any], entries: list[Entry]) -> dict[str, Any]:
                 + "Give a whole number. " * (key in fields)
                 + "Your own numbers go under [question.given]."
             )
-        if key not in fields:
+        if not any(in_todays_fields({key: value}, e).keys() <= fields.keys() for e in entries):
             raise _refusal(key, [*_DRAWN, *_ANY, *fields])
-    return {n: str(v).lower() if isinstance(fields[n], str) else v for n, v in wanted.items()}
+    return {n: str(v).lower() if isinstance(fields.get(n), str) else v for n, v in wanted.items()}
 
 
 def _drawn(values: dict[str, Any], bank: Bank) -> dict[str, Any]:
