@@ -1,8 +1,6 @@
 import pytest
 
-from byhand.authoring.wording import in_notation
 from byhand.maths.exact import Q, exp, rounded, sign, smallest, sqrt
-from byhand.record.run import Style
 from byhand.writing import phrases
 from byhand.writing.numbers import places_for, tex
 from helpers import solve
@@ -49,13 +47,6 @@ def test_rounding():
 def test_irrational_values_are_ordered_exactly():
     assert smallest([sqrt(Q(8)), 2 * sqrt(Q(2)), Q(3)]) == [0, 1]
     assert sign(exp(Q(-5000)) - exp(Q(-4000))) == -1
-
-
-def test_notation_changes_only_the_symbol_and_the_word():
-    text = r"For $F=\mathbf x_{\text{F}}$, F is centred. Centres and a centre."
-    assert in_notation(text, Style(conventions={"objective": "SSE", "centre": "centroid"})) == (
-        r"For $\mathrm{SSE}=\mathbf x_{\text{F}}$, F is centred. Centroids and a centroid."
-    )
 
 
 def test_a_point_called_c_is_not_the_symbol():

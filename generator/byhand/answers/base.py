@@ -225,6 +225,14 @@ class AnswerType:
         """Each way to type it, for a system that compares text; None if there are too many."""
         return None if self.is_numeric else [self.typed(value)]
 
+    def list_guidance(self) -> str:
+        """Markdown: how to type just one of those spellings."""
+        options = ", ".join(f"`{option.typed}`" for option in self.part.options)
+        return f"{self._listing(options)}, with commas between and no spaces."
+
+    def _listing(self, options: str) -> str:
+        return f"Type one of {options or '`T`, `F`'} {self._for_each()}"
+
     # Multiple choice
 
     def near(self, rng: Chance, value: Any, attempt: int) -> Any:

@@ -208,3 +208,6 @@ class Groups(Assignment):
         if (count := len(set(value))) > _MOST_RENUMBERED:
             return None
         return [self.typed(numbering) for numbering in _numberings(value, count)]
+
+    def _listing(self, options: str) -> str:
+        return f"Number the groups from 1 as you like, and type the group {self._for_each()}"

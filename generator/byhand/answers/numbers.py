@@ -63,9 +63,6 @@ class Count(AnswerType):
     def in_gaps(self, value: Any, key: Any) -> tuple[Any, ...]:
         return (Q(value),)
 
-    def spellings(self, value: Any) -> list[str]:
-        return [str(value), f"{value:,}"]
-
     def near(self, rng: Chance, value: Any, attempt: int) -> Any:
         return value + either_way(rng, max(3, value // 2))
 

@@ -139,6 +139,9 @@ class Order(AnswerType):
     def guidance(self) -> str:
         return f"Type all {len(self.part.options)} names from first to last, with commas between."
 
+    def _listing(self, options: str) -> str:
+        return f"Type all of {options} from first to last"
+
     def entry_names(self, value: Any) -> list[str]:
         return [f"place {place}" for place in range(1, len(value) + 1)]
 
@@ -212,6 +215,9 @@ class Selection(AnswerType):
         return (
             f"Type each of {listing(self.part.items)} that applies, with commas between; or none."
         )
+
+    def _listing(self, options: str) -> str:
+        return f"Type `none`, or each of {listing(self.part.items)} that applies, in that order"
 
     def share(self, answer: Answer, value: Any) -> Q:
         """A wrong tick cancels a right one, as in Moodle and Canvas: no tick is no work."""

@@ -8,13 +8,12 @@ from msgspec import structs
 from byhand.answers import TYPES, type_of
 from byhand.answers.values import encode
 from byhand.authoring.bank import Entry
-from byhand.authoring.conventions import notation
 from byhand.authoring.drawing import fingerprint
 from byhand.authoring.kind import Kind
 from byhand.authoring.links import Asking
 from byhand.authoring.outcome import Outcome, work_out
 from byhand.authoring.shapes import BaseShape
-from byhand.authoring.wording import Wording, in_notation
+from byhand.authoring.wording import Wording
 from byhand.record.problem import Label, Level, Mistake, Part, Problem, Step, Variable
 from byhand.record.run import Style
 from byhand.writing.names import Name
@@ -28,14 +27,10 @@ def solved(entry: Entry, raw: Mapping[str, Any]) -> Outcome:
     return work_out(chain)
 
 
-def _labels(entries: Iterable[Label | Name], style: Style) -> tuple[Label, ...]:
-    labels = (entry.label() if isinstance(entry, Name) else entry for entry in entries)
-    our = notation(style.conventions)
+def _labels(entries: Iterable[Label | Name], wording: Wording) -> tuple[Label, ...]:
+    labels, filled = (x.label() if isinstance(x, Name) else x for x in entries), wording.our.filled
     return tuple(
-        structs.replace(
-            x, markdown=in_notation(our.filled(x.markdown), style), text=our.filled(x.text)
-        )
-        for x in labels
+        structs.replace(x, markdown=filled(x.markdown), text=filled(x.text)) for x in labels
     )
 
 
@@ -63,7 +58,7 @@ def _part(outcome: Outcome, name: str, wording: Wording, style: Style) -> Part:
 
     symbol, span = own(asking.symbol), tuple(own(asking.span) or ())
     others = map(type.normalised, own(asking.also) or ())
-    items = _labels(_items(chain, name, asking, value), style)
+    items = _labels(_items(chain, name, asking, value), wording)
     part = Part(
         name=name,
         type=asking.type,
@@ -72,9 +67,9 @@ def _part(outcome: Outcome, name: str, wording: Wording, style: Style) -> Part:
         prompt=wording[f"ask_{name}"],
         shown="",
         typed="",
-        symbol=symbol and in_notation(f"${filled(symbol)}$", style).strip("$"),
+        symbol=filled(symbol),
         items=items,
-        options=_labels(_options(chain, asking), style),
+        options=_labels(_options(chain, asking), wording),
         probability=asking.probability,
         open_ended=asking.open_ended or (type.is_exact and bool(type.usual_items) and not items),
         also=tuple(encode(other) for other in others if other != value),
@@ -91,7 +86,7 @@ def _part(outcome: Outcome, name: str, wording: Wording, style: Style) -> Part:
     answer = type(part)
     return structs.replace(
         part,
-        shown=wording.optional(f"answer_{name}") or in_notation(answer.shown(value), style),
+        shown=wording.optional(f"answer_{name}") or answer.shown(value),
         typed=answer.typed(value),
         rounded=answer.typed_rounded(value),
     )
@@ -150,7 +145,7 @@ def finish(
         id=id or f"{entry.name}-1",
         kind=entry.name,
         topic=entry.topic,
-        title=in_notation(wording.our.filled(entry.own_title), style),
+        title=wording.our.filled(entry.own_title),
         level=level,
         shape=shape.fields() if shape else None,
         given=chain.given.encoded(),

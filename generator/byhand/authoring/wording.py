@@ -27,9 +27,6 @@ from byhand.writing.numbers import tex
 
 _BLANK_LINES = re.compile(r"\n\s*\n")
 _ROW_OR_ITEM = ("|", "- ", "1. ")
-_FORMULA = re.compile(r"\$+[^$]+\$+")
-_OBJECTIVE = re.compile(r"(\\text\{[^}]*\}|\\[A-Za-z]+)|F")
-_CENTRE = re.compile(r"\b([Cc])entre(?=s?\b)")
 # An imported macro sees no names but the global ones, so those find their problem here.
 _current: "ContextVar[Wording]" = ContextVar("wording")
 
@@ -99,19 +96,6 @@ def tidied(markdown: str) -> str:
     return "\n\n".join(blocks)
 
 
-def in_notation(markdown: str, style: Style) -> str:
-    """Wording is written with F and "centre"; this puts in the course's own symbol and word."""
-    our = notation(style.conventions)
-    symbol, word = vars(our)["objective"], vars(our)["centre"]
-    if symbol != "F":
-        markdown = _FORMULA.sub(
-            lambda formula: _OBJECTIVE.sub(lambda found: found[1] or symbol, formula[0]), markdown
-        )
-    if word != "centre":
-        markdown = _CENTRE.sub(lambda found: word if found[1] == "c" else word.title(), markdown)
-    return markdown
-
-
 def template_of(entry: Entry, our: Notation) -> Template:
     helpers = tuple(entry.load().helpers.items())
     return _environment(entry.template.parent, helpers, our).get_template(entry.template.name)
@@ -125,7 +109,7 @@ class Wording:
         self.steps: list[Step] = []
         self.interims: list[Interim] = []
         self.our = notation(style.conventions)
-        self._entry, self._style = entry, style
+        self._entry = entry
         names = {"s": chain, "given": chain.given, "x": chain.names}
         token = _current.set(self)
         try:
@@ -134,7 +118,7 @@ class Wording:
             _current.reset(token)
 
     def optional(self, name: str) -> str:
-        return in_notation(tidied(self._sections.get(name, "")), self._style)
+        return tidied(self._sections.get(name, ""))
 
     def __getitem__(self, name: str) -> str:
         if not (text := self.optional(name)):

@@ -1,7 +1,7 @@
 """Exact numbers as TeX and as plain text."""
 
 from functools import lru_cache
-from itertools import islice
+from itertools import count, islice
 from math import lcm
 from typing import Any
 
@@ -27,6 +27,11 @@ def fixed(value: Exact, places: int) -> str:
     units = int(rounded(value, places) * 10**places)
     digits = str(abs(units)).rjust(places + 1, "0")
     return "-" * (units < 0) + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
+
+
+def in_full(value: Q) -> str:
+    """As a decimal, for a value whose decimals end."""
+    return fixed(value, next(places for places in count() if 10**places % value.denominator == 0))
 
 
 def places_text(places: int) -> str:

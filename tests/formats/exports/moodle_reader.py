@@ -29,7 +29,13 @@ class Answer:
         # Moodle stores 14 digits, compares floats, and allows for their error.
         key = float(f"{float(self.text):.14g}")
         room = self.tolerance + 1e-14 * max(1, abs(key))
-        return key - room <= float(entry) <= key + room
+        # What follows the first number is taken for a unit, and ignored.
+        number = re.match(r"[-+]?(\d+\.?\d*|\.\d+)", entry.replace(" ", ""))
+        return bool(number) and key - room <= float(number[0]) <= key + room
+
+    def spells(self, entry):
+        pieces = (piece.replace("\\*", "*") for piece in re.split(r"(?<!\\)\*", self.text))
+        return re.fullmatch(".*".join(map(re.escape, pieces)), entry.strip(), re.IGNORECASE)
 
 
 @dataclass
@@ -43,7 +49,7 @@ class Gap:
         if self.type == "number":
             return next((answer for answer in self.answers if answer.covers(entry)), None)
         if self.type == "text":
-            return next((a for a in self.answers if a.text.lower() == entry.lower()), None)
+            return next((a for a in self.answers if a.spells(entry)), None)
         return self.answers[entry]
 
     def grade(self, entry):
@@ -89,7 +95,6 @@ def _answers(node):
             answer.findtext("text"),
             float(answer.get("fraction")) / 100,
             answer.findtext("feedback/text"),
-            float(answer.findtext("tolerance", "0")),
         )
         for answer in node.findall("answer")
     ]
@@ -107,9 +112,8 @@ def read(path):
         question = Question(type, category, *texts, float(node.findtext("defaultgrade")), node)
         if type == "cloze":
             question.gaps = [read_gap(*found) for found in GAP.findall(question.text)]
-        elif type in ("numerical", "multichoice"):
-            style = "number" if type == "numerical" else "radio"
-            question.gaps = [Gap(style, question.marks, _answers(node))]
+        elif type == "multichoice":
+            question.gaps = [Gap("radio", question.marks, _answers(node))]
         for gap in question.gaps:
             assert any(answer.grade == 1 for answer in gap.answers)
             assert gap.type in ("number", "text") or len(gap.answers) > 1

@@ -1,17 +1,19 @@
 """Problems to export, and what a student would enter for them."""
 
+import re
 from decimal import Decimal
 from functools import cache
 from html.parser import HTMLParser
+from math import lcm
 
 import sympy
 from msgspec import structs
 
-from byhand.answers.showing import typed
-from byhand.answers.values import decode
+from byhand.answers import Asked
+from byhand.formats.exports.forms import Typed, form_of
 from byhand.marking.marker import mark
 from byhand.maths.exact import leaves
-from byhand.record.problem import EXACT_TYPES, Mistake
+from byhand.record.problem import Mistake
 from byhand.record.run import Paper, Record, Settings
 from helpers import drawn, record_of
 
@@ -80,11 +82,30 @@ def is_right(problem, part, text):
     return mark(problem, {part.name: text})[part.name].verdict == "right"
 
 
-def entries(part, value):
-    """For each blank: a number's text, an option's position, or the positions of the ticks."""
-    if part.type in EXACT_TYPES:
-        return [f"{decimal(number, part.places):f}" for number in leaves(value)]
+def _first_positive(numbers):
+    return [-n for n in numbers] if next(filter(None, numbers), 0) < 0 else numbers
+
+
+def entries(part, value, note=""):
+    """For each blank: a number's text, an option's position, or the positions of the ticks.
+
+    It is what a student enters who has `value`, and does as the question's `note` says.
+    """
     match part.type:
+        case "expression":
+            at = re.findall(r"\$\\?([a-z]+)(?:_\{?(\d)\}?)?=(.*?)\$", note.replace(" ", ""))
+            text = re.sub(r"\b(?!exp|log|sqrt|pi)([a-z]+)_?(\d?)\b", r"v_\1\2", value)
+            number = sympy.sympify(text).subs({f"v_{x}{n}": sympy.Rational(v) for x, n, v in at})
+            return [f"{decimal(number, 12):f}"]
+        case "direction":
+            vector = sympy.Matrix(_first_positive(list(map(sympy.sympify, value))))
+            if "whole" in note:
+                vector /= next(filter(None, vector), 1)
+                return [str(n) for n in _first_positive(list(vector * lcm(*(n.q for n in vector))))]
+            vector = vector if part.unit else vector.normalized()
+            return [f"{decimal(number, part.places):f}" for number in vector]
+        case "number" | "numbers" | "point" | "points" | "matrix":
+            return [f"{decimal(number, part.places):f}" for number in leaves(value)]
         case "count" | "line":
             return [str(number) for number in leaves(value)]
         case "truths":
@@ -96,23 +117,24 @@ def entries(part, value):
     return [option - 1 for option in leaves(value)]
 
 
-def attempts(problem, part, as_list=False):
+def attempts(problem, part):
     """The right values and the known wrong ones as entries, each with our marker's verdict."""
     if problem.options:
         return [([index], option.right) for index, option in enumerate(problem.options)]
+    asked, form = Asked(problem, part), form_of(problem, part)
     key = problem.answers[part.name]
     wrong = [mistake.values.get(part.name) for mistake in problem.mistakes]
     found = []
     for value in (key, *part.also, *(value for value in wrong if value is not None)):
-        entered = entries(part, value)
-        if len(entered) == len(entries(part, key)):
-            text = typed(part, decode(part.type, value))
-            said = ", ".join(entered) if part.type in ("number", "numbers", "point") else text
-            if part.type == "points":
-                width = len(value[0])
-                rows = (entered[start : start + width] for start in range(0, len(entered), width))
-                said = ", ".join(f"({', '.join(row)})" for row in rows)
-            entered = [text.replace(" ", "")] if as_list else entered
+        exact = asked.type.decode(value)
+        if part.type == "expression" and not asked.type.in_gaps(exact, asked.key):
+            continue
+        entered, text = entries(part, value, form.note), asked.type.typed(exact)
+        if len(entered) == len(entries(part, key, form.note)):
+            said = text
+            if asked.type.is_exact and part.type != "direction":
+                said = ", ".join(entered) if part.open_ended else asked.form.text(entered)
+            entered = [text.replace(" ", "")] if isinstance(form.blanks[0], Typed) else entered
             found.append((entered, is_right(problem, part, said)))
     return found
 

@@ -94,7 +94,9 @@ def test_other_numbers_make_other_cards_in_the_same_deck(collection, imported):
 
 def test_the_note_type_and_identities_are_frozen(imported):
     problem = solve("kmeanspp-next", points="1, 2, 4", centres="1")
-    note = imported(record_with(problem))[0].note()
+    # As a record of format 1 has them.
+    given = {name: problem.given[name] for name in ("points", "centres")}
+    note = imported(record_with(structs.replace(problem, given=given)))[0].note()
     assert note.keys() == ["Name", "Question", "Hint", "Answer", "Solution"]
     assert (note.mid, note.guid) == (1_742_906_183, "o2(WGrehk[")
 

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from byhand.formats.canvas import writer as canvas
 from byhand.formats.pages.layout import Layout
-from byhand.record.problem import Label
+from byhand.record.problem import Label, Tolerance
 from formats.exports.canvas_reader import Package
 from formats.exports.sitting import (
     AWKWARD,
@@ -23,7 +23,7 @@ from formats.exports.sitting import (
 )
 from helpers import drawn, record_of
 
-SEVERAL_NUMBERS = ("point", "points", "numbers")
+SEVERAL_NUMBERS = ("point", "points", "numbers", "matrix", "direction")
 
 
 @pytest.fixture
@@ -38,6 +38,8 @@ def exported(tmp_path):
 def asked_for(item, part, value):
     """The position of the one number that the item's text asks for."""
     text = Shown(item.text).text.partition("Enter only")[2]
+    if cell := re.match(r" the entry in row (\d+), column (\d+)", text):
+        return (int(cell[1]) - 1) * len(value[0]) + int(cell[2]) - 1
     place = re.match(r" (?:the|its) (\d+)", text)
     labels = [x.shown.replace("$", r"\(", 1).replace("$", r"\)") for x in part.items]
     row = next((index for index, label in enumerate(labels) if f"for {label}." in text), 0)
@@ -47,15 +49,17 @@ def asked_for(item, part, value):
 
 def check_marking(item, problem):
     part = next(part for part in problem.parts if part.name == problem.headline)
-    assert (item.type == "essay") == (part.type == "text")
+    assert (item.type == "essay") == (
+        part.type == "text" or bool(part.span and not problem.options)
+    )
     if item.type == "essay":
         return
-    tried = attempts(problem, part, as_list=item.type == "short_answer")
-    if part.type in SEVERAL_NUMBERS and not problem.options:
+    tried = attempts(problem, part)
+    if part.type in SEVERAL_NUMBERS and item.type == "numerical":
         index = asked_for(item, part, problem.answers[part.name])
         key = Decimal(tried[0][0][index])
         assert [item.accepts([str(key + n)]) for n in (0, 1, -1)] == [True, False, False]
-    elif not (part.type == "choice" and part.also):
+    elif "Multiply your answer" not in item.text and not (part.type == "choice" and part.also):
         for entered, right in tried:
             assert item.accepts(entered) == right, (problem.kind, part.name, entered)
 
@@ -64,6 +68,7 @@ def check_marking(item, problem):
 def test_every_kind_is_marked_as_our_marker_marks_it(exported, level, choices):
     record = every_kind(level, choices)
     package = exported(record)
+    assert sum("too long" in item.feedback["general_fb"] for item in package.items) <= 2
     for group, problem in zip(package.groups, record.papers[0].questions, strict=True):
         (item,) = group.items
         assert (group.pick, group.points, item.points) == (1, problem.marks, problem.marks)
@@ -75,6 +80,7 @@ def test_every_kind_is_marked_as_our_marker_marks_it(exported, level, choices):
             assert package.files[name].startswith(b"\x89PNG")
         solution = item.feedback["general_fb"]
         assert "Answer." in solution
+        assert max(map(len, item.feedback.values())) <= 5_120 and len(item.text) <= 16_384
         assert not Shown(solution).pictures
         assert not re.search(r"\$|\\\[", Shown(item.text + solution).text)
         for response in item.options.keys() - {"response1"}:
@@ -135,7 +141,7 @@ def test_a_choice_is_left_with_one_right_option(exported):
     options = item.options["response1"]
     assert list(options.values()) == ["B", "C", "D"]
     assert [item.accepts([index]) for index in range(3)] == [False, True, False]
-    assert item.feedback[f"{list(options)[2]}_fb"] == "You slipped 0."
+    assert item.feedback[f"{list(options)[2]}_fb"] == "Perhaps you slipped 0."
 
 
 def test_a_selection_of_nothing_can_be_answered(exported):
@@ -173,3 +179,27 @@ def test_tied_orders_are_one_typed_list(exported):
     )
     (item,) = exported(record_with(problem)).items
     assert [item.accepts([x]) for x in ("1,2,3", "2, 1, 3", "1,1,3")] == [True, True, False]
+
+
+@pytest.mark.parametrize(("paragraphs", "is_whole"), [(10, True), (80, True), (200, False)])
+def test_a_long_solution_is_spread_over_comments_that_canvas_can_save(
+    exported, paragraphs, is_whole
+):
+    lines = [f"Line {number:03} " + "x" * 80 for number in range(paragraphs)]
+    problem = structs.replace(keyed("1", 2), solution="\n\n".join(lines))
+    (item,) = exported(record_with(problem)).items
+    assert max(map(len, item.feedback.values())) <= 5_120
+    assert item.feedback.get("correct_fb") == item.feedback.get("general_incorrect_fb")
+    shown = item.feedback.get("correct_fb", "") + item.feedback["general_fb"]
+    found = re.findall(r"Line \d+ x+", shown)
+    assert found == lines[: len(found)] and "Answer." in shown
+    assert (found == lines) == is_whole == ("too long" not in shown)
+    assert [item.accepts([entry]) for entry in "12"] == [True, False]
+
+
+def test_a_tolerance_widens_the_range(exported):
+    problem = keyed("16/3", 2, tolerance=Tolerance(relative="1/50"))
+    (item,) = exported(record_with(problem)).items
+    tried = ["5.2266", "5.2267", "5.44", "5.4401"]
+    assert [item.accepts([x]) for x in tried] == [False, True, True, False]
+    assert [is_right(problem, problem.parts[0], x) for x in tried] == [False, True, True, False]

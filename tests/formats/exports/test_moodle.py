@@ -5,11 +5,14 @@ from itertools import permutations, product
 import pytest
 from msgspec import structs
 
+from byhand.answers import Asked
 from byhand.escaping import markdown_text
 from byhand.formats.moodle import writer as moodle
 from byhand.formats.moodle.cloze import weights
 from byhand.formats.pages.layout import Layout
-from byhand.record.problem import Label, Mistake
+from byhand.marking.credit import earned
+from byhand.marking.marker import mark
+from byhand.record.problem import Label, Mistake, Tolerance
 from formats.exports import moodle_reader
 from formats.exports.sitting import (
     AWKWARD,
@@ -18,7 +21,6 @@ from formats.exports.sitting import (
     Shown,
     attempts,
     decimals_round,
-    entries,
     every_kind,
     is_right,
     keyed,
@@ -39,9 +41,10 @@ def exported(tmp_path):
 def gaps_by_part(question, problem):
     gaps = list(question.gaps)
     for part in problem.parts:
-        is_one = problem.options or gaps[0].type == "text"
-        size = 1 if is_one else len(entries(part, problem.answers[part.name]))
+        size = len(attempts(problem, part)[0][0])
         yield part, [gaps.pop(0) for _ in range(size)]
+        while gaps and part.open_ended and not gaps[0].weight:
+            gaps.pop(0)
     assert not gaps
 
 
@@ -67,44 +70,106 @@ def test_every_kind_is_marked_as_our_marker_marks_it(exported, level, choices):
         assert len(Shown(question.text).pictures) == problem.question.count("(figure:")
         assert "Answer" in question.solution
         assert "$" not in question.text + question.solution
-        assert (question.type == "essay") == any(part.type == "text" for part in problem.parts)
+        assert (question.type == "essay") == any(p.type == "text" or p.span for p in problem.parts)
         if question.type == "essay":
             continue
         total = sum(gap.weight for gap in question.gaps)
         for part, gaps in gaps_by_part(question, problem):
             assert sum(gap.weight for gap in gaps) * problem.marks == part.marks * total
-            for entered, right in attempts(problem, part, as_list=gaps[0].type == "text"):
+            for entered, right in attempts(problem, part):
                 assert accepted(gaps, entered) == right, (problem.kind, part.name, entered)
 
 
 @pytest.mark.parametrize(("key", "places"), [*KEYS, ("1/30000", 5), ("-2*exp(-16)", 7)])
 def test_the_accepted_decimals_are_those_that_our_marker_calls_right(exported, key, places):
     problem = keyed(key, places)
-    alone, cloze = exported(record_with(problem, with_second_part(problem)))
-    assert (alone.type, cloze.type) == ("numerical", "cloze")
+    (question,) = exported(record_with(problem))
     tried = decimals_round(key, places) + decimals_round(key, places, step=places + 1)
     right = [text for text in tried if is_right(problem, problem.parts[0], text)]
     assert 0 < len(right) < len(tried)
-    for question in (alone, cloze):
-        assert [text for text in tried if question.gaps[0].grade(text)] == right
+    assert [text for text in tried if question.gaps[0].grade(text)] == right
 
 
-def test_a_mistake_gets_its_feedback_unless_it_touches_the_key(exported):
-    problem = keyed("16/3", 2, wrong=["16", "267/50", "1603/300", "-sqrt(2)", "16"])
-    for question in exported(record_with(problem, with_second_part(problem))):
-        gap = question.gaps[0]
-        assert [(a.text, a.grade, a.feedback) for a in gap.answers] == [
-            ("5.333333", 1, ""),
-            ("16", 0, "You slipped 0."),
-            ("-1.414214", 0, "You slipped 3."),
+@pytest.mark.parametrize(
+    ("key", "right", "wrong"),
+    [
+        ("3", "3|3.0|3.|3,00|2.999|3.000000", "3/2|3 1/2|3.0/2|3e1|3.000e1|30|3,000|3.000 or 4"),
+        ("3/2", "3/2|3 / 2|1 1/2|1.5|1,5|1.50", "3|1|3/4|1.5/2|1.500/2|-3/2|15"),
+        ("-2/3", "-2/3|-0.67|-.67|-.6667|-0,667|-0.666666667", "2/3|-2|-2/5|-0.66|0.67|-0.7"),
+        ("3703/3", "3703/3|1234.33|1,234.33|1234,33", "3703|1234|1.23"),
+    ],
+)
+def test_a_right_fraction_earns_the_marks_and_a_wrong_one_does_not(exported, key, right, wrong):
+    (question,) = exported(record_with(keyed(key, 2)))
+    texts = [*right.split("|"), *wrong.split("|")]
+    assert [text for text in texts if question.gaps[0].grade(text)] == right.split("|")
+    assert "fraction in lowest terms" in question.text
+
+
+@pytest.mark.parametrize(
+    ("key", "tolerance"),
+    [
+        ("16/3", Tolerance(relative="1/50")),
+        ("-1/30", Tolerance("1/10")),
+        ("1000", Tolerance("1/1000", "1/100")),
+        ("100000/3", Tolerance(relative="1/50")),
+    ],
+)
+def test_a_tolerance_is_stated_and_ends_where_ours_does(exported, key, tolerance):
+    problem = keyed(key, 2, tolerance=tolerance)
+    (question,) = exported(record_with(problem))
+    reach = max(Fraction(tolerance.absolute), Fraction(tolerance.relative) * abs(Fraction(key)))
+    ends = (Fraction(key) + way * reach for way in (-1, 0, 1))
+    tried = [text for end in ends for step in (1, 2, 4) for text in decimals_round(end, 4, step)]
+    right = [text for text in tried if is_right(problem, problem.parts[0], text)]
+    assert [text for text in tried if question.gaps[0].grade(text)] == right != tried
+    assert "of the exact value" in question.text
+    assert ("cannot read a fraction" in question.text) == (question.gaps[0].type == "number")
+
+
+def test_a_mistake_gets_its_feedback_and_its_share_unless_it_touches_the_key(exported):
+    wrong = ["16", "267/50", "-sqrt(2)", "16"]
+    for share in (0, 0.5):
+        (question,) = exported(record_with(keyed("16/3", 2, wrong, mistake_share=share)))
+        found = [question.gaps[0].match(text) for text in ("16", "5.34", "-1.41")]
+        assert [answer and (answer.grade, answer.feedback) for answer in found] == [
+            (share, "You slipped 0."),
+            None,
+            (share, "You slipped 2."),
         ]
-        assert gap.match("-1.41").feedback == "You slipped 3."
+
+
+def test_negative_marks_agree_with_ours_or_the_export_says_so(tmp_path):
+    problems = [
+        structs.replace(problem, parts=(structs.replace(problem.parts[0], penalty=0.25),))
+        for problem in record_of(["true-false", "pick-one", "select-all"]).papers[0].questions
+    ]
+    told = []
+    moodle.write(record_with(*problems), tmp_path, Layout(notify=told.append))
+    *docked, ticks = moodle_reader.read(tmp_path / "moodle.xml")
+    for question, problem in zip(docked, problems, strict=False):
+        asked, gaps = Asked(problem, part := problem.parts[0]), question.gaps
+        for picks in product(*(range(len(field.options)) for field in asked.form.fields)):
+            text = asked.form.text([asked.form.fields[0].options[pick].typed for pick in picks])
+            ours = earned(problem, part, text, mark(problem, {part.name: text})[part.name], True)
+            assert ours == part.marks * sum(map(moodle_reader.Gap.grade, gaps, picks)) / len(gaps)
+        assert "loses 25%" in question.text
+    assert docked[1].gaps[0].grade(-1) == 0
+    assert "loses" not in ticks.text
+    assert "a wrong choice loses no marks (question 3)" in told[0]
+
+
+def test_the_gaps_of_a_trace_do_not_tell_its_length(exported):
+    problems = [keyed(key, 2, type="numbers", open_ended=True) for key in (["9", "4"], ["9"] * 5)]
+    short, long = exported(record_with(*problems))
+    assert len(short.gaps) == len(long.gaps)
+    assert [gap.weight > 0 for gap in short.gaps[:3]] == [True, True, False]
 
 
 def test_a_wrong_option_gets_the_feedback_of_its_mistake(exported):
     problem = drawn("lloyd-round", choices=True)
     (question,) = exported(record_with(problem))
-    told = [answer.feedback.startswith("You") for answer in question.gaps[0].answers]
+    told = [answer.feedback.startswith("Perhaps you") for answer in question.gaps[0].answers]
     assert any(told)
     assert told == [bool(option.mistake) for option in problem.options]
 
@@ -122,7 +187,9 @@ def test_maths_and_the_signs_of_cloze_survive_in_a_gap(exported):
         ("=b", 0),
         ("%5% & #1 ~ c}", 0),
     ]
-    assert Shown(answers[2].feedback).text.strip() == "You took \\(\\sqrt{2}\\) ~ #2 & <b>\\"
+    assert (
+        Shown(answers[2].feedback).text.strip() == "Perhaps you took \\(\\sqrt{2}\\) ~ #2 & <b>\\"
+    )
 
 
 def test_groups_are_asked_for_without_their_numbers(exported):
@@ -162,11 +229,10 @@ def test_tied_numbers_and_choices_are_all_right(exported):
 
 def test_what_floats_or_separate_blanks_would_mark_wrongly_goes_another_way(exported):
     count = keyed(3**40, None, type="count")
-    huge = keyed(f"{10**17}/3", 2)
     tied = keyed(["1", "2"], 2, type="point", also=(["3", "4"],))
-    first, *others = exported(record_with(count, huge, tied))
+    first, *others = exported(record_with(count, tied))
     assert [first.gaps[0].grade(str(3**40 + n)) for n in (0, 1)] == [1, 0]
-    assert [question.type for question in others] == ["essay", "essay"]
+    assert [question.type for question in others] == ["essay"]
 
 
 @pytest.mark.parametrize(

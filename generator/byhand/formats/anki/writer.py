@@ -14,12 +14,14 @@ from zlib import crc32
 
 import genanki
 
+from byhand.answers import Asked
 from byhand.escaping import one_line
 from byhand.formats.exports.pages import add_file, export_pages, figures_in
-from byhand.formats.exports.versions import Version, by_question, in_batches, problem_code
+from byhand.formats.exports.versions import Run, Version, by_question, in_batches, problem_code
 from byhand.formats.figures import svg
 from byhand.formats.pages.documents import Pages
 from byhand.formats.pages.layout import Layout
+from byhand.record.problem import Label, Part, Problem
 from byhand.record.run import Record
 
 # Frozen: with another id or other fields, Anki would no longer update the cards that it has.
@@ -29,20 +31,25 @@ _FIELDS = ("Name", "Question", "Hint", "Answer", "Solution")
 _COMMAND = re.compile(r"\[(?=sound:|anki:|latex\]|\$\$?\])", re.IGNORECASE)
 
 
+def _options(problem: Problem, part: Part) -> Sequence[Label]:
+    return Asked(problem, part).form.fields[0].options if problem.options else part.worded
+
+
 @lru_cache(maxsize=1)
 def _pages(templates: Path | None, folder: Path) -> Pages:
     """One for each run, which `folder` tells apart, in each process."""
-    return export_pages("anki", Layout(templates=templates), "", "svg")
+    return export_pages("anki", Layout(templates=templates), "", "svg", options=_options)
 
 
 def _batch(
-    templates: Path | None, folder: Path, versions: Sequence[Version]
+    templates: Path | None, folder: Path, run: Run, versions: Sequence[Version]
 ) -> list[tuple[list[str], dict[str, str]]]:
     """Each version's fields, and its pictures by name."""
     render = _pages(templates, folder).render
     notes = []
-    for problem, *_ in versions:
-        names = {"problem": problem, "code": problem_code(problem)[:8]}
+    for version in versions:
+        problem = version.problem
+        names = {**run._asdict(), "problem": problem, "code": problem_code(problem)[:8]}
         fields = [render("fields.html", field=field, **names).strip() for field in _FIELDS]
         figures = figures_in("".join(fields), problem, "svg")
         drawn = {name: svg.svg(figure) for name, figure in figures.items()}
@@ -80,11 +87,14 @@ def write(record: Record, folder: Path, layout: Layout) -> None:
     # One of each question in turn, which is the order in which Anki shows new cards.
     versions = sorted(chain(*by_question(record)), key=lambda version: version.number)
     notes = chain.from_iterable(
-        in_batches(partial(_batch, layout.templates, folder), versions, "Writing cards")
+        in_batches(
+            partial(_batch, layout.templates, folder, Run.of(record)), versions, "Writing cards"
+        )
     )
     model, deck = _model(_pages(layout.templates, folder)), _deck(record.settings.title)
     media: dict[str, str] = {}
-    for due, ((problem, *_), (fields, drawn)) in enumerate(zip(versions, notes, strict=True)):
+    for due, (version, (fields, drawn)) in enumerate(zip(versions, notes, strict=True)):
+        problem = version.problem
         names = filter(None, (f"{problem.topic}::{problem.kind}", problem.level))
         tags = ["byhand::" + "_".join(name.split()) for name in names]
         guid = genanki.guid_for("byhand", problem_code(problem))

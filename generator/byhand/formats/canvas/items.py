@@ -1,16 +1,18 @@
 """A problem as one Canvas item, which can take one number, one choice, or a row of menus."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec import structs
 
-from byhand.formats.exports.decimals import decimal_text, margin
-from byhand.formats.exports.forms import Blank, Form, Number, Pick, Row, Typed, form_of
-from byhand.record.problem import Part, Problem
+from byhand.formats.exports.forms import Blank, Form, Number, Pick, Row, Span, Typed, form_of
+from byhand.record.problem import Problem
+from byhand.writing.numbers import in_full
 
 # Canvas rounds what a student enters to this many places.
 _ENTRY_PLACES = 4
+# It reads a key as a float.
+_DIGITS = 12
 
 
 class Item(NamedTuple):
@@ -35,35 +37,51 @@ def _ordinal(number: int) -> str:
     return f"{number}{'th' if number % 100 in (11, 12, 13) else ending}"
 
 
-def _most_telling(part: Part, form: Form) -> tuple[Number, str]:
-    """The number that most mistakes would change, and the sentence that asks for it."""
+def _most_telling(form: Form) -> tuple[Number, str]:
+    """The number that most mistakes would change, and the words that ask for it."""
     numbers = [
-        (blank, row, place)
-        for row in form.rows
-        for place, blank in enumerate(row.blanks, 1)
+        (blank, down, across)
+        for down, row in enumerate(form.rows, 1)
+        for across, blank in enumerate(row.blanks, 1)
         if isinstance(blank, Number)
     ]
-    number, row, place = max(numbers, key=lambda found: (len(found[0].wrong), any(found[0].right)))
+    number, down, across = max(
+        numbers, key=lambda found: (len(found[0].wrong), any(x.value for x in found[0].right))
+    )
+    label, blanks = form.rows[down - 1]
     if len(numbers) == 1:
         return number, ""
-    if len(row.blanks) == 1 and row.label.isdigit():
-        return number, f"**Enter only the {_ordinal(form.rows.index(row) + 1)} of these values.**"
-    if len(row.blanks) == 1:
-        return number, f"**Enter only the value for {row.label}.**"
-    if part.type == "point":
-        return number, f"**Enter only its {_ordinal(place)} coordinate.**"
-    return number, f"**Enter only the {_ordinal(place)} of the numbers for {row.label}.**"
+    if form.is_matrix:
+        return number, f"the entry in row {down}, column {across}"
+    if len(form.rows) == 1:
+        return number, f"its {_ordinal(across)} coordinate"
+    if len(blanks) > 1:
+        return number, f"the {_ordinal(across)} of the numbers for {label}"
+    return (
+        number,
+        f"the {_ordinal(down)} of these values" if label.isdigit() else f"the value for {label}",
+    )
 
 
 def _one_number(problem: Problem, form: Form) -> Item:
-    part = problem.parts[0]
-    number, note = _most_telling(part, form)
+    number, which = _most_telling(form)
+    note = f"{form.note} **Enter only {which}.**" if which else form.note
     if number.places and number.places > _ENTRY_PLACES:
         shift = -3 * ((_ENTRY_PLACES - number.places) // 3)
-        number = Number([key * 10**shift for key in number.right], {}, number.places - shift)
+        right = [Span(*(end * 10**shift for end in span)) for span in number.right]
+        number = Number(right, [], number.places - shift)
         note += f" **Multiply your answer by {10**shift:,} before you round and enter it.**"
-        problem = structs.replace(problem, parts=(structs.replace(part, places=number.places),))
-    return Item(problem, "numerical", Form([Row("", [number])], note.strip()))
+    return Item(problem, "numerical", Form([Row("", [number])], note.strip(), form.listed))
+
+
+def _fits_a_float(number: Number) -> bool:
+    return all(abs(x.value) * 10 ** (number.places or 0) < 10**_DIGITS for x in number.right)
+
+
+def _as_text(number: Number) -> Typed:
+    """For whole numbers."""
+    wholes = (int(span.value) for span in number.right)
+    return Typed(list(dict.fromkeys(text for n in wholes for text in (str(n), f"{n:,}"))))
 
 
 def _one_right(pick: Pick) -> Pick:
@@ -73,22 +91,23 @@ def _one_right(pick: Pick) -> Pick:
     return Pick(pick.style, [pick.options[i] for i in kept], [kept.index(pick.right[0])], wrong)
 
 
-def _changed(form: Form, blanks: Sequence[Blank]) -> Form:
-    """The form with these blanks, one to a row."""
-    rows = [Row(row.label, [blank]) for row, blank in zip(form.rows, blanks, strict=True)]
-    return Form(rows, form.note)
+def _changed(form: Form, blanks: Iterable[Blank]) -> Form:
+    each = iter(blanks)
+    return form._replace(rows=[Row(label, [next(each) for _ in old]) for label, old in form.rows])
 
 
 def item_of(problem: Problem) -> Item:
     problem = _headline_only(problem)
-    part = problem.parts[0]
-    form = form_of(problem, part) or Form([])
+    form = form_of(problem, problem.parts[0]) or Form([])
+    numbers = [blank for blank in form.blanks if isinstance(blank, Number)]
     match blanks := form.blanks:
-        case [Number(), *_] if part.type == "line":
-            wholes = [Typed([decimal_text(x.right[0])]) for x in blanks if isinstance(x, Number)]
-            return Item(problem, "fill_in_multiple_blanks", _changed(form, wholes))
-        case [Number(), *_]:
+        case [Number(places=None), _, *_]:
+            return Item(problem, "fill_in_multiple_blanks", _changed(form, map(_as_text, numbers)))
+        case [Number(), *_] if all(map(_fits_a_float, numbers)):
             return _one_number(problem, form)
+        case [Number(places=None)]:
+            typed = _changed(form, map(_as_text, numbers))
+            return Item(problem, "short_answer", typed._replace(note="Type all the digits."))
         case [Typed()]:
             return Item(problem, "short_answer", form)
         case [Pick("ticks")]:
@@ -98,10 +117,9 @@ def item_of(problem: Problem) -> Item:
             type = "multiple_choice" if style == "buttons" else "multiple_dropdowns"
             if all(len(pick.options) > 1 for pick in picks):
                 return Item(problem, type, _changed(form, picks))
-    return Item(problem, "essay", Form([]))
+    return Item(problem, "essay", Form([], listed=problem.parts[0].worded))
 
 
 def ranges(number: Number) -> list[tuple[str, str]]:
     """The least and greatest entry for each right value."""
-    half = margin(number.places)
-    return [(decimal_text(key - half), decimal_text(key + half)) for key in number.right]
+    return [(in_full(span.low), in_full(span.high)) for span in number.right]

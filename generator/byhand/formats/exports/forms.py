@@ -4,32 +4,29 @@ Filled in rightly, a form gets full marks; filled in any other way, it does not.
 """
 
 from collections.abc import Sequence
-from itertools import permutations
-from math import factorial
+from math import ceil, floor
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from byhand.answers.showing import typed
-from byhand.answers.values import decode
-from byhand.formats.exports.decimals import decimal_key, fits_a_float, margin
-from byhand.formats.pages.sections import lettered_options
-from byhand.maths.exact import Q, approximate, leaves
-from byhand.maths.lines import standard
-from byhand.maths.points import renumbered
-from byhand.record.problem import EXACT_TYPES, Label, Part, Problem
+from byhand.answers import Asked, Field
+from byhand.answers.intervals import margin
+from byhand.maths.exact import Q
+from byhand.record.problem import Label, Part, Problem
 
-_TRUTHS = (Label("True"), Label("False"))
-_NONE = Label("None of these")
 _MOST_LISTS = 48
-_NOTES = {
-    "groups": "For each point, choose the first point of its group. That may be the point itself.",
-    "line": "Use whole numbers with no common factor, and make the first that is not 0 positive.",
-}
+
+
+class Span(NamedTuple):
+    """A value, and the least and the greatest decimal that stand for it."""
+
+    value: Q
+    low: Q
+    high: Q
 
 
 class Number(NamedTuple):
-    # Decimals. None of the wrong ones is near a right one, and each has its feedback.
-    right: list[Q]
-    wrong: dict[Q, str]
+    right: list[Span]
+    # None touches a right one, and each has its feedback.
+    wrong: list[tuple[Span, str]]
     # None where the entry must be exact.
     places: int | None
 
@@ -60,147 +57,89 @@ class Form(NamedTuple):
     rows: list[Row]
     # Markdown: how to fill it in, where that is not plain.
     note: str = ""
+    # The statements and options that no row or button shows.
+    listed: Sequence[Label] = ()
+    is_matrix: bool = False
 
     @property
     def blanks(self) -> list[Blank]:
         return [blank for row in self.rows for blank in row.blanks]
 
 
-def _entries(part: Part, value: Any) -> tuple[Any, ...]:
-    """What goes in each blank: the same for all ways to write one answer."""
-    if part.type in (*EXACT_TYPES, "count"):
-        return tuple([approximate(number) for number in leaves(value)])
-    match part.type:
-        case "line":
-            return tuple(map(Q, standard(*map(Q, value)))) if any(value[:2]) else ()
-        case "groups":
-            return tuple([value.index(group) for group in value[1:]])
-        case "truths":
-            return tuple([int(not truth) for truth in value])
-        case "selection":
-            return (tuple([i for i, ticked in enumerate(value) if ticked]) or (len(value),),)
-    return tuple([option - 1 for option in leaves(value)])
+def exact_to(places: int) -> int:
+    """Entries of up to this many places are judged just as our marker judges them."""
+    return 4 if places < 4 else places + 2
 
 
-def _number(right: Sequence[Q], slips: Sequence[tuple[Q, str]], places: int | None) -> Number:
-    keys, apart = [decimal_key(value, places) for value in right], 2 * margin(places)
-    wrong: dict[Q, str] = {}
+def _number(part: Part, places: int | None, right: list[Q], slips: list[tuple[Q, str]]) -> Number:
+    def span(value: Q) -> Span:
+        if places is None:
+            return Span(value, value, value)
+        half, scale = margin(value, places, part.tolerance), 10 ** exact_to(places)
+        low, high = ceil((value - half) * scale), floor((value + half) * scale)
+        return Span(value, Q(low, scale), Q(high, scale))
+
+    keys, wrong = list(map(span, right)), dict[Span, str]()
     for value, sentence in slips:
-        key = decimal_key(value, places)
-        if fits_a_float(key, places) and all(abs(key - other) > apart for other in keys):
-            wrong.setdefault(key, sentence)
-    return Number(keys, wrong, places)
+        slip = span(value)
+        if all(slip.high < key.low or key.high < slip.low for key in keys):
+            wrong.setdefault(slip, sentence)
+    return Number(keys, list(wrong.items()), places)
 
 
-def _blank(part: Part, index: int, right: list[Any], slips: list[tuple[Any, str]]) -> Blank:
-    if isinstance(right[0], Q):
-        return _number(right, slips, part.places)
-    if part.type == "selection":
-        return Pick("ticks", (*part.items, _NONE), list(right[0]), {})
-    options = {"truths": _TRUTHS, "groups": part.items[: index + 2]}.get(part.type, part.options)
-    wrong = {option: sentence for option, sentence in reversed(slips) if option not in right}
-    return Pick("buttons" if part.type == "choice" else "menu", options, right, wrong)
+def _slips(asked: Asked, size: int) -> list[tuple[tuple[Any, ...], str]]:
+    """The entries that each known mistake gives. A guess or one blank is only a sign of it."""
+    sentences = {mistake.name: mistake.sentence for mistake in asked.problem.mistakes}
+    start = "Y" if size == 1 and not asked.can_be_guessed else "Perhaps y"
+    if asked.is_lettered:
+        options = enumerate(asked.problem.options or ())
+        found = [((index,), option.mistake) for index, option in options if option.mistake]
+    else:
+        found = [(asked.type.in_gaps(value, asked.key), name) for name, value in asked.slips]
+    return [(gaps, start + sentences[name][1:]) for gaps, name in found if len(gaps) == size]
 
 
-def _labels(part: Part, key: Any) -> list[str]:
-    """One for each row."""
-    match part.type:
-        case "number" | "count" | "point":
-            return [part.symbol and f"${part.symbol}$"]
-        case "choice" | "selection":
-            return [""]
-        case "line":
-            return ["$a$", "$b$", "$c$"]
-        case "order":
-            return [f"Place {place}" for place in range(1, len(key) + 1)]
-    labels = [item.shown for item in part.items]
-    if len(labels) != len(key):
-        labels = [f"Value {number}" for number in range(1, len(key) + 1)]
-    return labels[1:] if part.type == "groups" else labels
-
-
-def _slips(problem: Problem, part: Part, size: int) -> list[tuple[tuple[Any, ...], str]]:
-    """The entries that each known mistake gives. One blank of several is only a sign of it."""
-    found = [
-        (
-            _entries(part, decode(part.type, mistake.values[part.name])),
-            mistake.sentence if size == 1 else f"Perhaps y{mistake.sentence[1:]}",
-        )
-        for mistake in problem.mistakes
-        if part.name in mistake.values
-    ]
-    return [(entries, sentence) for entries, sentence in found if len(entries) == size]
-
-
-def _numberings(groups: Sequence[int]) -> list[list[int]]:
-    orders = permutations(range(1, len(set(groups)) + 1))
-    return [[order[group - 1] for group in renumbered(groups)] for order in orders]
-
-
-def _as_one_list(part: Part, values: Sequence[Any]) -> Form | None:
+def _as_one_list(asked: Asked) -> Form | None:
     """For several right lists, whose entries separate blanks would let a student mix."""
-    if part.type in (*EXACT_TYPES, "line"):
+    each = [asked.type.spellings(value) for value in asked.rights]
+    texts = list(dict.fromkeys(text for texts in each for text in texts or ()))
+    if None in each or len(texts) > _MOST_LISTS:
         return None
-    names = ", ".join(item.shown for item in part.items)
-    options = ", ".join(f"`{option.typed}`" for option in part.options)
-    wanted = {
-        "groups": f"Number the groups from 1 as you like, and type the group of each of {names}",
-        "order": f"Type all of {options} from first to last",
-        "selection": "Type `none`, or those that apply of "
-        + ", ".join(f"`{item.typed}`" for item in part.items)
-        + " in that order",
-        "truths": f"Type `T` or `F` for each of {names}",
-    }.get(part.type, f"Type one of {options} for each of {names}")
-    lists = sum(factorial(len(set(v))) if part.type == "groups" else 1 for v in values)
-    if lists > _MOST_LISTS:
-        return None
-    if part.type == "groups":
-        values = [numbering for value in values for numbering in _numberings(value)]
-    texts = [typed(part, value) for value in values]
-    spellings = [text.replace(", ", comma) for text in texts for comma in (",", ", ", " ")]
-    blank = Typed(list(dict.fromkeys(spellings)))
-    return Form([Row("", [blank])], f"{wanted}, with commas between and no spaces.")
-
-
-def _among_options(problem: Problem) -> Form:
-    options = list(enumerate(problem.options or ()))
-    sentences = {mistake.name: mistake.sentence for mistake in problem.mistakes}
-    pick = Pick(
-        "buttons",
-        [Label(letter, f"**{letter}.** {text}") for letter, text in lettered_options(problem)],
-        [index for index, option in options if option.right],
-        {index: sentences[option.mistake] for index, option in options if option.mistake},
-    )
-    return Form([Row("", [pick])])
-
-
-def _long_counts(counts: Sequence[int]) -> Form:
-    blank = Typed([text for count in counts for text in (str(count), f"{count:,}")])
-    return Form([Row("", [blank])], "Type all the digits.")
+    blank = Typed([text.replace(", ", comma) for text in texts for comma in (",", ", ", " ")])
+    return Form([Row("", [blank])], asked.type.list_guidance(), asked.part.worded)
 
 
 def form_of(problem: Problem, part: Part) -> Form | None:
     """None where only a person can mark the part soundly."""
-    if problem.options:
-        return _among_options(problem)
-    if part.type == "text":
+    asked = Asked(problem, part)
+    type, key = asked.type, asked.key
+    if not (form := asked.form if asked.is_lettered else type.gaps(key)):
         return None
-    values = [decode(part.type, value) for value in (problem.answers[part.name], *part.also)]
-    rights = {_entries(part, value): value for value in values}
-    sizes = {len(entries) for entries in rights}
-    if len(rights) > 1 and (sizes != {1} or part.type == "selection"):
-        return _as_one_list(part, list(rights.values()))
-    numbers = (entry for entries in rights for entry in entries if isinstance(entry, Q))
-    if not all(fits_a_float(number, part.places) for number in numbers):
-        return _long_counts(values) if part.type == "count" else None
-    if not (size := sizes.pop()):
-        return None
-    slips = _slips(problem, part, size)
-    blanks = [
-        _blank(part, i, [right[i] for right in rights], [(slip[i], say) for slip, say in slips])
-        for i in range(size)
+    rights: list[tuple[Any, ...]]
+    if asked.is_lettered:
+        rights = [(index,) for index, option in enumerate(problem.options or ()) if option.right]
+    else:
+        rights = list(dict.fromkeys(type.in_gaps(value, key) for value in asked.rights))
+    if not (size := len(form.fields)) or (rights[1:] and any(len(x) > 1 for x in rights)):
+        return _as_one_list(asked)
+    if form.style == "tick":
+        labels = [row.label for row in form.rows if row.label]
+        ticked = [index for index, tick in enumerate(rights[0]) if tick]
+        return Form([Row("", [Pick("ticks", labels, ticked, {})])])
+    slips, places = _slips(asked, size), None if asked.is_lettered else type.gap_places(key)
+    is_lone = size == 1 and not form.rows[0].label
+
+    def blank(index: int, field: Field) -> Blank:
+        right, wrong = [x[index] for x in rights], [(x[index], say) for x, say in slips]
+        if field.style != "pick":
+            return _number(part, places, right, wrong)
+        feedback = {option: say for option, say in reversed(wrong) if option not in right}
+        return Pick("buttons" if is_lone else "menu", field.options, right, feedback)
+
+    blanks = iter([blank(index, field) for index, field in enumerate(form.fields)])
+    rows = [
+        Row(label.in_full if label else "", [next(blanks) for _ in fields])
+        for label, fields in form.rows
     ]
-    labels = _labels(part, values[0])
-    width = size // len(labels)
-    rows = [Row(label, blanks[i * width : (i + 1) * width]) for i, label in enumerate(labels)]
-    return Form(rows, _NOTES.get(part.type, ""))
+    shown = [*(row.label for row in form.rows), *(form.fields[0].options if is_lone else ())]
+    return Form(rows, form.note, [x for x in part.worded if x not in shown], form.is_matrix)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from html import escape
-from typing import Any
+from shutil import copyfileobj
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from byhand.escaping import one_line
@@ -55,8 +56,15 @@ def figures_in(html: str, problem: Problem, suffix: str) -> dict[str, Figure]:
     return {name: figure for name, figure in named.items() if name in html}
 
 
-def add_file(archive: ZipFile, name: str, content: str | bytes) -> None:
+def add_file(archive: ZipFile, name: str, content: str | bytes | IO[bytes]) -> None:
     """With no date, so that one record always gives the same bytes."""
     entry = ZipInfo(name)
     entry.external_attr = 0o644 << 16
-    archive.writestr(entry, content, ZIP_STORED if name.endswith(".png") else ZIP_DEFLATED)
+    entry.compress_type = ZIP_STORED if name.endswith(".png") else ZIP_DEFLATED
+    if isinstance(content, str | bytes):
+        archive.writestr(entry, content)
+        return
+    entry.file_size = content.tell()
+    content.seek(0)
+    with archive.open(entry, "w") as file:
+        copyfileobj(content, file)

@@ -1,20 +1,30 @@
-"""Blanks in the syntax of Moodle's embedded answers, such as {2:NUMERICAL:=5.333333:0.005}."""
+"""Blanks in the syntax of Moodle's embedded answers, such as {2:MULTICHOICE:=True~False}."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm
 
-from byhand.formats.exports.decimals import decimal_text, margin
-from byhand.formats.exports.forms import Blank, Number, Pick, Typed
+from byhand.formats.exports.forms import Blank, Number, Pick, Span, Typed
 from byhand.formats.exports.pages import phrase
+from byhand.formats.moodle.numbers import is_spellable, spellings, usual_spellings
+from byhand.record.problem import Part
+from byhand.writing.numbers import in_full
 
 # Moodle stores a question's mark in five digits.
 _MOST_WEIGHT = 90_000
+# PHP's pattern for a gap runs out of stack at a little over 1,000 alternatives.
+_MANY_TEXTS = 600
 # A brace that would start a gap or its placeholder, or with which the MathJax filter, finding no
 # partner, would turn the tags after it into text.
 _LIVE_BRACE = re.compile(r"\{(?=\d*:[A-Z]|#\d|[^}<]*<)")
+# These come before the decimals that end in a wildcard, which would take them too.
+_NO_NUMBERS = {
+    "*/*": "Only the exact fraction, in lowest terms, is right.",
+    "*e*": "",
+    "* *": "",
+}
 _IN_A_GAP = str.maketrans({"&": "&amp;", "#": r"\#", "}": r"\}", "~": r"&amp;\#126;", "\n": " "})
 
 
@@ -38,8 +48,10 @@ def _escaped(html: str) -> str:
     return html.translate(_IN_A_GAP) + " " * html.endswith("\\")
 
 
-def _alternative(html: str, right: bool, feedback: str = "") -> str:
-    grade = "=" if right else "%0%" * html.startswith(("=", "%"))
+def _alternative(html: str, share: float, feedback: str = "") -> str:
+    """Older versions of Moodle take only whole percentages."""
+    is_plain = not share and not html.startswith(("=", "%"))
+    grade = "=" if share == 1 else "" if is_plain else f"%{round(100 * share)}%"
     return grade + _escaped(html) + (feedback and f"#{_escaped(phrase(feedback))}")
 
 
@@ -50,25 +62,58 @@ def _pick_type(pick: Pick) -> str:
     return "MULTICHOICE_H" if any("$" in x.shown for x in pick.options) else "MULTICHOICE"
 
 
-def _type_and_alternatives(blank: Blank) -> tuple[str, Sequence[str]]:
+def takes_fractions(blank: Blank) -> bool:
+    return not isinstance(blank, Number) or all(map(is_spellable, blank.right))
+
+
+def _as_texts(number: Number, share: float) -> Iterator[str]:
+    """The first that fits counts, and the first right one is shown as the answer."""
+    texts = dict.fromkeys(
+        (text for span in number.right for text in spellings(span, number.places)), (1.0, "")
+    )
+    for span, sentence in number.wrong:
+        is_paid = share and is_spellable(span) and len(texts) < _MANY_TEXTS
+        own = (
+            spellings(span, number.places)
+            if is_paid
+            else usual_spellings(span.value, number.places)
+        )
+        for position, text in enumerate(own):
+            texts.setdefault(text, (share, sentence if position < 3 else ""))
+    yield from (_alternative(text, *then) for text, then in texts.items() if "*" not in text)
+    if number.places:
+        yield from (_alternative(text, 0, why) for text, why in _NO_NUMBERS.items())
+        yield from (_alternative(text, *then) for text, then in texts.items() if "*" in text)
+
+
+def _range(span: Span) -> str:
+    return f"{in_full((span.low + span.high) / 2)}:{in_full((span.high - span.low) / 2)}"
+
+
+def _type_and_alternatives(blank: Blank, part: Part, share: float) -> tuple[str, Sequence[str]]:
     match blank:
-        case Number(right, wrong, places):
-            tolerance = decimal_text(margin(places))
-            return "NUMERICAL", [
-                _alternative(f"{decimal_text(key)}:{tolerance}", key in right, wrong.get(key, ""))
-                for key in (*right, *wrong)
+        case Number() if takes_fractions(blank):
+            return "SHORTANSWER", list(_as_texts(blank, share))
+        case Number(right, wrong):
+            slips = [_alternative(_range(span), share, sentence) for span, sentence in wrong]
+            return "NUMERICAL", [_alternative(_range(span), 1) for span in right] + slips
+        case Pick(style, options, chosen, feedback):
+            lost = 0 if style == "ticks" else -part.penalty
+            texts = [option.shown if style == "menu" else option.in_full for option in options]
+            alternatives = [
+                _alternative(phrase(text), 1 if index in chosen else lost, feedback.get(index, ""))
+                for index, text in enumerate(texts)
             ]
-        case Pick(_, options, chosen, feedback):
-            return _pick_type(blank), [
-                _alternative(phrase(option.shown), index in chosen, feedback.get(index, ""))
-                for index, option in enumerate(options)
-            ]
+            name = _pick_type(blank)
+            # A radio button cannot be cleared, and no student may be forced to risk marks.
+            return name, alternatives + ["No answer"] * bool(lost and name != "MULTICHOICE")
         case Typed(texts):
             # These are compared as plain text, in which a star is a wildcard.
             literal = (text.replace("*", r"\*") for text in texts)
-            return "SHORTANSWER", [_alternative(text, True) for text in literal]
+            return "SHORTANSWER", [_alternative(text, 1) for text in literal]
 
 
-def gap(blank: Blank, weight: int) -> str:
-    name, alternatives = _type_and_alternatives(blank)
+def gap(blank: Blank, weight: int, part: Part, is_alone: bool) -> str:
+    """One gap of several cannot tell that a mistake was made, and so earns no share for it."""
+    name, alternatives = _type_and_alternatives(blank, part, part.mistake_share * is_alone)
     return f"{{{weight}:{name}:{'~'.join(alternatives)}}}"

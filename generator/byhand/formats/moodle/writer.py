@@ -7,28 +7,32 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from byhand.answers import type_of
 from byhand.escaping import one_line
-from byhand.formats.exports.decimals import decimal_text, margin
-from byhand.formats.exports.forms import Form, Number, Pick, form_of
+from byhand.formats.exports import notes
+from byhand.formats.exports.forms import Form, Pick, Row, Typed, form_of
 from byhand.formats.exports.pages import export_pages
-from byhand.formats.exports.versions import Version, by_question, in_batches, run_code
+from byhand.formats.exports.versions import Run, Version, by_question, in_batches
 from byhand.formats.figures import pictures, svg
 from byhand.formats.figures.text import clipped
-from byhand.formats.moodle.cloze import gap, outside_gaps, weights
+from byhand.formats.moodle.cloze import gap, outside_gaps, takes_fractions, weights
 from byhand.formats.pages.documents import Pages
 from byhand.formats.pages.layout import Layout
 from byhand.record.figure import Figure
-from byhand.record.problem import Problem
-from byhand.record.run import Record, Settings
+from byhand.record.problem import Part, Problem
+from byhand.record.run import OWN, Record
 
 # Moodle cuts a name at 255 characters, which would lose the number at its end.
 _LONGEST_TITLE = 120
+# A list whose length is part of the answer gets a multiple of this many gaps.
+_ROWS = 8
 # Stands for the questions while the rest of the file is rendered, so that they can be streamed.
 _BODY = "\0"
 
 
 class _Question(NamedTuple):
     version: Version
+    problem: Problem
     type: str
     # One for each part; none for an essay.
     forms: list[Form]
@@ -37,6 +41,7 @@ class _Question(NamedTuple):
     solution: str
     # By file name.
     figures: dict[str, Figure]
+    differences: list[str]
 
 
 def _name(title: str) -> str:
@@ -62,62 +67,78 @@ def _pages(templates: Path | None, folder: Path) -> Pages:
         level=_level,
         gap=gap,
         outside_gaps=outside_gaps,
-        decimal=decimal_text,
-        margin=margin,
     )
+
+
+def _is_split(problem: Problem) -> bool:
+    """Embedded answers cannot hold an essay. A one-off has one version, so it can be in pieces."""
+    return problem.kind == OWN and any(type_of(part).in_words for part in problem.parts)
 
 
 def _type_and_forms(problem: Problem) -> tuple[str, list[Form]]:
     forms = [form for part in problem.parts if (form := form_of(problem, part))]
-    # Embedded answers cannot hold an essay, and two questions could not share their numbers.
     if len(forms) < len(problem.parts):
         return "essay", []
     match [blank for form in forms for blank in form.blanks]:
-        case [Number()] if problem.parts[0].type in ("number", "count", "point"):
-            return "numerical", forms
-        case [Pick("buttons")]:
+        # Only embedded answers take any share of the marks off.
+        case [Pick("buttons")] if not problem.parts[0].penalty:
             return "multichoice", forms
     return "cloze", forms
 
 
-def _question(pages: Pages, settings: Settings, version: Version) -> _Question:
+def _padded(part: Part, form: Form) -> Form:
+    """With spare gaps that carry no marks, so that the gaps do not tell a list's length."""
+    if not part.open_ended or len(form.rows[0].blanks) > 1:
+        return form
+    blanks = [*form.blanks, *[Typed(["-"])] * (-len(form.rows) % _ROWS)]
+    rows = [Row(str(number), [blank]) for number, blank in enumerate(blanks, 1)]
+    return form._replace(rows=rows, note="Put a hyphen in each box that you do not need.")
+
+
+def _question(pages: Pages, run: Run, version: Version) -> _Question:
     problem = version.problem
     type, forms = _type_and_forms(problem)
-    names: dict[str, Any] = {"problem": problem, "settings": settings, "type": type, "forms": forms}
-    if type == "cloze":
-        marks = tuple(part.marks for part in problem.parts)
-        names["weights"] = weights(marks, tuple(len(form.blanks) for form in forms))
+    names: dict[str, Any] = {"problem": problem, "type": type, **run._asdict()}
+    if forms:
+        fractions = all(takes_fractions(blank) for form in forms for blank in form.blanks)
+        sizes = tuple(len(form.blanks) for form in forms)
+        names |= {
+            "forms": list(map(_padded, problem.parts, forms)),
+            "sizes": sizes,
+            "weights": weights(tuple(part.marks for part in problem.parts), sizes),
+            "rules": notes.rules("Moodle", problem, forms, fractions),
+        }
     text, solution = pages.render("text.html", **names), pages.render("solution.html", **names)
     figures = {svg.file_name(figure, "png"): figure for figure in problem.figures.values()}
-    return _Question(version, type, forms, text, solution, figures)
+    differences = notes.differences("Moodle", problem, forms)
+    return _Question(version, problem, type, forms, text, solution, figures, differences)
 
 
 def _batch(
-    templates: Path | None, folder: Path, settings: Settings, code: str, versions: Sequence[Version]
-) -> bytes:
+    templates: Path | None, folder: Path, run: Run, versions: Sequence[Version]
+) -> tuple[bytes, list[tuple[int, list[str]]]]:
+    """The XML, and how the marking of each question differs from ours."""
     pages = _pages(templates, folder)
-    questions = [_question(pages, settings, version) for version in versions]
+    questions = [_question(pages, run, version) for version in versions]
     figures = {name: figure for x in questions for name, figure in x.figures.items()}
     made = pictures.pngs(list(figures.values()))
     files = {name: b64encode(png).decode() for name, png in zip(figures, made, strict=True)}
-    return pages.render(
-        "questions.xml", questions=questions, files=files, settings=settings, code=code
-    ).encode()
+    xml = pages.render("questions.xml", questions=questions, files=files, **run._asdict())
+    return xml.encode(), [(x.version.question, x.differences) for x in questions]
 
 
 def write(record: Record, folder: Path, layout: Layout) -> None:
-    questions = by_question(record)
-    code = run_code(questions)
+    run = Run.of(record)
     frame = _pages(layout.templates, folder).render(
-        "quiz.xml",
-        settings=record.settings,
-        formula_sheet=record.formula_sheet,
-        code=code,
-        body=_BODY,
+        "quiz.xml", formula_sheet=record.formula_sheet, body=_BODY, **run._asdict()
     )
     start, _, end = frame.encode().partition(f"{_BODY}\n".encode())
-    work = partial(_batch, layout.templates, folder, record.settings, code)
+    versions = list(chain(*by_question(record, _is_split)))
+    work, found = partial(_batch, layout.templates, folder, run), notes.Differences("Moodle")
     with (folder / "moodle.xml").open("wb") as file:
         file.write(start)
-        file.writelines(in_batches(work, list(chain(*questions)), "Writing Moodle XML"))
+        for xml, differences in in_batches(work, versions, "Writing Moodle XML"):
+            file.write(xml)
+            found.add(differences)
         file.write(end)
+    found.tell(layout.notify)
