@@ -14,8 +14,6 @@ from byhand.errors import DrawError, InputError
 
 PROPOSALS = 20_000
 _USUAL_SIZE = 20
-# How many fit proposals to look through for one on which all the mistakes differ.
-_CANDIDATES = 4
 
 
 def fingerprint(chain: Kind[Any]) -> str:
@@ -55,7 +53,7 @@ def draw(
             continue
         outcome = work_out(chain)
         candidates.append((outcome.clashes(), outcome))
-        if candidates[-1][0] == 0 or len(candidates) == _CANDIDATES:
+        if candidates[-1][0] == 0 or len(candidates) == kind.candidates:
             best = min(candidates, key=lambda candidate: candidate[0])[1]
             if fingerprint(best.chain) not in used:
                 return best

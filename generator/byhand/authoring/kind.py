@@ -29,6 +29,8 @@ class Kind(Generic[G]):
     facts: ClassVar[tuple[str, ...]] = ()
     # How many distinct problems `byhand check` expects at easy, and above.
     pool: ClassVar[tuple[int, int]] = (1_000, 10_000)
+    # How many fit proposals to look through for one on which all the mistakes differ.
+    candidates: ClassVar[int] = 4
     # How many mistakes `byhand check` expects it to declare.
     least_mistakes: ClassVar[int] = 3
 
