@@ -3,10 +3,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from byhand.errors import InputError
 from byhand.formats.docx import writer as docx
 from helpers import record_of
-from printed import MARKUP, NAMES, large, roster, small, with_settings, worded, written
+from printed import MARKUP, NAMES, large, roster, with_settings, worded, written
 
 
 def parts_of(path):
@@ -20,14 +19,14 @@ def text_of(part):
 
 
 @pytest.mark.parametrize("record", [record_of, large])
-def test_every_formula_is_a_native_equation(pandoc, tmp_path, record):
+def test_every_formula_is_a_native_equation(tmp_path, record):
     for path in written(docx, record(), tmp_path).iterdir():
         body = parts_of(path)["word/document.xml"]
         assert body.findall(".//{*}oMath")
         assert not any(markup in text_of(body) for markup in ("$", "\\", ":::", "**"))
 
 
-def test_each_paper_is_a_section_with_its_own_footer(pandoc, tmp_path):
+def test_each_paper_is_a_section_with_its_own_footer(tmp_path):
     written(docx, with_settings(roster(), title=MARKUP), tmp_path)
     parts = parts_of(tmp_path / "questions.docx")
     body = parts["word/document.xml"]
@@ -39,14 +38,8 @@ def test_each_paper_is_a_section_with_its_own_footer(pandoc, tmp_path):
         assert name in text_of(parts[f"word/footer-{number}.xml"])
 
 
-def test_wording_links_no_file(pandoc, tmp_path):
+def test_wording_links_no_file(tmp_path):
     question = "![alt](secret.png)\n\n```{=openxml}\n<w:oops/>\n```"
     body = parts_of(written(docx, worded(question=question), tmp_path) / "questions.docx")
     assert not body["word/document.xml"].findall(".//{*}drawing")
     assert "<w:oops/>" in text_of(body["word/document.xml"])
-
-
-def test_without_pandoc_it_says_how_to_get_it(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(InputError, match=r"pandoc\.org/installing"):
-        written(docx, small(), tmp_path)

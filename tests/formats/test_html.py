@@ -7,7 +7,7 @@ from byhand.errors import InputError
 from byhand.formats.html import writer as html
 from byhand.formats.pages.layout import Layout
 from byhand.record.run import Settings
-from helpers import record_of
+from helpers import drawn, record_of
 
 NAMES = ("questions", "solutions", "key")
 
@@ -65,7 +65,8 @@ def test_questions_do_not_depend_on_the_answers_or_the_seed(tmp_path, choices):
         parts = tuple(structs.replace(p, shown="?", typed="?", rounded="") for p in problem.parts)
         options = [structs.replace(o, right=False, mistake=None) for o in problem.options or ()]
         texts = dict.fromkeys(("hint", "solution", "check", "watch_out"), "?")
-        answers = dict.fromkeys(problem.answers)
+        # Their sizes, which the question fixes, shape the boxes.
+        answers = drawn(problem.kind, seed=2).answers
         return structs.replace(
             problem, parts=parts, options=options, answers=answers, mistakes=(), **texts
         )

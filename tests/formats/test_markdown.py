@@ -92,6 +92,6 @@ def test_two_cores_write_what_one_does(tmp_path, monkeypatch):
         return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*.*")}
 
     one = files("one")
-    monkeypatch.setattr(documents, "_MANY_PROBLEMS", 0)
+    monkeypatch.setattr(documents, "_JOBS_A_CORE", 1)
     with parallel.using(parallel.Crew(2)):
         assert files("two") == one

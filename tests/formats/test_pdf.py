@@ -112,8 +112,7 @@ def test_a_large_run_is_merged_and_the_same_on_any_number_of_cores(tmp_path, mon
     for folder in folders:
         folder.mkdir()
     written(pdf, record, folders[0])
-    monkeypatch.setattr(pdf, "_SMALL_RUN", 0)
-    monkeypatch.setattr(pdf, "_BATCH", 11_000)
+    monkeypatch.setattr(pdf, "_PIECE", 11_000)
     written(pdf, record, folders[1])
     with parallel.using(parallel.Crew(2, lambda *report: reports.append(report))):
         written(pdf, record, folders[2])
@@ -124,9 +123,9 @@ def test_a_large_run_is_merged_and_the_same_on_any_number_of_cores(tmp_path, mon
     assert one.read_bytes() == two.read_bytes()
 
 
-@pytest.mark.parametrize("small_run", [0, 10**6])
-def test_a_fault_in_a_users_template_is_told(tmp_path, monkeypatch, small_run):
-    monkeypatch.setattr(pdf, "_SMALL_RUN", small_run)
+@pytest.mark.parametrize("piece", [0, 10**6])
+def test_a_fault_in_a_users_template_is_told(tmp_path, monkeypatch, piece):
+    monkeypatch.setattr(pdf, "_PIECE", piece)
     (tmp_path / "typst").mkdir()
     (tmp_path / "typst" / "style.typ.j2").write_text("#nonsense", encoding="utf-8")
     with pytest.raises(InputError, match=r"nonsense.*Mend the templates"):

@@ -1,66 +1,128 @@
-"""Wording in pandoc's Markdown, written afresh so that only our own pictures can be linked."""
+"""Wording in Word's XML. Its styles are in templates/docx/styles.xml.j2."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from html import escape
+from typing import Any
 
-from byhand.escaping import markdown_text, one_line
+from byhand.escaping import one_line
+from byhand.formats.docx.equations import omml
+from byhand.formats.figures import svg
 from byhand.formats.pages.columns import GUTTER, Band
-from byhand.formats.pages.markup import Markup, Run
-from byhand.formats.tex import spelling
+from byhand.formats.pages.markup import Markup, Place, Run
+from byhand.formats.pages.page import Page
 from byhand.formats.tex.parser import Row
 from byhand.record.figure import Figure
 
-_SIZED = re.compile(r"\\Big[lr]\.?")
-# Unseen, for an operator at a break. Without one LibreOffice shows a red question mark.
-_OPERAND = "\\text{\u200b}"
+_EMUS_A_CENTIMETRE = 360_000
+_BODY = '<w:p><w:pPr><w:pStyle w:val="BodyText"/>'
+_EMPHASES = {"b": "<w:b/>", "i": "<w:i/>"}
+_PICTURE = (
+    '<w:r><w:drawing><wp:inline><wp:extent {size}/><wp:docPr id="\0" name="Figure" descr="{alt}"/>'
+    '<a:graphic><a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/picture">'
+    '<pic:pic><pic:nvPicPr><pic:cNvPr id="0" name="{name}"/><pic:cNvPicPr/></pic:nvPicPr>'
+    '<pic:blipFill><a:blip r:embed="figure-{name}"/>'
+    "<a:stretch><a:fillRect/></a:stretch></pic:blipFill>"
+    '<pic:spPr><a:xfrm><a:off x="0" y="0"/><a:ext {size}/></a:xfrm>'
+    '<a:prstGeom prst="rect"><a:avLst/></a:prstGeom></pic:spPr></pic:pic>'
+    "</a:graphicData></a:graphic></wp:inline></w:drawing></w:r>"
+)
+
+
+def _in_type_of(xml: str, page: Page) -> str:
+    """With the styles for the page's size of type."""
+    if page.size == Page().size:
+        return xml
+    return re.sub(r'(<w:pStyle w:val="(?!Gap|Heading3)\w+)', rf"\g<1>{page.size}", xml)
 
 
 class DocxMarkup(Markup):
+    """A picture's id is left as a NUL, since ids run through the whole document."""
+
     TAGS = {
-        "strong_open": "**",
-        "strong_close": "**",
-        "em_open": "*",
-        "em_close": "*",
-        "paragraph_close": "\n\n",
-        "heading_open": "### ",
-        "heading_close": "\n\n",
-        "list_item_open": "- ",
+        "heading_open": '<w:p><w:pPr><w:pStyle w:val="Heading3"/></w:pPr>',
+        "heading_close": "</w:p>",
     }
     MAY_BREAK = ""
-    NEW_LINE = "`<w:r><w:br/></w:r>`{=openxml}"
+    NEW_LINE = "<w:r><w:br/></w:r>"
 
-    def __init__(self, width: float, picture: Callable[[Figure], str]) -> None:
-        super().__init__(width)
-        self._picture = picture
+    def __init__(self, paper: str, file_name: Callable[[Figure], str]) -> None:
+        super().__init__(paper)
+        self._file_name = file_name
+
+    def filters(self) -> dict[str, Callable[..., Any]]:
+        return super().filters() | {
+            "line": one_line,
+            "paragraphs": self.paragraphs,
+            "in_type_of": _in_type_of,
+        }
 
     def escaped(self, text: str) -> str:
-        line = one_line(text)
-        inside = markdown_text(line)
-        return " " * line.startswith(" ") + inside + " " * (line.endswith(" ") and bool(inside))
+        return self.emphasised(text, "")
 
-    def formula(self, runs: Sequence[Run], large: bool) -> str:
-        return "$" + f"{_OPERAND}$\u200b$".join(_tex(run.row) for run in runs) + "$"
+    def emphasised(self, text: str, emphasis: str) -> str:
+        marks = "".join(xml for mark, xml in _EMPHASES.items() if mark in emphasis)
+        style = marks and f"<w:rPr>{marks}</w:rPr>"
+        return f'<w:r>{style}<w:t xml:space="preserve">{escape(one_line(text), False)}</w:t></w:r>'
+
+    def formula(self, runs: Sequence[Run], place: Place) -> str:
+        return self.escaped("\u200b").join(f"<m:oMath>{omml(run.row)}</m:oMath>" for run in runs)
 
     def display(self, head: Row, lines: Sequence[Run]) -> str:
-        first, *rest = (_tex(line.row) for line in lines)
-        start = f"{_tex(head)} {first}" if head else first
-        return "$$" + f"{_OPERAND}$$\n\n$${_OPERAND}".join([start, *rest]) + "$$"
+        rows = [[*head, *lines[0].row], *(line.row for line in lines[1:])]
+        start = f"{_BODY}</w:pPr><m:oMathPara><m:oMath>"
+        return "".join(f"{start}{omml(row)}</m:oMath></m:oMathPara></w:p>" for row in rows)
 
-    def picture(self, figure: Figure) -> str:
-        return self._picture(figure)
+    def picture(self, figure: Figure, centimetres: float) -> str:
+        _, wide, high = svg.drawing(figure)
+        across = centimetres * _EMUS_A_CENTIMETRE
+        size = f'cx="{across:.0f}" cy="{across * high / wide:.0f}"'
+        return _PICTURE.format(
+            size=size, alt=escape(one_line(figure.alt)), name=self._file_name(figure)
+        )
 
     def grid(self, rows: list[list[list[str]]], band: Band) -> str:
-        # Where a line of the table is long, pandoc shares out the width as the dashes do.
-        rule = [["-" * round(3 * (width + GUTTER))] for width in band.widths]
-        header, *body = rows
-        lines = (" | ".join(map(self.NEW_LINE.join, row)) for row in (header, rule, *body))
-        return "\n".join(f"| {line} |" for line in lines)
+        twips = [round(20 * self.page.size * band.scale * (own + GUTTER)) for own in band.widths]
+        columns = "".join(f'<w:gridCol w:w="{own}"/>' for own in twips)
+        style = "Cell" if band.scale == 1 else "SmallCell"
+        start = f'<w:tc><w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr>'
+        written = [
+            '<w:tbl><w:tblPr><w:tblStyle w:val="Table"/><w:tblW w:w="0" w:type="auto"/>'
+            f'<w:jc w:val="center"/></w:tblPr><w:tblGrid>{columns}</w:tblGrid>'
+        ]
+        for number, row in enumerate(rows):
+            written.append(
+                f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' * (not number)}</w:trPr>"
+            )
+            written += [f"{start}{self.NEW_LINE.join(cell)}</w:p></w:tc>" for cell in row]
+            written.append("</w:tr>")
+        # Word would run two tables together.
+        return "".join(written) + '</w:tbl><w:p><w:pPr><w:pStyle w:val="Gap"/></w:pPr></w:p>'
 
-    def leading_in(self, paragraph: str) -> str:
-        return f'::: {{custom-style="Lead In"}}\n{paragraph}\n:::'
+    def paragraph(self, text: str, leads: bool, marker: str, level: int) -> str:
+        layout = "<w:keepNext/>" * leads
+        if level:
+            layout += f'<w:ind w:left="{400 * level}" w:hanging="{400 * bool(marker)}"/>'
+        elif text.startswith("<w:r><w:drawing>"):
+            layout += '<w:jc w:val="center"/>'
+        lead = marker and self.escaped(marker) + "<w:r><w:tab/></w:r>"
+        return f"{_BODY}{layout}</w:pPr>{lead}{text}</w:p>"
 
-
-def _tex(row: Row) -> str:
-    """Without a bar, which would end a table's cell, or the commands that pandoc lacks."""
-    tex = spelling.tex(row).replace(r"\|", r"\Vert ").replace("|", r"\vert ")
-    return _SIZED.sub("", tex).replace(r"\textquotesingle{}", "'").strip() or "{}"
+    def paragraphs(
+        self,
+        markdown: str,
+        figures: Mapping[str, Figure],
+        style: str,
+        before: str = "",
+        after: str = "",
+    ) -> str:
+        """As `blocks`, in another style, with runs at the start and at the end of the text."""
+        xml, empty = self.blocks(markdown, figures), f"{_BODY}</w:pPr></w:p>"
+        if (before or after) and (
+            not xml.startswith(_BODY) or "<m:oMathPara>" in xml.partition("</w:p>")[0]
+        ):
+            xml = empty * bool(before or not xml) + xml
+        if after and xml.endswith(("</m:oMathPara></w:p>", '"Gap"/></w:pPr></w:p>')):
+            xml += empty
+        xml = xml.replace("</w:pPr>", f"</w:pPr>{before}", 1).replace('"BodyText"', f'"{style}"')
+        return xml and f"{xml.removesuffix('</w:p>')}{after}</w:p>"

@@ -1,74 +1,127 @@
-"""Documents for Word, through pandoc, which writes formulas as Word's own equations."""
+"""Documents for Word, with formulas as Word's own equations."""
 
-import shutil
-import subprocess
+import os
+import re
 import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import lru_cache, partial
+from itertools import count
 from pathlib import Path
+from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
-from byhand import parallel
-from byhand.errors import InputError
-from byhand.escaping import markdown_text, one_line
 from byhand.formats.docx.markup import DocxMarkup
-from byhand.formats.docx.pages import paginate
 from byhand.formats.figures import pictures, svg
-from byhand.formats.figures.files import FIGURES, save_figure
-from byhand.formats.markdown.writer import PATTERN
-from byhand.formats.pages.documents import Document, Pages, documents
+from byhand.formats.figures.own import own_picture
+from byhand.formats.pages.documents import Document, Pages, in_pieces
 from byhand.formats.pages.layout import Layout
-from byhand.formats.pages.markup import TEXT_WIDTHS
-from byhand.formats.pages.sheets import span_label
+from byhand.formats.pages.page import Page
+from byhand.formats.pages.sheets import footer, span_label
 from byhand.record.figure import Figure
 from byhand.record.run import Record
 
-_READER = (
-    "markdown_strict-raw_html+all_symbols_escapable+backtick_code_blocks+fenced_divs"
-    "+intraword_underscores+link_attributes+pipe_tables+raw_attribute+tex_math_dollars"
-)
-_MOST_PROCESSES = 4
+# Stands for the sheets while the rest of the document is rendered, so that they can be streamed.
+_BODY = "\0"
+_STYLE = re.compile(r'<w:style [^>]*w:styleId="(\w+)".*?</w:style>', re.DOTALL)
+_LINKED = re.compile(rb'r:embed="figure-([^"]+)"')
 
 
-def _pandoc() -> str:
-    if not (found := shutil.which("pandoc")):
-        raise InputError(
-            "The docx format needs pandoc, which is not installed. Get it from "
-            "https://pandoc.org/installing.html (or: apt install pandoc, brew install pandoc, "
-            "winget install JohnMacFarlane.Pandoc), or use --format pdf."
+class _Writing(NamedTuple):
+    pages: Pages
+    markup: DocxMarkup
+    # Those that have been linked but not yet saved, by file name.
+    figures: dict[str, Figure]
+
+
+@lru_cache(maxsize=1)
+def _writing(paper: str, templates: Path | None, scratch: Path) -> _Writing:
+    """One for each run, which `scratch` tells apart, in each process."""
+    figures = {}
+
+    def file_name(figure: Figure) -> str:
+        name = svg.file_name(
+            figure, own_picture(figure.picture).suffix if figure.picture else "png"
         )
-    return found
+        figures[name] = figure
+        return name
+
+    markup = DocxMarkup(paper, file_name)
+    return _Writing(
+        Pages("docx/{}.xml.j2", Layout(templates=templates), markup.filters()), markup, figures
+    )
+
+
+def _piece(record: Record, templates: Path | None, scratch: Path, piece: Document) -> bytes:
+    pages, markup, figures = _writing(record.settings.paper, templates, scratch)
+    markup.fit_to(Page(record.settings.paper))
+    xml = pages.document(record, piece).encode()
+    new = {name: x for name, x in figures.items() if not (scratch / name).exists()}
+    drawn = iter(pictures.pngs([figure for figure in new.values() if not figure.picture]))
+    for name, figure in new.items():
+        # Another process may be drawing it too, and must never read half of it.
+        (own := scratch / str(os.getpid())).write_bytes(figure.picture or next(drawn))
+        with suppress(PermissionError):
+            own.replace(scratch / name)
+    figures.clear()
+    return xml
 
 
 def _footers(document: Document) -> list[str]:
     if document.template == "key":
-        return [f"Key · {span_label(document.sheets)}"]
-    prefix = "Solutions · " * (document.template == "solutions")
-    return [prefix + sheet.label for sheet in document.sheets]
+        return [footer(document.sheets[0], "Key", span_label(document.sheets))]
+    return [
+        footer(sheet, "Solutions" * (document.template == "solutions")) for sheet in document.sheets
+    ]
+
+
+def _entry(name: str) -> ZipInfo:
+    """With no date, so that a record always gives the same bytes."""
+    entry = ZipInfo(name)
+    entry.compress_type = ZIP_STORED if "/media/" in name else ZIP_DEFLATED
+    return entry
+
+
+def _save(
+    archive: ZipFile,
+    document: Document,
+    pieces: Iterable[bytes],
+    xml: "partial[str]",
+    scratch: Path,
+) -> None:
+    labels, ids, linked = _footers(document), count(1), dict[bytes, None]()
+    start, _, end = xml("document", body=_BODY, count=len(labels)).partition(_BODY)
+    with archive.open(_entry("word/document.xml"), "w", force_zip64=len(labels) > 5000) as file:
+        file.write(start.encode())
+        for piece in pieces:
+            linked |= dict.fromkeys(_LINKED.findall(piece))
+            file.write(re.sub(b"\0", lambda _: b"%d" % next(ids), piece))
+        file.write(end.encode())
+    figures = [name.decode() for name in linked]
+    for name in figures:
+        archive.writestr(_entry(f"word/media/{name}"), (scratch / name).read_bytes())
+    for number, label in enumerate(labels, 1):
+        archive.writestr(
+            _entry(f"word/footer-{number}.xml"), xml("footer", label=label, number=number)
+        )
+    # Of two styles with one id, the later stands.
+    styles = {found[1]: found[0] for found in _STYLE.finditer(xml("layouts") + xml("styles"))}
+    for name, template in (
+        ("word/styles.xml", "style_sheet"),
+        ("word/_rels/document.xml.rels", "links"),
+        ("_rels/.rels", "root"),
+        ("[Content_Types].xml", "contents"),
+    ):
+        names = {"count": len(labels), "figures": figures, "styles": styles.values()}
+        archive.writestr(_entry(name), xml(template, **names))
 
 
 def write(record: Record, folder: Path, layout: Layout) -> None:
-    command = [_pandoc(), f"--from={_READER}", "--to=docx", "--columns=20"]
-
-    def picture(figure: Figure) -> str:
-        name = svg.file_name(figure, "png")
-        save_figure(Path(scratch), name, lambda: pictures.png(figure))
-        image = f"![{markdown_text(figure.alt)}]({FIGURES}/{name})"
-        return f"{image}{{width={svg.drawing(figure).width}px}}"
-
-    def convert(job: tuple[Document, str]) -> None:
-        document, source = job
-        path = document.file(folder, "docx").resolve()
-        done = subprocess.run(
-            [*command, f"--output={path}"], input=source.encode(), cwd=scratch, capture_output=True
-        )
-        if done.returncode:
-            fault = done.stderr.decode(errors="replace").strip()
-            raise InputError(f"pandoc could not write {path.name}: {fault} Use --format pdf.")
-        paginate(path, _footers(document), record.settings, word_parts)
-
-    markup = DocxMarkup(TEXT_WIDTHS[record.settings.paper], picture)
-    pages = Pages(PATTERN, layout, markup.filters(), spacing="docx/spacing.md.j2")
-    word_parts = Pages("docx/{}.xml.j2", layout, {"line": one_line})
-    with tempfile.TemporaryDirectory() as scratch:
-        jobs = [
-            (document, pages.document(record, document)) for document in documents(record, layout)
-        ]
-        parallel.in_threads(convert, jobs, "Converting", _MOST_PROCESSES)
+    with tempfile.TemporaryDirectory(dir=folder) as name:
+        scratch = Path(name)
+        pages = _writing(record.settings.paper, layout.templates, scratch).pages
+        work = partial(_piece, record, layout.templates, scratch)
+        for document, pieces in in_pieces(work, record, layout, "Writing Word"):
+            xml = partial(pages.render, settings=record.settings, document=document.template)
+            with ZipFile(document.file(folder, "docx"), "w") as archive:
+                _save(archive, document, pieces, xml, scratch)

@@ -1,10 +1,9 @@
 """Wording's Markdown as HTML, for our own pages and for other systems'."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from html import escape
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from markdown_it.presets import commonmark
 from markdown_it.renderer import RendererHTML
@@ -22,30 +21,15 @@ Math: TypeAlias = Literal["mathml", "tex"]
 Image: TypeAlias = Callable[[Figure], str]
 
 _OPTIONS = OptionsDict(commonmark.make()["options"])
-# What differs between versions of a question: formulas, figures and numbers in tables.
-_VARYING = re.compile(
-    r"\$\$(?P<math_block>[^$|\n]+)\$\$|\$(?P<math_inline>[^$|\n]+)\$"
-    r"|!\[(?P<image>[^][\\$*_&`<|\n]*)\]\(figure:(?P<name>\w+)\)"
-    r"|\| (?P<text>\d[0-9a-z ().]*?)(?= \|)"
-)
-_MARK = "\ue000"
-_STAND_INS = {"math_block": f"$${_MARK}$$", "text": f"| ${_MARK}$"}
 # Moodle, Canvas and Anki get none of our CSS.
 _CELL_STYLE = "border:1px solid #999;padding:.3em .6em;"
-
-
-class _Hole(NamedTuple):
-    # A token's type.
-    type: str
-    content: str
-    name: str = ""
 
 
 class _Renderer(RendererHTML):
     """Leaves a NUL, which no parsed text holds, in the place of each formula and figure."""
 
     def math_inline(self, found: Sequence[Token], index: int, _: Any, env: Any) -> str:
-        env["holes"].append(_Hole(found[index].type, found[index].content))
+        env["holes"].append(tokens.Item(found[index].type, found[index].content))
         return "\0"
 
     math_block = math_inline
@@ -56,7 +40,7 @@ class _Renderer(RendererHTML):
         if scheme != "figure":
             # A page loads nothing from elsewhere.
             return escape(alt)
-        env["holes"].append(_Hole("image", alt, name))
+        env["holes"].append(tokens.Item("image", alt, name))
         return "\0"
 
     def table_open(self, found: Sequence[Token], index: int, _: Any, env: Any) -> str:
@@ -80,29 +64,18 @@ _RENDERER = _Renderer()
 
 
 @lru_cache(maxsize=2048)
-def _rendered(markdown: str, styled: bool) -> tuple[list[str], list[_Hole]]:
-    holes: list[_Hole] = []
+def _rendered(markdown: str, styled: bool) -> tuple[list[str], list[tokens.Item]]:
+    holes: list[tokens.Item] = []
     html = _RENDERER.render(tokens.parse(markdown), _OPTIONS, {"holes": holes, "styled": styled})
     return html.split("\0"), holes
 
 
-def _with_holes(markdown: str, styled: bool) -> tuple[list[str], list[_Hole]]:
-    """The HTML around the holes, and what goes in them.
-
-    Parsing is most of the work of a class set, so what the versions share is parsed only once.
-    """
-    holes = []
-
-    def stand_in(found: re.Match[str]) -> str:
-        if (kind := found.lastgroup or "") == "name":
-            holes.append(_Hole("image", found["image"], found["name"]))
-        else:
-            holes.append(_Hole(kind, found[kind]))
-        return _STAND_INS.get(kind, f"${_MARK}$")
-
-    around, marks = _rendered(_VARYING.sub(stand_in, markdown), styled)
+def _with_holes(markdown: str, styled: bool) -> tuple[list[str], list[tokens.Item]]:
+    """The HTML around the holes, and what goes in them."""
+    bare, holes = tokens.skeleton(markdown)
+    around, marks = _rendered(bare, styled)
     # Anything unusual, such as a dollar in code, upsets the count.
-    if len(marks) == len(holes) and all(mark.content == _MARK for mark in marks):
+    if len(marks) == len(holes) and all(mark.content == tokens.MARK for mark in marks):
         return around, holes
     return _rendered(markdown, styled)
 
@@ -129,9 +102,13 @@ def to_html(
 
     A figure is inline SVG, unless `image` gives the address of a picture of it.
     """
+    return "".join([_block(block, figures, math, image) for block in tokens.blocks_of(markdown)])
+
+
+def _block(markdown: str, figures: Mapping[str, Figure], math: Math, image: Image | None) -> str:
     around, holes = _with_holes(markdown, math == "tex")
     html = [around[0]]
-    for (kind, content, name), after in zip(holes, around[1:], strict=True):
+    for (kind, content, name, _, _), after in zip(holes, around[1:], strict=True):
         if kind == "text":
             filled = content
         elif kind == "image":

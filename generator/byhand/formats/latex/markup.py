@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from math import inf
 from typing import NamedTuple
 
 from byhand.escaping import latex_text
 from byhand.formats.pages.columns import Band
-from byhand.formats.pages.markup import Markup, Run
+from byhand.formats.pages.markup import Markup, Place, Run
+from byhand.formats.pages.page import Page
 from byhand.formats.tex.parser import Row, is_tall
 from byhand.formats.tex.spelling import tex
 from byhand.record.figure import Figure
@@ -17,7 +19,7 @@ _FOREIGN = rf"[^\x00-\x7f{_LATIN}]"
 # Other characters, with the single spaces and hyphens between them.
 _FOREIGN_RUN = re.compile(rf"{_FOREIGN}(?:[- ]?{_FOREIGN})*")
 _BEFORE_DISPLAY = re.compile(r"(?<!\\par\})(\\nopagebreak)?\n\n(?=\\\[|\\begin\{align)")
-_SIZES = {1: "", 0.92: r"\small", 0.85: r"\footnotesize"}
+_SIZES = {1: "", 0.92: r"\small", 0.85: r"\footnotesize", 1.1: r"\large", 1.35: r"\Large"}
 # A table with more lines than this may be broken across pages.
 _MOST_LINES = 22
 _TALL = re.compile(r"\$\\displaystyle ")
@@ -33,7 +35,8 @@ def _scaled(run: Run) -> str:
 class Inserts(NamedTuple):
     """The LaTeX for what pdflatex cannot make itself."""
 
-    figure: Callable[[Figure], str]
+    # Given the figure's width in centimetres.
+    figure: Callable[[Figure, float], str]
     text: Callable[[str], str]
 
 
@@ -57,8 +60,8 @@ class LatexMarkup(Markup):
     MAY_BREAK = r"\allowbreak{}"
     NEW_LINE = r"\newline "
 
-    def __init__(self, width: float, inserts: Inserts) -> None:
-        super().__init__(width)
+    def __init__(self, paper: str, inserts: Inserts, narrowest: float = inf) -> None:
+        super().__init__(paper, narrowest)
         self._inserts = inserts
         formula, display = self._formula, self._display
         self._formula = lambda *given: self._settable(formula(*given))
@@ -72,8 +75,8 @@ class LatexMarkup(Markup):
     def escaped(self, text: str) -> str:
         return self._settable(latex_text(text))
 
-    def formula(self, runs: Sequence[Run], large: bool) -> str:
-        style = r"\displaystyle " if large and any(is_tall(run.row) for run in runs) else ""
+    def formula(self, runs: Sequence[Run], place: Place) -> str:
+        style = r"\displaystyle " if place.large and any(is_tall(run.row) for run in runs) else ""
         body = r"\allowbreak ".join(map(_scaled, runs))
         return f"${style}{body or '{}'}$"
 
@@ -87,8 +90,8 @@ class LatexMarkup(Markup):
             rows.append(("  &" if aligned else r"  &\quad{}") + _scaled(line))
         return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"
 
-    def picture(self, figure: Figure) -> str:
-        return self._inserts.figure(figure)
+    def picture(self, figure: Figure, centimetres: float) -> str:
+        return self._inserts.figure(figure, centimetres)
 
     def _cell(self, lines: Sequence[str], wraps: bool) -> str:
         text = self.NEW_LINE.join(lines)
@@ -113,7 +116,7 @@ class LatexMarkup(Markup):
         is_long = sum(heights) * (1 + 2 * band.wraps) > _MOST_LINES
         name = "longtable" if is_long else "tabular"
         table = [
-            rf"{{\centering{_SIZES[band.scale]}\tabcolsep=0.6em",
+            rf"{{\centering{self.sized(band.scale)}\tabcolsep=0.6em",
             rf"\begin{{{name}}}{{{columns}}}",
             r"\hline",
             header + r" \hline" * (not wraps) + r" \endhead" * is_long,
@@ -123,8 +126,15 @@ class LatexMarkup(Markup):
         ]
         return "\n".join(table)
 
-    def leading_in(self, paragraph: str) -> str:
-        return rf"{paragraph}\nopagebreak"
+    def paragraph(self, text: str, leads: bool, marker: str, level: int) -> str:
+        return rf"{text}\nopagebreak" if leads else text
+
+    def sized(self, scale: float) -> str:
+        """LaTeX's own names for sizes serve only the class's type."""
+        if self.page.size == Page().size:
+            return _SIZES[scale]
+        size = scale * self.page.size
+        return rf"\fontsize{{{size:.3g}}}{{{1.2 * size:.3g}}}\selectfont"
 
     def blocks(self, markdown: str, figures: Mapping[str, Figure]) -> str:
         # After a blank line, TeX would put an empty line of text above a display.

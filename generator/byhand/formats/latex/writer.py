@@ -3,17 +3,20 @@
 import textwrap
 import unicodedata
 from collections.abc import Sequence
+from functools import partial
 from hashlib import sha256
+from math import inf
 from pathlib import Path
 
+from byhand import parallel
 from byhand.errors import InputError, quoted
 from byhand.escaping import typst_string
 from byhand.formats.figures import pictures, svg
 from byhand.formats.figures.files import save_figure
 from byhand.formats.latex.markup import Inserts, LatexMarkup
-from byhand.formats.pages.documents import Document, Pages, write_documents
-from byhand.formats.pages.layout import Layout
-from byhand.formats.pages.markup import TEXT_WIDTHS
+from byhand.formats.pages.documents import Document, Pages, documents
+from byhand.formats.pages.layout import Layout, ignore
+from byhand.formats.pages.page import Page
 from byhand.formats.pdf.fonts import TEXT_FONTS, needs_system_fonts, with_printable_names
 from byhand.formats.pdf.typesetting import typeset
 from byhand.record.figure import Figure
@@ -23,6 +26,8 @@ from byhand.record.run import Record, Settings
 _PATTERN = "latex/{}.tex.j2"
 # The narrowest text of the standard classes, in ems.
 _FRAGMENT_WIDTH = 32.5
+# Students' files are written in groups, and fewer papers sooner than a worker starts.
+_GROUP = 50
 # One em of height above the baseline and 0.4 below, whatever the script.
 _TEXT_PAGE = f"""#set page(width: auto, height: 14pt, margin: 0pt)
 #set text(10pt, font: {TEXT_FONTS}, top-edge: 1em, bottom-edge: -0.4em)
@@ -57,31 +62,48 @@ def _refuse(text: str) -> str:
 def problem_text(problem: Problem) -> str:
     """A whole document that needs no other file: a figure is told in words."""
 
-    def in_words(figure: Figure) -> str:
+    def in_words(figure: Figure, _: float) -> str:
         return rf"\emph{{Figure.}} {markup.text(figure.alt)}"
 
-    markup = LatexMarkup(TEXT_WIDTHS[Settings().paper], Inserts(in_words, _refuse))
-    pages = Pages(_PATTERN, Layout(), markup.filters(), fragment=False, pictures=False)
+    markup = LatexMarkup(Settings().paper, Inserts(in_words, _refuse))
+    pages = Pages(
+        _PATTERN, Layout(), markup.filters(), sized=markup.sized, fragment=False, pictures=False
+    )
     return pages.problem(problem)
 
 
-def _write(record: Record, folder: Path, layout: Layout, documents: Sequence[Document]) -> None:
-    def figure(figure: Figure) -> str:
-        name = svg.file_name(figure, "pdf")
-        save_figure(folder, name, lambda: pictures.pdf(figure))
-        return rf"{{\centering\includegraphics{{{document.figures}/{name}}}\par}}"
+def _write(record: Record, folder: Path, layout: Layout, group: Sequence[Document]) -> None:
+    def figure(figure: Figure, width: float) -> str:
+        own = pictures.picture(figure, "pdf") if figure.picture else None
+        name = svg.file_name(figure, own.suffix if own else "pdf")
+        save_figure(folder, name, lambda: own.content if own else pictures.pdf(figure))
+        return rf"{{\centering\includegraphics[width={width}cm]{{{document.figures}/{name}}}\par}}"
 
     def text(text: str) -> str:
         links = (f"{document.figures}/{_text_picture(piece, folder)}" for piece in _cut_up(text))
         boxes = (rf"\raisebox{{-0.4em}}{{\includegraphics[height=1.4em]{{{x}}}}}" for x in links)
         return f"{{}}% {text}\n" + (" " if " " in text else r"\allowbreak").join(boxes)
 
-    width = _FRAGMENT_WIDTH if layout.fragment else TEXT_WIDTHS[record.settings.paper]
-    filters = LatexMarkup(width, Inserts(figure, text)).filters()
-    pages = Pages(_PATTERN, layout, filters, fragment=layout.fragment, pictures=True)
-    for document in documents:
+    narrowest = _FRAGMENT_WIDTH if layout.fragment else inf
+    markup = LatexMarkup(record.settings.paper, Inserts(figure, text), narrowest)
+    pages = Pages(
+        _PATTERN,
+        layout,
+        markup.filters(),
+        sized=markup.sized,
+        fragment=layout.fragment,
+        pictures=True,
+    )
+    for document in group:
+        markup.fit_to(Page(record.settings.paper))
         document.save(folder, "tex", pages.streamed(record, document))
 
 
 def write(record: Record, folder: Path, layout: Layout) -> None:
-    write_documents(_write, with_printable_names(record, layout), folder, layout)
+    record = with_printable_names(record, layout)
+    wanted = list(documents(record, layout))
+    groups = [[document] for document in wanted[:3]]
+    groups += [wanted[start : start + _GROUP] for start in range(3, len(wanted), _GROUP)]
+    work = partial(_write, record, folder, layout._replace(notify=ignore))
+    share = 1 if len(record.papers) >= _GROUP else len(groups)
+    list(parallel.mapped(work, groups, "Writing LaTeX", share))

@@ -1,23 +1,24 @@
 """Documents in Markdown. Wording is Markdown already, so it is only put in place."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 from byhand.escaping import markdown_text
 from byhand.formats.figures import svg
 from byhand.formats.figures.files import FIGURE_LINK, figure_named, save_figure
-from byhand.formats.pages.documents import Document, Pages, write_documents
+from byhand.formats.figures.own import own_picture
+from byhand.formats.pages.documents import Document, Pages, in_pieces
 from byhand.formats.pages.key import Table
-from byhand.formats.pages.layout import Layout
+from byhand.formats.pages.layout import Layout, ignore
 from byhand.record.figure import Figure
 from byhand.record.problem import Problem
 from byhand.record.run import Record
 
 _BLANK_LINES = re.compile(r"\n{3,}")
-PATTERN = "markdown/{}.md.j2"
+_PATTERN = "markdown/{}.md.j2"
 
 
 def _table(table: Table) -> str:
@@ -34,7 +35,7 @@ def _pages(layout: Layout, image: Callable[[str, Figure], str]) -> Pages:
 
     filters: dict[str, Callable[..., Any]] = {"inline": str, "blocks": blocks, "table": _table}
     return Pages(
-        PATTERN, layout, filters | {"text": markdown_text}, spacing="markdown/spacing.md.j2"
+        _PATTERN, layout, filters | {"text": markdown_text}, spacing="markdown/spacing.md.j2"
     )
 
 
@@ -52,16 +53,26 @@ def problem_text(problem: Problem, solution: bool = True) -> str:
     return _tidied(_pages_without_files().problem(problem, solution=solution))
 
 
-def _write(record: Record, folder: Path, layout: Layout, documents: Sequence[Document]) -> None:
+@lru_cache(maxsize=2)
+def _pages_with_files(layout: Layout, folder: Path, figures: str) -> Pages:
     def image(alt: str, figure: Figure) -> str:
-        name = svg.file_name(figure, ".svg")
-        save_figure(folder, name, lambda: svg.svg(figure).encode())
-        return f"![{alt}]({document.figures}/{name})"
+        own = own_picture(figure.picture) if figure.picture else None
+        name = svg.file_name(figure, own.suffix if own else "svg")
+        save_figure(folder, name, lambda: own.content if own else svg.svg(figure).encode())
+        return f"![{alt}]({figures}/{name})"
 
-    pages = _pages(layout, image)
-    for document in documents:
-        document.save(folder, "md", map(_tidied, pages.streamed(record, document)))
+    return _pages(layout, image)
+
+
+def _piece(record: Record, folder: Path, layout: Layout, piece: Document) -> str:
+    between = "" if not piece.start else "\n" if piece.template == "key" else "\n---\n\n"
+    return between + _tidied(
+        _pages_with_files(layout, folder, piece.figures).document(record, piece)
+    )
 
 
 def write(record: Record, folder: Path, layout: Layout) -> None:
-    write_documents(_write, record, folder, layout)
+    _pages_with_files.cache_clear()
+    work = partial(_piece, record, folder, layout._replace(notify=ignore))
+    for document, pieces in in_pieces(work, record, layout, "Writing Markdown"):
+        document.save(folder, "md", pieces)

@@ -1,4 +1,4 @@
-"""Where a student writes: a box or tick boxes for each answer, and room to work.
+"""A part's fields as paper has them: boxes to write in or to tick.
 
 Sizes depend on the question alone, so that none hints at an answer.
 """
@@ -6,16 +6,18 @@ Sizes depend on the question alone, so that none hints at an answer.
 import re
 from typing import NamedTuple
 
-from byhand.formats.pages.sections import lettered_options
-from byhand.record.problem import Part, Problem, Value
+from byhand.answers import Asked, Form
+from byhand.formats.pages.page import Page
+from byhand.record.problem import Label, Part, Problem
 
-_NUMBER = re.compile(r"-?[\d./]+")
 # Labels longer than this, in characters, get a line each.
 _SHORT_LABEL = 28
+_UNPRINTED = re.compile(r"\\[A-Za-z]+|[${}_^*]")
 # As much as fits the article class's own margins, for a fragment.
 _WIDE = 30
-_WIDTHS = {"number": 14, "count": 5, "point": 14, "line": 16, "text": _WIDE}
-_WIDTHS_FOR_EACH_ITEM = {"numbers": 5, "points": 9, "assignment": 2.4, "groups": 2.4}
+_HEIGHT = 2.2
+# Of a field that stands alone, and of one among others.
+_WIDTHS = {"number": (11, 4.6), "whole": (5, 3), "line": (_WIDE, 11), "words": (_WIDE, _WIDE)}
 
 
 class Blank(NamedTuple):
@@ -24,7 +26,10 @@ class Blank(NamedTuple):
     label: str
     # In ems. A box with no width is for a tick, and stands before its label.
     width: float = 0
-    height: float = 2.4
+    height: float = _HEIGHT
+    # How many fields the box is ruled into: a point's coordinates, or a matrix's entries.
+    across: int = 1
+    down: int = 1
 
 
 class Row(NamedTuple):
@@ -32,10 +37,17 @@ class Row(NamedTuple):
 
     lead: str
     blanks: list[Blank]
+    # Whether the lead is a statement, with its ticks in a column at the right.
+    beside: bool = False
+
+    @property
+    def is_option(self) -> bool:
+        """Whether it is one tick, whose label may take several lines."""
+        return not self.lead and [blank.width for blank in self.blanks] == [0]
 
 
 def is_long(label: str) -> bool:
-    return len(re.sub(r"\\[A-Za-z]+|[${}_^]", "", label)) > _SHORT_LABEL
+    return len(label) > _SHORT_LABEL and len(_UNPRINTED.sub("", label)) > _SHORT_LABEL
 
 
 def _rows(blanks: list[Blank], lead: str = "") -> list[Row]:
@@ -44,48 +56,39 @@ def _rows(blanks: list[Blank], lead: str = "") -> list[Row]:
     return [Row(lead, blanks)]
 
 
-def _ticks_for_each_item(part: Part, options: list[str]) -> list[Row]:
-    ticks = [Blank(option) for option in options]
-    return [row for item in part.items for row in _rows(ticks, item.shown)]
+def _ticks(form: Form) -> list[Row]:
+    labels = [row.label or Label("") for row in form.rows]
+    options = form.rows[0].fields[0].options
+    if form.style == "tick" or not form.rows[0].label:
+        return _rows([Blank(label.in_full) for label in options or labels])
+    ticks = [Blank(option.shown) for option in options]
+    listed = [Row(option.in_full, []) for option in options if option.text]
+    if sum(len(option.shown) + 4 for option in options) <= _SHORT_LABEL and labels[0].text:
+        return listed + [Row(label.in_full, ticks, beside=True) for label in labels]
+    return listed + [row for label in labels for row in _rows(ticks, label.in_full)]
 
 
-def answer_rows(problem: Problem, part: Part) -> list[Row]:
-    if problem.options:
-        return [Row("", [Blank(f"**{a}.** {text}")]) for a, text in lettered_options(problem)]
-    options = [option.shown for option in part.options]
-    match part.type:
-        case "truths":
-            return _ticks_for_each_item(part, ["True", "False"])
-        case "choices":
-            return _ticks_for_each_item(part, options)
-        case "selection":
-            return _rows([Blank(item.shown) for item in part.items])
-        case "choice":
-            return _rows([Blank(option) for option in options])
-        case "order":
-            places = [Blank(f"{place}.", 4) for place in range(1, len(options) + 1)]
-            return [Row("", places)]
-        case "numbers" if part.open_ended:
-            # A box for each step would tell how many rounds there are.
-            return [Row("", [Blank("", _WIDE)])]
-        case "numbers" | "points" | "assignment" | "groups":
-            width = _WIDTHS_FOR_EACH_ITEM[part.type]
-            return _rows([Blank(item.shown, width) for item in part.items] or [Blank("", _WIDE)])
-        case _:
-            label = part.symbol and f"${part.symbol}$ ="
-            return [Row("", [Blank(label, _WIDTHS[part.type], 7 if part.type == "text" else 2.4)])]
+def _boxes(form: Form, part: Part, room: float) -> list[Row]:
+    across, labels = len(form.rows[0].fields), [row.label or Label("") for row in form.rows]
+    if form.style == "pick":
+        width = 2.4 if all(len(option.typed) < 2 for option in form.fields[0].options) else 4.6
+    else:
+        width = _WIDTHS[form.style][len(form.fields) > 1]
+    width = round(min(across * width, room - 4 * bool(labels[0].typed or form.is_matrix)), 1)
+    if form.is_matrix:
+        label, down = part.symbol and f"${part.symbol}$ =", len(form.rows)
+        return [Row("", [Blank(label, width, round(_HEIGHT * down, 1), across, down)])]
+    height = min(3 + 2.5 * part.marks, 16) if form.style == "words" else _HEIGHT
+    return _rows([Blank(label.shown, width, height, across) for label in labels])
 
 
-def _count_numbers(value: Value) -> int:
-    if isinstance(value, dict):
-        value = list(value.values())
-    if isinstance(value, list | tuple):
-        return sum(map(_count_numbers, value))
-    return bool(_NUMBER.fullmatch(str(value)))
-
-
-def working_room(problem: Problem) -> int:
-    """Centimetres of empty page: more for more data and more steps, none without numbers."""
-    numbers = _count_numbers(problem.given)
-    in_words = all(part.places is None and part.type != "count" for part in problem.chain)
-    return 0 if in_words else min(9, round(2 + numbers / 6 + len(problem.answers) / 2))
+def answer_rows(problem: Problem, part: Part, page: Page = Page()) -> list[Row]:  # noqa: B008
+    """A compact paper has only the ticks: all else goes in the answer booklet."""
+    form = Asked(problem, part).form
+    rows = [Row(form.note, [])] * bool(form.note)
+    if form.style in ("pick", "tick") and not form.write_in:
+        return rows + _ticks(form)
+    listed = [Row(label.in_full, []) for label in part.worded]
+    return listed + (
+        [] if page.is_compact else rows + _boxes(form, part, min(_WIDE, page.width - 3))
+    )

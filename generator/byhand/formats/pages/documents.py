@@ -1,30 +1,32 @@
 """Which documents a record makes, and the page templates that lay them out in any format."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, overload
 
 from byhand import parallel
 from byhand.errors import InputError
 from byhand.formats.figures.files import FIGURES
-from byhand.formats.pages import blanks, key, sections, sizes
+from byhand.formats.pages import blanks, key, sections, sheets, sizes
 from byhand.formats.pages.file_names import file_stems, on_disk
-from byhand.formats.pages.layout import Layout, ignore
-from byhand.formats.pages.sheets import Sheet, facts, question_sheets, solution_sheets, span_label
+from byhand.formats.pages.layout import Layout
+from byhand.formats.pages.page import Page
+from byhand.formats.pages.plan import Plan, working_room
+from byhand.formats.pages.sheets import Sheet, question_sheets, solution_sheets
 from byhand.record.problem import Problem
 from byhand.record.run import Record, Settings
 from byhand.templating import environment
 
-# Fewer problems are written sooner than a worker starts. Students' files go in groups.
-_MANY_PROBLEMS = 400
-_GROUP = 50
+T = TypeVar("T")
+
+# How many problems of a document one job lays out, and how many jobs are worth a worker's start.
+_PROBLEMS = {"questions": 100, "solutions": 50, "key": 800}
+_JOBS_A_CORE = 4
 # How many of a template's outputs make a piece of a streamed document.
 _PIECE = 200
 _HELPERS = (
     blanks.answer_rows,
-    blanks.working_room,
-    facts,
     key.answer_table,
     key.holder_table,
     sections.afterwords,
@@ -32,10 +34,20 @@ _HELPERS = (
     sections.entry_note,
     sections.lettered_options,
     sections.marks_text,
+    sheets.facts,
+    sheets.footer,
+    sheets.key_facts,
+    sheets.marks_grid,
+    sheets.span_label,
+    sizes.box_beside,
     sizes.figure_aside,
     sizes.fits_a_page,
+    sizes.flows_beside,
     sizes.has_long_answer,
-    span_label,
+    sizes.is_short,
+    working_room,
+    Page,
+    sizes.Aside,
 )
 
 
@@ -45,6 +57,13 @@ class Document(NamedTuple):
     # "questions", "solutions" or "key".
     template: str
     sheets: Sequence[Sheet]
+    plan: Plan | None = None
+    # Where it is one piece of a long document, how many sheets come before.
+    start: int = 0
+
+    def pieces(self, size: int) -> Iterator["Document"]:
+        for start in range(0, len(self.sheets), size):
+            yield self._replace(sheets=self.sheets[start : start + size], start=start)
 
     @property
     def figures(self) -> str:
@@ -62,29 +81,48 @@ class Document(NamedTuple):
 
 
 def documents(record: Record, layout: Layout) -> Iterator[Document]:
-    papers, solutions = question_sheets(record), solution_sheets(record)
-    yield Document("questions", "questions", papers)
-    yield Document("solutions", "solutions", solutions)
-    yield Document("key", "key", solutions)
+    papers, solutions, plan = question_sheets(record), solution_sheets(record), Plan(record)
+    yield Document("questions", "questions", papers, plan)
+    yield Document("solutions", "solutions", solutions, plan)
+    yield Document("key", "key", solutions, plan)
     if layout.split:
         for stem, sheet in zip(file_stems(papers), papers, strict=True):
-            yield Document(f"papers/{stem}", "questions", [sheet])
+            yield Document(f"papers/{stem}", "questions", [sheet], plan)
 
 
-def write_documents(
-    writer: Callable[[Record, Path, Layout, Sequence[Document]], None],
-    record: Record,
-    folder: Path,
-    layout: Layout,
-) -> None:
-    """Calls `writer`, a module's function, on the documents: in groups on all cores if many."""
-    wanted = list(documents(record, layout))
-    groups = [wanted]
-    if sum(len(paper.questions) for paper in record.papers) >= _MANY_PROBLEMS:
-        groups = [[document] for document in wanted[:3]]
-        groups += [wanted[start : start + _GROUP] for start in range(3, len(wanted), _GROUP)]
-    work = partial(writer, record, folder, layout._replace(notify=ignore))
-    list(parallel.mapped(work, groups, "Writing", share=1))
+def in_pieces(
+    work: Callable[[Document], T], record: Record, layout: Layout, label: str
+) -> Iterator[tuple[Document, Iterator[T]]]:
+    """Each document, with what `work` makes of its pieces on all cores. `work` must pickle."""
+    wanted = {document.path: document for document in documents(record, layout)}
+    each = max(len(record.papers[0].questions), 1)
+    pieces = [
+        piece
+        for document in wanted.values()
+        for piece in document.pieces(max(_PROBLEMS[document.template] // each, 1))
+    ]
+    made = zip(pieces, parallel.mapped(work, pieces, label, _JOBS_A_CORE), strict=True)
+    for path, own in groupby(made, lambda pair: pair[0].path):
+        yield wanted[path], (result for _, result in own)
+
+
+class _Loaded(Sequence[Sheet]):
+    """Sheets whose problems, which a large run keeps on disk, are read once as each is taken."""
+
+    def __init__(self, sheets: Sequence[Sheet]) -> None:
+        self._sheets = sheets
+
+    def __len__(self) -> int:
+        return len(self._sheets)
+
+    @overload
+    def __getitem__(self, index: int) -> Sheet: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Sheet]: ...
+    def __getitem__(self, index: int | slice) -> Sheet | Sequence[Sheet]:
+        if isinstance(index, slice):
+            return _Loaded(self._sheets[index])
+        return self._sheets[index]._replace(questions=tuple(self._sheets[index].questions))
 
 
 def _headed(formulas: str) -> str:
@@ -107,11 +145,17 @@ class Pages:
             comment_end_string="#>",
         )
         self._jinja.filters |= filters
+        # For the instructor's own words, which are Markdown only where the settings say so.
+        self._is_markdown = False
+        self._jinja.filters["typed"] = lambda x: filters["inline" if self._is_markdown else "text"](
+            x
+        )
         self._jinja.globals |= {helper.__name__: helper for helper in _HELPERS} | names
 
     def _pieces(self, template: str, **names: Any) -> Iterator[str]:
         """The text, stripped and with one last newline. No run of white space is cut in two."""
         name = self._pattern.format(template)
+        self._is_markdown = getattr(names.get("settings"), "markdown", False)
         try:
             stream = self._jinja.get_template(name).stream(names)
             stream.enable_buffering(_PIECE)
@@ -134,16 +178,19 @@ class Pages:
     def render(self, template: str, **names: Any) -> str:
         return "".join(self._pieces(template, **names))
 
-    def document(self, record: Record, document: Document) -> str:
-        return "".join(self.streamed(record, document))
+    def document(self, record: Record, document: Document, **names: Any) -> str:
+        return "".join(self.streamed(record, document, **names))
 
-    def streamed(self, record: Record, document: Document) -> Iterator[str]:
+    def streamed(self, record: Record, document: Document, **names: Any) -> Iterator[str]:
         """A document in pieces, so that a large one is never all in memory."""
         return self._pieces(
             document.template,
             settings=record.settings,
             formula_sheet=_headed(record.formula_sheet),
-            sheets=document.sheets,
+            sheets=_Loaded(document.sheets),
+            plan=document.plan or Plan(record),
+            start=document.start,
+            **names,
         )
 
     def problem(self, problem: Problem, **names: Any) -> str:

@@ -1,19 +1,26 @@
 """The key: a table of papers by answers, and the same as CSV."""
 
+import pickle
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import NamedTuple
 
+from byhand.answers import type_of
 from byhand.escaping import markdown_text
 from byhand.formats.pages.sections import asks
-from byhand.formats.pages.sheets import Sheet, question_sheets, student
+from byhand.formats.pages.sheets import Sheet, student
 from byhand.formats.spreadsheet import write_csv
 from byhand.record.problem import Part, Problem
 from byhand.record.run import Paper, Record
 
 # With no more sheets than this, a row for each question reads better than a column.
 _FEW_SHEETS = 3
+# With more students than this, a row of the table of versions names several.
+_FEW_HOLDERS = 1000
+_NUMBER, _DECIMAL = " (number on the paper)", " (decimal)"
 _FUNCTION = re.compile(r"(exp|sqrt|log)\(")
 
 # Lines of Markdown.
@@ -33,14 +40,16 @@ class Table(NamedTuple):
 def _brief(problem: Problem, part: Part) -> Cell:
     if problem.options:
         return [f"**{part.typed}**"]
-    if part.type == "text":
-        return ["see the solutions"]
+    if type_of(part).in_words:
+        return ["in words: see the scheme"]
     if _FUNCTION.search(part.typed):
         return [part.shown]
     exact, rounded = markdown_text(part.typed), markdown_text(part.rounded)
     if not rounded:
         return [exact]
-    return [rf"{exact} $\approx$ {rounded}"] if part.type == "number" else [exact, f"or {rounded}"]
+    return (
+        [rf"{exact} $\approx$ {rounded}"] if type_of(part).is_scalar else [exact, f"or {rounded}"]
+    )
 
 
 def _answers(problem: Problem) -> Cell:
@@ -51,15 +60,17 @@ def _answers(problem: Problem) -> Cell:
     return cell
 
 
-def _question_ids(sheets: Sequence[Sheet]) -> tuple[list[str], bool]:
-    """Every question's id, and whether the sheets hold them in different orders."""
-    orders = dict.fromkeys(tuple(problem.id for problem in sheet.questions) for sheet in sheets)
+def _question_ids(papers: Iterable[Iterable[Problem]]) -> tuple[list[str], bool]:
+    """Every question's id, and whether the papers hold them in different orders."""
+    orders = dict.fromkeys(tuple(problem.id for problem in paper) for paper in papers)
     return list(dict.fromkeys(id for order in orders for id in order)), len(orders) > 1
 
 
 def answer_table(sheets: Sequence[Sheet]) -> Table:
     """Where the order is shuffled, each cell starts with the question's number on that sheet."""
-    ids, shuffled = _question_ids(sheets)
+    ids, shuffled = _question_ids(sheet.questions for sheet in sheets)
+    # The same columns in every piece of a long key.
+    ids = sorted(ids) if shuffled else ids
     header = [["Student" if sheets and sheets[0].id else "Version"]]
     for number, id in enumerate(ids, 1):
         header.append([markdown_text(id if shuffled else f"Q{number} {id}")])
@@ -79,31 +90,45 @@ def answer_table(sheets: Sequence[Sheet]) -> Table:
 
 def holder_table(sheets: Sequence[Sheet]) -> Table:
     """Who sits which version."""
-    rows = [
-        [[markdown_text(student(paper.id, paper.name))], [markdown_text(sheet.version)]]
-        for sheet in sheets
-        for paper in sheet.holders
-    ]
+    each = 1 if sum(len(sheet.holders) for sheet in sheets) <= _FEW_HOLDERS else 20
+    rows = []
+    for sheet in sheets:
+        names = [markdown_text(student(paper.id, paper.name)) for paper in sheet.holders]
+        groups = ("; ".join(names[start : start + each]) for start in range(0, len(names), each))
+        rows += [[[group], [markdown_text(sheet.version)]] for group in groups]
     return Table([["Student"], ["Version"]], rows)
 
 
-def _csv_cells(paper: Paper, shuffled: bool) -> Iterator[tuple[str, str, str | int]]:
+def _csv_cells(paper: Paper) -> Iterator[tuple[tuple[str, str], str | int]]:
     for number, problem in enumerate(paper.questions, 1):
-        if shuffled:
-            yield problem.id, " (number on the paper)", number
+        yield (problem.id, _NUMBER), number
         for part in problem.parts:
-            yield problem.id, f".{part.name}", part.typed
+            yield (problem.id, f".{part.name}"), part.typed
+        for part in () if problem.options else problem.parts:
+            if type_of(part).is_exact:
+                yield (problem.id, f".{part.name}{_DECIMAL}"), part.rounded or part.typed
 
 
 def write_key_csv(record: Record, folder: Path) -> None:
-    """key.csv: a row for each paper and a column for each part."""
-    ids, shuffled = _question_ids(question_sheets(record))
-    cells = [{(id, p): value for id, p, value in _csv_cells(x, shuffled)} for x in record.papers]
-    found = dict.fromkeys(column for row in cells for column in row)
-    columns = sorted(found, key=lambda column: ids.index(column[0]))
-    whose = ["id", "name", "version"] if record.roster else ["id"]
-    rows = (
-        [*(getattr(paper, field) for field in whose), *(row.get(column, "") for column in columns)]
-        for paper, row in zip(record.papers, cells, strict=True)
-    )
-    write_csv(folder / "key.csv", [[*whose, *map("".join, columns)], *rows])
+    """key.csv: a row for each paper, a column for each part, and then the numbers in decimals."""
+    found: dict[tuple[str, str], None] = {}
+    places = set()
+    # The columns are known only at the end, and a large run's rows do not fit in memory.
+    with TemporaryFile() as kept:
+        for paper in record.papers:
+            cells = dict(_csv_cells(paper))
+            found |= dict.fromkeys(cells)
+            places |= {(id, cell) for (id, name), cell in cells.items() if name == _NUMBER}
+            pickle.dump(cells, kept)
+        ids = list(dict.fromkeys(id for id, _ in found))
+        columns = [column for column in found if column[1] != _NUMBER or len(places) > len(ids)]
+        columns.sort(key=lambda column: (column[1].endswith(_DECIMAL), ids.index(column[0])))
+        whose = ["id", "name", "version"] if record.roster else ["id"]
+
+        def row(paper: Paper) -> list[object]:
+            cells = pickle.load(kept)
+            return [*(getattr(paper, x) for x in whose), *(cells.get(x, "") for x in columns)]
+
+        kept.seek(0)
+        header = [*whose, *map("".join, columns)]
+        write_csv(folder / "key.csv", chain([header], map(row, record.papers)))

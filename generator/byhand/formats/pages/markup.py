@@ -4,32 +4,33 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
-from markdown_it.token import Token
-
+from byhand.formats.figures import svg
 from byhand.formats.figures.files import figure_named
-from byhand.formats.pages import tokens
-from byhand.formats.pages.columns import NARROWEST, Band, Column, unwrapped, wrapped
+from byhand.formats.pages.columns import Band, Column, unwrapped, wrapped
 from byhand.formats.pages.key import Table
+from byhand.formats.pages.page import Page
+from byhand.formats.pages.tokens import Item, blocks_of, read
+from byhand.formats.pages.widths import LONGEST_WORD, least_width, line_width
 from byhand.formats.tex.breaking import broken
-from byhand.formats.tex.parser import Row, by_shape, parse, shape_of, text_width, width_of
+from byhand.formats.tex.parser import Row, by_shape, width_of
 from byhand.record.figure import Figure
 
-# Of a page's text in ems of 11-point type, between margins of 2 cm.
-TEXT_WIDTHS = {"a4": 43.5, "letter": 45.0}
 _LANDSCAPE_WIDTH = 61.5
-# An inline formula may be broken into runs this long; a longer word, anywhere.
+# An inline formula may be broken into runs this long.
 _LONGEST_RUN = 14
-_LONGEST_WORD = 24
-_LONG_WORD = re.compile(rf"(?<=\S{{{_LONGEST_WORD}}})(?=[!-~]{{8}})([!-~]{{8}})")
+_LONG_WORD = re.compile(rf"(?<=\S{{{LONGEST_WORD}}})(?=[!-~]{{8}})([!-~]{{8}})")
 # A display's left side is set apart from the lines if it is no longer than this.
 _LONGEST_HEAD = 6
 _OPENING_QUOTE = re.compile(r'(?<![^\s(])"(?=\w)')
 _QUOTES = str.maketrans("'\"", "’”")
+_LED_IN = ("math_block", "table_open", "bullet_list_open")
+_EMPHASES = {"strong_open": "b", "strong_close": "b", "em_open": "i", "em_close": "i"}
 
 # Its lines, each as inline tokens.
-_Cell: TypeAlias = list[list[Token]]
+_Cell: TypeAlias = list[Sequence[Item]]
 
 
 class Run(NamedTuple):
@@ -48,44 +49,22 @@ class Place(NamedTuple):
     large: bool = False
     # Users' own text keeps its straight quotes.
     as_typed: bool = False
+    # "b" for bold and "i" for italic.
+    emphasis: str = ""
 
 
-@lru_cache(maxsize=2048)
-def _parsed(markdown: str) -> list[Token]:
-    return tokens.parse(markdown)
-
-
-def _inline_tokens(markdown: str) -> list[Token]:
+def _inline_items(markdown: str) -> list[Item]:
     """Every paragraph's content, run together."""
-    found: list[Token] = []
-    for token in _parsed(markdown):
-        formula = [Token("math_inline", "", 0, content=token.content)]
-        if children := formula if token.type == "math_block" else token.children:
-            found += [Token("softbreak", "", 0)] * bool(found) + children
+    found: list[Item] = []
+    for item in read(markdown):
+        formula = [Item("math_inline", item.content)]
+        if children := formula if item.type == "math_block" else item.children:
+            found += [*[Item("softbreak")] * bool(found), *children]
     return found
 
 
 def _runs(lines: Sequence[Row], width: float) -> list[Run]:
     return [Run(line, min(1, width / max(width_of(line), 1))) for line in lines]
-
-
-@lru_cache(maxsize=8192)
-def _formula_width(shape: str) -> float:
-    return width_of(parse(shape))
-
-
-def _token_width(token: Token, weight: float) -> float:
-    if token.type == "math_inline":
-        return _formula_width(shape_of(token.content))
-    return weight * text_width(token.content) + 0.1
-
-
-def _least_token_width(token: Token, weight: float) -> float:
-    if token.type == "math_inline":
-        lines = broken(parse(shape_of(token.content)), NARROWEST + 3, leading=False)
-        return max(map(width_of, lines))
-    word = max(token.content.split(), key=len, default="")
-    return weight * text_width(word[: _LONGEST_WORD + 7])
 
 
 def _bands(rows: Sequence[Sequence[_Cell]], width: float) -> list[Band]:
@@ -94,14 +73,11 @@ def _bands(rows: Sequence[Sequence[_Cell]], width: float) -> list[Band]:
         [(line, 1.0 if row else 1.15) for row, cell in enumerate(cells) for line in cell]
         for cells in zip(*rows, strict=True)
     ]
-    natural = [
-        max([1.0, *(sum(_token_width(t, weight) for t in line) for line, weight in lines)])
-        for lines in columns
-    ]
+    natural = [max([1.0, *[line_width(*line) for line in lines]]) for lines in columns]
     if band := unwrapped(natural, width):
         return [band]
     least = [
-        max([1.0, *(_least_token_width(t, weight) for line, weight in lines for t in line)])
+        max([1.0, *(least_width(item, weight) for line, weight in lines for item in line)])
         for lines in columns
     ]
     return wrapped(list(map(Column, natural, least)), width)
@@ -114,102 +90,155 @@ class Markup(ABC):
     MAY_BREAK: str
     NEW_LINE: str
 
-    def __init__(self, width: float) -> None:
-        self.width = width
+    def __init__(self, paper: str, narrowest: float = inf) -> None:
+        """No line is made longer than `narrowest`, whatever the page."""
+        self._narrowest = narrowest
         self._formula = by_shape(self._fitted_formula)
         self._display = by_shape(self._fitted_display)
+        self._words = lru_cache(maxsize=4096)(self._uncached_words)
+        self._phrase = lru_cache(maxsize=4096)(self._uncached_phrase)
+        self._plain_block = lru_cache(maxsize=4096)(
+            lambda text, leads, _: self._block(text, leads, {})
+        )
+        self.fit_to(Page(paper))
 
     @abstractmethod
     def escaped(self, text: str) -> str: ...
 
     @abstractmethod
-    def formula(self, runs: Sequence[Run], large: bool) -> str: ...
+    def formula(self, runs: Sequence[Run], place: Place) -> str: ...
 
     @abstractmethod
     def display(self, head: Row, lines: Sequence[Run]) -> str: ...
 
     @abstractmethod
-    def picture(self, figure: Figure) -> str: ...
+    def picture(self, figure: Figure, centimetres: float) -> str: ...
 
     @abstractmethod
     def grid(self, rows: list[list[list[str]]], band: Band) -> str:
         """A table. Its first row is the header, and each cell is a list of lines."""
 
     @abstractmethod
-    def leading_in(self, paragraph: str) -> str:
-        """A paragraph that must stay on a page with what follows it."""
+    def paragraph(self, text: str, leads: bool, marker: str, level: int) -> str:
+        """If it `leads`, it must stay on a page with what follows. A list's item has a marker."""
+
+    def emphasised(self, text: str, emphasis: str) -> str:
+        """For a language in which emphasis has no tags."""
+        return self.text(text)
+
+    def fit_to(self, page: Page) -> str:
+        """What follows is for this page. A template prints the result, which is empty."""
+        self.page, self.width = page, min(page.width, self._narrowest)
+        return ""
 
     def filters(self) -> dict[str, Callable[..., Any]]:
         return {
-            "text": self.text,
-            "inline": self.inline,
-            "blocks": self.blocks,
-            "table": self.table,
+            name: getattr(self, name) for name in ("text", "inline", "blocks", "table", "fit_to")
         }
 
     def text(self, text: str) -> str:
         """Plain text, as typed."""
+        if len(text) < LONGEST_WORD:
+            return self.escaped(text)
         return self.MAY_BREAK.join(map(self.escaped, filter(None, _LONG_WORD.split(text))))
 
-    def inline(self, markdown: str, large: bool = False) -> str:
-        return self._line(_inline_tokens(markdown), Place(self.width - 8, large), {})
+    def inline(self, markdown: str, large: bool = False, emphasis: str = "") -> str:
+        return self._phrase(markdown, Place(self.width - 8, large, False, emphasis))
 
     def table(self, table: Table, landscape: bool = False) -> str:
         rows = [table.header, *table.rows]
-        cells = [[list(map(_inline_tokens, cell)) for cell in row] for row in rows]
+        cells: list[list[_Cell]] = [[[*map(_inline_items, cell)] for cell in row] for row in rows]
         return self._table(cells, _LANDSCAPE_WIDTH if landscape else self.width, as_typed=True)
 
     def blocks(self, markdown: str, figures: Mapping[str, Figure]) -> str:
-        written: list[str] = []
-        rows: list[list[_Cell]] = []
-        stream = _parsed(markdown)
-        for index, token in enumerate(stream):
-            if token.type == "tr_open":
-                rows.append([])
-            elif token.type == "table_close":
-                written.append(f"{self._table(rows, self.width, as_typed=False)}\n\n")
-                rows = []
-            elif token.type == "inline" and rows:
-                rows[-1].append([token.children or []])
-            elif token.type == "inline":
-                line = self._line(token.children or [], Place(self.width - 4), figures)
-                following = [later.type for later in stream[index + 1 : index + 3]]
-                leads = following[-1] in ("math_block", "table_open", "bullet_list_open")
-                written.append(self.leading_in(line) if leads and token.level == 1 else line)
-            elif token.type == "math_block":
-                written.append(f"{self._display(token.content, 2 * token.level)}\n\n")
-            elif token.type in ("code_block", "fence"):
-                lines = map(self.text, token.content.splitlines())
-                written.append(f"{self.NEW_LINE.join(filter(None, lines))}\n\n")
+        blocks, written = blocks_of(markdown), []
+        for block, following in zip(blocks, [*blocks[1:], ""], strict=True):
+            leads = following.startswith(("$$", "|"))
+            if "](figure:" in block:
+                written.append(self._block(block, leads, figures))
             else:
-                written.append(self.TAGS.get(token.type, ""))
+                written.append(self._plain_block(block, leads, self.page))
         return "".join(written).strip()
 
-    def _line(self, line: Sequence[Token], place: Place, figures: Mapping[str, Figure]) -> str:
-        return "".join([self._inline(token, place, figures) for token in line])
+    def _uncached_phrase(self, markdown: str, place: Place) -> str:
+        return self._line(_inline_items(markdown), place, {})
 
-    def _inline(self, token: Token, place: Place, figures: Mapping[str, Figure]) -> str:
-        match token.type:
-            case "math_inline":
-                return self._formula(token.content, place.width, place.large)
-            case "text" if not place.as_typed:
-                return self.text(_OPENING_QUOTE.sub("“", token.content).translate(_QUOTES))
-            case "image" if str(token.attrs["src"]).startswith("figure:"):
-                name = str(token.attrs["src"]).removeprefix("figure:")
-                return self.picture(figure_named(name, figures))
-            case "text" | "code_inline" | "image":
-                return self.text(token.content)
-            case "softbreak" | "hardbreak":
-                return " "
-        return self.TAGS.get(token.type, "")
+    def _uncached_words(self, text: str, as_typed: bool, emphasis: str) -> str:
+        text = text if as_typed else _OPENING_QUOTE.sub("“", text).translate(_QUOTES)
+        return self.emphasised(text, emphasis)
 
-    def _fitted_formula(self, row: Row, width: float, large: bool) -> str:
-        longest = width if large else min(width, _LONGEST_RUN)
-        lines = broken(row, longest, leading=False, room=width - 2)
-        return self.formula(_runs(lines, width), large)
+    def _block(self, markdown: str, last_leads: bool, figures: Mapping[str, Figure]) -> str:
+        written: list[str] = []
+        rows: list[list[_Cell]] = []
+        # For each list that is open, how many items it has had, or None for bullets.
+        counts: list[int | None] = []
+        items, marker = read(markdown), ""
+        for index, (kind, content, _, level, children) in enumerate(items):
+            if kind == "inline" and rows:
+                rows[-1].append([children])
+            elif kind == "inline":
+                after = items[index + 2].type in _LED_IN if index + 2 < len(items) else last_leads
+                is_heading = items[index - 1].type == "heading_open"
+                line = self._line(
+                    children, Place(self.width - 4, emphasis="b" * is_heading), figures
+                )
+                written.append(
+                    line
+                    if is_heading
+                    else self.paragraph(line, after and level == 1, marker, len(counts))
+                )
+                marker = ""
+            elif kind == "tr_open":
+                rows.append([])
+            elif kind == "table_close":
+                written.append(f"{self._table(rows, self.width, as_typed=False)}\n\n")
+                rows = []
+            elif kind == "math_block":
+                written.append(f"{self._display(content, self.width - 2 * level - 1)}\n\n")
+            elif kind in ("code_block", "fence"):
+                lines = filter(None, map(self.text, content.splitlines()))
+                written.append(
+                    self.paragraph(self.NEW_LINE.join(lines), False, "", len(counts)) + "\n\n"
+                )
+            elif not rows:
+                written.append(self.TAGS.get(kind, ""))
+                if kind.endswith("list_open"):
+                    counts.append(0 if kind == "ordered_list_open" else None)
+                elif kind.endswith("list_close"):
+                    counts.pop()
+                elif kind == "list_item_open":
+                    counts[-1] = None if counts[-1] is None else counts[-1] + 1
+                    marker = f"{counts[-1]}." if counts[-1] else "•"
+        return "".join(written)
 
-    def _fitted_display(self, row: Row, indent: float) -> str:
-        width = self.width - indent - 1
+    def _line(self, line: Sequence[Item], place: Place, figures: Mapping[str, Figure]) -> str:
+        written = []
+        for kind, content, name, _, _ in line:
+            if kind == "math_inline":
+                written.append(self._formula(content, place))
+            elif name:
+                figure = figure_named(name, figures)
+                width = self.page.picture_width(*svg.drawing(figure)[1:])
+                written.append(
+                    self.picture(figure, min(width, round(self.width * self.page.em, 2)))
+                )
+            elif kind in _EMPHASES:
+                mark = _EMPHASES[kind]
+                now = (
+                    place.emphasis + mark if "open" in kind else place.emphasis.replace(mark, "", 1)
+                )
+                place = place._replace(emphasis=now)
+                written.append(self.TAGS.get(kind, ""))
+            elif text := " " if kind.endswith("break") else content:
+                written.append(self._words(text, place.as_typed or kind != "text", place.emphasis))
+        return "".join(written)
+
+    def _fitted_formula(self, row: Row, place: Place) -> str:
+        longest = place.width if place.large else min(place.width, _LONGEST_RUN)
+        lines = broken(row, longest, leading=False, room=place.width - 2)
+        return self.formula(_runs(lines, place.width), place)
+
+    def _fitted_display(self, row: Row, width: float) -> str:
         split = next((i for i, node in enumerate(row) if node.role == "relation"), 0)
         if width_of(row) <= width or width_of(row[:split]) > _LONGEST_HEAD:
             split = 0
@@ -219,13 +248,15 @@ class Markup(ABC):
     def _table(self, rows: list[list[_Cell]], width: float, as_typed: bool) -> str:
         grids = []
         for band in _bands(rows, width):
-            places = [Place(own + 0.01, not as_typed, as_typed) for own in band.widths]
+            # Where nothing wraps, one width serves all cells, and so do the formulas fitted to it.
+            widths = [own + 0.01 if band.wraps else 100 for own in band.widths]
+            places = [[Place(own, not as_typed, as_typed, x) for own in widths] for x in ("b", "")]
             cells = [
                 [
                     [self._line(line, place, {}) for line in row[column]]
-                    for column, place in zip(band.columns, places, strict=True)
+                    for column, place in zip(band.columns, places[number > 0], strict=True)
                 ]
-                for row in rows
+                for number, row in enumerate(rows)
             ]
             grids.append(self.grid(cells, band))
         return "\n\n".join(grids)

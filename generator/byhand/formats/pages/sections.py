@@ -1,9 +1,14 @@
 """The pieces of a question and its solution that every format shows, as Markdown."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
+from byhand.answers import type_of
+from byhand.answers.intervals import tolerance_text
+from byhand.record.marks import exact
 from byhand.record.problem import LETTERS, Part, Problem
 from byhand.writing.numbers import places_text
+from byhand.writing.phrases import listed
 
 
 class Ask(NamedTuple):
@@ -21,15 +26,14 @@ def marks_text(marks: float) -> str:
     return f"{marks:g} mark{'' if marks == 1 else 's'}"
 
 
-def lettered_options(problem: Problem) -> list[tuple[str, str]]:
-    """Each multiple-choice option's letter and text."""
-    return [(LETTERS[i], option.shown) for i, option in enumerate(problem.options or ())]
+def lettered_options(problem: Problem, part: Part | None = None) -> list[tuple[str, str]]:
+    """The letter and text of each option or statement: a part's, or the whole problem's."""
+    parts = [part] if part else problem.parts
+    worded = [(label.shown, label.text) for own in parts for label in own.worded]
+    return worded + [(LETTERS[i], option.shown) for i, option in enumerate(problem.options or ())]
 
 
-def entry_note(problem: Problem, fractions: bool = True) -> str:
-    """How to write the answers. Paper takes fractions; Moodle and Canvas do not."""
-    if problem.options:
-        return "Choose one option."
+def _rounding_note(problem: Problem, fractions: bool) -> str:
     rounding = {ask.label: ask.part.places for ask in asks(problem) if ask.part.places}
     if not rounding:
         return ""
@@ -41,6 +45,48 @@ def entry_note(problem: Problem, fractions: bool = True) -> str:
     if fractions:
         return f"Give exact values, or round only the final {answers} to {places}."
     return f"Enter decimals, not fractions, and round only the final {answers} to {places}."
+
+
+def share_text(share: float) -> str:
+    """As in "loses half of its marks"."""
+    return {1: "all", 0.5: "half"}.get(share, str(exact(share)))
+
+
+def _penalty_rule(part: Part) -> str:
+    what, whose = ("each", "share of the marks") if type_of(part).shares_marks else ("a", "marks")
+    loss = f"{what} wrong choice loses {share_text(part.penalty)} of its {whose}"
+    return f"{loss}, and a blank loses none" if part.penalty else ""
+
+
+_RULES: tuple[Callable[[Part], str], ...] = (
+    lambda part: f"a number {tolerance_text(part.tolerance)} is right" if part.tolerance else "",
+    lambda part: "each right entry earns its share of the marks" * part.entry_marks,
+    lambda part: (
+        f"a known slip of method earns {share_text(part.mistake_share)} of the marks"
+        * bool(part.mistake_share)
+    ),
+    _penalty_rule,
+)
+
+
+def marking_note(problem: Problem) -> str:
+    """The tolerance, method marks and negative marks that a quiz has set, in plain text."""
+    sentences = []
+    for rule in _RULES:
+        where: dict[str, list[str]] = {}
+        for label, part in asks(problem):
+            if text := rule(part):
+                where.setdefault(text, []).append(label)
+        for text, labels in where.items():
+            text = text if len(labels) == len(problem.parts) else f"in {listed(labels)}, {text}"
+            sentences.append(f"{text[0].upper()}{text[1:]}.")
+    return " ".join(sentences)
+
+
+def entry_note(problem: Problem, fractions: bool = True) -> str:
+    """How to answer, and how that is marked. Paper takes fractions; Moodle and Canvas do not."""
+    how = "Choose one option." if problem.options else _rounding_note(problem, fractions)
+    return f"{how} {marking_note(problem)}".strip()
 
 
 def option_notes(problem: Problem) -> list[str]:

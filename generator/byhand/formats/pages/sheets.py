@@ -1,10 +1,13 @@
 """A record as the sheets that are printed: what heads each one, and whose it is."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from byhand.escaping import markdown_text
+from byhand.formats.pages.page import Page
 from byhand.formats.pages.sections import marks_text
+from byhand.record.marks import total
 from byhand.record.problem import Problem
 from byhand.record.run import Paper, Record, Settings
 
@@ -20,6 +23,12 @@ class Sheet(NamedTuple):
     questions: Sequence[Problem]
     # The students who sit a version, if these are its solutions.
     holders: tuple[Paper, ...] = ()
+    # The run's code.
+    code: str = ""
+    page: Page = Page()
+    # The student's room and seat, say, and their extra minutes.
+    details: str = ""
+    extra_time: int = 0
 
     @property
     def label(self) -> str:
@@ -29,7 +38,7 @@ class Sheet(NamedTuple):
 
     @property
     def marks(self) -> float:
-        return sum(problem.marks for problem in self.questions)
+        return total(part.marks for problem in self.questions for part in problem.parts)
 
 
 def student(id: str, name: str) -> str:
@@ -37,29 +46,78 @@ def student(id: str, name: str) -> str:
 
 
 def question_sheets(record: Record) -> list[Sheet]:
-    if record.roster:
-        return [Sheet(p.id, p.name, p.version, p.questions) for p in record.papers]
-    return [Sheet("", "", p.version or p.id, p.questions) for p in record.papers]
+    def sheet(paper: Paper) -> Sheet:
+        whose = (paper.id, paper.name, paper.version)
+        settings = record.settings
+        return Sheet(
+            *(whose if record.roster else ("", "", paper.version or paper.id)),
+            paper.questions,
+            code=record.code,
+            page=Page(settings.paper, settings.layout == "compact", paper.large_print),
+            details=" · ".join(f"{name}: {value}" for name, value in paper.details.items()),
+            extra_time=paper.extra_time,
+        )
+
+    return list(map(sheet, record.papers))
 
 
 def solution_sheets(record: Record) -> list[Sheet]:
     """One for each paper, or for each version where students share them."""
+    page = Page(record.settings.paper)
     if not (record.roster and all(paper.version for paper in record.papers)):
-        return question_sheets(record)
+        return [sheet._replace(page=page, extra_time=0) for sheet in question_sheets(record)]
     holders = defaultdict(list)
     for paper in record.papers:
         holders[paper.version].append(paper)
     return [
-        Sheet("", "", version, holders[version][0].questions, tuple(holders[version]))
-        for version in sorted(holders, key=lambda version: (len(version), version))
+        Sheet("", "", version, papers[0].questions, tuple(papers), record.code, page)
+        for version, papers in sorted(holders.items(), key=lambda pair: (len(pair[0]), pair[0]))
     ]
 
 
-def facts(settings: Settings, sheet: Sheet) -> str:
-    """The line under a sheet's title."""
+def minutes_text(minutes: float) -> str:
+    return f"{max(round(minutes), 1)} minute{'s' * (round(minutes) > 1)}"
+
+
+def facts(settings: Settings, sheet: Sheet, minutes: Mapping[str, float] | None = None) -> str:
+    """The line under a sheet's title; Markdown if the settings are.
+
+    An instructor's document gives `minutes`, the estimate for each question.
+    """
+    time = minutes_text(settings.time + sheet.extra_time) if settings.time else ""
+    if sheet.extra_time:
+        time += (
+            f" ({sheet.extra_time} of them extra)" if time else f"{sheet.extra_time} minutes extra"
+        )
+    if minutes:
+        estimate = f"estimated {minutes_text(sum(minutes.values()))}"
+        time = f"{time} ({estimate})" if time else estimate
     version = sheet.version and f"Version {sheet.version}"
-    time = f"{settings.time} minute{'s' * (settings.time != 1)}" if settings.time else ""
-    return " · ".join(filter(None, (settings.course, version, time, marks_text(sheet.marks))))
+    ours = " · ".join(
+        filter(None, (settings.date, version, time, marks_text(sheet.marks), run_label(sheet)))
+    )
+    ours = markdown_text(ours) if settings.markdown else ours
+    return " · ".join(filter(None, (settings.course, ours)))
+
+
+def key_facts(settings: Settings, sheets: Sequence[Sheet], minutes: Mapping[str, float]) -> str:
+    return facts(settings, sheets[0]._replace(version=""), minutes)
+
+
+def run_label(sheet: Sheet) -> str:
+    return sheet.code and f"Run {sheet.code}"
+
+
+def footer(sheet: Sheet, document: str = "", label: str = "") -> str:
+    return " · ".join(filter(None, (document, label or sheet.label, run_label(sheet))))
+
+
+def marks_grid(sheet: Sheet, most: int = 0) -> list[list[tuple[str, str]]]:
+    """The examiner's grid, in bands that fit the page: a heading and the marks for each column."""
+    columns = [(str(n), f"{problem.marks:.3g}") for n, problem in enumerate(sheet.questions, 1)]
+    columns.append(("Total", f"{sheet.marks:.4g}"))
+    most = most or sheet.page.grid_columns
+    return [columns[start : start + most] for start in range(0, len(columns), most)]
 
 
 def span_label(sheets: Sequence[Sheet]) -> str:

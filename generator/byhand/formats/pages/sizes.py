@@ -1,75 +1,140 @@
-"""What will fit where on a page. These err on the large side, and spare Typst a second layout."""
+"""How much of a page a question takes, known before anything is typeset. Lengths are in ems."""
 
+from collections.abc import Sequence
 from math import ceil
+from typing import NamedTuple
 
 from byhand.formats.figures import svg
 from byhand.formats.figures.files import FIGURE_LINK, figure_named
-from byhand.formats.pages.blanks import Row, answer_rows, is_long
-from byhand.record.problem import Problem
+from byhand.formats.pages import tokens
+from byhand.formats.pages.blanks import Blank, Row, answer_rows, is_long
+from byhand.formats.pages.page import Page
+from byhand.formats.pages.sections import entry_note
+from byhand.formats.pages.widths import formula_size, line_width
+from byhand.record.problem import Part, Problem
 
-# In CSS pixels: the widest figure that leaves room for the parts beside it, and a line of text.
-_ASIDE_PIXELS = 300
-_LINE_PIXELS = 20
-_PAGE_LINES = 44
-# In ems: a page's text, the least that is left beside a figure, and the widest box for there.
-_FULL, _NARROW, _WIDEST_BOX = 41, 19, 16
-
-
-def _text_lines(markdown: str, width: float) -> float:
-    """A table's row may hold fractions, and counts for more."""
-    lines = FIGURE_LINK.sub("", markdown).split("\n")
-    return sum(ceil(len(line) / 2 / width) + 0.4 + line.startswith(("|", "$$")) for line in lines)
+# A line of text, and what a paragraph, a question's heading and a table's row add.
+_LINE, _GAP, _HEADING, _ROW = 1.365, 0.27, 2.4, 1.6
+# The least that is left beside a figure, and the space between.
+_NARROW, _APART = 20, 1.5
+_PAGE = Page()
 
 
-def _picture_lines(markdown: str, problem: Problem) -> float:
-    figures = (figure_named(link[2], problem.figures) for link in FIGURE_LINK.finditer(markdown))
-    return sum(svg.drawing(figure).height for figure in figures) / _LINE_PIXELS
+class Aside(NamedTuple):
+    # Markdown: the question without a last figure that fits beside its parts, and that figure.
+    question: str
+    figure: str = ""
+    # Of the figure, in centimetres.
+    width: float = 0
 
 
-def _row_lines(row: Row, width: float) -> float:
-    if any(is_long(blank.label) for blank in row.blanks) or not row.blanks:
-        return _text_lines(row.lead + "".join(blank.label for blank in row.blanks), width) + 1
-    widest = max(blank.width for blank in row.blanks) + 4
-    tallest = max(blank.height if blank.width else 1.5 for blank in row.blanks)
-    return ceil(len(row.blanks) / max(1, width // widest)) * 0.9 * tallest
+def _picture_size(link: str, problem: Problem, page: Page) -> tuple[float, float]:
+    found = FIGURE_LINK.fullmatch(link)
+    _, wide, high = svg.drawing(figure_named(found[2] if found else "", problem.figures))
+    width = page.picture_width(wide, high) / page.em
+    return width, width * high / wide
 
 
-def _parts_lines(problem: Problem, width: float) -> float:
-    """With the note on how to answer, and the hint."""
-    rows = [row for part in problem.parts for row in answer_rows(problem, part)]
-    prompts = sum(_text_lines(part.prompt, width - 4) for part in problem.parts)
-    return (
-        prompts + sum(_row_lines(row, width) for row in rows) + _text_lines(problem.hint, width) + 2
-    )
+def text_height(markdown: str, width: float) -> float:
+    """Without its figures."""
+    height, cells = 0.0, list[float]()
+    blocks = tokens.blocks_of(FIGURE_LINK.sub("", markdown))
+    for token in (token for block in blocks for token in tokens.read(block)):
+        line = token.children
+        if token.type == "math_block":
+            across, down = formula_size(token.content)
+            height += ceil(across / width) * (down + 1.6)
+        elif token.type == "tr_close":
+            height, cells = height + max(cells), []
+        elif token.type == "table_close":
+            height += 1
+        elif token.type == "inline":
+            extra = max([0, *(formula_size(t.content)[1] for t in line if t.type == "math_inline")])
+            if token.level == 4 and "|" in markdown:
+                cells.append(_ROW + extra)
+            else:
+                lines = ceil(0.985 * line_width(line) / (width - token.level))
+                height += lines * _LINE + _GAP + max(extra - 1.4, 0)
+    return height
 
 
-def figure_aside(problem: Problem) -> tuple[str, str, float]:
-    """The question without a last figure that fits beside its parts, that figure, and its width.
+def _row_height(row: Row, width: float) -> float:
+    labels = " ".join([row.lead, *(blank.label for blank in row.blanks)])
+    if not any(blank.width for blank in row.blanks):
+        return text_height(labels + " m" * 2 * len(row.blanks), width - 2 * row.beside)
+    each = max(blank.width + 1.6 + min(len(blank.label) / 3, 4) for blank in row.blanks)
+    lines = ceil(len(row.blanks) / max(1, (width + 1.2) // each))
+    return lines * (row.blanks[0].height + 0.5) + 0.45 + is_long(labels) * (len(row.blanks) < 2) * 2
 
-    Both are Markdown, and the width is in centimetres. Without such a figure, (question, "", 0).
-    """
+
+def box_beside(part: Part, rows: Sequence[Row], aside: Aside, page: Page) -> Blank | None:
+    """A part's one small box, where that can stand at the right of the prompt."""
+    is_roomy = not (aside.figure or page.large_print or "\n" in part.prompt)
+    if is_roomy and part.prompt and len(rows) == 1 and len(blanks := rows[0].blanks) == 1:
+        box = blanks[0]
+        return box if 0 < box.width <= 11 and box.down == 1 and len(box.label) < 24 else None
+    return None
+
+
+def _parts_height(problem: Problem, aside: Aside, page: Page, width: float, hint: bool) -> float:
+    height = text_height(entry_note(problem), width) + text_height(problem.hint * hint, width - 3)
+    width -= 1.9 * (len(problem.parts) > 1)
+    for part in problem.parts:
+        rows = answer_rows(problem, part, page)
+        if box := box_beside(part, rows, aside, page):
+            height += max(text_height(part.prompt, width - box.width - 10), box.height + 0.95)
+        else:
+            height += text_height(f"{part.prompt} [10 marks]", width)
+            height += sum(_row_height(row, width) for row in rows)
+    return height
+
+
+def figure_aside(problem: Problem, page: Page = _PAGE) -> Aside:
     text, _, last = problem.question.rpartition("\n\n")
-    if link := FIGURE_LINK.fullmatch(last):
-        pixels = svg.drawing(figure_named(link[2], problem.figures)).width
-        blanks = [b for p in problem.parts for row in answer_rows(problem, p) for b in row.blanks]
-        if (
-            pixels <= _ASIDE_PIXELS
-            and all(blank.width <= _WIDEST_BOX and not is_long(blank.label) for blank in blanks)
-            and not any("\n" in part.prompt for part in problem.parts)
-            and _parts_lines(problem, _NARROW) <= _PAGE_LINES
-        ):
-            return text, last, round(pixels * 2.54 / 96 + 0.01, 2)
-    return problem.question, "", 0
+    if FIGURE_LINK.fullmatch(last) and not any("\n" in part.prompt for part in problem.parts):
+        width, _ = _picture_size(last, problem, page)
+        left = page.width - width - _APART
+        boxes = [b for p in problem.parts for r in answer_rows(problem, p, page) for b in r.blanks]
+        if left >= _NARROW and len(boxes) <= 40 and all(box.width <= left - 6 for box in boxes):
+            return Aside(text, last, round(width * page.em, 2))
+    return Aside(problem.question)
+
+
+def flows_beside(aside: Aside, page: Page) -> bool:
+    """Whether the question's text, too, stands beside its figure."""
+    is_prose = not any(mark in aside.question for mark in ("\n|", "$$", "](figure:"))
+    return page.is_compact and bool(aside.figure) and is_prose
+
+
+def question_height(problem: Problem, page: Page, hint: bool) -> float:
+    """In centimetres, with its heading and its answer boxes."""
+    aside = figure_aside(problem, page)
+    links = [link[0] for link in FIGURE_LINK.finditer(aside.question)]
+    above = sum(_picture_size(link, problem, page)[1] + 1 for link in links)
+    across, down = _picture_size(aside.figure, problem, page) if aside.figure else (-_APART, 0)
+    left = page.width - across - _APART
+    beside = _parts_height(problem, aside, page, left, hint)
+    if flows_beside(aside, page):
+        beside += text_height(aside.question, left)
+    else:
+        above += text_height(aside.question, page.width)
+    return page.em * (_HEADING + above + max(beside, down + 1))
 
 
 def fits_a_page(problem: Problem) -> bool:
-    """Whether a question and its answer boxes do."""
-    text, aside, _ = figure_aside(problem)
-    parts = _parts_lines(problem, _NARROW if aside else _FULL)
-    beside = max(parts, _picture_lines(aside, problem))
-    return _text_lines(text, _FULL) + _picture_lines(text, problem) + beside <= _PAGE_LINES
+    return question_height(problem, _PAGE, hint=True) <= _PAGE.height - 3
+
+
+def is_short(problem: Problem) -> bool:
+    """Whether its question surely takes under a page, with a hint but no boxes."""
+    texts = [problem.question, problem.hint, *(part.prompt for part in problem.parts)]
+    texts += [label.text for part in problem.parts for label in part.worded]
+    return (
+        sum(len(text) + 50 * text.count("\n") + 700 * text.count("](figure:") for text in texts)
+        < 3000
+    )
 
 
 def has_long_answer(problem: Problem) -> bool:
     """Whether the boxed answer may need more than a page."""
-    return 2 * sum(_text_lines(part.shown, _FULL) for part in problem.parts) > _PAGE_LINES
+    return sum(len(part.shown) + 80 * part.shown.count("\n") + 80 for part in problem.parts) > 1500

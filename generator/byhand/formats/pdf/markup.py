@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from byhand.escaping import typst_string, typst_text
 from byhand.formats.figures import svg
 from byhand.formats.pages.columns import GUTTER, Band
-from byhand.formats.pages.markup import Markup, Run
+from byhand.formats.pages.markup import Markup, Place, Run
+from byhand.formats.pdf.flat import flat
 from byhand.formats.tex.parser import Row, is_tall
 from byhand.formats.tex.spelling import typst
 from byhand.record.figure import Figure
@@ -41,16 +42,23 @@ class TypstMarkup(Markup):
     MAY_BREAK = "#box[]"
     NEW_LINE = " \\ "
 
+    def __init__(self, paper: str, flattens: bool) -> None:
+        super().__init__(paper)
+        self._flattens = flattens
+
     def escaped(self, text: str) -> str:
         return typst_text(text)
 
-    def formula(self, runs: Sequence[Run], large: bool) -> str:
+    def formula(self, runs: Sequence[Run], place: Place) -> str:
+        if self._flattens and not place.emphasis and all(run.scale == 1 for run in runs):
+            texts = [flat(run.row) for run in runs]
+            if all(texts):
+                return " ".join(filter(None, texts))
         written = []
         for number, run in enumerate(runs, 1):
             body = _scaled(run).strip() + ' ""' * (number < len(runs))
-            written.append(
-                f"#tall($display({body})$)" if large and is_tall(run.row) else f"${body}$"
-            )
+            is_large = place.large and is_tall(run.row)
+            written.append(f"#tall($display({body})$)" if is_large else f"${body}$")
         return "".join(written)
 
     def display(self, head: Row, lines: Sequence[Run]) -> str:
@@ -61,8 +69,9 @@ class TypstMarkup(Markup):
             body += f" \\ & {'' if aligned else _INDENT}{_scaled(line)}"
         return f"$ {body} $"
 
-    def picture(self, figure: Figure) -> str:
-        return f"#picture({typst_string(svg.svg(figure))}, {typst_string(figure.alt)})"
+    def picture(self, figure: Figure, centimetres: float) -> str:
+        picture = f"picture({typst_string(svg.svg(figure))}, {typst_string(figure.alt)})"
+        return f"#{{ set image(width: {centimetres}cm); {picture} }}"
 
     def grid(self, rows: list[list[list[str]]], band: Band) -> str:
         widths = [f"{width + GUTTER:.2f}em" if band.wraps else "auto" for width in band.widths]
@@ -72,5 +81,5 @@ class TypstMarkup(Markup):
         cells = "\n  ".join(body)
         return f"#data-table({band.scale}, ({', '.join(widths)},), ({header}),\n  {cells})"
 
-    def leading_in(self, paragraph: str) -> str:
-        return f"#block(sticky: true)[{paragraph}]"
+    def paragraph(self, text: str, leads: bool, marker: str, level: int) -> str:
+        return f"#block(sticky: true)[{text}]" if leads else text

@@ -1,31 +1,16 @@
-"""Running Typst, here or in a process of its own.
+"""Running Typst."""
 
-Typst keeps what it has laid out until its process ends, so a large run is many processes.
-This module is their program, and imports little so that they start quickly.
-"""
-
-import json
-import subprocess
-import sys
 import tempfile
-from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from byhand.errors import InputError
 
 if TYPE_CHECKING:
     import typst
 
-
-class Job(NamedTuple):
-    source: str
-    output: str
-    system_fonts: bool = False
-    # The only folder whose files the source may read: the user's own templates.
-    root: str = ""
-    tagged: bool = True
+# Typst keeps what it has laid out until it has not been used in so many compilations.
+_KEPT_FOR = 11
 
 
 @cache
@@ -41,7 +26,10 @@ def installed() -> set[str]:
 
 
 def typeset(source: str, system_fonts: bool = False, root: str = "", **options: Any) -> bytes:
-    """A PDF. Looking through the system's fonts takes longer than setting a paper."""
+    """A PDF. Looking through the system's fonts takes longer than setting a paper.
+
+    `root` is the only folder whose files the source may read: the user's own templates.
+    """
     import typst
 
     with tempfile.TemporaryDirectory() as empty:
@@ -54,25 +42,9 @@ def typeset(source: str, system_fonts: bool = False, root: str = "", **options: 
             raise InputError(f"Typst could not make the PDF: {error.message}. {remedy}") from None
 
 
-def run(jobs: Sequence[Job]) -> None:
-    for job in jobs:
-        pdf = typeset(job.source, job.system_fonts, job.root, pdf_tags=job.tagged)
-        Path(job.output).write_bytes(pdf)
+def forget() -> None:
+    """Frees Typst's memory, which it does only as a compilation ends."""
+    import typst
 
-
-def run_apart(jobs: Sequence[Job]) -> None:
-    """Not a fork: that would hang once Typst's threads have started here."""
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", __name__], input=json.dumps(jobs).encode(), capture_output=True
-    )
-    if done.returncode:
-        stopped = f"Typst stopped with status {done.returncode}. Is the machine out of memory?"
-        raise InputError(json.loads(done.stdout) if done.stdout else stopped)
-
-
-if __name__ == "__main__":
-    try:
-        run([Job(*job) for job in json.load(sys.stdin)])
-    except (InputError, OSError) as fault:
-        json.dump(str(fault), sys.stdout)
-        sys.exit(2)
+    for _ in range(_KEPT_FOR):
+        typst.Compiler(b"", font_paths=_fonts(False)).compile(format="svg")
