@@ -111,8 +111,8 @@ def evened(
     for axis in axes:
         gains = tuple([-int(sum([axis[i] for i in c])) % unit for c, unit in wanted.items()])
         for key, shift in zip(order, table.get(gains, ()), strict=False):
-            # The outermost values move inwards, which keeps the data in their range.
-            for index in sorted(cells[key], key=axis.__getitem__, reverse=shift < 0)[: abs(shift)]:
+            # The outermost values move outwards, where they seldom land on another point.
+            for index in sorted(cells[key], key=axis.__getitem__, reverse=shift > 0)[: abs(shift)]:
                 axis[index] += 1 if shift > 0 else -1
     return tuple(zip(*axes, strict=True))
 
@@ -150,7 +150,7 @@ def _group(rng: kit.Rng, middle: int, size: int, reach: int) -> list[Point]:
 def wide_groups(rng: kit.Rng, shape: kit.Shape) -> list[list[Point]]:
     """k groups on a line, with whole means."""
     reach = max(5 + (shape.k == 2), shape.points // 2)
-    groups, middle = [], reach + rng.integer(0, 9)
+    groups, middle = [], reach + rng.integer(1, 9)
     sizes = kit.cluster_sizes(rng, shape.points, shape.k)
     if shape.k == 2 and shape.points > 6:
         sizes = [first := rng.integer(2, shape.points - 2), shape.points - first]
@@ -160,7 +160,7 @@ def wide_groups(rng: kit.Rng, shape: kit.Shape) -> list[list[Point]]:
     return groups
 
 
-def _rough_cuts(values: Sequence[int], centres: Sequence[float]) -> list[list[int]]:
+def rough_cuts(values: Sequence[int], centres: Sequence[float]) -> list[list[int]]:
     """Where each round cuts sorted values. In floats, since it only picks out starts to try."""
     sums = [0, *accumulate(values)]
     rounds: list[list[int]] = []
@@ -174,6 +174,11 @@ def _rough_cuts(values: Sequence[int], centres: Sequence[float]) -> list[list[in
         centres = [(sums[b] - sums[a]) / (b - a) for a, b in pairwise(cuts)]
 
 
+def between(cuts: Iterable[int]) -> tuple[Members, ...]:
+    """The clusters of sorted points that start and end at these positions."""
+    return tuple(tuple(range(a, b)) for a, b in pairwise(cuts))
+
+
 def run_on_a_line(rng: kit.Rng, shape: Shape) -> tuple[tuple[Point, ...], list[Point]]:
     """Sorted points, and some of them as a start that takes about the shape's rounds."""
     for _ in range(TRIES):
@@ -185,11 +190,10 @@ def run_on_a_line(rng: kit.Rng, shape: Shape) -> tuple[tuple[Point, ...], list[P
             reach = shape.points if shape.rounds == 1 else shape.k + shape.points // shape.rounds
             places = range(shape.points)[:: rng.choice((1, -1))][:reach]
             start = sorted(rng.sample(places, shape.k))
-            rounds = _rough_cuts(values, [values[i] for i in start])
+            rounds = rough_cuts(values, [values[i] for i in start])
             if len(rounds) == shape.rounds and rounds[-1] == planted:
                 met = rounds[-1:] if shape.is_long else rounds
-                clusters = [tuple(range(a, b)) for cuts in met for a, b in pairwise(cuts)]
-                even = evened(points, clusters, shape)
+                even = evened(points, [each for cuts in met for each in between(cuts)], shape)
                 return even, [even[i] for i in start]
     return tuple(points), [points[i] for i in start]
 

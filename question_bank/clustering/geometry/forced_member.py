@@ -41,11 +41,14 @@ def _segment(rng: kit.Rng, dimensions: int) -> tuple[tuple[Point, ...], list[Poi
 
 
 def _averages(rng: kit.Rng, members: tuple[Point, ...]) -> Iterator[Point]:
-    """Grid points that are simple weighted averages of up to three members."""
+    """Grid points that are simple weighted averages of three members."""
     whole = [[int(value) for value in member] for member in members]
     for _ in range(_TRIES):
-        chosen = rng.sample(whole, 2 if rng.chance(0.05) else 3)
-        weights = [rng.integer(1, 3) for _ in chosen]
+        chosen = rng.sample(whole, 3)
+        # Thirds, sixths and sevenths, so that every version has a fraction that is no decimal.
+        weights = rng.shuffled(
+            rng.choice(((1, 1, 1), (1, 2, 3), (1, 1, 4), (1, 2, 4), (2, 2, 3), (1, 3, 3)))
+        )
         sums = [sum(map(int.__mul__, weights, axis)) for axis in zip(*chosen, strict=True)]
         if not any(value % sum(weights) for value in sums):
             yield tuple(Q(value, sum(weights)) for value in sums)
@@ -53,6 +56,7 @@ def _averages(rng: kit.Rng, members: tuple[Point, ...]) -> Iterator[Point]:
 
 class ForcedMember(base.Kind[Given]):
     headline = "forced"
+    candidates = 2
     shapes = {
         "easy": [Shape(points=2, dimensions=2)],
         "medium": [Shape(points=3, dimensions=2)],
@@ -73,6 +77,8 @@ class ForcedMember(base.Kind[Given]):
         else:
             members = kit.scattered(rng, shape.points, shape.dimensions, 0, 8)
             inside = [p for p in dict.fromkeys(_averages(rng, members)) if p not in members]
+            if not inside:
+                return Given(members, members[:1])
             others = list(dict.fromkeys(p for _ in range(6) for p in kit.among(rng, members, 2)))
             others = rng.shuffled(others)
             others += [tuple(max(axis) + 1 for axis in zip(*members, strict=True))]
@@ -88,10 +94,11 @@ class ForcedMember(base.Kind[Given]):
     def fit(self, shape: Shape) -> bool:
         points = {*self.given.members, *self.given.candidates}
         enough = shape.points + (_CANDIDATES if shape.dimensions > 1 else 2)
+        if len(points) < enough:
+            return False
         weights = [weight for each in self.locations for weight in each.weights.values()]
         return (
-            len(points) >= enough
-            and len(set(self.forced)) == 2
+            len(set(self.forced)) == 2
             and kit.tidy(weights, 12)
             and (shape.points == 2 or any(20 % weight.denominator for weight in weights))
         )

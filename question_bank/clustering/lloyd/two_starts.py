@@ -13,8 +13,9 @@ from ..neat import Shape
 
 # From a run and its final clusters to its objective.
 Measuring = Callable[[lloyd.Run, tuple[int, ...]], Exact]
+Stages = list[tuple[neat.Members, ...]]
 # How often the two runs are to end alike, so that "neither" can be right.
-_ALIKE = 0.15
+_ALIKE = 0.08
 _STARTS = 6
 
 
@@ -29,20 +30,28 @@ class Given(kit.Givens):
     setting: kit.SettingName = ""
 
 
-def _two_runs(
+def _stages(points: tuple[Point, ...], start: list[int]) -> Stages:
+    """The clusters of each round of a run from the points at these positions."""
+    if len(points[0]) == 1:
+        values = [int(x) for (x,) in points]
+        return list(map(neat.between, neat.rough_cuts(values, [values[i] for i in start])))
+    return [stage.update.members for stage in lloyd.run(points, [points[i] for i in start]).stages]
+
+
+def _two_starts(
     rng: kit.Rng, shape: Shape, points: tuple[Point, ...], alike: bool
-) -> tuple[list[list[int]], list[lloyd.Run]]:
-    """The positions of two starts, and their runs if those are as the shape wants."""
-    starts = [rng.sample(range(shape.points), shape.k) for _ in range(_STARTS)]
-    seen: list[tuple[list[int], lloyd.Run]] = []
-    for start in starts:
-        run = lloyd.run(points, [points[i] for i in start])
+) -> list[tuple[list[int], Stages]]:
+    """Two starts with their runs, which take the shape's rounds and end `alike` or not; or none."""
+    seen: list[tuple[list[int], Stages]] = []
+    for _ in range(_STARTS):
+        start = sorted(rng.sample(range(shape.points), shape.k))
+        run = _stages(points, start)
         for earlier, other in seen:
-            same = set(run.final.update.members) == set(other.final.update.members)
-            if same == alike and sorted((run.rounds, other.rounds)) == [1, shape.rounds]:
-                return [earlier, start], [other, run]
+            in_time = sorted((len(run), len(other))) == [1, shape.rounds]
+            if in_time and earlier != start and (set(run[-1]) == set(other[-1])) == alike:
+                return [(earlier, other), (start, run)]
         seen.append((start, run))
-    return starts[:2], []
+    return []
 
 
 class TwoStarts(base.Kind[Given]):
@@ -71,17 +80,15 @@ class TwoStarts(base.Kind[Given]):
         for _ in range(neat.TRIES):
             # With a blob too many, the start decides which two blobs must share a centre.
             blobs = min(shape.k + 1, shape.points)
-            points = neat.mixed(rng, [kit.clustered(rng, shape.points, shape.dimensions, blobs, 1)])
-            starts, runs = _two_runs(rng, shape, points, alike)
-            if runs:
-                clusters = [members for run in runs for members in neat.met(run, shape)]
-                points = neat.evened(points, clusters, shape)
-            points = kit.placed(points, shape.setting)
-            a, b = (tuple(sorted(points[i] for i in start)) for start in rng.shuffled(starts))
-            given = Given(points, a, b, shape.ties, setting=shape.setting)
-            if runs and (chain := cls(given)).fit(shape) and alike == (not chain.gap):
-                break
-        return given
+            small = kit.clustered(rng, shape.points, shape.dimensions, blobs, 1)
+            points = kit.placed(sorted(small) if shape.dimensions == 1 else small, shape.setting)
+            if not (found := _two_starts(rng, shape, points, alike)):
+                continue
+            met = [stage for _, run in found for stage in (run[-1:] if shape.is_long else run)]
+            points = neat.evened(points, [each for stage in met for each in stage], shape)
+            a, b = (tuple(sorted(points[i] for i in start)) for start, _ in rng.shuffled(found))
+            return Given(points, a, b, shape.ties, setting=shape.setting)
+        return Given(points, points[: shape.k], points[: shape.k])
 
     def validate(self) -> None:
         if len(self.given.other_centres) != self.k:
@@ -91,6 +98,8 @@ class TwoStarts(base.Kind[Given]):
             )
 
     def fit(self, shape: Shape) -> bool:
+        if not neat.are_distinct(self.given.points):
+            return False
         runs = self.runs
         centres = [c for run in runs for stage in run.stages for c in stage.update.centres]
         finals = [centre for run in runs for centre in run.confirm.centres]
@@ -98,7 +107,6 @@ class TwoStarts(base.Kind[Given]):
             sorted(run.rounds for run in runs) == [1, shape.rounds]
             and neat.suits(shape, finals, () if shape.is_long else centres)
             and not any(run.has_tie or run.has_empty for run in runs)
-            and neat.are_distinct(self.given.points)
             and self.given.centres != self.given.other_centres
             and not 0 < self.gap < 1
         )

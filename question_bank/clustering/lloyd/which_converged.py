@@ -1,7 +1,8 @@
 """Which partitions Lloyd's algorithm leaves as they are."""
 
 from collections.abc import Callable, Sequence
-from itertools import combinations, pairwise
+from itertools import combinations
+from math import dist
 
 from byhand import kit
 from byhand.kit import Point, Shape, mistake, part, step
@@ -43,10 +44,8 @@ def _plausible(
     """Partitions of sorted points, by position, that take a moment's work to judge."""
     count = len(points)
     if len(points[0]) == 1 and count <= _FEW + 2:
-        cuttings = [
-            tuple(tuple(range(a, b)) for a, b in pairwise((0, *cuts, count)))
-            for cuts in rng.shuffled(combinations(range(1, count), k - 1))
-        ]
+        places = rng.shuffled(combinations(range(1, count), k - 1))
+        cuttings = [neat.between((0, *cuts, count)) for cuts in places]
         # A lone point is seldom a cluster that anyone would take for converged.
         return rng.shuffled(sorted(cuttings, key=lambda each: min(map(len, each)) < 2)[:wanted])
     # The partitions that runs begin and end with all look plausible.
@@ -60,8 +59,22 @@ def _plausible(
     return rng.sample(found, wanted)
 
 
+def _seems_settled(partition: Partition) -> bool:
+    """In floats, since it only picks out draws to try."""
+    clusters = [[tuple(map(float, point)) for point in cluster] for cluster in partition]
+    means = [[sum(axis) / len(each) for axis in zip(*each, strict=True)] for each in clusters]
+    return all(
+        dist(point, own) <= dist(point, other)
+        for cluster, own in zip(clusters, means, strict=True)
+        for other in means
+        if other is not own
+        for point in cluster
+    )
+
+
 class WhichConverged(base.Kind[Given]):
     headline = "converged"
+    candidates = 1
     shapes = {
         "easy": base.told(Shape(points=6, dimensions=1, k=2), "commute", "parcels"),
         "medium": base.told(Shape(points=8, dimensions=1, k=3), "glucose", "rainfall"),
@@ -75,10 +88,12 @@ class WhichConverged(base.Kind[Given]):
                 f"{shape.points} points have too few partitions into {shape.k} to choose among. "
                 "Use at least 2 clusters, and at least 2 more points than clusters."
             )
-        given = cls._drawn(rng, shape)
-        # Left to chance, just one partition would nearly always have converged.
-        while sum(cls(given).converged) == 1 and rng.chance(0.5):
+        for _ in range(neat.TRIES):
             given = cls._drawn(rng, shape)
+            settled = sum(map(_seems_settled, given.partitions))
+            # Left to chance, just one partition would nearly always have converged.
+            if 0 < settled < len(given.partitions) and (settled > 1 or rng.chance(0.4)):
+                break
         return given
 
     @staticmethod

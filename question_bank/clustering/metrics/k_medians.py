@@ -36,7 +36,7 @@ class KMedians(RunKind[Given]):
         "hard": [
             _shape(points=7, dimensions=2, rounds=1, variant="from-assignment"),
             _shape(points=7, dimensions=2, rounds=2, k=3),
-            _shape(points=8, dimensions=2, rounds=3),
+            _shape(points=7, dimensions=2, rounds=3),
         ],
     }
 

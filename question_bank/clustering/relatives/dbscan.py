@@ -54,6 +54,7 @@ def _patches(rng: kit.Rng, count: int, dimensions: int, radius: int, k: int) -> 
 
 class Dbscan(base.Kind[Given]):
     headline = "core_points"
+    candidates = 2
     shapes = {
         "easy": [
             Shape(points=7, dimensions=1),
