@@ -49,9 +49,9 @@ def mark_class(
     stored = records.load(Path(record))
     table = files.table_at(Path(responses) if responses else None)
     decisions = files.corrections_for(Path(record), table, corrections, notify)
-    book = (
-        Gradebook(Path(gradebook), stored.settings.title, gradebook_column) if gradebook else None
-    )
+    title = stored.settings.title
+    title = classes.plain(title) if stored.settings.markdown else title
+    book = Gradebook(Path(gradebook), title, gradebook_column) if gradebook else None
     marked = classes.mark_class(stored, table, decisions, Bank(listed(banks)), notify)
     reports.write_reports(marked, folder, book, notify, force)
     return Marks(marked.results, marked.queries, folder)

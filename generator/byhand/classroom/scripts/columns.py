@@ -7,7 +7,7 @@ from typing import NamedTuple
 from byhand.errors import InputError, quoted
 from byhand.formats.pages.sections import asks
 from byhand.reading.grid import Row, heading_key
-from byhand.record.problem import Problem
+from byhand.record.problem import Part, Problem
 from byhand.record.run import OWN, Record, distinct_papers
 
 _TIE = "byhand run "
@@ -44,6 +44,11 @@ class Outline(NamedTuple):
     chained: list[Problem]
 
 
+def prompt_of(problem: Problem, part: Part) -> str:
+    """One paragraph. An instructor's question of one part may be all in its text."""
+    return (part.prompt or problem.question).partition("\n\n")[0].partition("![")[0]
+
+
 def outline_of(record: Record) -> Outline:
     parts: dict[str, dict[str, tuple[str, str, str]]] = {id: {} for id in record.questions}
     chained: dict[str, Problem] = {}
@@ -52,7 +57,7 @@ def outline_of(record: Record) -> Outline:
             seen = parts.setdefault(problem.id, {})
             if any(part.name not in seen for part in problem.parts):
                 for letter, part in asks(problem):
-                    seen.setdefault(part.name, (letter, problem.title, part.prompt))
+                    seen.setdefault(part.name, (letter, problem.title, prompt_of(problem, part)))
             if len(problem.parts) > 1 and problem.kind != OWN:
                 chained.setdefault(problem.kind, problem)
     columns = {

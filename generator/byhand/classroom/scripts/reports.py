@@ -13,7 +13,7 @@ from byhand.classroom.scripts.columns import Column, whose_headings
 from byhand.classroom.scripts.corrections import write_entries
 from byhand.classroom.scripts.gradebook import Gradebook
 from byhand.classroom.scripts.scans import crop_path
-from byhand.classroom.scripts.scoring import OUTCOMES, Result, marks_number
+from byhand.classroom.scripts.scoring import OUTCOMES, Result, marks_number, marks_shown
 from byhand.formats.html.style import font_face
 from byhand.formats.html.writer import FILTERS
 from byhand.formats.pages.documents import Pages
@@ -64,7 +64,7 @@ def _answer_rows(marked: Marked) -> Iterator[list[str]]:
 
 @cache
 def _pages() -> Pages:
-    filters = FILTERS | {"number": marks_number}
+    filters = FILTERS | {"number": marks_shown}
     names = {"outcomes": OUTCOMES, "student": student, "font": font_face(), "sheets": ()}
     return Pages("grading/{}.html.j2", Layout(), filters, **names)
 
@@ -109,6 +109,8 @@ def _write_report(marked: Marked, pages: list[tuple[str, Result]], path: Path) -
         pages=pages,
         totals=totals,
         averages={"Mean": total(totals) / len(totals), "Median": median(totals)} if totals else {},
+        are_whole=all(marks == int(marks) for marks in totals),
+        most=max((result.out_of for result in done), default=0),
         bins=tallies.histogram(done),
         parts=tallies.by_part(marked.columns, marked.results),
         mistakes=tallies.by_mistake(marked.results),

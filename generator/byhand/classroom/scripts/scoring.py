@@ -41,6 +41,11 @@ def marks_number(marks: float | None) -> str:
     return "?" if marks is None else f"{marks:.6g}"
 
 
+def marks_shown(marks: float) -> str:
+    """For a page, where two places are enough."""
+    return marks_number(round(marks, 2))
+
+
 class Score(NamedTuple):
     column: Column
     typed: str

@@ -9,15 +9,15 @@ from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 from byhand.answers import Asked
-from byhand.classroom.scripts.columns import Column
+from byhand.classroom.scripts.columns import Column, prompt_of
 from byhand.classroom.scripts.desk import pages
 from byhand.classroom.scripts.desk.ledger import Ledger
 from byhand.classroom.scripts.scans import WHOSE
-from byhand.classroom.scripts.scoring import OUTCOMES, marks_number
+from byhand.classroom.scripts.scoring import OUTCOMES, marks_shown
 from byhand.errors import InputError
 from byhand.formats.html.fragments import inline_html, to_html
 from byhand.formats.html.style import math_font, stylesheet
-from byhand.formats.pages.sections import asks, lettered_options
+from byhand.formats.pages.sections import asks
 from byhand.formats.pages.sheets import student
 from byhand.record.figure import Figure
 from byhand.serving import guarded_app
@@ -45,7 +45,7 @@ def create_app(ledger: Ledger, command: str) -> Flask:
     app.jinja_env.filters |= {
         "blocks": _blocks,
         "inline": lambda markdown: Markup(inline_html(markdown)),
-        "number": marks_number,
+        "number": marks_shown,
         "zip": zip,
     }
     app.jinja_env.globals |= {
@@ -55,8 +55,8 @@ def create_app(ledger: Ledger, command: str) -> Flask:
         "asks": asks,
         "command": command,
         "ledger": ledger,
-        "lettered_options": lettered_options,
         "outcomes": OUTCOMES,
+        "prompt_of": prompt_of,
         "record": ledger.pile.record,
         "student": student,
     }
