@@ -8,7 +8,7 @@ from byhand import kit
 from byhand.kit import Point, Shape, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.points import mean, median
-from byhand.maths.stability import Trial, trial
+from byhand.maths.stability import Partition, Trial, trial
 
 from .. import base, mistakes, neat
 from .partitions import Partitions
