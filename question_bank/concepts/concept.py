@@ -39,7 +39,7 @@ def lettered(texts: Iterable[str]) -> list[kit.Label]:
     """Each text stands beside its tick box, and a key gives just the letter."""
     listed = list(texts)
     letters = kit.lettered(len(listed))
-    return [*letters]
+    return [kit.Label(x.typed, text=text) for x, text in zip(letters, listed, strict=True)]
 
 
 class Concept(kit.Kind[G]):
@@ -94,16 +94,14 @@ class Concept(kit.Kind[G]):
         return lettered(item.text for item in self.items)
 
     @step
-    def defined(self) -> list[str]:
-        """The clauses that define the question's symbols."""
-        clauses = (c for item in self.items for c in definitions(item.subject, item.wording))
-        return list(dict.fromkeys(clauses))
-
-    @step
-    def defined_later(self) -> list[list[str]]:
-        """For each item, those for the symbols that its explanation is the first to use."""
-        known, found = set(self.defined), []
-        for item in self.items:
-            found.append([c for c in definitions(item.subject, item.explanation) if c not in known])
-            known.update(found[-1])
+    def clauses(self) -> list[list[str]]:
+        """Those that define the question's symbols, then the new ones of each explanation."""
+        texts = [[(item.subject, item.wording) for item in self.items]]
+        texts += [[(item.subject, item.explanation)] for item in self.items]
+        known: set[str] = set()
+        found = []
+        for together in texts:
+            used = {s: clause for pair in together for s, clause in definitions(*pair).items()}
+            found.append([clause for symbol, clause in used.items() if symbol not in known])
+            known.update(used)
         return found

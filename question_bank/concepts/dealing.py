@@ -51,7 +51,7 @@ def difficulties(library: Library, folder: str, shape: Shape, count: int) -> tup
     They depend on no draw, so that all versions of a question have the same.
     """
     items = library.scope(folder, shape.variant)
-    counts = Counter(item.difficulty for item in items if not _is_late(item, shape))
+    counts = Counter[str](item.difficulty for item in items if not _is_late(item, shape))
     found: list[str] = []
     for spare in _STATEMENTS_A_PLACE if folder == "statements" else (1,):
         for difficulty in _NEAREST_FIRST[shape.difficulty]:

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 
 from byhand.kit.bank_files import BUILT_IN
 
@@ -41,8 +41,8 @@ def _meanings(subject: str) -> dict[str, str]:
     return tomllib.loads(path.read_text(encoding="utf-8")) if subject and path.is_file() else {}
 
 
-@cache
-def definitions(subject: str, text: str) -> tuple[str, ...]:
+@lru_cache(maxsize=2048)
+def definitions(subject: str, text: str) -> dict[str, str]:
     """A clause for each of the subject's symbols that the text's formulas use."""
     used = set(_TOKEN.findall(" ".join(_FORMULA.findall(text))))
-    return tuple(f"${s}$ is {meaning}" for s, meaning in _meanings(subject).items() if s in used)
+    return {s: f"${s}$ is {meaning}" for s, meaning in _meanings(subject).items() if s in used}

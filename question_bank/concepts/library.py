@@ -93,8 +93,9 @@ class Library:
         return self._scopes[folder, variant]
 
     def _scope(self, folder: str, variant: str) -> list[Item]:
-        if variant not in self.variants() and variant:
-            raise unknown("variant", variant, self.variants(), "Your own items need --bank DIR.")
+        # Only a record can hold a variant that is not known: a quiz file's has been checked.
+        if variant and variant not in self.variants():
+            raise kit.InputError(f"No items are for {quoted(variant)}. Your own need --bank DIR.")
         whole = subjects().get(variant.removeprefix(_WHOLE))
         if variant in self.topics:
             topics: Iterable[str] = (variant,)

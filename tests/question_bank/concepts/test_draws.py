@@ -59,7 +59,13 @@ def test_the_topics_widen_with_the_level():
         {item.topic for p in versions("true-false", level, 60) for item in items(p)}
         for level in LEVELS
     )
-    assert {"lloyd", "seeding", "choosing-k"} == easy < medium < hard == set(subjects()["clustering"].topics)
+    assert (
+        {"lloyd", "seeding", "choosing-k"}
+        == easy
+        < medium
+        < hard
+        == set(subjects()["clustering"].topics)
+    )
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -70,7 +76,9 @@ def test_select_all_has_a_right_and_a_wrong_statement(level):
 
 
 def test_pick_one_marks_the_right_option_in_any_place():
-    problems = [p for form in ("stem", "statements") for p in versions("pick-one", count=100, form=form)]
+    problems = [
+        p for form in ("stem", "statements") for p in versions("pick-one", count=100, form=form)
+    ]
     forms = set()
     for problem in problems:
         found, choice = items(problem), problem.answers["choice"]
@@ -165,7 +173,9 @@ def test_a_question_reads_only_the_files_that_it_needs():
 def test_each_statement_has_its_label_and_its_step(kind):
     problem = drawn(kind)
     (part,) = problem.parts
-    for letter, item, label, step in zip("ABCDE", items(problem), part.items, problem.working, strict=False):
+    for letter, item, label, step in zip(
+        "ABCDE", items(problem), part.items, problem.working, strict=False
+    ):
         assert (label.shown, label.text) == (letter, filled(item.text))
         assert label.text not in problem.question + part.shown
         assert step.label == f"{letter} is {str(item.true).lower()}"
@@ -174,7 +184,9 @@ def test_each_statement_has_its_label_and_its_step(kind):
 
 
 def test_the_key_points_are_data():
-    assert solve("recall", statements="why-stops").parts[0].key_points == ITEMS["why-stops"].key_points
+    assert (
+        solve("recall", statements="why-stops").parts[0].key_points == ITEMS["why-stops"].key_points
+    )
     points = solve("recall", statements="why-stops, z-scores").parts[0].key_points
     assert [point[:4] for point in points] == ["(A) "] * 3 + ["(B) "] * 2
 
@@ -247,6 +259,11 @@ def test_a_question_defines_just_the_symbols_that_it_uses():
     assert "Here" not in solve("true-false", statements="needs-labels").question
     question = solve("true-false", statements="needs-labels, plus-bound-expected").question
     assert "Here $k$ is the number of clusters and $F$ is the k-means objective." in question
+
+
+def test_a_symbol_of_two_subjects_is_defined_once():
+    question = solve("true-false", statements="rank-below-points, variance-by-one-less").question
+    assert question.count("$n$ is") == 1
 
 
 def test_a_solution_defines_the_symbols_that_its_question_did_not():

@@ -8,6 +8,7 @@ import pytest
 import byhand
 from byhand.authoring.bank import Bank
 from byhand.authoring.finishing import finish, solved
+from byhand.classroom.make_up import make_up_quiz
 from byhand.classroom.papers import set_papers
 from byhand.classroom.quiz import Question, Quiz
 from byhand.errors import InputError
@@ -62,6 +63,17 @@ def test_they_stay_in_their_own_bank_and_reach_a_worker(bank):
     }
     with pytest.raises(InputError, match=r"Unknown id.*--bank"):
         solve(Bank(), "true-false", "tree-1")
+
+
+def test_a_make_up_draws_on_them_and_says_when_they_are_missing(bank):
+    quiz = Quiz(questions=(Question(kind="true-false", shape={"variant": "trees"}),))
+    first = set_papers(quiz, bank, 1)
+    again = make_up_quiz(first, bank, print)
+    second = set_papers(again, bank, 2, sittings=[first])
+    ids = [id for run in (first, second) for id in run.papers[0].questions[0].given["statements"]]
+    assert len(set(ids)) == 8
+    with pytest.raises(InputError, match=r"'trees'.*--bank"):
+        set_papers(again, Bank(), 2)
 
 
 def test_an_edited_file_is_read_again(tmp_path):
