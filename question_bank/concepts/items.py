@@ -105,9 +105,8 @@ def own_items(path: Path, text: str, subject: str) -> list[Item]:
     try:
         tables = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise kit.InputError(
-            f"Cannot read {path}: {error}. Text with a backslash goes between single quotes."
-        ) from None
+        remedy = " Text with a backslash goes between single quotes." * ("\\" in str(error))
+        raise kit.InputError(f"Cannot read {path} as TOML: {error}.{remedy}") from None
     if not tables:
         raise kit.InputError(f"{path} is empty. Start each item with its id, as in [my-first].")
     items = []
