@@ -71,6 +71,12 @@ def test_a_rounded_key_accepts_the_exact_value(run):
     assert verdicts == ["right", "right", "wrong", "wrong"]
 
 
+def test_true_or_false_is_answered_in_those_words(run):
+    [problem] = run('[[question]]\ntext = "x"\nanswer = false').record.papers[0].questions
+    verdicts = [byhand.mark(problem, {"answer": t})["answer"].verdict for t in ("F", "false", "T")]
+    assert verdicts == ["right", "right", "wrong"]
+
+
 def test_a_picture_is_stored_once_and_outlives_its_file(run, picture, tmp_path):
     made = run(QUIZ, versions=3)
     assert (made.folder / "record.json").read_bytes().count(base64.b64encode(picture)) == 1

@@ -18,9 +18,13 @@ from byhand.record.problem import LETTERS, Label, Part, Problem, Step, Tolerance
 from byhand.record.run import OWN
 from byhand.writing.numbers import places_for
 
+_TRUTHS = ("True", "False")
+
 
 def _part(own: OwnPart, solution: str, precision: int) -> tuple[Part, Any]:
-    labels = tuple(Label(letter, text=text) for letter, text in zip(LETTERS, own.options))  # noqa: B905
+    labels = tuple(Label(a, text=text) for a, text in zip(LETTERS, own.options, strict=False))
+    # A sentence put straight after a table would join its last row.
+    lead = own.text and own.text + ("\n\n" if "\n" in own.text else " ")
     marks = 1 if own.marks is None else stored(own.marks)
     part = Part(own.id, "text", marks, None, own.text, "", "", hint=own.hint)
     value: Any
@@ -32,16 +36,21 @@ def _part(own: OwnPart, solution: str, precision: int) -> tuple[Part, Any]:
             part = structs.replace(part, tolerance=Tolerance(f"1/{2 * 10**own.decimals}"))
     elif isinstance(own.right, tuple):
         value = tuple(place in own.right for place in range(1, len(labels) + 1))
-        prompt = f"{own.text} Tick all that apply.".lstrip()
+        prompt = f"{lead}Tick all that apply."
         part = structs.replace(part, type="selection", items=labels, prompt=prompt)
+    elif own.options == _TRUTHS:
+        value, labels = own.right, tuple(Label(word[0], word) for word in _TRUTHS)
+        part = structs.replace(part, type="choice", options=labels)
     elif labels:
-        value, prompt = own.right, f"{own.text} Choose one option.".lstrip()
+        value, prompt = own.right, f"{lead}Choose one option."
         part = structs.replace(part, type="choice", options=labels, prompt=prompt)
     else:
         value = solution or "; ".join(own.key_points) or "The quiz gives no model answer."
         part = structs.replace(part, key_points=own.key_points)
     its = type_of(part)
     texts = {"shown": its.shown(value), "typed": its.typed(value)}
+    if part.worded and isinstance(value, int):
+        texts["shown"] += f": {own.options[value - 1]}"
     return structs.replace(part, rounded=its.typed_rounded(value), **texts), encode(value)
 
 
