@@ -158,7 +158,7 @@ def _alone_in(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def staged(
-    folder: Path, force: bool = True, notify: Callable[[str], None] = ignore
+    folder: Path, force: bool = False, notify: Callable[[str], None] = ignore
 ) -> Iterator[Path]:
     """A scratch folder whose files move into `folder` only if the block succeeds.
 

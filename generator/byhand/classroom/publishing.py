@@ -28,7 +28,7 @@ def write_run(record: Record, formats: Iterable[str], stage: Path, layout: Layou
 
 
 def publish(
-    record: Record, formats: Iterable[str], folder: Path, layout: Layout, force: bool = True
+    record: Record, formats: Iterable[str], folder: Path, layout: Layout, force: bool = False
 ) -> None:
     with staged(folder, force) as stage:
         write_run(record, formats, stage, layout)
