@@ -33,6 +33,7 @@ _HELPERS = (
     sections.asks,
     sections.entry_note,
     sections.lettered_options,
+    sections.marking_note,
     sections.marks_text,
     sheets.facts,
     sheets.footer,

@@ -12,6 +12,8 @@ class Page(NamedTuple):
     paper: str = "a4"
     is_compact: bool = False
     large_print: bool = False
+    # In ems, where the text stands in columns.
+    column: float = 0
 
     @property
     def size(self) -> int:
@@ -26,7 +28,7 @@ class Page(NamedTuple):
     @property
     def width(self) -> float:
         """In ems."""
-        return round(_AREAS[self.paper][0] / self.em - 0.3, 1)
+        return self.column or round(_AREAS[self.paper][0] / self.em - 0.3, 1)
 
     @property
     def height(self) -> float:

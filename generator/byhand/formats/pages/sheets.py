@@ -75,7 +75,7 @@ def solution_sheets(record: Record) -> list[Sheet]:
     ]
 
 
-def minutes_text(minutes: float) -> str:
+def _minutes_text(minutes: float) -> str:
     return f"{max(round(minutes), 1)} minute{'s' * (round(minutes) > 1)}"
 
 
@@ -84,13 +84,13 @@ def facts(settings: Settings, sheet: Sheet, minutes: Mapping[str, float] | None 
 
     An instructor's document gives `minutes`, the estimate for each question.
     """
-    time = minutes_text(settings.time + sheet.extra_time) if settings.time else ""
+    time = _minutes_text(settings.time + sheet.extra_time) if settings.time else ""
     if sheet.extra_time:
         time += (
             f" ({sheet.extra_time} of them extra)" if time else f"{sheet.extra_time} minutes extra"
         )
     if minutes:
-        estimate = f"estimated {minutes_text(sum(minutes.values()))}"
+        estimate = f"estimated {_minutes_text(sum(minutes.values()))}"
         time = f"{time} ({estimate})" if time else estimate
     version = sheet.version and f"Version {sheet.version}"
     ours = " · ".join(

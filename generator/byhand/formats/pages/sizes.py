@@ -92,7 +92,10 @@ def _parts_height(problem: Problem, aside: Aside, page: Page, width: float, hint
 def figure_aside(problem: Problem, page: Page = _PAGE) -> Aside:
     text, _, last = problem.question.rpartition("\n\n")
     if FIGURE_LINK.fullmatch(last) and not any("\n" in part.prompt for part in problem.parts):
-        width, _ = _picture_size(last, problem, page)
+        width, height = _picture_size(last, problem, page)
+        if width > 2.2 * height:
+            # A number line takes less room across the page.
+            return Aside(problem.question)
         left = page.width - width - _APART
         boxes = [b for p in problem.parts for r in answer_rows(problem, p, page) for b in r.blanks]
         if left >= _NARROW and len(boxes) <= 40 and all(box.width <= left - 6 for box in boxes):

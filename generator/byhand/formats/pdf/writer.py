@@ -105,7 +105,7 @@ def _weight(document: Document) -> int:
     def weight(problem: Problem) -> int:
         if document.template == "key":
             return sum(80 + len(part.typed) for part in problem.parts)
-        solution = problem.solution if document.template == "solutions" else ""
+        solution = "" if document.template == "questions" else problem.solution
         return 700 + len(problem.question) + len(solution)
 
     first = document.sheets[0]
