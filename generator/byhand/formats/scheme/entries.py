@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
 from byhand.answers import Asked
@@ -36,14 +35,14 @@ def _value(interim: Interim, places: int) -> str:
 
 
 def _listed(interims: Sequence[Interim], places: int) -> Iterator[str]:
-    """ "The term of $x_1$: 4, $x_2$: 9", where the labels start alike."""
+    """Labels that start alike are shortened, as in "The term of $x_1$: 4; $x_2$: 9"."""
     before: list[str] = []
     for interim in interims:
         words = interim.label.split(" ")
-        shared = len(commonprefix([before, words[:-1]]))  # type: ignore[type-var]
         # Only up to a formula, which is what tells such values apart.
         start = next((i for i, word in enumerate(words) if "$" in word), 0)
-        label = " ".join(words[start:] if _SHARED_WORDS <= start <= shared else words)
+        is_shared = start >= _SHARED_WORDS and words[:start] == before[:start]
+        label = " ".join(words[start * is_shared :])
         yield f"{label}: ${_value(interim, places)}$"
         before = words
 
