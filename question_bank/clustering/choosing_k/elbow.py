@@ -37,10 +37,13 @@ def _corner_blobs(rng: kit.Rng, k: int) -> list[Point]:
     """
     third = rng.integer(2, 3)
     corners = [(0, 3, 3), (3, 0, 3), (3, 3, 0), (0, 0, 0), (4, 4, 4)]
-    corners = rng.sample(corners[: max(4, k)], k)
+    # Only the two tips are far apart, so they get the fewest points.
+    sizes = [2, 2, 2, 1, 1] if k == 5 else kit.cluster_sizes(rng, 8, k)
     points = rng.shuffled(
         point(*(third * side + x for side, x in zip(corner, offset, strict=True)))
-        for corner, size in zip(corners, kit.cluster_sizes(rng, 8, k), strict=True)
+        for corner, size in zip(
+            corners if k == 5 else rng.sample(corners[:4], k), sizes, strict=True
+        )
         for offset in kit.scattered(rng, size, 3, 0, 2)
     )
     sums = coordinate_sum(points)

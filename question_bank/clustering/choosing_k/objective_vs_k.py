@@ -36,6 +36,7 @@ class ObjectiveVsK(base.Kind[Given]):
         "hard": [
             Shape(points=6, dimensions=2, variant="repeated-point"),
             Shape(points=7, dimensions=2, variant="repeated-point"),
+            Shape(points=8, dimensions=2, variant="repeated-point"),
         ],
     }
 
@@ -77,7 +78,8 @@ class ObjectiveVsK(base.Kind[Given]):
         if not (self.given.sequences and kit.tidy(self.given.sequences, 4)):
             return False
         rules = [flaw and flaw.rule for flaw in self.flaws]
-        return len(set(rules)) == 4 and None in rules and "search" not in rules
+        merged = shape.dimensions == 1 or "last-merge" in rules
+        return merged and len(set(rules)) == 4 and None in rules and "search" not in rules
 
     def identity(self) -> Hashable:
         return tuple(sorted(self.given.points))

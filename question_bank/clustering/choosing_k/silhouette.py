@@ -112,6 +112,13 @@ class Silhouette(base.Kind[Given]):
         halved = self.given.target and shape.points == 2 * shape.k + 1
         if halved and not (self.a and neat.denominator([(self.a, self.b)]) == 2):
             return False
+        # Nearly always, some silhouette is no short decimal.
+        if (
+            not self.given.target
+            and shape.points > 4
+            and not 20 % neat.denominator([self.silhouettes or ()])
+        ):
+            return False
         short = self.given.target or shape.points > 5 or kit.tidy(self.mean, 3_000)
         return bool(short) and self.k == shape.k and self.silhouette != 0 and self.mean > 0
 

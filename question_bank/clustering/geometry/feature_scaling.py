@@ -82,6 +82,7 @@ class FeatureScaling(base.Kind[Given]):
         distinct = len({*given.points, *given.centres}) == shape.points + shape.k * bool(given.lows)
         return (
             distinct
+            and not kit.tidy(given.points, 1)
             and not (self.before.ties or self.after.ties)
             and bool(self.moved)
             and len(set(self.assignment)) == len(set(self.raw_assignment)) == shape.k

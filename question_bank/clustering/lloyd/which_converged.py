@@ -88,11 +88,11 @@ class WhichConverged(base.Kind[Given]):
                 f"{shape.points} points have too few partitions into {shape.k} to choose among. "
                 "Use at least 2 clusters, and at least 2 more points than clusters."
             )
+        # Left to chance, the number that have converged would nearly always be the same.
+        wanted = rng.integer(1, 2)
         for _ in range(neat.TRIES):
             given = cls._drawn(rng, shape)
-            settled = sum(map(_seems_settled, given.partitions))
-            # Left to chance, just one partition would nearly always have converged.
-            if 0 < settled < len(given.partitions) and (settled > 1 or rng.chance(0.4)):
+            if sum(map(_seems_settled, given.partitions)) == wanted:
                 break
         return given
 

@@ -57,7 +57,9 @@ class Distances(base.Kind[Given]):
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
         if shape.dimensions < 2 or shape.k < 2:
             raise kit.InputError("Measures can disagree only with dimensions and k of 2 or more.")
-        low, high = {"binary": (0, 1), "all": (-2, 3)}.get(shape.variant, (0, 9))
+        low, high = {"binary": (0, 1), "all": (-2, 3)}.get(
+            shape.variant, (0, 9 if shape.variant else 14)
+        )
         query, *centres = kit.scattered(rng, shape.k + 1, shape.dimensions, low, high)
         weights = [Q(rng.integer(1, 5)) for _ in query] if shape.variant else []
         return Given(query, tuple(centres), tuple(weights), _ASKED[shape.variant])

@@ -36,7 +36,7 @@ class Given(PairedGiven, kw_only=True):
 def _patches(rng: kit.Rng, count: int, dimensions: int, radius: int, k: int) -> list[Point]:
     """Whole-number points that grow from k seeds in steps of about `radius`, and some strays."""
     span = radius * count * 3 // 2 if dimensions == 1 else radius + count
-    found = list(kit.scattered(rng, k + rng.integer(1, 2), dimensions, 0, span))
+    found = list(kit.scattered(rng, k + rng.integer(1, 2), dimensions, 1, span + 1))
     patches = [[seed] for seed in found[:k]]
     misses = 0
     while len(found) < count:
@@ -44,7 +44,7 @@ def _patches(rng: kit.Rng, count: int, dimensions: int, radius: int, k: int) -> 
         # Longer steps end the search when a patch is hemmed in.
         reach = radius + misses // 20
         grown = tuple(x + rng.integer(-reach, reach) for x in rng.choice(patch))
-        if grown not in found and min(grown) >= 0:
+        if grown not in found and min(grown) >= 1:
             found.append(grown)
             patch.append(grown)
         else:
@@ -54,7 +54,7 @@ def _patches(rng: kit.Rng, count: int, dimensions: int, radius: int, k: int) -> 
 
 class Dbscan(base.Kind[Given]):
     headline = "core_points"
-    candidates = 2
+    candidates = 1
     shapes = {
         "easy": [
             Shape(points=7, dimensions=1),
@@ -73,14 +73,19 @@ class Dbscan(base.Kind[Given]):
         if shape.points < 5:
             raise kit.InputError("Core, border and noise points need 5 points or more. Use more.")
         # The number of clusters is settled first: left to chance, it would mostly be one.
-        k = rng.integer(1, max(1, (shape.points - 1) // 3))
-        for _ in range(neat.TRIES):
+        k = rng.integer(
+            1, max(1, (shape.points - 1) // 3 if shape.points < 10 else shape.points // 4)
+        )
+        for _ in range(2 * neat.TRIES):
             chain = cls(cls._grown(rng, shape, k))
-            if chain._has_every_role() and chain.clusters == k:
+            if not (chain._has_every_role() and chain.clusters == k):
+                continue
+            if points := chain.given.points:
+                even = neat.evened(points, chain.groups, neat.Shape())
+                chain = cls(structs.replace(chain.given, points=even))
+            if chain.fit(shape) and chain.clusters == k:
                 break
-        given = chain.given
-        points = given.points and neat.evened(given.points, chain.groups, neat.Shape())
-        return structs.replace(given, points=points)
+        return chain.given
 
     @staticmethod
     def _grown(rng: kit.Rng, shape: Shape, k: int) -> Given:
