@@ -46,12 +46,12 @@ class Row(NamedTuple):
         return not self.lead and [blank.width for blank in self.blanks] == [0]
 
 
-def is_long(label: str) -> bool:
+def _is_long(label: str) -> bool:
     return len(label) > _SHORT_LABEL and len(_UNPRINTED.sub("", label)) > _SHORT_LABEL
 
 
 def _rows(blanks: list[Blank], lead: str = "") -> list[Row]:
-    if any(is_long(blank.label) for blank in blanks):
+    if any(_is_long(blank.label) for blank in blanks):
         return [Row(lead, [])] * bool(lead) + [Row("", [blank]) for blank in blanks]
     return [Row(lead, blanks)]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from byhand.formats.figures import svg
 from byhand.formats.figures.files import FIGURE_LINK, figure_named
 from byhand.formats.pages import tokens
-from byhand.formats.pages.blanks import Blank, Row, answer_rows, is_long
+from byhand.formats.pages.blanks import Blank, Row, answer_rows
 from byhand.formats.pages.page import Page
 from byhand.formats.pages.sections import entry_note
 from byhand.formats.pages.widths import formula_size, line_width
@@ -62,9 +62,13 @@ def _row_height(row: Row, width: float) -> float:
     labels = " ".join([row.lead, *(blank.label for blank in row.blanks)])
     if not any(blank.width for blank in row.blanks):
         return text_height(labels + " m" * 2 * len(row.blanks), width - 2 * row.beside)
-    each = max(blank.width + 1.6 + min(len(blank.label) / 3, 4) for blank in row.blanks)
-    lines = ceil(len(row.blanks) / max(1, (width + 1.2) // each))
-    return lines * (row.blanks[0].height + 0.5) + 0.45 + is_long(labels) * (len(row.blanks) < 2) * 2
+    lines, used = 1, 0.0
+    for blank in row.blanks:
+        label = sum(line_width(item.children) for item in tokens.read(blank.label))
+        used += (own := label + blank.width + 1.6)
+        if used > width + 1.2:
+            lines, used = lines + 1, own
+    return lines * (row.blanks[0].height + 0.55) + 0.4
 
 
 def box_beside(part: Part, rows: Sequence[Row], aside: Aside, page: Page) -> Blank | None:

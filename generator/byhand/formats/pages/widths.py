@@ -13,23 +13,16 @@ LONGEST_WORD = 24
 _text_width = lru_cache(maxsize=4096)(text_width)
 
 
-def _rows(row: Row) -> int:
-    """Of its tallest matrix."""
-    return max(
-        [
-            0,
-            *(
-                len(n.args) if n.kind == "table" else _rows([x for a in n.args for x in a])
-                for n in row
-            ),
-        ]
-    )
+def matrix_rows(row: Row) -> int:
+    """Of its tallest matrix; 0 if it has none."""
+    inner = (matrix_rows(arg) for node in row if node.tall for arg in node.args)
+    return max([0, *inner, *(len(node.args) for node in row if node.kind == "table")])
 
 
 @lru_cache(maxsize=8192)
 def _size(shape: str) -> tuple[float, float]:
     row = parse(shape)
-    return width_of(row), max(1.35 * _rows(row), 1.4) if is_tall(row) else 0
+    return width_of(row), max(1.35 * matrix_rows(row), 1.4) if is_tall(row) else 0
 
 
 def formula_size(formula: str) -> tuple[float, float]:

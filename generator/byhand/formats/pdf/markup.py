@@ -6,6 +6,7 @@ from byhand.escaping import typst_string, typst_text
 from byhand.formats.figures import svg
 from byhand.formats.pages.columns import GUTTER, Band
 from byhand.formats.pages.markup import Markup, Place, Run
+from byhand.formats.pages.widths import matrix_rows
 from byhand.formats.pdf.flat import flat
 from byhand.formats.tex.parser import Row, is_tall
 from byhand.formats.tex.spelling import typst
@@ -57,8 +58,10 @@ class TypstMarkup(Markup):
         written = []
         for number, run in enumerate(runs, 1):
             body = _scaled(run).strip() + ' ""' * (number < len(runs))
-            is_large = place.large and is_tall(run.row)
-            written.append(f"#tall($display({body})$)" if is_large else f"${body}$")
+            if place.large and is_tall(run.row):
+                written.append(f"#tall($display({body})$)")
+            else:
+                written.append(f"#tall(${body}$)" if matrix_rows(run.row) else f"${body}$")
         return "".join(written)
 
     def display(self, head: Row, lines: Sequence[Run]) -> str:
