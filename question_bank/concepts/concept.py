@@ -44,6 +44,8 @@ def lettered(texts: Iterable[str]) -> list[kit.Label]:
 
 class Concept(kit.Kind[G]):
     least_mistakes = 0
+    # A topic may have few items of one difficulty. Versions then repeat them, to ask as much.
+    pool = (1, 1)
     library: ClassVar[Library] = Library()
     variants = library.variants()
     # The folders that its items come from.

@@ -26,7 +26,7 @@ _LATER_TOPICS = {
 # One unlucky choice can block all the families that are left, where another would not.
 _TRIES = 12
 # How many statements there should be for each place in a question, so that versions differ.
-_STATEMENTS_A_PLACE = (3, 2, 1)
+_STATEMENTS_A_PLACE = (4, 3, 2, 1)
 
 Pile = Sequence[Item]
 

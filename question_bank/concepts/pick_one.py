@@ -32,8 +32,6 @@ class PickOne(concept.Concept[Given]):
     }
     folders = ("stems", "statements")
     fewest = 3
-    # Statements combine in thousands of ways, but a topic may have one stem of a difficulty.
-    pool = (1, 1)
 
     @classmethod
     def deal(cls, dealer: Dealer) -> Given:

@@ -13,8 +13,6 @@ class Recall(Concept[Given]):
     headline = "answer"
     shapes = shapes_of(1, 1, 1)
     folders = ("prompts",)
-    # A topic may have one prompt of a difficulty, and then all versions ask it.
-    pool = (1, 1)
 
     @classmethod
     def deal(cls, dealer: Dealer) -> Given:

@@ -147,6 +147,10 @@ def test_all_versions_of_a_ready_made_quiz_ask_as_much(name):
     assert len(found) == len({id for id, _ in found})
 
 
+def test_a_small_topic_serves_any_number_of_versions():
+    assert len(versions("true-false", count=300, variant="seeding")) == 300
+
+
 def test_a_list_and_a_proof_are_not_of_one_difficulty():
     assert [ITEMS[id].difficulty for id in ("describe-clusters", "why-stops")] == ["easy", "hard"]
 
