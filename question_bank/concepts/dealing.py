@@ -25,6 +25,8 @@ _LATER_TOPICS = {
 }
 # One unlucky choice can block all the families that are left, where another would not.
 _TRIES = 12
+# Late on a paper, only some mixtures of true and false may be left.
+_MIXTURES = 30
 # How many statements there should be for each place in a question, so that versions differ.
 _STATEMENTS_A_PLACE = (4, 3, 2, 1)
 
@@ -108,7 +110,7 @@ class Dealer(NamedTuple):
     def _best(self, folder: str, places: Callable[[], list[Place]]) -> tuple[str, ...]:
         """Another difficulty stands in only where the paper leaves none of the right one."""
         for depth in (1, None):
-            for _ in range(_TRIES):
+            for _ in range(_MIXTURES):
                 piles = [_piles(self.library, folder, self.shape, p)[:depth] for p in places()]
                 with suppress(LookupError):
                     return tuple(item.id for item in self._hand(piles))
