@@ -82,13 +82,13 @@ class KMedoids(RunKind[Given]):
         return medians.medoid(cluster, self.distance)
 
     @step
-    def candidates(self) -> dict[tuple[Point, ...], medians.Candidates]:
+    def tried(self) -> dict[tuple[Point, ...], medians.Candidates]:
         clusters = (cluster for stage in self.run.stages for cluster in stage.update.clusters)
         return {each: medians.candidates(each, self.distance) for each in clusters if each}
 
     @step
     def tied(self) -> bool:
-        return any(len(found.best) > 1 for found in self.candidates.values())
+        return any(len(found.best) > 1 for found in self.tried.values())
 
     @step
     def rose(self) -> bool:
