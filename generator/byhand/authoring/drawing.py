@@ -14,6 +14,7 @@ from byhand.errors import DrawError, InputError
 
 PROPOSALS = 20_000
 _USUAL_SIZE = 20
+_PATIENCE = 30
 
 
 def fingerprint(chain: Kind[Any]) -> str:
@@ -55,7 +56,7 @@ def draw(
         candidates.append((outcome.clashes(), outcome))
         if candidates[-1][0] == 0 or len(candidates) == kind.candidates:
             best = min(candidates, key=lambda candidate: candidate[0])[1]
-            if fingerprint(best.chain) not in used:
+            if fingerprint(best.chain) not in used or (kind.may_repeat and repeats == _PATIENCE):
                 return best
             candidates, repeats = [], repeats + 1
     fields = ", ".join(f"{name} {value}" for name, value in shape.fields().items() if value)

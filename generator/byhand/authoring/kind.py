@@ -29,6 +29,8 @@ class Kind(Generic[G]):
     facts: ClassVar[tuple[str, ...]] = ()
     # How many distinct problems `byhand check` expects at easy, and above.
     pool: ClassVar[tuple[int, int]] = (1_000, 10_000)
+    # Whether a repeated problem is better than a refusal, once new ones are hard to find.
+    may_repeat: ClassVar[bool] = False
     # How many fit proposals to look through for one on which all the mistakes differ.
     candidates: ClassVar[int] = 4
     # How many mistakes `byhand check` expects it to declare.

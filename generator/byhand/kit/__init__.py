@@ -50,6 +50,8 @@ from byhand.writing.names import (
     numbered,
     worded,
 )
+from byhand.writing.numbers import tex
+from byhand.writing.phrases import group
 
 __all__ = [
     "Assignment",
@@ -98,6 +100,7 @@ __all__ = [
     "clustered",
     "described",
     "frame_for",
+    "group",
     "indexed",
     "lettered",
     "located",
@@ -116,6 +119,7 @@ __all__ = [
     "scatter",
     "scattered",
     "step",
+    "tex",
     "tidy",
     "worded",
     "xy",

@@ -17,8 +17,8 @@ _OPERATION = re.compile(r"(?<=[\d)}])[-+]|(?<=[\d)])\^|\\(?:cdot|times|frac|sqrt
 _NUMBER = r"\\frac\{\d+\}\{\d+\}|\d+\.\d+"
 # A result that is only written down, such as a probability, asks for no arithmetic with it.
 _OPERAND = re.compile(
-    rf"(?:[\d)}}][-+]|\\cdot ?)(?:\\left)?\(?-?({_NUMBER})"
-    rf"|({_NUMBER})(?:(?:\\right)?\))?(?:[-+^]|\\cdot\b)"
+    rf"(?:(?<=[\d)}}])[-+]|\\cdot ?)(?:\\left)?\(?-?({_NUMBER})"
+    rf"|({_NUMBER})(?=(?:(?:\\right)?\))?(?:[-+^]|\\cdot\b))"
 )
 _IRRATIONAL = re.compile(r"\\sqrt\{\d+\}(?![=}])|e\^\{-?\d|\\ln ?\d")
 
