@@ -13,7 +13,7 @@ LINES = {
 
 
 def lettered(problem):
-    return re.findall(r"^- \*\*[A-D]\.\*\* (.*)", problem.question, re.MULTILINE)
+    return [label.text for label in problem.parts[0].options]
 
 
 def numbered(problem):
@@ -42,7 +42,7 @@ def test_the_gap_is_filled_by_its_own_line_in_any_place():
     for problem in found:
         line = LINES[problem.given["line"]]
         assert lettered(problem)[problem.answers["choice"] - 1] == line.claim
-        assert problem.question.count(line.claim) == 1
+        assert line.claim not in problem.question
         assert line.because not in problem.question
     assert {problem.answers["choice"] for problem in found} == {1, 2, 3, 4}
 

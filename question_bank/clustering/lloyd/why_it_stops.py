@@ -116,8 +116,11 @@ class WhyItStops(base.Kind[Given]):
 
     @step
     def labels(self) -> list[kit.Label]:
-        # Lines have numbers, because the sixth letter is the objective.
-        return (kit.lettered if self.given.form == "gap" else kit.numbered)(len(self.options))
+        if self.given.form != "gap":
+            # Lines have numbers, because the sixth letter is the objective.
+            return kit.numbered(len(self.options))
+        pairs = zip(kit.lettered(len(self.options)), self.options, strict=True)
+        return [kit.Label(letter.typed, text=claim) for letter, claim in pairs]
 
     @step
     def orders(self) -> list[list[int]]:
