@@ -46,6 +46,7 @@ class Concept(kit.Kind[G]):
     least_mistakes = 0
     # A topic may have few items of one difficulty. Versions then repeat them, to ask as much.
     pool = (1, 1)
+    may_repeat = True
     library: ClassVar[Library] = Library()
     variants = library.variants()
     # The folders that its items come from.
