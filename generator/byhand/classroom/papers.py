@@ -59,7 +59,7 @@ def _memory(slot: Slot) -> int:
         return 0
     kind = slot.entry.load()
     pool = kind.pool[slot.question.level != "easy"]
-    if pool >= Kind.pool[0]:
+    if kind.may_repeat or pool >= Kind.pool[0]:
         return limits.PAPERS
     return pool // (2 * len(kind.shapes[slot.question.level]))
 
@@ -114,8 +114,11 @@ class Setter:
                 paper = self._draw(self._avoid._replace(used=seen), id)
             for question, mark in paper.fingerprints.items():
                 earlier = seen[question]
+                if mark in earlier:
+                    # Its kind has run out, and to go on trying would draw every paper twice.
+                    memories[question] = 0
                 earlier[mark] = None
-                if len(earlier) > memories[question]:
+                while len(earlier) > memories[question]:
                     del earlier[next(iter(earlier))]
             self.digests[id] = paper.digest
             yield paper.data
