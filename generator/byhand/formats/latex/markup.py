@@ -22,6 +22,7 @@ _BEFORE_DISPLAY = re.compile(r"(?<!\\par\})(\\nopagebreak)?\n\n(?=\\\[|\\begin\{
 _SIZES = {1: "", 0.92: r"\small", 0.85: r"\footnotesize", 1.1: r"\large", 1.35: r"\Large"}
 # A table with more lines than this may be broken across pages.
 _MOST_LINES = 22
+_CLOSE = r"\setlength{\itemsep}{0pt}\setlength{\parskip}{0.25em}"
 _TALL = re.compile(r"\$\\displaystyle ")
 _STRUT = r"\rule[-1.25em]{0pt}{3.15em}"
 
@@ -51,9 +52,9 @@ class LatexMarkup(Markup):
         "heading_close": "}\n\n",
         "blockquote_open": "\\begin{quote}\n",
         "blockquote_close": "\\end{quote}\n\n",
-        "bullet_list_open": "\\begin{itemize}\n",
+        "bullet_list_open": f"\\begin{{itemize}}{_CLOSE}\n",
         "bullet_list_close": "\\end{itemize}\n\n",
-        "ordered_list_open": "\\begin{enumerate}\n",
+        "ordered_list_open": f"\\begin{{enumerate}}{_CLOSE}\n",
         "ordered_list_close": "\\end{enumerate}\n\n",
         "list_item_open": r"\item ",
     }
@@ -136,6 +137,6 @@ class LatexMarkup(Markup):
         size = scale * self.page.size
         return rf"\fontsize{{{size:.3g}}}{{{1.2 * size:.3g}}}\selectfont"
 
-    def blocks(self, markdown: str, figures: Mapping[str, Figure]) -> str:
+    def blocks(self, markdown: str, figures: Mapping[str, Figure], large: bool = True) -> str:
         # After a blank line, TeX would put an empty line of text above a display.
-        return _BEFORE_DISPLAY.sub("\n", super().blocks(markdown, figures))
+        return _BEFORE_DISPLAY.sub("\n", super().blocks(markdown, figures, large))

@@ -15,9 +15,9 @@ _SHORT_LABEL = 28
 _UNPRINTED = re.compile(r"\\[A-Za-z]+|[${}_^*]")
 # As much as fits the article class's own margins, for a fragment.
 _WIDE = 30
-_HEIGHT = 2.2
+_HEIGHT = 2.1
 # Of a field that stands alone, and of one among others.
-_WIDTHS = {"number": (11, 4.6), "whole": (5, 3), "line": (_WIDE, 11), "words": (_WIDE, _WIDE)}
+_WIDTHS = {"number": (9, 4.6), "whole": (5, 3), "line": (_WIDE, 11), "words": (_WIDE, _WIDE)}
 
 
 class Blank(NamedTuple):
@@ -78,7 +78,7 @@ def _boxes(form: Form, part: Part, room: float) -> list[Row]:
     if form.is_matrix:
         label, down = part.symbol and f"${part.symbol}$ =", len(form.rows)
         return [Row("", [Blank(label, width, round(_HEIGHT * down, 1), across, down)])]
-    height = min(3 + 2.5 * part.marks, 16) if form.style == "words" else _HEIGHT
+    height = min(2 + 2 * part.marks, 16) if form.style == "words" else _HEIGHT
     return _rows([Blank(label.shown, width, height, across) for label in labels])
 
 

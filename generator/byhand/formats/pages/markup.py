@@ -98,7 +98,7 @@ class Markup(ABC):
         self._words = lru_cache(maxsize=4096)(self._uncached_words)
         self._phrase = lru_cache(maxsize=4096)(self._uncached_phrase)
         self._plain_block = lru_cache(maxsize=4096)(
-            lambda text, leads, _: self._block(text, leads, {})
+            lambda text, leads, large, _: self._block(text, leads, large, {})
         )
         self.fit_to(Page(paper))
 
@@ -148,16 +148,19 @@ class Markup(ABC):
     def table(self, table: Table, landscape: bool = False) -> str:
         rows = [table.header, *table.rows]
         cells: list[list[_Cell]] = [[[*map(_inline_items, cell)] for cell in row] for row in rows]
-        return self._table(cells, _LANDSCAPE_WIDTH if landscape else self.width, as_typed=True)
+        return self._table(
+            cells, _LANDSCAPE_WIDTH if landscape else self.width, False, as_typed=True
+        )
 
-    def blocks(self, markdown: str, figures: Mapping[str, Figure]) -> str:
+    def blocks(self, markdown: str, figures: Mapping[str, Figure], large: bool = True) -> str:
+        """`large` is for the fractions in tables."""
         blocks, written = blocks_of(markdown), []
         for block, following in zip(blocks, [*blocks[1:], ""], strict=True):
             leads = following.startswith(("$$", "|"))
             if "](figure:" in block:
-                written.append(self._block(block, leads, figures))
+                written.append(self._block(block, leads, large, figures))
             else:
-                written.append(self._plain_block(block, leads, self.page))
+                written.append(self._plain_block(block, leads, large, self.page))
         return "".join(written).strip()
 
     def _uncached_phrase(self, markdown: str, place: Place) -> str:
@@ -167,7 +170,9 @@ class Markup(ABC):
         text = text if as_typed else _OPENING_QUOTE.sub("“", text).translate(_QUOTES)
         return self.emphasised(text, emphasis)
 
-    def _block(self, markdown: str, last_leads: bool, figures: Mapping[str, Figure]) -> str:
+    def _block(
+        self, markdown: str, last_leads: bool, large: bool, figures: Mapping[str, Figure]
+    ) -> str:
         written: list[str] = []
         rows: list[list[_Cell]] = []
         # For each list that is open, how many items it has had, or None for bullets.
@@ -191,7 +196,7 @@ class Markup(ABC):
             elif kind == "tr_open":
                 rows.append([])
             elif kind == "table_close":
-                written.append(f"{self._table(rows, self.width, as_typed=False)}\n\n")
+                written.append(f"{self._table(rows, self.width, large, as_typed=False)}\n\n")
                 rows = []
             elif kind == "math_block":
                 written.append(f"{self._display(content, self.width - 2 * level - 1)}\n\n")
@@ -245,12 +250,12 @@ class Markup(ABC):
         width -= (width_of(row[:split]) + 1) * (width_of(row) > width)
         return self.display(row[:split], _runs(broken(row[split:], width, leading=True), width))
 
-    def _table(self, rows: list[list[_Cell]], width: float, as_typed: bool) -> str:
+    def _table(self, rows: list[list[_Cell]], width: float, large: bool, as_typed: bool) -> str:
         grids = []
         for band in _bands(rows, width):
             # Where nothing wraps, one width serves all cells, and so do the formulas fitted to it.
             widths = [own + 0.01 if band.wraps else 100 for own in band.widths]
-            places = [[Place(own, not as_typed, as_typed, x) for own in widths] for x in ("b", "")]
+            places = [[Place(own, large, as_typed, x) for own in widths] for x in ("b", "")]
             cells = [
                 [
                     [self._line(line, place, {}) for line in row[column]]

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import groupby, pairwise
 from math import inf
+from operator import add
 from typing import NamedTuple, TypeAlias
 
 from byhand.answers import type_of
@@ -19,9 +21,12 @@ from byhand.record.run import Record, Section
 _SAMPLE = 12
 # Working space is cut to one of these shares where that saves a page.
 _SHARES = (1, 0.9, 0.8, 0.7, 0.6, 0.5)
-# The share of a page that is planned, since heights are estimates.
-_FILL = 0.975
+# Heights are estimates. This share of working space gives way if one is too low; a question
+# with no working space is given these centimetres instead.
+_ELASTIC, _MARGIN = 0.3, 0.3
 _MOST_ROOM = 11
+# So much working space stays with its question. The rest may go overleaf, to save a page.
+_KEPT_ROOM = 1.5
 
 # Each question's id and section, in a paper's order.
 _Order: TypeAlias = tuple[tuple[str, int], ...]
@@ -43,27 +48,37 @@ class Placed(NamedTuple):
     # The section that it opens.
     section: Section | None = None
     new_page: bool = False
-    # Centimetres of working space: what every paper gives, and its share of the page's rest.
+    # Centimetres of working space: a fixed part, and its share of the page's rest.
     room: float = 0
     spare: float = 0
     # False if it is too long for one page.
     whole: bool = True
+    # True for the rest of its working space alone, at the top of the next page.
+    is_more: bool = False
+
+    @property
+    def working(self) -> str:
+        return f"Working for question {self.number}" if self.is_more else "Working"
 
 
 class _Block(NamedTuple):
-    """A question in centimetres, or the head of a paper."""
+    """In centimetres: a paper's head, a question, or (with no height) more of its room."""
 
     height: float
     room: float = 0
     stretch: float = 0
 
 
-def _fewest_pages(blocks: Sequence[_Block], height: float) -> int:
+def _fewest_pages(blocks: Sequence[_Block], height: float, cuts: bool = True) -> int:
+    """`blocks` are the head, then each question and the rest of its room."""
+    sizes = [block.height + block.room for block in blocks]
+    if not cuts:
+        sizes[1:] = map(add, sizes[1::2], sizes[2::2])
     pages, used = 0, inf
-    for block in blocks:
-        used += (own := block.height + block.room)
+    for size in filter(None, sizes):
+        used += size
         if used > height:
-            pages, used = pages + 1, own
+            pages, used = pages + 1, size
     return pages
 
 
@@ -76,12 +91,20 @@ def _page_starts(blocks: tuple[_Block, ...], height: float, pages: int) -> list[
         before, best = best, {}
         for start, (cost, starts) in before.items():
             spare, stretch = height, 2.0
+            filled = 0
             for end, block in enumerate(blocks[start:], start + 1):
+                filled += any(block)
                 spare, stretch = spare - block.height - block.room, stretch + block.stretch
-                if spare < 0 and end > start + 1:
+                if spare < 0 and filled > 1:
                     break
-                # A head is left alone on its page only if it must be.
-                own = max(spare, 0) ** 2 / stretch + 1e6 * (end == 1)
+                if end < len(blocks) and not any(blocks[end]):
+                    continue
+                # Only if it must be is a head left alone, or working space carried over.
+                own = (
+                    max(spare, 0) ** 2 / stretch
+                    + 1e6 * (end == 1)
+                    + 1e4 * (not blocks[start].height)
+                )
                 best[end] = min(best.get(end, (inf, [])), (cost + own, [*starts, start]))
     return best[len(blocks)][1]
 
@@ -135,31 +158,38 @@ class Plan:
         for (id, _), section in zip(order, self._opened(order), strict=True):
             block = sized.get(id, _Block(page.height))
             above = 3 * page.em + self._text_height(section.instructions, page) if section else 0
-            blocks.append(block._replace(height=block.height + above))
+            kept = min(block.room, _KEPT_ROOM) if block.stretch else block.room
+            blocks += [
+                _Block(block.height + above, kept, block.stretch * 0.5),
+                _Block(0, block.room - kept, block.stretch * 0.5),
+            ]
         return tuple(blocks)
 
     def _paging(self, page: Page) -> tuple[dict[str, _Block], int]:
         """Each question's size, and the fewest pages that every paper's questions fit on."""
-        record, height = self._record, _FILL * page.height
+        record, height = self._record, page.height
         heights: dict[str, float] = {}
         for problem in (problem for paper in self._sample for problem in paper):
             own = question_height(problem, page, record.settings.hints)
+            own += _MARGIN * (problem.space is not None or not self.rooms.get(problem.id))
             heights[problem.id] = max(own, heights.get(problem.id, 0))
         fixed = {problem.id for problem in self._sample[0] if problem.space is not None}
-        papers = (paper.questions for paper in record.papers) if record.shuffle else self._sample
-        orders = {tuple((p.id, p.section) for p in paper) for paper in papers}
+        taken = (paper.questions for paper in record.papers) if record.shuffle else self._sample
+        orders = {tuple((p.id, p.section) for p in paper) for paper in taken}
         found = []
         for share in _SHARES:
-            sized = {}
-            for id, own in heights.items():
-                wanted = self.rooms.get(id, 0)
-                # With this much left, a question can follow a plain head on the first page.
-                room = min(share * wanted, max(height - own - 3, min(wanted, 2)))
-                room = wanted if page.large_print else room
-                sized[id] = _Block(own, wanted) if id in fixed else _Block(own, room, wanted)
-            pages = max(_fewest_pages(self._blocks(order, sized, page), height) for order in orders)
-            found.append((sized, pages))
-        return min(found, key=lambda paging: paging[1])
+            sized = {
+                id: _Block(own, room) if id in fixed else _Block(own, share * room, room)
+                for id, own in heights.items()
+                for room in [self.rooms.get(id, 0)]
+            }
+            papers = [self._blocks(order, sized, page) for order in orders]
+            pages, uncut = (
+                max(_fewest_pages(x, height, cuts) for x in papers) for cuts in (True, False)
+            )
+            found.append((pages, uncut > pages, -share, sized))
+        pages, _, _, sized = min(found)
+        return sized, pages
 
     def numbered(self, sheet: Sheet) -> list[Placed]:
         """For a format that has no pages."""
@@ -173,27 +203,32 @@ class Plan:
 
     def paged(self, sheet: Sheet) -> list[Placed]:
         """A compact paper runs on from page to page. A worksheet's pages are planned."""
-        page, height = sheet.page, _FILL * sheet.page.height
+        page, height = sheet.page, sheet.page.height
         if page not in self._pagings:
             self._pagings[page] = self._paging(page)
         sized, pages = self._pagings[page]
         blocks = self._blocks(tuple((p.id, p.section) for p in sheet.questions), sized, page)
-        pages = min(max(pages, _fewest_pages(blocks, height)), len(blocks))
+        pages = min(max(pages, _fewest_pages(blocks, height)), sum(map(any, blocks)))
         starts = [0] if page.is_compact else _page_starts(blocks, height, pages)
         questions, placed = self.numbered(sheet), []
-        for start, end in zip(starts, [*starts[1:], len(blocks)], strict=True):
+        for start, end in pairwise([*starts, len(blocks)]):
             spare = max(height - sum(block.height + block.room for block in blocks[start:end]), 0)
-            stretch = sum(block.stretch for block in blocks[start:end]) or 1
-            for index in range(max(start, 1), end):
-                own, room, weight = blocks[index]
-                is_whole = own + room <= height
+            share = max(spare, 0.1) / (sum(block.stretch for block in blocks[start:end]) or 1)
+            # A question's two blocks are one, unless a page starts between them.
+            for number, own in groupby(range(max(start, 1), end), lambda index: (index - 1) // 2):
+                indices = list(own)
+                text, room, stretch = map(sum, zip(*(blocks[i] for i in indices), strict=True))
+                question, is_whole = questions[number], text + room <= height
+                elastic = _ELASTIC * room if stretch and is_whole else 0
                 placed.append(
-                    questions[index - 1]._replace(
+                    question._replace(
+                        section=question.section if text else None,
                         # What has to be broken anyway may as well start under the head.
-                        new_page=index == start and (is_whole or index > 1),
-                        room=round(room, 1),
-                        spare=round(max(spare * weight / stretch, 0.01 * weight), 2),
+                        new_page=indices[0] == start and (is_whole or start > 1),
+                        room=round(room - elastic, 1),
+                        spare=round(share * stretch + elastic, 2),
                         whole=is_whole,
+                        is_more=not text,
                     )
                 )
         return placed

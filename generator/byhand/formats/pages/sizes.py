@@ -14,18 +14,21 @@ from byhand.formats.pages.widths import formula_size, line_width
 from byhand.record.problem import Part, Problem
 
 # A line of text, and what a paragraph, a question's heading and a table's row add.
-_LINE, _GAP, _HEADING, _ROW = 1.365, 0.27, 2.4, 1.6
+_LINE, _GAP, _HEADING, _ROW = 1.285, 0.2, 2.1, 1.6
 # The least that is left beside a figure, and the space between.
 _NARROW, _APART = 20, 1.5
 _PAGE = Page()
 
 
 class Aside(NamedTuple):
-    # Markdown: the question without a last figure that fits beside its parts, and that figure.
+    # Markdown: the question without a last figure that can stand at the right, and that figure.
     question: str
     figure: str = ""
     # Of the figure, in centimetres.
     width: float = 0
+    # What stands beside the figure.
+    by_text: bool = False
+    by_parts: bool = False
 
 
 def _picture_size(link: str, problem: Problem, page: Page) -> tuple[float, float]:
@@ -51,9 +54,9 @@ def text_height(markdown: str, width: float) -> float:
         elif token.type == "inline":
             extra = max([0, *(formula_size(t.content)[1] for t in line if t.type == "math_inline")])
             if token.level == 4 and "|" in markdown:
-                cells.append(_ROW + extra)
+                cells.append(_ROW + max(extra - 1.2, 0))
             else:
-                lines = ceil(0.985 * line_width(line) / (width - token.level))
+                lines = ceil(0.97 * line_width(line) / (width - token.level))
                 height += lines * _LINE + _GAP + max(extra - 1.4, 0)
     return height
 
@@ -68,12 +71,12 @@ def _row_height(row: Row, width: float) -> float:
         used += (own := label + blank.width + 1.6)
         if used > width + 1.2:
             lines, used = lines + 1, own
-    return lines * (row.blanks[0].height + 0.55) + 0.4
+    return lines * (row.blanks[0].height + 0.55) + 0.25
 
 
 def box_beside(part: Part, rows: Sequence[Row], aside: Aside, page: Page) -> Blank | None:
     """A part's one small box, where that can stand at the right of the prompt."""
-    is_roomy = not (aside.figure or page.large_print or "\n" in part.prompt)
+    is_roomy = not (aside.by_parts or page.large_print or "\n" in part.prompt)
     if is_roomy and part.prompt and len(rows) == 1 and len(blanks := rows[0].blanks) == 1:
         box = blanks[0]
         return box if 0 < box.width <= 11 and box.down == 1 and len(box.label) < 24 else None
@@ -86,46 +89,52 @@ def _parts_height(problem: Problem, aside: Aside, page: Page, width: float, hint
     for part in problem.parts:
         rows = answer_rows(problem, part, page)
         if box := box_beside(part, rows, aside, page):
-            height += max(text_height(part.prompt, width - box.width - 10), box.height + 0.95)
+            height += max(text_height(part.prompt, width - box.width - 10), box.height + 0.8)
         else:
             height += text_height(f"{part.prompt} [10 marks]", width)
             height += sum(_row_height(row, width) for row in rows)
     return height
 
 
-def figure_aside(problem: Problem, page: Page = _PAGE) -> Aside:
+def beside_figure(problem: Problem, page: Page = _PAGE) -> Aside:
     text, _, last = problem.question.rpartition("\n\n")
-    if FIGURE_LINK.fullmatch(last) and not any("\n" in part.prompt for part in problem.parts):
-        width, height = _picture_size(last, problem, page)
-        if width > 2.2 * height:
-            # A number line takes less room across the page.
-            return Aside(problem.question)
-        left = page.width - width - _APART
-        boxes = [b for p in problem.parts for r in answer_rows(problem, p, page) for b in r.blanks]
-        if left >= _NARROW and len(boxes) <= 40 and all(box.width <= left - 6 for box in boxes):
-            return Aside(text, last, round(width * page.em, 2))
+    if not FIGURE_LINK.fullmatch(last):
+        return Aside(problem.question)
+    width, height = _picture_size(last, problem, page)
+    left = page.width - width - _APART
+    # A number line takes less room across the page.
+    if width > 2.2 * height or left < _NARROW:
+        return Aside(problem.question)
+    rows = [row for part in problem.parts for row in answer_rows(problem, part, page)]
+    boxes = [blank.width for row in rows for blank in row.blanks]
+    by_text = not any(mark in text for mark in ("\n|", "$$", "](figure:"))
+    by_parts = (
+        not any("\n" in part.prompt for part in problem.parts)
+        and max([0, *boxes]) <= left - 6
+        and (len(rows) <= 3 or not by_text or page.is_compact)
+        and len(boxes) <= 40
+    )
+    if by_text or by_parts:
+        return Aside(text, last, round(width * page.em, 2), by_text, by_parts)
     return Aside(problem.question)
 
 
-def flows_beside(aside: Aside, page: Page) -> bool:
-    """Whether the question's text, too, stands beside its figure."""
-    is_prose = not any(mark in aside.question for mark in ("\n|", "$$", "](figure:"))
-    return page.is_compact and bool(aside.figure) and is_prose
+def figure_aside(problem: Problem) -> tuple[str, str, float]:
+    """For a template that sets a figure only beside the parts."""
+    aside = beside_figure(problem)
+    return aside[:3] if aside.by_parts else (problem.question, "", 0)
 
 
 def question_height(problem: Problem, page: Page, hint: bool) -> float:
     """In centimetres, with its heading and its answer boxes."""
-    aside = figure_aside(problem, page)
+    aside = beside_figure(problem, page)
     links = [link[0] for link in FIGURE_LINK.finditer(aside.question)]
-    above = sum(_picture_size(link, problem, page)[1] + 1 for link in links)
-    across, down = _picture_size(aside.figure, problem, page) if aside.figure else (-_APART, 0)
-    left = page.width - across - _APART
-    beside = _parts_height(problem, aside, page, left, hint)
-    if flows_beside(aside, page):
-        beside += text_height(aside.question, left)
-    else:
-        above += text_height(aside.question, page.width)
-    return page.em * (_HEADING + above + max(beside, down + 1))
+    across, down = _picture_size(aside.figure, problem, page) if aside.figure else (0, -1)
+    widths = {True: page.width - across - _APART, False: page.width}
+    heights = {True: 0.0, False: sum(_picture_size(link, problem, page)[1] + 1 for link in links)}
+    heights[aside.by_text] += text_height(aside.question, widths[aside.by_text])
+    heights[aside.by_parts] += _parts_height(problem, aside, page, widths[aside.by_parts], hint)
+    return page.em * (_HEADING + heights[False] + max(heights[True], down + 0.8))
 
 
 def fits_a_page(problem: Problem) -> bool:
