@@ -26,7 +26,7 @@ def test_streams_are_told_apart_by_their_whole_key():
 
 
 def test_a_draw_that_cannot_succeed_fails_loudly(monkeypatch):
-    monkeypatch.setattr(drawing, "PROPOSALS", 200)
+    monkeypatch.setattr(Bank().entry("lloyd-run").load(), "most_proposals", 20)
     with pytest.raises(DrawError, match="rounds 9"):
         drawing.draw(
             Bank().entry("lloyd-run"), Rng(1), Shape(points=4, dimensions=1, k=2, rounds=9)

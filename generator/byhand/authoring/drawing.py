@@ -12,7 +12,6 @@ from byhand.authoring.rng import Rng
 from byhand.authoring.shapes import BaseShape
 from byhand.errors import DrawError, InputError
 
-PROPOSALS = 20_000
 _USUAL_SIZE = 20
 _PATIENCE = 30
 
@@ -48,7 +47,7 @@ def draw(
     candidates: list[tuple[int, Outcome]] = []
     repeats = 0
     # Fewer tries of a large shape, so that a hopeless one fails in seconds.
-    tries = PROPOSALS * _USUAL_SIZE // max(_USUAL_SIZE, shape.size)
+    tries = kind.most_proposals * _USUAL_SIZE // max(_USUAL_SIZE, shape.size)
     for _ in range(tries):
         if not (chain := propose(kind, rng, shape, revealed)):
             continue

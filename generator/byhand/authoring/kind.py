@@ -31,6 +31,8 @@ class Kind(Generic[G]):
     pool: ClassVar[tuple[int, int]] = (1_000, 10_000)
     # Whether a repeated problem is better than a refusal, once new ones are hard to find.
     may_repeat: ClassVar[bool] = False
+    # How many proposals to try before a shape is refused.
+    most_proposals: ClassVar[int] = 20_000
     # How many fit proposals to look through for one on which all the mistakes differ.
     candidates: ClassVar[int] = 4
     # How many mistakes `byhand check` expects it to declare.
