@@ -2,13 +2,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from byhand.classroom.dressing import shared_out
-from byhand.record.marks import share, total
+from byhand.maths.exact import Q
+from byhand.record.marks import exact, share, total
 
 
 def test_marks_add_up_exactly():
     assert total([0.4, 0.2, 0.4] * 32) == 32
     assert total([0.1, 0.2]) == 0.3
     assert total([share(1, 1 / 3)] * 3) == 1
+    assert Q(exact(Q(3, 64))) == Q(exact(3 / 64))
     assert share(0.3, 0.1) == 0.03
 
 

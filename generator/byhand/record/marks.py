@@ -11,7 +11,8 @@ Mark: TypeAlias = int | float | Fraction
 @lru_cache(maxsize=4096)
 def exact(marks: Mark) -> Fraction:
     """0.1 is 1/10, and 0.333... is 1/3."""
-    return Fraction(marks).limit_denominator(1_000_000)
+    # Python's own integers, whatever came in: the cache takes equal numbers for one.
+    return Fraction(*map(int, marks.as_integer_ratio())).limit_denominator(1_000_000)
 
 
 def stored(marks: Mark) -> int | float:
