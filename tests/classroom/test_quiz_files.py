@@ -242,3 +242,19 @@ def test_own_numbers_too_many_to_draw_get_the_levels_shape_in_a_make_up(run, tmp
 def test_a_shape_key_of_the_first_release_is_still_read(run):
     [problem] = problems(run('[[question]]\nkind = "true-false"\nrounds = 3'))
     assert problem.shape["difficulty"] == "hard"
+
+
+def test_a_make_up_says_when_a_small_pile_is_used_up(run, tmp_path):
+    first, told = run('[[question]]\nkind = "recall"\nvariant = "kernel"', versions=40, seed=1), []
+    marks = [problem.fingerprint for problem in problems(first)]
+    pile = len(set(marks))
+    assert pile == len(set(marks[:pile])) < 40
+    options = {"formats": "md", "seed": 2, "notify": told.append}
+    sittings = [first.folder]
+    while not any("recall-1, so some come again" in message for message in told):
+        late = byhand.sheet(make_up=sittings, out=tmp_path / f"late-{len(sittings)}", **options)
+        sittings.append(late.folder)
+        marks.append(problems(late)[0].fingerprint)
+        assert len(sittings) < 20
+    assert len(set(marks[39:-1])) == len(marks[39:-1])
+    assert marks[-1] in marks[:-1]

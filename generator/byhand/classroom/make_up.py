@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any
 
 import msgspec
 from msgspec import structs
@@ -12,14 +11,13 @@ from byhand import parallel
 from byhand.authoring.bank import Bank, Entry
 from byhand.authoring.drawing import draw, fingerprint
 from byhand.authoring.finishing import solved
-from byhand.authoring.kind import Kind
 from byhand.authoring.rng import Rng
 from byhand.authoring.shapes import choose_shape, used_values
 from byhand.classroom.questions import Avoid
 from byhand.classroom.quiz import Question, Quiz
 from byhand.errors import InputError
 from byhand.record.problem import Level, Problem
-from byhand.record.run import Paper, Record, distinct_papers
+from byhand.record.run import OWN, Paper, Record, distinct_papers
 
 _PAPERS_A_CORE = 200
 
@@ -72,24 +70,22 @@ def make_up_quiz(record: Record, bank: Bank, notify: Callable[[str], None]) -> Q
     return structs.replace(quiz, questions=tuple(questions))
 
 
-def _traces(bank: Bank, paper: Paper) -> tuple[dict[str, str], set[str]]:
-    """Its kinds by fingerprint, as stored and by today's recipe, and the ideas that it reveals."""
-    kinds, ideas = {}, set[str]()
+def _traces(bank: Bank, paper: Paper) -> tuple[set[str], set[str]]:
+    """Its fingerprints, as stored and by today's recipes, and the ideas that it gave away."""
+    prints, ideas = (
+        {problem.fingerprint for problem in paper.questions if problem.kind != OWN},
+        set[str](),
+    )
     for problem in paper.questions:
         # A kind or a statement that has since left the bank cannot come again.
         if problem.kind in bank.entries:
-            kinds[problem.fingerprint] = problem.kind
             kind = bank.entry(problem.kind).load()
             with suppress(InputError):
                 chain = kind(kind.given_type.read(problem.given))
                 chain.validate()
-                kinds[fingerprint(chain)] = problem.kind
+                prints.add(fingerprint(chain))
                 ideas.update(chain.reveals())
-    return kinds, ideas
-
-
-def _is_a_small_pile(kind: type[Kind[Any]]) -> bool:
-    return kind.reveals is not Kind.reveals and kind.pool[0] < Kind.pool[0]
+    return prints, ideas
 
 
 def avoiding(
@@ -101,18 +97,14 @@ def avoiding(
 ) -> Avoid:
     """Every earlier problem and, while enough are left, every idea behind an earlier statement."""
     papers = [paper for record in sittings for paper in distinct_papers(record).values()]
-    earlier, revealed = dict[str, str](), set(given_away)
-    for kinds, ideas in parallel.mapped(partial(_traces, bank), papers, "Reading", _PAPERS_A_CORE):
-        earlier |= kinds
+    earlier, revealed = set[str](), set(given_away)
+    for prints, ideas in parallel.mapped(partial(_traces, bank), papers, "Reading", _PAPERS_A_CORE):
+        earlier |= prints
         revealed |= ideas
     strict = Avoid(frozenset(revealed), frozenset(earlier))
-    for avoid in (strict, strict._replace(revealed=given_away)):
-        with suppress(InputError):
-            draw_paper(avoid, "1")
-            if avoid is not strict:
-                notify("The first sitting used most statements, so some come again in new company.")
-            return avoid
-    piles = {name for name in set(earlier.values()) if _is_a_small_pile(bank.entry(name).load())}
-    if piles:
-        notify(f"The first sitting left too few of {', '.join(sorted(piles))}, so some come again.")
-    return Avoid(given_away, frozenset(mark for mark, kind in earlier.items() if kind not in piles))
+    try:
+        draw_paper(strict, "1")
+    except InputError:
+        notify("The first sitting used most statements, so some come again in new company.")
+        return strict._replace(revealed=given_away)
+    return strict

@@ -3,7 +3,7 @@
 import re
 import secrets
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
@@ -19,7 +19,7 @@ from byhand.authoring.rng import Rng
 from byhand.classroom.formulas import default_title, formula_sections, formula_sheet
 from byhand.classroom.questions import Avoid, draw_questions, own_outcome
 from byhand.classroom.quiz import Quiz, Slot, slots
-from byhand.classroom.shelf import packed, shelved
+from byhand.classroom.shelf import packed, shelved, unpacked
 from byhand.errors import InputError
 from byhand.formats.pages.layout import ignore
 from byhand.record.problem import Problem
@@ -76,12 +76,16 @@ def _given_away(quiz: Quiz, questions: Sequence[Slot]) -> frozenset[str]:
     return frozenset(ideas)
 
 
+def _packed(problems: Sequence[Problem]) -> _Drawn:
+    fingerprints = {problem.id: problem.fingerprint for problem in problems}
+    return _Drawn(packed(problems), content_digest(problems), fingerprints)
+
+
 def _paper(quiz: Quiz, questions: Sequence[Slot], seed: int | str, avoid: Avoid, id: str) -> _Drawn:
     problems = list(draw_questions(questions, quiz.settings, seed, avoid, id))
     if quiz.shuffle:
         problems = sorted(Rng(seed, "order", id).shuffled(problems), key=attrgetter("section"))
-    fingerprints = {problem.id: problem.fingerprint for problem in problems}
-    return _Drawn(packed(problems), content_digest(problems), fingerprints)
+    return _packed(problems)
 
 
 class Setter:
@@ -96,8 +100,9 @@ class Setter:
         sittings: Sequence[Record],
         notify: Notify,
     ) -> None:
-        self._pictures, self._questions = quiz.pictures, questions
+        self._pictures, self._questions, self._notify = quiz.pictures, questions, notify
         self._draw = partial(_paper, quiz, questions, seed)
+        self._draw_some = partial(draw_questions, settings=quiz.settings, seed=seed)
         self._avoid = Avoid(_given_away(quiz, questions))
         self.digests: dict[str, bytes] = {}
         if sittings:
@@ -105,13 +110,28 @@ class Setter:
 
             self._avoid = avoiding(sittings, self._avoid.revealed, bank, self._draw, notify)
 
-    def _packed(self, ids: Sequence[str], all_different: bool) -> Iterator[bytes]:
+    def _redrawn(self, id: str, paper: _Drawn, seen: Mapping[str, Container[str]]) -> _Drawn:
+        """The workers wait for this, so it draws only the repeats and what may depend on them."""
+        old = unpacked(paper.data, {})
+        kinds = {problem.kind for problem in old if problem.fingerprint in seen[problem.id]}
+        some = [
+            slot
+            for slot in self._questions
+            if slot.entry
+            and (slot.entry.name in kinds or slot.entry.load().reveals is not Kind.reveals)
+        ]
+        drawn = self._draw_some(some, avoid=self._avoid._replace(used=seen), paper_id=id)
+        new = {problem.id: problem for problem in drawn}
+        return _packed([new.get(problem.id, problem) for problem in old])
+
+    def _papers(self, ids: Sequence[str], all_different: bool) -> Iterator[bytes]:
         memories = {slot.id: _memory(slot) if all_different else 0 for slot in self._questions}
         seen: dict[str, dict[str, None]] = {id: {} for id in memories}
+        again: set[str] = set()
         drawn = parallel.mapped(partial(self._draw, self._avoid), ids, "Drawing", _PAPERS_A_CORE)
         for id, paper in zip(ids, drawn, strict=True):
             if any(mark in seen[question] for question, mark in paper.fingerprints.items()):
-                paper = self._draw(self._avoid._replace(used=seen), id)
+                paper = self._redrawn(id, paper, seen)
             for question, mark in paper.fingerprints.items():
                 earlier = seen[question]
                 if mark in earlier:
@@ -120,14 +140,18 @@ class Setter:
                 earlier[mark] = None
                 while len(earlier) > memories[question]:
                     del earlier[next(iter(earlier))]
+                if mark in self._avoid.earlier:
+                    again.add(question)
             self.digests[id] = paper.digest
             yield paper.data
+        if again:
+            self._notify(f"Too few are left for {', '.join(sorted(again))}, so some come again.")
 
     def problems(
         self, ids: Sequence[str], scratch: Path | None, all_different: bool = False
     ) -> dict[str, Sequence[Problem]]:
         """With `all_different`, a paper that repeats an earlier one's numbers is drawn again."""
-        papers = shelved(self._packed(ids, all_different), len(ids), self._pictures, scratch)
+        papers = shelved(self._papers(ids, all_different), len(ids), self._pictures, scratch)
         return dict(zip(ids, papers, strict=True))
 
 
