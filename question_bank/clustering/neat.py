@@ -21,6 +21,8 @@ _DENOMINATORS = {"whole": 1, "halves": 2, "thirds": 3}
 _MOST_REMAINDERS = 600
 # How often a draw tries for what it wants before it lets `fit` turn it down.
 TRIES = 30
+# A kind that draws so needs fewer proposals, and must not take minutes to refuse a hopeless shape.
+PROPOSALS = 1_000
 _STARTS = 4
 
 
@@ -127,7 +129,7 @@ def are_distinct(points: Sequence[Point]) -> bool:
     return len(set(points)) == len(points)
 
 
-def blobs(rng: kit.Rng, shape: kit.Shape, low: int = 1) -> list[list[Point]]:
+def blobs(rng: kit.Rng, shape: Shape, low: int = 1) -> list[list[Point]]:
     """k groups of points in the shape's setting."""
     if shape.dimensions == 1:
         # Blobs on a line are so narrow that their objective would take few values.
@@ -147,8 +149,8 @@ def _group(rng: kit.Rng, middle: int, size: int, reach: int) -> list[Point]:
             return [(Q(middle + gap),) for gap in gaps]
 
 
-def wide_groups(rng: kit.Rng, shape: kit.Shape) -> list[list[Point]]:
-    """k groups on a line, with whole means."""
+def wide_groups(rng: kit.Rng, shape: Shape) -> list[list[Point]]:
+    """k groups on a line, with whole means; or with one in the shape's halves or thirds."""
     reach = max(5 + (shape.k == 2), shape.points // 2)
     groups, middle = [], reach + rng.integer(1, 9)
     sizes = kit.cluster_sizes(rng, shape.points, shape.k)
@@ -157,6 +159,10 @@ def wide_groups(rng: kit.Rng, shape: kit.Shape) -> list[list[Point]]:
     for size in filter(None, sizes):
         groups.append(list(kit.placed(_group(rng, middle, size, reach), shape.setting)))
         middle += 2 * reach + rng.integer(0, 8)
+    parts = shape.denominator
+    if parts > 1 and (even := [group for group in groups if not len(group) % parts]):
+        group = rng.choice(even)
+        group[group.index(max(group))] = (max(group)[0] + len(group) // parts,)
     return groups
 
 

@@ -34,6 +34,7 @@ def _believable(chain: "LloydRound") -> tuple[int, int]:
 
 
 class LloydRound(base.Kind[Given]):
+    proposals = neat.PROPOSALS
     headline = "objective"
     shapes = {
         "easy": [

@@ -15,6 +15,7 @@ class Given(RunGiven):
 
 
 class LloydRun(MeansRun[Given]):
+    proposals = neat.PROPOSALS
     shapes = {
         "easy": [
             *base.told(Shape(points=6, dimensions=1, k=2, rounds=1), "ages"),

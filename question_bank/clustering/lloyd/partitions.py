@@ -48,4 +48,6 @@ def _read_partition(clusters: Any) -> Partition:
     return partition
 
 
-Partitions: TypeAlias = Annotated[tuple[Partition, ...], kit.Input(_read_partitions, _FORM)]
+Partitions: TypeAlias = Annotated[
+    tuple[Partition, ...], kit.Input(_read_partitions, _FORM, unordered=True)
+]

@@ -55,6 +55,7 @@ def _two_starts(
 
 
 class TwoStarts(base.Kind[Given]):
+    proposals = neat.PROPOSALS
     headline = "gap"
     # `rounds` is for the longer run; the other takes one.
     shapes = {

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import combinations
 from math import dist
+from string import ascii_uppercase
 
 from byhand import kit
 from byhand.kit import Point, Shape, mistake, part, step
@@ -14,6 +15,7 @@ from .. import base, mistakes, neat
 from .partitions import Partitions
 
 _STARTS = 12
+_LONGEST_SET = 12
 # Up to this many points, the means are in halves. With more, some is always a harder fraction.
 _FEW = 6
 _HALVES = neat.Shape(numbers="halves")
@@ -25,13 +27,28 @@ class Given(kit.Givens):
     setting: kit.SettingName = ""
 
 
+def _written(cluster: Sequence[Point]) -> str:
+    """A long set is written point by point, so that the line can break."""
+    if len(cluster) * len(cluster[0]) <= _LONGEST_SET:
+        return f"${kit.group(cluster)}$"
+    points = ", ".join(f"${kit.tex(point)}$" for point in cluster)
+    return rf"$\lbrace$ {points} $\rbrace$"
+
+
 def _letters(chain: "WhichConverged") -> list[kit.Label]:
-    return kit.lettered(len(chain.given.partitions))
+    labels = []
+    for letter, partition in chain.lettered():
+        *first, last = map(_written, partition)
+        labels.append(kit.Label(letter, text=f"{', '.join(first)} and {last}" if first else last))
+    return labels
 
 
 def _cluster_names(chain: "WhichConverged") -> list[kit.Label]:
-    pairs = zip(_letters(chain), chain.given.partitions, strict=True)
-    return [kit.Label(f"{name.typed}{j + 1}") for name, each in pairs for j in range(len(each))]
+    return [
+        kit.Label(f"{letter}{number}", text=_written(cluster))
+        for letter, partition in chain.lettered()
+        for number, cluster in enumerate(partition, 1)
+    ]
 
 
 def _midrange(cluster: Sequence[Point]) -> Point:
@@ -73,6 +90,7 @@ def _seems_settled(partition: Partition) -> bool:
 
 
 class WhichConverged(base.Kind[Given]):
+    proposals = neat.PROPOSALS
     headline = "converged"
     candidates = 1
     shapes = {
@@ -124,6 +142,9 @@ class WhichConverged(base.Kind[Given]):
             and not any(each.assign.ties for each in self.trials)
             and neat.are_distinct(self.trials[0].assign.points)
         )
+
+    def lettered(self) -> list[tuple[str, Partition]]:
+        return list(zip(ascii_uppercase, self.given.partitions, strict=False))
 
     def _middles(self, middle: Callable[[Sequence[Point]], Point]) -> list[Point]:
         return [middle(cluster) for partition in self.given.partitions for cluster in partition]

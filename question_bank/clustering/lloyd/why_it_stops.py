@@ -80,7 +80,7 @@ class WhyItStops(base.Kind[Given]):
         return self.reserves
 
     def identity(self) -> Hashable:
-        return self.given.form, self.given.line, tuple(self.printed)
+        return self.given.form, self.given.line, tuple(map(notation().filled, self.printed))
 
     @step
     def argument(self) -> list[Line]:

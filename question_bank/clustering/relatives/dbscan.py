@@ -53,6 +53,7 @@ def _patches(rng: kit.Rng, count: int, dimensions: int, radius: int, k: int) -> 
 
 
 class Dbscan(base.Kind[Given]):
+    proposals = neat.PROPOSALS
     headline = "core_points"
     candidates = 1
     shapes = {

@@ -10,12 +10,11 @@ from byhand.maths.exact import approximate, exact, largest, rough_sqrt
 from byhand.maths.pair_tables import Table, pair_table
 from byhand.maths.points import cityblock, members, squared_distance
 
-from .. import base, mistakes
+from .. import base, mistakes, neat
 from ..paired import PairedGiven
 from . import pictures
 
 Merges = tuple[linkage.Merge, ...]
-_TRIES = 40
 _LINKAGE = kit.one_of(
     "single",
     "complete",
@@ -36,6 +35,7 @@ class Given(PairedGiven, kw_only=True):
 
 
 class Hierarchical(base.Kind[Given]):
+    proposals = neat.PROPOSALS
     headline = "largest_jump"
     shapes = {
         "easy": base.told(Shape(points=5, dimensions=1, variant="single"), "commute", "exam-marks"),
@@ -57,7 +57,7 @@ class Hierarchical(base.Kind[Given]):
             )
         # Left to chance, k would nearly always be 2.
         wanted = rng.integer(2, min(4, shape.points - 2))
-        for _ in range(_TRIES):
+        for _ in range(neat.TRIES):
             given = cls._scattered(rng, shape)
             if (chain := cls(given)).suggested_k == wanted and chain.fit(shape):
                 break
