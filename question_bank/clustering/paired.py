@@ -27,7 +27,8 @@ class PairedGiven(kit.Givens, kw_only=True):
             if row[i] or min(row) < 0:
                 raise kit.InputError(
                     f"In distances: row {i + 1} holds {row[i] or min(row)}. "
-                    "Put 0 on the diagonal, and no negative number anywhere."
+                    "Put 0 on the diagonal, and no negative number anywhere.",
+                    "distances",
                 )
 
     def has_roots(self) -> bool:

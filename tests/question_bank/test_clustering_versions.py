@@ -15,7 +15,7 @@ from byhand.authoring.finishing import finish
 from byhand.authoring.rng import Rng
 from byhand.checks.steps import step_faults
 from byhand.classroom.papers import set_papers
-from byhand.classroom.quiz_file import load_quiz
+from byhand.classroom.quiz_file import parse_quiz
 from byhand.maths.points import point
 from byhand.record.run import Style
 from helpers import solve
@@ -108,5 +108,6 @@ def test_every_option_of_a_hard_elbow_is_sometimes_right():
 
 @pytest.mark.parametrize("name", QUIZZES)
 def test_a_ready_made_quiz_gives_whole_or_half_marks(name):
-    (paper,) = set_papers(load_quiz(name, BANK), BANK, 1, 1).papers
+    path = ready_made_quizzes()[name]
+    (paper,) = set_papers(parse_quiz(path.read_text("utf-8"), path), BANK, 1, 1).papers
     assert all(2 * part.marks % 1 == 0 for problem in paper.questions for part in problem.parts)

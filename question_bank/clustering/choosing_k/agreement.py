@@ -77,7 +77,8 @@ class Agreement(base.Kind[Given]):
             for count in row:
                 if count < 0 or count.denominator != 1:
                     raise kit.InputError(
-                        f"In counts: row {number} holds {count}. Give whole numbers from 0 up."
+                        f"In counts: row {number} holds {count}. Give whole numbers from 0 up.",
+                        "counts",
                     )
         if self.count < 2:
             raise kit.InputError("There is no pair of points to compare. Give at least two points.")

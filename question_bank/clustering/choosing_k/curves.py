@@ -36,7 +36,8 @@ class Curve(kit.Givens):
             )
         if min(self.objectives, default=0) < 0:
             raise kit.InputError(
-                f"In objectives: {min(self.objectives)} is negative. Give sums of squares."
+                f"In objectives: {min(self.objectives)} is negative. Give sums of squares.",
+                "objectives",
             )
         limits.at_most(len(self.objectives), limits.CLUSTERS, "objectives")
         if self.largest_k() < fewest:

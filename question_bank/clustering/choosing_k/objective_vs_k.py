@@ -70,7 +70,8 @@ class ObjectiveVsK(base.Kind[Given]):
         if rows and self.last_k > count:
             raise kit.InputError(
                 f"The sequences run up to k = {self.last_k}, but k cannot pass the number of "
-                f'points, {count}. Write each as a row, as in "[[9,4,0],[9,10,0]]".'
+                f'points, {count}. Write each as a row, as in "[[9,4,0],[9,10,0]]".',
+                "sequences",
             )
         limits.at_most(self.last_k if rows else 0, limits.CLUSTERS, "clusters")
 

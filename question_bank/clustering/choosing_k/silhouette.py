@@ -41,7 +41,8 @@ class Given(PairedGiven, kw_only=True):
         if len(self.mean_distances) < 2 or min(self.mean_distances) < 0:
             raise kit.InputError(
                 "In mean_distances: give the mean distance to the point's own cluster and then "
-                'to each other cluster, none negative, as in "24, 48".'
+                'to each other cluster, none negative, as in "24, 48".',
+                "mean_distances",
             )
         limits.at_most(len(self.mean_distances), limits.CLUSTERS, "clusters")
 
@@ -95,16 +96,18 @@ class Silhouette(base.Kind[Given]):
         self.given.check(most_points(self.given.has_roots()))
         if not self.given.assignment:
             raise kit.InputError(
-                "The input 'assignment' is missing. Give each point's cluster, such as \"1, 1, 2\"."
+                "The input 'assignment' is missing. Give each point's cluster, such as \"1, 1, 2\".",
+                "assignment",
             )
         if len(set(self.given.assignment)) < 2:
             raise kit.InputError(
                 "The assignment has one cluster, and a silhouette compares a point's own cluster "
-                "with another. Use at least two."
+                "with another. Use at least two.",
+                "assignment",
             )
         if self.given.target > (count := len(self.given.assignment)):
             raise kit.InputError(
-                f"There is no point {self.given.target}. Use a target up to {count}."
+                f"There is no point {self.given.target}. Use a target up to {count}.", "target"
             )
 
     def fit(self, shape: Shape) -> bool:

@@ -43,17 +43,20 @@ class Boundary(base.Kind[Given]):
         if self.k not in (2, 3):
             raise kit.InputError(
                 f"The number of centres is {self.k}. Give two, or three for their regions, "
-                'as in "(0,0) (4,2)".'
+                'as in "(0,0) (4,2)".',
+                "centres",
             )
         if len(centres[0]) > 2:
             raise kit.InputError(
                 f"The centres have {len(centres[0])} coordinates, but a boundary is a line only "
-                "in the plane. Give two coordinates, or use nearest-centre."
+                "in the plane. Give two coordinates, or use nearest-centre.",
+                "centres",
             )
         for a, b in combinations(range(self.k), 2):
             if centres[a] == centres[b]:
                 raise kit.InputError(
-                    f"Centres {a + 1} and {b + 1} are equal, so no line separates them. Move one."
+                    f"Centres {a + 1} and {b + 1} are equal, so no line separates them. Move one.",
+                    "centres",
                 )
 
     def fit(self, shape: Shape) -> bool:

@@ -72,7 +72,8 @@ class FeatureScaling(base.Kind[Given]):
         for number, (low, high) in enumerate(zip(given.lows, given.highs, strict=True), 1):
             if low >= high:
                 raise kit.InputError(
-                    f"Feature {number} runs from {low} to {high}. Give a high above its low."
+                    f"Feature {number} runs from {low} to {high}. Give a high above its low.",
+                    "highs",
                 )
         if given.features and len(given.points[0]) != 2:
             raise kit.InputError(f"{given.features} needs points with two coordinates.")

@@ -66,13 +66,15 @@ class KernelRound(base.Kind[Given]):
         if not all(self.members):
             raise kit.InputError(
                 f"The assignment puts no point in cluster {self.members.index(()) + 1}. "
-                "Number the clusters from 1 without gaps."
+                "Number the clusters from 1 without gaps.",
+                "assignment",
             )
         for number, row in enumerate(self.squared_distances if given.gram else (), 1):
             if min(row) < 0:
                 raise kit.InputError(
                     f"In gram: point {number} gets a squared distance of {min(row)}, so no kernel "
-                    "gives this table. Check its entries: they are kernel values, not distances."
+                    "gives this table. Check its entries: they are kernel values, not distances.",
+                    "gram",
                 )
 
     def fit(self, shape: Shape) -> bool:

@@ -77,7 +77,8 @@ class AddPoint(base.Kind[Given]):
         if len(given.sizes) != self.k:
             raise kit.InputError(
                 f"The length of sizes is {len(given.sizes)}, but the number of centres is "
-                f"{self.k}. Give one size for each centre."
+                f"{self.k}. Give one size for each centre.",
+                "sizes",
             )
         for name, cluster in (("leaves", given.leaves), ("joins", given.joins)):
             if cluster > self.k:

@@ -95,7 +95,8 @@ class TwoStarts(base.Kind[Given]):
         if len(self.given.other_centres) != self.k:
             raise kit.InputError(
                 f"The numbers of centres differ: {self.k} in centres, "
-                f"{len(self.given.other_centres)} in other_centres. Give both starts the same k."
+                f"{len(self.given.other_centres)} in other_centres. Give both starts the same k.",
+                "other_centres",
             )
 
     def fit(self, shape: Shape) -> bool:

@@ -70,7 +70,7 @@ class WhyItStops(base.Kind[Given]):
     def validate(self) -> None:
         if self.given.flaw > len(self.line.flaws):
             raise kit.InputError(
-                f"There is no flaw {self.given.flaw}. Use 1 to {len(self.line.flaws)}."
+                f"There is no flaw {self.given.flaw}. Use 1 to {len(self.line.flaws)}.", "flaw"
             )
 
     def fit(self, shape: Shape) -> bool:

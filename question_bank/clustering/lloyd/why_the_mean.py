@@ -67,14 +67,16 @@ class WhyTheMean(base.Kind[Given]):
         if len(self.weights) != len(given.points):
             raise kit.InputError(
                 f"The length of weights is {len(self.weights)}, but the number of points is "
-                f"{len(given.points)}. Give one for each point."
+                f"{len(given.points)}. Give one for each point.",
+                "weights",
             )
         for name, values in (("weights", self.weights), ("penalty", [self.penalty])):
             if min(values) < 0:
                 raise kit.InputError(f"In {name}: {min(values)} is negative. Give 0 or more.")
         if not self.divisor:
             raise kit.InputError(
-                "Every weight is 0, so all centres are equally good. Give a weight above 0."
+                "Every weight is 0, so all centres are equally good. Give a weight above 0.",
+                "weights",
             )
 
     def fit(self, shape: Shape) -> bool:

@@ -69,11 +69,13 @@ class Distances(base.Kind[Given]):
         if (weights or "weighted" in self.measures) and len(weights) != size:
             raise kit.InputError(
                 f"The length of weights is {len(weights)}, but the number of coordinates is "
-                f"{size}. Give one weight for each coordinate."
+                f"{size}. Give one weight for each coordinate.",
+                "weights",
             )
         if weights and (min(weights) < 0 or not any(weights)):
             raise kit.InputError(
-                f"In weights: {min(weights)} is too small. Use 0 or more, and at least one above 0."
+                f"In weights: {min(weights)} is too small. Use 0 or more, and at least one above 0.",
+                "weights",
             )
 
     def fit(self, shape: Shape) -> bool:

@@ -57,7 +57,8 @@ class KMedians(RunKind[Given]):
         if self.given.metric != "cityblock":
             raise kit.InputError(
                 f"In metric: medians go with cityblock distances, not {self.given.metric}. "
-                "Leave the metric out, or use k-medoids."
+                "Leave the metric out, or use k-medoids.",
+                "metric",
             )
 
     def fit(self, shape: Shape) -> bool:

@@ -55,7 +55,8 @@ class Outlier(base.Kind[Given]):
         if self.given.replaces > len(self.given.points):
             raise kit.InputError(
                 f"In replaces: there is no point {self.given.replaces}. "
-                f"Give a number from 1 to {len(self.given.points)}."
+                f"Give a number from 1 to {len(self.given.points)}.",
+                "replaces",
             )
 
     def fit(self, shape: Shape) -> bool:

@@ -86,7 +86,7 @@ class Hierarchical(base.Kind[Given]):
         if count < 2:
             raise kit.InputError("One point leaves nothing to merge. Give at least two.")
         if self.given.k > count:
-            raise kit.InputError(f"In k: {self.given.k} is too many. Use at most {count}.")
+            raise kit.InputError(f"In k: {self.given.k} is too many. Use at most {count}.", "k")
 
     def fit(self, shape: Shape) -> bool:
         if any(merge.tied for merge in self.merges):

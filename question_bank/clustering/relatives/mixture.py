@@ -39,7 +39,8 @@ class Mixture(kit.Givens):
         if weights and (len(weights) != k or min(weights) <= 0 or sum(weights) != 1):
             raise kit.InputError(
                 f"In weights: {', '.join(map(str, weights))} will not do. Give a number above 0 "
-                f"for each component ({k} in all), adding up to 1; write a third as 1/3."
+                f"for each component ({k} in all), adding up to 1; write a third as 1/3.",
+                "weights",
             )
 
     def _check_gaussians(self) -> None:
@@ -49,7 +50,8 @@ class Mixture(kit.Givens):
         if len(variance) not in (1, self.components()) or min(variance) <= 0:
             raise kit.InputError(
                 f"In variance: {', '.join(map(str, variance))} will not do. "
-                "Give one number above 0, or one for each centre."
+                "Give one number above 0, or one for each centre.",
+                "variance",
             )
 
     def _check_densities(self) -> None:
@@ -57,7 +59,8 @@ class Mixture(kit.Givens):
         if len(rows) != len(self.points):
             raise kit.InputError(
                 f"The number of rows of densities is {len(rows)}, but the number of points is "
-                f'{len(self.points)}. Give a row for each point, as in "(0.2, 0.1)".'
+                f'{len(self.points)}. Give a row for each point, as in "(0.2, 0.1)".',
+                "densities",
             )
         lines = {"row": rows, "column": tuple(zip(*rows, strict=True)) if rows[1:] else ()}
         for name, table in lines.items():
@@ -65,7 +68,8 @@ class Mixture(kit.Givens):
                 if min(line) < 0 or not any(line):
                     raise kit.InputError(
                         f"In densities: {name} {number} is all 0 or holds a negative number. "
-                        "Use values of 0 or more, with at least one above 0."
+                        "Use values of 0 or more, with at least one above 0.",
+                        "densities",
                     )
 
 

@@ -61,10 +61,14 @@ class KmeansppNext(base.Kind[Given]):
                 'or squared_distances alone, such as "9, 0, 25".'
             )
         if given.power > MOST_POWER:
-            raise kit.InputError(f"In power: {given.power} is too high. Use at most {MOST_POWER}.")
+            raise kit.InputError(
+                f"In power: {given.power} is too high. Use at most {MOST_POWER}.", "power"
+            )
         limits.at_most(count, limits.POINTS, "points")
         if (least := min(self.squares)) < 0:
-            raise kit.InputError(f"In squared_distances: {least} is negative. Give 0 or more.")
+            raise kit.InputError(
+                f"In squared_distances: {least} is negative. Give 0 or more.", "squared_distances"
+            )
         if not any(self.squares):
             raise kit.InputError(
                 "Every point lies on a centre that is already chosen, so no next centre can be "
@@ -73,7 +77,8 @@ class KmeansppNext(base.Kind[Given]):
         if given.target > count:
             raise kit.InputError(
                 f"The target is point {given.target}, which is not there. "
-                f"Give a number from 1 to {count}."
+                f"Give a number from 1 to {count}.",
+                "target",
             )
         if given.power % 2 and not all(isinstance(weight, Q) for weight in self.weights):
             # Every probability holds every root.

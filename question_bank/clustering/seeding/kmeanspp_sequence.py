@@ -47,11 +47,14 @@ class KmeansppSequence(base.Kind[Given]):
             if centre not in points:
                 raise kit.InputError(
                     f"Centre {number} is not one of the points, and k-means++ draws only from "
-                    "those. Add it to the points, or choose another."
+                    "those. Add it to the points, or choose another.",
+                    "centres",
                 )
         check_room(points, len(set(centres[:-1])) + 1)
         if self.given.order == "either" and (len(centres) != 2 or centres[0] == centres[1]):
-            raise kit.InputError('The order "either" needs two different centres. Leave it out.')
+            raise kit.InputError(
+                'The order "either" needs two different centres. Leave it out.', "order"
+            )
 
     def fit(self, shape: Shape) -> bool:
         # No rarer than a blind guess would make it, give or take, or rounding would swallow it.
