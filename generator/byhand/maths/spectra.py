@@ -123,15 +123,16 @@ class Block:
         return sorted(sorted(pairs, key=lambda pair: -abs(pair[0]))[: self.rank], reverse=True)
 
     def _numerical_roots(self) -> list[Root]:
-        values = [value for value, _ in self._numerical]
-        noise = _NOISE * max(map(abs, values))
-        least = min(map(abs, values))
-        if noise**2 > _ACCURACY * least * min(1, least):
+        return [Root(value, roughly(value), False, False) for value, _ in self._numerical]
+
+    def check_accuracy(self, only_largest: bool) -> None:
+        sizes = [abs(value) for value, _ in self._numerical] if self.by_numpy else [ZERO]
+        least = max(sizes) if only_largest else min(sizes)
+        if (_NOISE * max(sizes)) ** 2 > _ACCURACY * least * min(1, least):
             raise InputError(
                 "The eigenvalues are too large or too far apart in size to be found accurately. "
                 "Rescale the features to like sizes."
             )
-        return [Root(value, roughly(value), False, False) for value in values]
 
     def vectors(self, root: Root) -> list[Point]:
         """A basis of the root's eigenvectors: whole numbers if it is rational, else rough."""
@@ -168,9 +169,13 @@ def _tied_positions(rows: Matrix) -> list[list[int]]:
 
 
 class Spectrum:
-    def __init__(self, rows: Matrix) -> None:
+    """With `only_largest`, an eigenvalue that is tiny beside the largest may be noise."""
+
+    def __init__(self, rows: Matrix, only_largest: bool = False) -> None:
         self.rows = rows
         self.blocks = [Block(rows, positions) for positions in _tied_positions(rows)]
+        for block in self.blocks:
+            block.check_accuracy(only_largest)
         self.roots = sorted((r for b in self.blocks for r in b.roots), key=lambda r: -r.near)
         self.values = tuple(root.value for root in self.roots)
         self.is_exact = all(root.is_exact for root in self.roots)
@@ -184,10 +189,10 @@ class Spectrum:
             for vector in block.vectors(own) if own else ():
                 entries = dict(zip(block.positions, vector, strict=True))
                 spread = tuple(entries.get(i, ZERO) for i in range(len(self.rows)))
-                found.append(spread if own and own.is_rational else _rough_unit(spread))
+                found.append(spread if own and own.is_rational else rough_unit(spread))
         return found
 
 
-def _rough_unit(vector: Point) -> Point:
+def rough_unit(vector: Point) -> Point:
     found = rough_over_root(vector, dot(vector, vector))
     return found if next(filter(None, found)) > 0 else matrices.scaled(found, -1)
