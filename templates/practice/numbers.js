@@ -1,81 +1,38 @@
-// Typed numbers as BigInts in units of 10^-100, so that no float decides an answer.
-const ONE = 10n ** 100n;
-const abs = (a) => (a < 0n ? -a : a);
-
+// Reads a typed number or expression as byhand's marker does, or else calls it unreadable.
 class Unreadable extends Error {}
 
 function demand(condition, why = "This is not a number. Write it as 3, -0.5 or 2/3.") {
   if (!condition) throw new Unreadable(why);
 }
 
-const demandSmall = (condition) => demand(condition, "This is too large. Give a simpler number.");
-
-function times(a, b) {
-  demandSmall(abs(a * b) < ONE ** 5n);
-  return (a * b) / ONE;
-}
-
-function over(a, b) {
-  demand(abs(b) > 10n ** 10n, "This divides by zero. Check the bottom of the fraction.");
-  return (a * ONE) / b;
-}
-
-function exp(x) {
-  if (x < 0n) return x < -240n * ONE ? 0n : (ONE * ONE) / exp(-x);
-  demandSmall(x <= 240n * ONE);
-  let sum = 0n;
-  for (let term = ONE, n = 1n; term; term = times(term, x) / n++) sum += term;
-  return sum;
-}
-
-function sqrt(x) {
-  demand(x >= 0n, "This takes a root of a negative number. Check the signs.");
-  let root = x + ONE;
-  for (let next; root && (next = (root + (x * ONE) / root) / 2n) < root; ) root = next;
-  return root;
-}
-
-function ln(x) {
-  demand(x > 0n, "This takes the logarithm of a number that is not positive. Check the signs.");
-  if (abs(x - ONE) > ONE / 2n) return 2n * ln(sqrt(x));
-  const z = over(x - ONE, x + ONE);
-  let sum = 0n;
-  for (let term = z, n = 1n; term; term = times(times(term, z), z), n += 2n) sum += term / n;
-  return 2n * sum;
-}
-
-function raised(base, exponent) {
-  if (exponent < 0n) return over(ONE, raised(base, -exponent));
-  if (exponent % ONE) return exp(times(ln(base), exponent));
-  demandSmall(exponent <= 1000n * ONE);
-  let result = ONE;
-  for (let n = exponent / ONE; n > 0n; n--) result = times(result, base);
-  return result;
-}
-
-const FUNCTIONS = { sqrt, exp, ln, log: ln };
+const FUNCTIONS = { sqrt: Math.sqrt, exp: Math.exp, ln: Math.log, log: Math.log, log2: Math.log2, log10: Math.log10 };
+const GREEK = Object.fromEntries(
+  "αalpha βbeta γgamma δdelta εepsilon ηeta θtheta κkappa λlambda μmu νnu πpi ρrho σsigma τtau φphi ψpsi ωomega"
+    .split(" ").map((word) => [word[0], word.slice(1)]),
+);
 const DECIMAL = String.raw`(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?`;
-const TOKEN = new RegExp(String.raw`\d+ \d+ ?/ ?\d+(?![\d.])|${DECIMAL}|frac|sqrt|exp|ln|log|\S`, "g");
+const TWO_WAYS = "This can be read in two ways. Use one fraction or a decimal, and brackets: e^(-1/2).";
 
 function literal(token) {
   demand(/^\.?\d/.test(token));
-  if (token.includes("/")) {
-    const [units, top, bottom] = token.match(/\d+/g).map(literal);
-    demand(top < bottom, "This can be read in two ways. Write it as one fraction, such as 16/3.");
-    return units + over(top, bottom);
-  }
-  const [digits, exponent = "0"] = token.split("e");
-  const [units, decimals = ""] = digits.split(".");
-  const value = (BigInt(units + decimals) * ONE) / 10n ** BigInt(decimals.length);
-  return times(value, raised(10n * ONE, BigInt(exponent) * ONE));
+  if (!token.includes(" ")) return Number(token);
+  const [units, top, bottom] = token.match(/\d+/g).map(Number);
+  demand(top < bottom, TWO_WAYS);
+  return units + top / bottom;
 }
 
-function evaluate(text) {
-  const tokens = (text.match(TOKEN) ?? []).reverse();
+// `at` gives the values of an expression's symbols.
+function evaluate(text, at = {}) {
+  const symbols = Object.keys(at);
+  const names = { e: Math.E, pi: Math.PI, ...at };
+  const words = ["frac", "sqrt", "exp", "ln", "log", "pi", ...symbols].sort((a, b) => b.length - a.length);
+  const token = String.raw`\d+ \d+ ?/ ?\d+(?![\d.])|${DECIMAL}|log(?:2|10)(?= ?\()|${words.join("|")}|\S`;
+  const tokens = (text.match(new RegExp(token, "g")) ?? []).reverse();
   const next = () => tokens[tokens.length - 1] ?? "";
-  const take = (token) => next() === token && tokens.pop();
+  const take = (wanted) => next() === wanted && tokens.pop();
   const signed = (read) => (take("-") ? -signed(read) : take("+") ? signed(read) : read());
-  const argument = () => (next() === "(" ? atom() : power());
+  // What follows a divisor, a bare power or a bare argument may or may not belong to it.
+  const alone = (value, ...more) => (demand(!["pi", ...symbols, ...more].includes(next()), TWO_WAYS), value);
   function sum() {
     let value = signed(product);
     while (next() === "+" || next() === "-") value += signed(product);
@@ -83,32 +40,30 @@ function evaluate(text) {
   }
   function product() {
     for (let value = power(); ; ) {
-      if (take("/")) value = over(value, signed(power));
-      else if (take("*") || /^[(a-z]/.test(next())) value = times(value, signed(power));
+      if (take("/")) value /= alone(signed(power), symbols[0] && "(");
+      else if (take("*") || /^[(a-z]/.test(next())) value *= signed(power);
       else return value;
     }
   }
   function power() {
-    const base = atom();
+    let base = atom();
+    if (take("!")) {
+      demand(Number.isInteger(base) && base >= 0 && base <= 170);
+      base = Array.from({ length: base }, (_, n) => n + 1).reduce((a, b) => a * b, 1);
+      if (/^\d/.test(next())) tokens.push("*");
+    }
     if (!take("^")) return base;
-    const isBare = next() === "-";
-    const exponent = signed(power);
-    demand(!isBare || next() !== "/", "Put the power in brackets: e^(-1/2).");
-    return raised(base, exponent);
+    return base ** (next() === "-" ? alone(signed(power), "/") : signed(power));
   }
   function atom() {
-    if (take("(")) {
-      const value = sum();
-      demand(take(")"), "A bracket is never closed.");
-      return value;
-    }
-    if (take("frac")) return over(argument(), argument());
-    if (next() in FUNCTIONS) return FUNCTIONS[tokens.pop()](argument());
-    return take("e") ? exp(ONE) : literal(tokens.pop() ?? "");
+    if (take("(")) return [sum(), demand(take(")"), "A bracket is never closed.")][0];
+    if (take("frac")) return atom() / atom();
+    if (Object.hasOwn(names, next())) return names[tokens.pop()];
+    if (!Object.hasOwn(FUNCTIONS, next())) return literal(tokens.pop() ?? "");
+    const name = tokens.pop();
+    return FUNCTIONS[name](next() === "(" ? atom() : name.startsWith("l") ? alone(power()) : power());
   }
-  const value = sum();
-  demand(!tokens.length);
-  return value;
+  return [sum(), demand(!tokens.length)][0];
 }
 
 function tidied(text) {
@@ -117,29 +72,54 @@ function tidied(text) {
     .replace(/[¼-¾⅐-⅞]/g, " $&")
     .normalize("NFKC")
     .toLowerCase()
+    .replace(/[α-ω]/g, (letter) => GREEK[letter] ?? letter)
     .replace(/[−‐-―]/g, "-")
     .replace(/[×·⋅]|\\cdot|\\times/g, "*")
     .replace(/[÷⁄∕]/g, "/")
+    .replace(/~|\\approx/g, "≈")
     .replaceAll("√", " sqrt ")
     .replaceAll("**", "^")
-    .replace(/\\left|\\right|\\[dt](?=frac)|[\\$]/g, "")
+    .replace(/_\{(\w*)\}/g, "$1")
+    .replace(/frac ?(\d) ?(\d)/g, "frac{$1}{$2}")
+    .replace(/(\d) ?\\[dt]?frac\{(\d+)\}\{(\d+)\}/g, "$1 $2/$3")
+    .replace(/\\left|\\right|\\[dt](?=frac)|[\\$_]|^\s*['‘’]|(?<=\d)(?:\.\.\.|[.,;])\s*$/g, "")
     .replace(/[[{]/g, "(")
     .replace(/[\]}]/g, ")")
     .replace(/\s+/g, " ")
     .trim();
 }
 
+// The sides of a statement such as "F = 34/3 ≈ 11.33", without the name in front.
+function sidesOf(typed, read) {
+  demand(!/^\s*-?\d+[·⋅]\d+\s*$/.test(typed), TWO_WAYS);
+  const [first, ...others] = tidied(typed).split(/[=≈]+/).map((side) => side.trim());
+  try {
+    return [read(first), ...others.map(read)];
+  } catch (error) {
+    if (!others.length || /^[-\d]/.test(first)) throw error;
+    return others.map(read);
+  }
+}
+
 // A decimal may have been rounded. A fraction or a root claims to be exact.
-function readNumber(typed, takesPercent) {
-  // A spreadsheet keeps 2/3 from becoming a date with an apostrophe before it.
-  let text = tidied(typed).replace(/^['‘’]?(?:[a-z]* ?[=≈] ?)?/, "").replace(/(\d)\.\.\.$/, "$1");
-  const isPercent = text.endsWith("%");
-  demand(takesPercent || !isPercent, "Give a plain number here, not a percentage.");
-  text = text.replace(/ ?%$/, "");
-  demand(!/^[-+]?[1-9]\d{0,2},\d{3}$/.test(text), "This can be read in two ways. Use no comma.");
-  text = text.replace(/^([-+]?\d+),(\d+)$/, "$1.$2");
-  // "16/3 (5.33)" is no product.
-  demand(!/^(?=.*\.)[-\d./]+ ?\([-\d./]+\)$/.test(text) || !text.includes("/"), "Give one number alone.");
+function bareNumber(side, takesPercent) {
+  const scale = side.endsWith("%") ? 100 : 1;
+  demand(takesPercent || scale === 1, "Give a plain number here, not a percentage.");
+  const text = side.replace(/ ?%$/, "").replace(/^([-+]?\d+),(\d+)$/, "$1.$2");
+  const [, top, bottom] = text.match(/^-?\d+-(\d+)\/(\d+)$/) ?? [];
+  demand(!/^[-+]?[1-9]\d{0,2},\d{3}$|^-?\d*\.\d*\(\d+\)$/.test(side) && !(+top < +bottom), TWO_WAYS);
+  const value = evaluate(text) / scale;
+  demand(Number.isFinite(value), "This has no value, or is too large. Check it.");
   const isDecimal = new RegExp(String.raw`^[-+( ]*${DECIMAL}[) ]*$|\.0*[1-9]`).test(text);
-  return { value: evaluate(text) / (isPercent ? 100n : 1n), isDecimal };
+  const places = text.match(/\.(\d*)/)?.[1].length ?? 0;
+  return { value, isDecimal, text, unit: isDecimal ? (places ? 10 ** -places : 0.5) / scale : 0 };
+}
+
+function readNumber(typed, takesPercent) {
+  // "16/3 (5.33)" is one number said twice, and no product.
+  const once = typed.replace(/^([-\d]+\/\d+) ?\([=≈]? ?(-?\d*\.\d+)\)$/, "$1 = $2");
+  const [best, ...others] = sidesOf(once, (side) => bareNumber(side, takesPercent)).sort((a, b) => a.unit - b.unit);
+  const agrees = ({ value, unit }) => Math.abs(value - best.value) <= unit + 1e-12 * Math.abs(value);
+  demand(others.every(agrees), "The sides of this differ. Give one answer.");
+  return best;
 }

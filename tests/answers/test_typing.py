@@ -11,7 +11,7 @@ from msgspec import structs
 from byhand.answers import Asked, type_of
 from byhand.answers.values import encode
 from byhand.marking.marker import mark
-from byhand.record.problem import Part, Variable
+from byhand.record.problem import Label, Part, Variable
 from byhand.writing.names import centre_names, lettered, located, numbered, point_names, worded
 from helpers import solve
 
@@ -129,6 +129,28 @@ CASES = {
         "b ¦ (b) ¦ B) ¦ B. ¦ 2 ¦ B: the nearest one",
         "A",
         "E ¦ A, B ¦ A: B",
+    ),
+    "options that are numbers": (
+        problem_of(
+            "choice", 1, (), [Label(x, text=f"${n}$") for x, n in zip("ABC", "351", strict=True)]
+        ),
+        "a ¦ 3",
+        "1 ¦ 5 ¦ C",
+        "2",
+    ),
+    "options in words": (
+        problem_of(
+            "selection", [False, True], [Label("A", text="The mean"), Label("B", text="median")]
+        ),
+        "Median ¦ b ¦ 2",
+        "the mean ¦ median and the mean",
+        "mode",
+    ),
+    "ticks that are numbers": (
+        problem_of("selection", [True, False], [Label("A", text="0"), Label("B", text="1")]),
+        "0 ¦ T F",
+        "1, 0 ¦ 1",
+        "2",
     ),
     "choices": (
         problem_of("choices", [1, 3, 2], XS, worded("core", "border", "noise")),
@@ -275,7 +297,7 @@ def test_a_form_filled_with_the_key_is_right_and_with_a_field_cleared_is_not(cas
     assert form.text([""] * len(form.fields)) == ""
     for entries in (asked.entries(), asked.entries(rounded=True)):
         assert mark(problem, {"it": form.text(entries)})["it"].verdict == "right"
-        if len(entries) > 1:
+        if all(entries[:1]) and any(entries[1:]):
             assert mark(problem, {"it": form.text(["", *entries[1:]])})["it"].verdict == "wrong"
 
 

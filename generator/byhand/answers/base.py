@@ -191,6 +191,12 @@ class AnswerType:
         """Plain text that is read back as this value."""
         return ", ".join(self.entries(value))
 
+    def joined(self, texts: Any) -> str:
+        """The text of a value, from that of each number in it."""
+        if isinstance(texts, str):
+            return texts
+        return f"({', '.join(texts)})" if texts[1:] else str(texts[0])
+
     def typed_rounded(self, value: Any) -> str:
         """The same in decimals; empty where that makes no difference."""
         return ""
@@ -232,6 +238,20 @@ class AnswerType:
 
     def _listing(self, options: str) -> str:
         return f"Type one of {options or '`T`, `F`'} {self._for_each()}"
+
+    # For a page's script, which looks an answer up among values that are marked already
+
+    def outline(self) -> dict[str, Any]:
+        """JSON data: how templates/practice/marking.js is to compare, if not entry by entry."""
+        return {}
+
+    def measured(self, value: Any) -> list[Any]:
+        """The floats that it compares."""
+        return [float(approximate(number)) for number in leaves(value)]
+
+    def rearranged(self, key: Any) -> Sequence[Any]:
+        """A few wrong values that get a remark."""
+        return ()
 
     # Multiple choice
 

@@ -156,6 +156,9 @@ class Assignment(AnswerType):
             return "The groups are right, but not their numbers. Number them as the question does."
         return ""
 
+    def rearranged(self, key: Any) -> Sequence[Any]:
+        return _numberings(key, count) if (count := max(len(self.part.options), *key)) <= 3 else ()
+
     def _sets(self, value: Sequence[int], count: int) -> list[str]:
         names = [in_a_formula(item) for item in self.part.items]
         return [group(names[index] for index in cluster) for cluster in members(value, count)]
@@ -190,6 +193,9 @@ class Groups(Assignment):
 
     def shown(self, value: Any, *, named: bool = True, rounding: bool = True) -> str:
         return listed(f"${text}$" for text in self._sets(renumbered(value), len(set(value))))
+
+    def outline(self) -> dict[str, Any]:
+        return {"match": "groups"}
 
     def gaps(self, key: Any) -> Form:
         items = self.part.items

@@ -181,6 +181,10 @@ class Direction(Point):
         near = _near(value) if self.part.unit else _unit(_near(value))
         return tuple(_times(-1 if next(filter(None, near), ZERO) < 0 else 1, near))
 
+    def outline(self) -> dict[str, Any]:
+        match, axes = "sign" if self.part.unit else "multiple", list(map(self.measured, self._axes))
+        return super().outline() | {"match": match, "axes": axes}
+
     def near(self, rng: Chance, value: Any, attempt: int) -> Any:
         """The same numbers in other places or with other signs, and then other numbers."""
         whole = self._whole(value)

@@ -11,7 +11,7 @@ from byhand.answers.quantities import Quantities, places_of
 from byhand.answers.values import each_number, is_rough
 from byhand.maths.exact import LISTS, ZERO, Exact, Q, approximate, exact, leaves, rounded, terms
 from byhand.reading.numbers import read_stored
-from byhand.record.problem import Value
+from byhand.record.problem import Tolerance, Value
 from byhand.writing.numbers import (
     fits,
     fixed,
@@ -202,24 +202,28 @@ class Exactly(AnswerType):
 
         return each_number(one, value)
 
-    def _joined(self, texts: Any) -> str:
-        """The text of a value, from that of each number in it."""
-        if isinstance(texts, str):
-            return texts
-        return f"({', '.join(texts)})" if texts[1:] else str(texts[0])
-
     def typed(self, value: Any) -> str:
-        return self._joined(self._plain(value, False))
+        return self.joined(self._plain(value, False))
 
     def typed_rounded(self, value: Any) -> str:
         is_plain = self.part.rough or is_decimal(value, self.part.probability)
-        return "" if is_plain else self._joined(self._plain(value, True))
+        return "" if is_plain else self.joined(self._plain(value, True))
 
     def entries(self, value: Any, rounded: bool = False) -> list[str]:
         return leaves(self._plain(value, rounded))
 
     def in_gaps(self, value: Any, key: Any) -> tuple[Any, ...]:
         return tuple([approximate(number) for number in leaves(value)])
+
+    def outline(self) -> dict[str, Any]:
+        tolerance = self.part.tolerance or Tolerance()
+        return {
+            "half": float(margin(ZERO, self.places)),
+            "absolute": float(read_stored(tolerance.absolute)),
+            "relative": float(read_stored(tolerance.relative)),
+            "percent": self.part.probability,
+            "rough": self.part.rough,
+        }
 
     def _stepped(self, rng: Chance, number: Q, grain: Q, reach: int) -> Q:
         """Up to `reach` grains away, counted from where a tolerance would end."""

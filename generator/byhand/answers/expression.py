@@ -176,6 +176,13 @@ class Expression(AnswerType):
     def gap_places(self, key: Any) -> int:
         return places_for(self.in_gaps(key, key), 1) + 2
 
+    def outline(self) -> dict[str, Any]:
+        at = [{tidied(name).lower(): float(x) for name, x in place} for place in self.places]
+        return {"at": at, "rough": True}
+
+    def measured(self, value: Any) -> list[Any]:
+        return [None if number is None else float(number) for number in self._values(value)]
+
     def near(self, rng: Chance, value: Any, attempt: int) -> Any:
         """With one of its whole numbers changed, if it has any to speak of."""
         tree, step = symbolic(value), either_way(rng, 3)

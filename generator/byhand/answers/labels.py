@@ -61,6 +61,19 @@ class Labels:
         return {_key(name): index for name, index in self.spellings.items()}
 
     @cached_property
+    def _texts(self) -> dict[str, list[int]]:
+        texts: dict[str, list[int]] = {}
+        for index, label in enumerate(self.labels):
+            if label.text:
+                texts.setdefault(_key(tidied(label.text)), []).append(index)
+        return texts
+
+    @property
+    def has_numbers(self) -> bool:
+        """Whether a bare number would be the text of one, and so cannot be a position."""
+        return any(not re.search("[a-z]{2}", text.replace("frac", "")) for text in self._texts)
+
+    @cached_property
     def _numbers(self) -> tuple[set[str], dict[int, int]]:
         """The words that may come before a number, and the position of each number."""
         found = [m for label in self.labels if (m := _NUMBERED.fullmatch(_key(label.typed)))]
@@ -79,14 +92,21 @@ class Labels:
         return places
 
     def named(self, text: str) -> int | None:
-        """By its own name alone."""
-        return self.spellings.get(text, self._keys.get(_key(text)))
+        """By its own name, or by all of its text."""
+        if text in self.spellings:
+            return self.spellings[text]
+        key = _key(text)
+        found = {*self._texts.get(key, ()), self._keys.get(key)} - {None}
+        if len(found) > 1:
+            raise InputError(f"{quoted(text)} could mean more than one option. Give its letter.")
+        return found.pop() if found else None
 
     def called(self, text: str) -> int | None:
         """By its name, its number, or its number after a fitting word."""
         if (index := self.named(text)) is not None:
             return index
         words, numbers = self._numbers
+        words = words - {""} if self.has_numbers else words
         match = _NUMBERED.fullmatch(_key(text))
         return numbers.get(int(match[2])) if match and match[1] in words else None
 

@@ -88,6 +88,9 @@ class Line(AnswerType):
     def in_gaps(self, value: Any, key: Any) -> tuple[Any, ...]:
         return tuple(map(Q, lowest_terms(value))) if any(value[:2]) else ()
 
+    def outline(self) -> dict[str, Any]:
+        return {"match": "multiple", "axes": [], "is_line": True}
+
     def near(self, rng: Chance, value: Any, attempt: int) -> Any:
         changed, step = rng.integer(0, 2), either_way(rng, 3)
         return tuple(number + step * (index == changed) for index, number in enumerate(value))

@@ -1,6 +1,7 @@
 """A matrix."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from byhand.answers.base import Answer, Chance
@@ -47,10 +48,13 @@ class Matrix(Exactly):
             return "This is the transpose: its rows should be the columns."
         return super().remark(answer, key)
 
+    def rearranged(self, key: Any) -> Sequence[Any]:
+        return [_transposed(key)] if len(key) == len(key[0]) else ()
+
     def _written(self, value: Any) -> str:
         return matrix(value)
 
-    def _joined(self, texts: Any) -> str:
+    def joined(self, texts: Any) -> str:
         return f"[{', '.join('[' + ', '.join(row) + ']' for row in texts)}]"
 
     def form(self, key: Value) -> Form:

@@ -63,6 +63,9 @@ class Count(AnswerType):
     def in_gaps(self, value: Any, key: Any) -> tuple[Any, ...]:
         return (Q(value),)
 
+    def measured(self, value: Any) -> list[Any]:
+        return [value if abs(value) < 10**12 else str(value)]
+
     def near(self, rng: Chance, value: Any, attempt: int) -> Any:
         return value + either_way(rng, max(3, value // 2))
 
@@ -96,8 +99,8 @@ class Numbers(Exactly):
         texts = [f"${self._tex(entry, value, rounding)}$" for entry in value]
         return self._each(texts) if named and self.part.items else ", ".join(texts)
 
-    def _joined(self, texts: Any) -> str:
-        return ", ".join(map(super()._joined, texts))
+    def joined(self, texts: Any) -> str:
+        return ", ".join(map(super().joined, texts))
 
     def form(self, key: Value) -> Form:
         # A box for each number would tell how many there are.

@@ -152,6 +152,9 @@ class Order(AnswerType):
         places = [Label(name.capitalize()) for name in self.entry_names(key)]
         return Form(rows_of(places, "pick", self.part.options), write_in=True)
 
+    def outline(self) -> dict[str, Any]:
+        return {"each_once": True}
+
     def near(self, rng: Chance, value: Any, attempt: int) -> Any:
         entries = list(value)
         a, b = rng.integer(0, len(entries) - 1), rng.integer(0, len(entries) - 1)
@@ -204,7 +207,8 @@ class Selection(AnswerType):
 
     def read(self, text: str, like: Value, points: Sequence[Value] = ()) -> Answer:
         items = Labels(self.part.items)
-        if len(items) > 1 and items.named(text) is None:
+        is_numbers = items.has_numbers and re.search(r"\d", text)
+        if len(items) > 1 and items.named(text) is None and not is_numbers:
             with suppress(InputError):
                 truths = _each_judged(text, items)
                 if set(truths) != {None}:

@@ -1,5 +1,6 @@
 """A point, and a list of points or a table."""
 
+from collections.abc import Sequence
 from itertools import permutations
 from typing import Any
 
@@ -59,6 +60,9 @@ class Points(Numbers):
         if any(self.stands_for(answer, order) for order in orders):
             return "These are the right values in another order. Keep the question's order."
         return Exactly.remark(self, answer, key)
+
+    def rearranged(self, key: Any) -> Sequence[Any]:
+        return list(permutations(key))[1:] if len(key) <= 3 else ()
 
     def shown(self, value: Any, *, named: bool = True, rounding: bool = True) -> str:
         # A mean is its value, where any other item only has one.

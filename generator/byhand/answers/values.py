@@ -1,6 +1,7 @@
 """Values of any type: their JSON form, and wrong ones cut to size."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from byhand import limits
@@ -29,6 +30,12 @@ def shortened(value: Any) -> Any:
     return value
 
 
+@lru_cache(maxsize=4096, typed=True)
+def _text(value: Any) -> str:
+    """sympy is slow to print, and a value is stored several times."""
+    return str(value)
+
+
 def encode(value: Any) -> Value:
     """A normalised value, or a given, as JSON data."""
     if isinstance(value, Q):
@@ -39,7 +46,7 @@ def encode(value: Any) -> Value:
         return {name: encode(entry) for name, entry in value.items()}
     if value is None or isinstance(value, (int, str)):
         return value
-    return encode(value.settings()) if hasattr(value, "settings") else str(value)
+    return encode(value.settings()) if hasattr(value, "settings") else _text(value)
 
 
 def decode(type: str, value: Value) -> Any:

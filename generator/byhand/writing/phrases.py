@@ -5,6 +5,7 @@ Every name in `__all__` is a global and a filter in templates. Formulas are TeX 
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from byhand.maths.exact import Point
@@ -171,9 +172,14 @@ def linear(coefficients: Iterable[Any], symbols: Iterable[str]) -> str:
     return plus(written)
 
 
+@lru_cache(maxsize=4096, typed=True)
+def _gap(x: Any, y: Any) -> str:
+    return power(minus(x, y))
+
+
 def gaps(a: Point, b: Point) -> str:
     """A squared distance with the numbers put in: `(1-7)^2+(1-6)^2`."""
-    return plus(power(minus(x, y)) for x, y in zip(a, b, strict=True))
+    return plus(_gap(x, y) for x, y in zip(a, b, strict=True))
 
 
 def matrix(rows: Iterable[Iterable[Any]]) -> str:

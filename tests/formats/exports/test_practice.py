@@ -1,65 +1,81 @@
 """The practice page's script, held to the marker."""
 
+import random
+
 import pytest
 from msgspec import structs
 
-from byhand.answers.showing import typed
-from byhand.answers.values import decode
+from answers.test_typing import CASES
+from byhand.answers import Asked
+from byhand.answers.values import each_number
 from byhand.authoring.bank import Bank
+from byhand.authoring.rng import Rng
 from byhand.formats.pages.layout import Layout
 from byhand.formats.practice import writer as practice
+from byhand.marking.credit import earned, is_a_choice
 from byhand.marking.marker import mark
-from byhand.maths.exact import leaves
-from byhand.record.problem import EXACT_TYPES, LETTERS, Mistake
+from byhand.maths.exact import Q, rounded
+from byhand.record.problem import Tolerance
 from byhand.record.run import Paper, Record, Settings
-from byhand.writing.numbers import fixed, plain
+from byhand.writing.numbers import fixed
 from helpers import record_of, solve
 
-# Fills a problem's forms as a student would, checks each, and gives the verdicts.
+# Fills a problem's forms as a student would, checks each, and gives the verdicts and marks.
 ANSWER = """attempts => attempts.map(([index, answers]) => {
   const problem = document.querySelectorAll(".problem")[index];
-  for (const form of problem.querySelectorAll("form")) {
-    form.reset();
-    form.elements[0].dispatchEvent(new Event("input", {bubbles: true}));
-  }
-  return answers.map(([name, texts]) => {
+  for (const form of problem.querySelectorAll("form")) form.isChecked = false;
+  const forms = answers.map(([name, texts]) => {
     const form = problem.querySelector(`[data-part="${name}"]`);
+    form.reset();
     form.querySelectorAll(".field").forEach((field, n) => {
-      if (field.type == "checkbox") field.checked = texts[n] == "1";
-      else if (field.role == "radiogroup") field.querySelector(`[value="${texts[n]}"]`)?.click();
-      else field.value = field.matches(".list") ? texts.join(", ") : texts[n] ?? "";
+      if (field.type == "checkbox") field.checked = !!texts[n];
+      else if (field.matches("input")) field.value = texts[n];
+      else if (texts[n]) field.querySelector(`[value="${texts[n]}"]`).checked = true;
     });
     form.requestSubmit();
-    const {verdict, mistake} = form.querySelector("output").dataset;
-    return [verdict, mistake || null];
+    return form;
+  });
+  return forms.map((form) => {
+    const {verdict, mistake, marks} = form.querySelector("output").dataset;
+    return [verdict, mistake || null, +(+marks).toFixed(6) + 0];
   });
 })"""
 
 ROUND = {"points": "(1,1) (2,3) (4,1) (7,5) (9,7)", "centres": "(1,2) (7,6)"}
 RBF = {"cluster": [[0]], "point": [1], "kernel": {"name": "rbf", "sigma": 1}}
-# The keys are 34/3, 2 - 2e^(-1/2) and 6.2525.
+# The keys are 34/3, 2 - 2e^(-1/2), 6.2525, 8 and 4/13.
 NUMBERS = [
     (
         ("lloyd-round", ROUND, "objective"),
         {
             "right": "34/3|68/6|11.33|11.333|11 1/3|11⅓|\\frac{34}{3}|-34/-3|-(−34/3)|（３４／３）"
-            "|11,33|F = 11.33|1.133e1|22/3+4|2*17/3|11.338|34/sqrt(9)|34·3⁻¹|+11.33"
-            "|'34/3|11.333...",
-            "wrong": "11.2|11.3|11|-34/3|1133/100|19|38/2|19.005|34/15|2.27|0|11.3385|10^30",
+            "|11,33|F = 11.33|1.133e1|22/3+4|2*17/3|11.338|34/sqrt(9)|34·3⁻¹|+11.33|'34/3"
+            "|11.333...|d^2 = 34/3|F = 34/3 ≈ 11.33|34/3 (11.33)|≈11.33|11\\frac13|34/3."
+            "|F=\\frac{34}{3}\\approx 11.33",
+            "wrong": "11.2|11.3|11|-34/3|1133/100|19|38/2|19.005|34/15|2.27|0|11.3385|10^30|pi",
             "follows": "11.32",
-            "unreadable": "|1/0|nan|abc|(34/3|34/|11 4/3|11,333|25%|1.2.3|9^9^9|sqrt(-1)|e^-1/2",
+            "unreadable": "|1/0|nan|abc|(34/3|34/|11 4/3|11,333|25%|1.2.3|9^9^9|sqrt(-1)|e^-1/2"
+            "|11·33|11-1/3|34/3 = 5|11.(3)|1/2pi|constructor",
         },
     ),
     (
         ("kernel-distance", RBF, "squared_distance"),
         {
-            "right": "2-2e^(-1/2)|2(1-exp(-1/2))|2-2/√e|0.79|.787|2-2e^{-1/2}|2-2e^(-ln(e)/2)",
+            "right": "2-2e^(-1/2)|2(1-exp(-1/2))|2-2/√e|0.79|.787|2-2e^{-1/2}|2-2e^(-1/2) ≈ 0.79",
             "wrong": "2-2e^(-1)|79/100|0.77|sqrt(13)|2+2e^(-1/2)",
         },
     ),
     (
         ("lloyd-round", {"points": "0, 0.5, 2.45, 9", "centres": "0, 9"}, "objective_before"),
         {"right": "6.2525|6.2475|6.2575|6.25", "wrong": "6.2474|6.2576|25/4"},
+    ),
+    (
+        ("lloyd-round", {"points": "0, 2, 9, 11", "centres": "0, 9"}, "objective_before"),
+        {"right": "log2(256)|log_2(256)|4 log10(100)|ln(e^8)|4!/3|2^3", "wrong": "log(256)"},
+    ),
+    (
+        ("kmeanspp-next", {"points": "2, 3", "centres": "0", "target": 1}, "probability"),
+        {"right": "4/13 ≈ 0.308|30.8%|0.308|P = 4/13", "wrong": "0.307|0.31|0.309|31%"},
     ),
 ]
 
@@ -70,8 +86,35 @@ def opened(page, folder, record):
     page.goto((folder / "practice.html").as_uri())
 
 
-def record_with(*problems):
-    return Record(seed=1, settings=Settings(), papers=(Paper(id="1", questions=problems),))
+def record_with(*problems, **settings):
+    paper = Paper(id="1", questions=problems)
+    return Record(seed=1, settings=Settings(**settings), papers=(paper,))
+
+
+def compared(page, problems, tried, follow_through=True):
+    """The page's verdicts, which must be the marker's. `tried` has entries by problem and part."""
+    bank, filled, expected = Bank(), [], []
+    for index, answers in tried:
+        problem = problems[index]
+        asked = [Asked(problem, part) for part in problem.parts if part.name in answers]
+        typed = {x.part.name: x.form.text(answers[x.part.name]) for x in asked}
+        marked = mark(problem, typed, bank)
+        filled.append([index, [[x.part.name, on_page(x, answers[x.part.name])] for x in asked]])
+        expected.append([])
+        for x in asked:
+            verdict, text = marked[x.part.name], typed[x.part.name]
+            marks = earned(problem, x.part, text, verdict, follow_through)
+            expected[-1].append([verdict.verdict, verdict.mistake, round(marks, 6)])
+    said = page.evaluate(ANSWER, filled)
+    found = zip(tried, said, expected, strict=True)
+    differences = [(problems[i].kind, a, got, due) for (i, a), got, due in found if got != due]
+    assert not differences, "\n".join(map(str, differences))
+    return said
+
+
+def on_page(asked, entries):
+    names = [option.typed for option in asked.form.fields[0].options]
+    return [names.index(entry) + 1 if entry in names else entry for entry in entries]
 
 
 @pytest.mark.parametrize(("source", "table"), NUMBERS)
@@ -80,91 +123,146 @@ def test_the_page_and_the_marker_agree_on_typed_numbers(page, tmp_path, source, 
     problem = solve(kind, **given)
     opened(page, tmp_path, record_with(problem))
     rows = [(text, verdict) for verdict, texts in table.items() for text in texts.split("|")]
-    on_page = page.evaluate(ANSWER, [[0, [[name, [text]]]] for text, _ in rows])
-    for (text, verdict), [said] in zip(rows, on_page, strict=True):
-        marked = mark(problem, {name: text})[name]
-        assert [text, *said] == [text, verdict, marked.mistake]
-        assert (text, marked.verdict) == (text, verdict)
+    said = compared(page, [problem], [(0, {name: [text]}) for text, _ in rows])
+    assert [(text, verdict) for (text, _), [[verdict, *_]] in zip(rows, said, strict=True)] == rows
 
 
-def spellings(part, stored):
-    """A value for the page's fields and for the marker: exact, and in decimals."""
-    value = decode(part.type, stored)
-    if part.type not in EXACT_TYPES:
-        return [([str(int(n)) for n in leaves(value)], typed(part, value))]
-
-    def spelled(entry, number):
-        if not isinstance(entry, tuple):
-            return number(entry)
-        return f"({', '.join(spelled(inner, number) for inner in entry)})"
-
-    numbers = (lambda n: plain(n, part.probability), lambda n: fixed(n, part.places))
-    return [([number(n) for n in leaves(value)], spelled(value, number)) for number in numbers]
+def alone(asked):
+    """Entries for one part: right, with each mistake, with a slip, rounded badly, half done."""
+    type, key, fields = asked.type, asked.key, asked.form.fields
+    if asked.form.style == "pick" and len(fields) == 1:
+        return [[option.typed] for option in fields[0].options]
+    values = [*asked.rights[:3], *(value for _, value in asked.slips)]
+    if type.takes_options:
+        values += [type.near(Rng(seed), key, 30) for seed in range(2)]
+    found = [asked.entries(value, rounded) for value in values for rounded in (False, True)]
+    if type.is_exact and type.is_scalar:
+        places = asked.part.places
+        found += [[fixed(rounded(key, places) + Q(n, 10**places), places)] for n in (-1, 1)]
+    if type.is_exact and not type.has_entries and not type.is_scalar:
+        found += [asked.entries(each_number(lambda x, by=by: by * x, key), True) for by in (-1, 3)]
+    if len(fields) > 1:
+        found.append(["", *asked.entries()[1:]])
+    if type.is_yes_or_no:
+        chance = random.Random(1)
+        choices = ("", "T", "F") if asked.form.style == "pick" else ("", "x")
+        found += [[chance.choice(choices) for _ in fields] for _ in range(8)]
+    return [list(x) for x in dict.fromkeys(map(tuple, found)) if len(x) == len(fields)]
 
 
 def attempts(problem):
-    """The key, other right answers, each mistake's values alone, and each carried through."""
-    parts = [part for part in problem.parts if part.type != "text"]
-    if problem.options:
-        for index in range(len(problem.options)):
-            yield {problem.parts[0].name: ([str(index + 1)], LETTERS[index])}
-        return
-    for part in parts:
-        slips = [m.values[part.name] for m in problem.mistakes if part.name in m.values]
-        for value in (problem.answers[part.name], *part.also[:3], *slips):
-            yield from ({part.name: pair} for pair in spellings(part, value))
-    for mistake in problem.mistakes:
-        values = problem.answers | mistake.values
-        yield {part.name: spellings(part, values[part.name])[0] for part in parts}
+    """Each part alone; then each mistake carried through, also with a part left out or right."""
+    asked = [x for part in problem.parts if not (x := Asked(problem, part)).type.in_words]
+    yield from ({x.part.name: entries} for x in asked for entries in alone(x))
+    for mistake in problem.mistakes if asked[1:] else ():
+        script = {x.part.name: x.entries(dict(x.slips).get(mistake.name)) for x in asked}
+        if all(len(script[x.part.name]) == len(x.form.fields) for x in asked):
+            yield script
+            yield {name: entries for name, entries in script.items() if name != asked[0].part.name}
+            yield script | {asked[-1].part.name: asked[-1].entries()}
 
 
-@pytest.mark.parametrize(("level", "choices"), [("hard", False), ("easy", True)])
-def test_every_kind_is_marked_as_the_marker_does(page, tmp_path, level, choices):
-    record, bank = record_of(level=level, choices=choices), Bank()
+def with_every_rule(problem):
+    def ruled(part):
+        asked = Asked(problem, part)
+        return structs.replace(
+            part,
+            entry_marks=asked.type.has_entries,
+            mistake_share=0 if asked.can_be_guessed else 0.5,
+            penalty=0.25 * is_a_choice(asked),
+        )
+
+    return structs.replace(problem, parts=tuple(map(ruled, problem.parts)))
+
+
+@pytest.mark.parametrize(
+    ("level", "choices", "ruled"),
+    [("hard", False, False), ("medium", False, True), ("easy", True, True)],
+)
+def test_every_kind_gets_the_markers_verdicts_and_marks(page, tmp_path, level, choices, ruled):
+    problems = record_of(level=level, choices=choices).papers[0].questions
+    problems = tuple(map(with_every_rule, problems)) if ruled else problems
     requests = []
     page.on("request", lambda request: requests.append(request.url))
-    opened(page, tmp_path, record)
-    problems = record.papers[0].questions
+    opened(page, tmp_path, record_with(*problems, follow_through=not ruled))
     tried = [(i, answers) for i, problem in enumerate(problems) for answers in attempts(problem)]
-    filled = [[i, [[name, texts] for name, (texts, _) in a.items()]] for i, a in tried]
-    differences, seen = [], set()
-    for (i, answers), on_page in zip(tried, page.evaluate(ANSWER, filled), strict=True):
-        marked = mark(problems[i], {name: text for name, (_, text) in answers.items()}, bank)
-        for name, said in zip(answers, on_page, strict=True):
-            seen.add(said[0])
-            if said != [marked[name].verdict, marked[name].mistake]:
-                differences.append((problems[i].kind, name, answers[name][1], said, marked[name]))
-    assert differences == []
+    seen = {x[0] for said in compared(page, problems, tried, not ruled) for x in said}
     assert seen >= {"right", "wrong"} | (set() if choices else {"follows"})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert [url for url in requests if not url.startswith("data:")] == [page.url]
 
 
+@pytest.mark.parametrize("tolerance", [None, Tolerance("1/20", "1/50")])
+def test_every_type_gets_the_markers_verdicts_and_marks(page, tmp_path, tolerance):
+    problems, tried = [], []
+    for problem, *lists in CASES.values():
+        part = structs.replace(problem.parts[0], tolerance=tolerance)
+        problems.append(problem := with_every_rule(structs.replace(problem, parts=(part,))))
+        tried += [(len(problems) - 1, answers) for answers in attempts(problem)]
+        for text in " ¦ ".join(lists[:2]).split(" ¦ "):
+            if part.symbols and "1e-12" not in text:
+                tried.append((len(problems) - 1, {"it": [text]}))
+            elif part.type == "direction" and text[0] + text[-1] == "()" and ")/" not in text:
+                tried.append((len(problems) - 1, {"it": text[1:-1].split(",")}))
+    opened(page, tmp_path, record_with(*problems))
+    compared(page, problems, tried)
+
+
+def check(page, name, *texts):
+    form = page.locator(f"[data-part={name}]")
+    for box, text in zip(form.locator("input.field").all(), texts, strict=True):
+        box.fill(text)
+    assert form.locator("output").inner_text() == ""
+    page.keyboard.press("Enter")
+    return form.locator("output")
+
+
 def test_a_student_answers_by_keyboard_and_is_told_the_mistake(page, tmp_path):
     opened(page, tmp_path, record_with(solve("lloyd-round", **ROUND)))
-    form = page.locator("[data-part=objective]")
-    for text, wanted in (("19", "old centres"), ("11.3", "rounding"), ("34/3", "Right")):
-        form.get_by_label("Answer").fill(text)
-        assert form.locator("output").inner_text() == ""
-        page.keyboard.press("Enter")
-        assert wanted in form.locator("output").inner_text()
+    for text, wanted in (("19", "You measured"), ("11.3", "rounding"), ("34/3", "Right")):
+        assert wanted in check(page, "objective", text).inner_text()
     assert page.locator(".score").text_content() == "Marks so far: 2 of 5"
 
 
-def test_percentages_lines_and_groups_in_any_form(page, tmp_path):
-    problems = record_of(["kmeanspp-next", "boundary", "best-split"]).papers[0].questions
+def test_a_part_follows_only_while_the_earlier_answer_stands(page, tmp_path):
+    problem = solve("lloyd-round", **ROUND)
+    opened(page, tmp_path, record_with(problem))
+    asked = {part.name: Asked(problem, part) for part in problem.parts}
+    sums = {name: x.entries(dict(x.slips).get("sum-for-mean")) for name, x in asked.items()}
+    check(page, "centres", *sums["centres"])
+    output = check(page, "objective", *sums["objective"])
+    assert "Follows" in output.inner_text()
+    check(page, "centres", *asked["centres"].entries())
+    assert "Not right" in output.inner_text()
+    assert page.locator(".score").text_content() == "Marks so far: 1 of 5"
+
+
+def test_an_earlier_part_is_blamed_only_if_this_one_rests_on_it(page, tmp_path):
+    opened(page, tmp_path, record_with(solve("lloyd-round", **ROUND)))
+    check(page, "objective_before", "77")
+    assert "earlier" not in check(page, "objective", "78").inner_text()
+    check(page, "centres", "9", "8", "7", "6")
+    assert "earlier" in check(page, "objective", "79").inner_text()
+
+
+def test_answers_and_the_score_outlast_back_and_reload(page, tmp_path):
+    problems = solve("lloyd-round", **ROUND), *record_of(["recall"]).papers[0].questions
     opened(page, tmp_path, record_with(*problems))
-    chance = next(part for part in problems[0].parts if part.probability)
-    percent = fixed(100 * decode("number", problems[0].answers[chance.name]), 1) + "%"
-    line = [f"{-n}/3" for n in problems[1].answers["line"]]
-    groups = problems[2].answers["assignment"]
-    swapped = [str(max(groups) + 1 - n) for n in groups]
-    filled = [
-        [0, [[chance.name, [percent]]]],
-        [1, [["line", line]]],
-        [2, [["assignment", swapped]]],
-    ]
-    assert page.evaluate(ANSWER, filled) == [[["right", None]]] * 3
+    check(page, "objective", "34/3")
+    page.locator("[data-part=objective_before] input").fill("12")
+    option = page.locator("[data-part=assignment] label").first
+    option.click()
+    page.get_by_label("I had the main points").check()
+    page.locator("form").last.get_by_role("button").dblclick()
+    score = f"Marks so far: {2 + problems[1].marks:g} of {5 + problems[1].marks:g}"
+    for leave in (page.reload, lambda: (page.goto("about:blank"), page.go_back())):
+        leave()
+        assert page.locator(".score").text_content() == score
+        assert page.locator("[data-part=objective_before] input").input_value() == "12"
+        assert page.locator("[data-part=objective_before] output").inner_text() == ""
+        assert option.is_checked()
+    option.click()
+    assert not option.is_checked()
 
 
 def test_solutions_unfold_without_the_script_and_no_student_is_named(browser, tmp_path):
@@ -179,42 +277,13 @@ def test_solutions_unfold_without_the_script_and_no_student_is_named(browser, tm
         assert "id-007" not in page.content() and "Some Name" not in page.content()
 
 
-def test_an_order_and_a_list_of_unknown_length(page, tmp_path):
-    problem = solve("lloyd-round", **ROUND)
-    first = problem.parts[0]
-    order = structs.replace(first, name="order", type="order", items=(), options=first.items[:3])
-    trace = structs.replace(
-        first, name="trace", type="numbers", items=(), places=2, open_ended=True
-    )
-    problem = structs.replace(
-        problem,
-        parts=(order, trace),
-        other_parts=(),
-        answers={"order": [3, 1, 2], "trace": ["19", "34/3", "5"]},
-        mistakes=(Mistake("early", "You stopped early.", {"trace": ["19", "34/3"]}),),
-    )
-    opened(page, tmp_path, record_with(problem))
-    assert page.locator("[data-part=trace] input").count() == 1
-    for name, texts, verdict in (
-        ("order", "3 1 2", "right"),
-        ("order", "1 3 2", "wrong"),
-        ("order", "1 1 2", "unreadable"),
-        ("trace", "19 11.33 5", "right"),
-        ("trace", "19 11.33", "wrong"),
-        ("trace", "19", "wrong"),
-    ):
-        [[said]] = page.evaluate(ANSWER, [[0, [[name, texts.split()]]]])
-        text = ", ".join("x" * (name == "order") + entry for entry in texts.split())
-        marked = mark(problem, {name: text})[name]
-        assert said == [verdict, marked.mistake] and marked.verdict == verdict
-
-
 def test_the_boxes_for_a_trace_do_not_tell_the_rounds(page, tmp_path):
     run = solve("lloyd-run", points="1, 2, 3, 10, 11, 12", centres="1, 2")
     trace = next(part for part in run.chain if part.name == "trace")
     others = tuple(part for part in run.chain if part != trace)
-    opened(page, tmp_path, record_with(structs.replace(run, parts=(trace,), other_parts=others)))
+    problem = with_every_rule(structs.replace(run, parts=(trace,), other_parts=others))
+    opened(page, tmp_path, record_with(problem))
     assert page.locator(".field").count() == 1
-    lists = (["246", "89.2", "41.68", "4"], ["246"], ["246", "89.2", "41.68", "4", "4"])
-    said = page.evaluate(ANSWER, [[0, [["trace", texts]]] for texts in lists])
-    assert [verdict for [(verdict, _)] in said] == ["right", "wrong", "wrong"]
+    lists = ("246 -> 89.2 -> 41.68 -> 4", "246", "246, 89.2, 41.68, 4, 4", "246, ?, 41.68, 4")
+    said = compared(page, [problem], [(0, {"trace": [text]}) for text in lists])
+    assert [verdict for [(verdict, *_)] in said] == ["right", "wrong", "wrong", "wrong"]

@@ -1,133 +1,201 @@
 """The answers that the practice page knows, each with what the marker says of it."""
 
-from collections.abc import Iterator
-from itertools import permutations
+from collections.abc import Iterator, Mapping
+from itertools import product
 from typing import Any
 
 from msgspec import Struct
 
-from byhand.answers import intervals
-from byhand.answers.showing import typed
-from byhand.answers.values import decode
+from byhand.answers import Asked
+from byhand.answers.values import each_number
 from byhand.authoring.bank import Bank
+from byhand.authoring.rng import Rng
 from byhand.formats.html.fragments import inline_html
+from byhand.marking.credit import earned
 from byhand.marking.following import Follower
 from byhand.marking.marker import mark
+from byhand.marking.naming import named
 from byhand.marking.rounding import all_rounded
 from byhand.marking.verdicts import Verdict
-from byhand.maths.exact import ZERO, Q, approximate, exact, leaves
-from byhand.record.problem import EXACT_TYPES, Part, Problem
+from byhand.maths.exact import Q, approximate
+from byhand.record.problem import LETTERS, Problem
+from byhand.writing.numbers import in_full
 
-_MOST_REORDERED = 3
+# What an earlier answer can be, besides the number of a known wrong value.
+_RIGHT, _NONE = "right", ""
+# Every way to leave some earlier parts out is tried, up to this many parts.
+_MOST_EARLIER = 5
 
 
 class Known(Struct, omit_defaults=True):
-    # One whole number or fraction for each of the part's fields. Options count from 1.
-    value: list[str]
+    # A number for each field. Options count from 1, a tick is 1, and no tick is None.
+    value: list[float | None]
+    # The same for every entry that has this value.
+    id: str
     verdict: str
+    marks: float
     mistake: str | None = None
     # HTML.
     note: str = ""
-    # Holds only if the last earlier answer that was not right came from this mistake.
-    after: str | None = None
+    # Holds only if the earlier parts have these ids.
+    after: list[str] | None = None
+    # The ids that its mistake gives other parts. An answer that shows otherwise rules it out.
+    elsewhere: dict[str, str] = {}
     # Holds only for these very decimals, and not for those round them.
     spelled: bool = False
 
 
 class Lookup(Struct):
-    """What the script needs to mark one part. The first known answer that matches counts."""
+    """What the script needs to mark one part. The first known answer that holds counts."""
 
-    type: str
-    # How many numbers make an answer (0 for any), and how far a decimal may be from each.
-    size: int
-    margin: str
-    percent: bool
+    style: str
     marks: float
+    # See `AnswerType.outline`.
+    compare: dict[str, Any]
+    # The marks that each entry of an unknown answer gains if right and loses if wrong.
+    by_entry: tuple[float, float]
+    # Whether those can come to less than nothing, and otherwise what no gain at all earns.
+    can_lose: bool
+    if_wrong: float
+    # The earlier parts that this one is worked out from.
+    needs: list[str]
     known: list[Known]
 
 
-def _known(value: Any, verdict: Verdict, after: str | None = None, spelled: bool = False) -> Known:
-    numbers = [str(int(n) if isinstance(n, int) else approximate(exact(n))) for n in leaves(value)]
-    note = verdict.note and inline_html(verdict.note)
-    return Known(numbers, verdict.verdict, verdict.mistake, note, after, spelled)
-
-
 def _cut(value: Any, places: int) -> Any:
-    if isinstance(value, tuple):
-        return tuple(_cut(entry, places) for entry in value)
-    return Q(int(approximate(value) * 10**places), 10**places)
-
-
-def _reorderings(part: Part, key: Any) -> list[Any]:
-    if part.type == "points" and len(key) <= _MOST_REORDERED:
-        return list(permutations(key))[1:]
-    if part.type == "assignment" and max(len(part.options), *key) <= _MOST_REORDERED:
-        orders = list(permutations(range(1, max(len(part.options), *key) + 1)))[1:]
-        return [tuple(order[cluster - 1] for cluster in key) for order in orders]
-    return []
+    return each_number(lambda n: Q(int(approximate(n) * 10**places), 10**places), value)
 
 
 class Tables:
     """Makes the lookups of one problem's parts."""
 
-    def __init__(self, problem: Problem, bank: Bank) -> None:
-        self._problem, self._bank = problem, bank
+    def __init__(self, problem: Problem, bank: Bank, follow_through: bool) -> None:
+        self._problem, self._bank, self._follow_through = problem, bank, follow_through
         self._follower = Follower(problem, bank)
+        self._asked = [Asked(problem, part) for part in problem.parts]
 
-    def _verdict(self, part: Part, value: Any, earlier: dict[str, str] | None = None) -> Verdict:
-        answers = (earlier or {}) | {part.name: typed(part, value)}
-        return mark(self._problem, answers, self._bank)[part.name]
+    def _id(self, asked: Asked, value: Any) -> str:
+        if any(asked.type.alike(value, right) for right in asked.rights):
+            return _RIGHT
+        return str(next((n for n, (_, slip) in enumerate(asked.slips) if slip == value), "?"))
 
-    def _options(self) -> Iterator[Known]:
-        sentences = {mistake.name: mistake.sentence for mistake in self._problem.mistakes}
-        for number, option in enumerate(self._problem.options or (), 1):
-            wrong = Verdict("wrong", option.mistake, sentences.get(option.mistake or "", ""))
-            yield _known(number, Verdict("right") if option.right else wrong)
+    def _marks(self, asked: Asked, typed: str, verdict: Verdict) -> float:
+        return earned(self._problem, asked.part, typed, verdict, self._follow_through)
 
-    def _carried_on(self, part: Part) -> Iterator[Known]:
+    def _known(self, asked: Asked, value: Any, verdict: Verdict, **more: Any) -> Known:
+        entries = asked.entries(value)
+        numbers: list[float | None]
+        if asked.form.style == "tick":
+            numbers = [1 if tick else None for tick in entries]
+        elif asked.form.style == "pick":
+            names = [option.typed for option in asked.form.fields[0].options]
+            numbers = [names.index(entry) + 1 if entry in names else 0 for entry in entries]
+        else:
+            numbers = list(asked.type.measured(value))
+        elsewhere = {
+            other.part.name: id
+            for other in self._asked
+            for name, slip in other.slips
+            if name == verdict.mistake and other is not asked
+            if (id := self._id(other, slip)) != _RIGHT
+        }
+        typed = entries[0] if asked.is_lettered else asked.type.typed(value)
+        marks, note = self._marks(asked, typed, verdict), verdict.note and inline_html(verdict.note)
+        id = _RIGHT if verdict.verdict == "right" else self._id(asked, value)
+        return Known(
+            numbers, id, verdict.verdict, marks, verdict.mistake, note, None, elsewhere, **more
+        )
+
+    def _verdict(self, asked: Asked, typed: str, earlier: Mapping[str, str] = {}) -> Verdict:
+        name = asked.part.name
+        return mark(self._problem, {**earlier, name: typed}, self._bank)[name]
+
+    def _needs(self, asked: Asked) -> Iterator[str]:
+        for other in self._asked[: self._asked.index(asked)]:
+            wrong = [value for _, value in other.slips]
+            if other.type.takes_options:
+                wrong += [other.type.near(Rng(n), other.key, 20 + n) for n in range(3)]
+            tried = (self._follower.value(asked.part.name, {other.part.name: x}) for x in wrong)
+            if any(value not in (None, asked.key) for value in tried):
+                yield other.part.name
+
+    def _carried_on(self, asked: Asked, needs: list[str]) -> Iterator[Known]:
         """What follows from a declared mistake that has shown in an earlier part."""
-        before = self._problem.parts[: self._problem.parts.index(part)]
-        for mistake in self._problem.mistakes:
-            values = mistake.values
-            shown = [other for other in before if other.name in values and other.type != "text"]
-            if shown and part.name in values:
-                earlier = {p.name: typed(p, decode(p.type, values[p.name])) for p in shown}
-                value = decode(part.type, values[part.name])
-                if (verdict := self._verdict(part, value, earlier)).verdict == "follows":
-                    yield _known(value, verdict, after=mistake.name)
+        before, seen = self._asked[: self._asked.index(asked)], set()
+        for mistake in self._problem.mistakes if needs else ():
+            ways: list[list[tuple[str, Any]]] = []
+            for other in before:
+                value = dict(other.slips).get(mistake.name, other.key)
+                counts = not other.type.in_words
+                may_lack = len(before) <= _MOST_EARLIER or not counts
+                ways.append([(self._id(other, value), value)] * counts + [(_NONE, None)] * may_lack)
+            for way in product(*ways):
+                ids = tuple(id for id, _ in way)
+                if ids in seen or set(ids) <= {_RIGHT, _NONE}:
+                    continue
+                seen.add(ids)
+                own = [(x, value) for x, (id, value) in zip(before, way, strict=True) if id]
+                value = self._follower.value(asked.part.name, {x.part.name: v for x, v in own})
+                if value is not None and value != asked.key:
+                    earlier = {x.part.name: x.type.typed(v) for x, v in own}
+                    verdict = self._verdict(asked, asked.type.typed(value), earlier)
+                    if verdict.verdict in ("follows", "wrong"):
+                        known = self._known(asked, value, verdict)
+                        known.after = list(ids)
+                        yield known
 
-    def _near_misses(self, part: Part, key: Any) -> Iterator[Known]:
+    def _near_misses(self, asked: Asked) -> Iterator[Known]:
         """The decimals that rounding too early, too far or the wrong way gives."""
-        places = part.places or 0
-        ways = set(self._follower.rounded_ways(part, {}, key)) - {None, key}
+        key, places = asked.key, asked.part.places or 0
+        ways = set(self._follower.rounded_ways(asked.part, {}, key)) - {None, key}
         misses = {all_rounded(way, n) for way in ways for n in (places, places + 1)}
         misses |= {cut(key, n) for cut in (all_rounded, _cut) for n in range(places + 1)}
-        if part.type == "number" and all_rounded(key, places) != key:
+        if asked.type.is_scalar and all_rounded(key, places) != key:
             misses |= {all_rounded(key, places) + Q(n, 10**places) for n in (-2, -1, 1, 2)}
         for miss in sorted(misses - {key, all_rounded(key, places)}):
-            if (verdict := self._verdict(part, miss)).note and verdict.verdict != "unreadable":
-                yield _known(miss, verdict, spelled=True)
+            verdict = self._verdict(asked, asked.type.joined(each_number(in_full, miss)))
+            if verdict.note and verdict.verdict != "unreadable":
+                yield self._known(asked, miss, verdict, spelled=True)
 
-    def _values(self, part: Part, key: Any) -> Iterator[Known]:
-        for right in (key, *(decode(part.type, other) for other in part.also)):
-            yield _known(right, Verdict("right"))
-        yield from self._carried_on(part)
-        if part.type in EXACT_TYPES:
-            yield from self._near_misses(part, key)
-        for mistake in self._problem.mistakes:
-            if part.name in mistake.values:
-                value = decode(part.type, mistake.values[part.name])
-                yield _known(value, Verdict("wrong", mistake.name, mistake.sentence))
-        for value in _reorderings(part, key):
-            if (verdict := self._verdict(part, value)).verdict == "wrong" and not verdict.mistake:
-                yield _known(value, verdict)
+    def _values(self, asked: Asked, needs: list[str]) -> Iterator[Known]:
+        if asked.is_lettered:
+            for letter, option in zip(LETTERS, self._problem.options or (), strict=False):
+                yield self._known(
+                    asked, asked.type.decode(option.value), self._verdict(asked, letter)
+                )
+            return
+        for right in asked.rights:
+            yield self._known(asked, right, Verdict("right"))
+        yield from self._carried_on(asked, needs)
+        if asked.type.is_exact:
+            yield from self._near_misses(asked)
+        for name, value in asked.slips:
+            if verdict := named(self._problem, asked, {asked.part.name: [name]}):
+                yield self._known(asked, value, verdict)
+        for value in asked.type.rearranged(asked.key):
+            if (verdict := self._verdict(asked, asked.type.typed(value))).note:
+                yield self._known(asked, value, verdict)
 
-    def lookup(self, part: Part) -> Lookup:
-        """For any part but one that is answered in words."""
-        if self._problem.options:
-            return Lookup("choice", 1, "0", False, part.marks, list(self._options()))
-        key = decode(part.type, self._problem.answers[part.name])
-        margin = intervals.margin(ZERO, part.places or 0) if part.type in EXACT_TYPES else ZERO
-        size = 0 if part.open_ended else len(leaves(key))
-        known = list(self._values(part, key))
-        return Lookup(part.type, size, str(margin), part.probability, part.marks, known)
+    def _lookup(self, asked: Asked) -> Lookup:
+        part, type = asked.part, asked.type
+        if type.in_words:
+            # The student ticks that they had the main points.
+            right = Known([1], _RIGHT, "right", part.marks)
+            return Lookup("words", part.marks, {}, (0, 0), False, 0, [], [right])
+        needs = list(self._needs(asked))
+        has_shares = type.has_entries and not asked.is_lettered
+        gain = part.marks * (has_shares and (part.entry_marks or type.shares_marks))
+        loss = gain * (part.penalty if type.shares_marks else asked.form.style == "tick")
+        return Lookup(
+            asked.form.style,
+            part.marks,
+            {} if asked.is_lettered else type.outline(),
+            (gain, loss),
+            type.shares_marks,
+            self._marks(asked, "", Verdict("wrong")),
+            needs,
+            list(self._values(asked, needs)),
+        )
+
+    def lookups(self) -> dict[str, Lookup]:
+        return {asked.part.name: self._lookup(asked) for asked in self._asked}
