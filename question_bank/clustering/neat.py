@@ -32,6 +32,9 @@ class Shape(kit.Shape, frozen=True):
 
     def fixing(self, wanted: Mapping[str, Any]) -> Self:
         shape = super().fixing(wanted)
+        if shape.rounds > max(3, self.rounds) and "points" not in wanted:
+            # A few points hardly ever keep a run going for so long.
+            shape = structs.replace(shape, points=max(shape.points, 2 * shape.rounds + 1))
         # Clusters of other sizes may have no halves or thirds, but any can have whole means.
         resized = (shape.points, shape.k) != (self.points, self.k) and "numbers" not in wanted
         return structs.replace(shape, numbers="whole") if resized else shape
@@ -137,6 +140,14 @@ def blobs(rng: kit.Rng, shape: Shape, low: int = 1) -> list[list[Point]]:
     sizes = kit.cluster_sizes(rng, shape.points, shape.k)
     groups = kit.blobs(rng, sizes, shape.dimensions, low)
     return [list(kit.placed(group, shape.setting)) for group in groups]
+
+
+def strung(rng: kit.Rng, shape: Shape) -> tuple[Point, ...]:
+    """Points in a long cloud. Off a line, blobs are nearly always found within two rounds."""
+    cloud = kit.scattered(rng, shape.points, shape.dimensions, 1, 8)
+    return kit.placed(
+        ((x + rng.integer(0, 2 * shape.points), *rest) for x, *rest in cloud), shape.setting
+    )
 
 
 def _group(rng: kit.Rng, middle: int, size: int, reach: int) -> list[Point]:

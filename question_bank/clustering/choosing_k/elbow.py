@@ -52,7 +52,7 @@ def _corner_blobs(rng: kit.Rng, k: int) -> list[Point]:
 
 
 class Elbow(base.Kind[Given]):
-    proposals = neat.PROPOSALS
+    most_proposals = neat.PROPOSALS
     headline = "elbow"
     # k is the largest in the table. The elbow itself differs from one version to the next.
     shapes = {

@@ -96,7 +96,7 @@ class Silhouette(base.Kind[Given]):
         self.given.check(most_points(self.given.has_roots()))
         if not self.given.assignment:
             raise kit.InputError(
-                "The input 'assignment' is missing. Give each point's cluster, such as \"1, 1, 2\".",
+                "The input 'assignment' is missing. Give each point's cluster, as in \"1, 1, 2\".",
                 "assignment",
             )
         if len(set(self.given.assignment)) < 2:

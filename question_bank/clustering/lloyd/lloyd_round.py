@@ -34,7 +34,7 @@ def _believable(chain: "LloydRound") -> tuple[int, int]:
 
 
 class LloydRound(base.Kind[Given]):
-    proposals = neat.PROPOSALS
+    most_proposals = neat.PROPOSALS
     headline = "objective"
     shapes = {
         "easy": [
@@ -56,9 +56,13 @@ class LloydRound(base.Kind[Given]):
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
         low = -4 if shape.k + shape.dimensions > 4 and not shape.setting else 1
-        points = neat.mixed(rng, neat.blobs(rng, shape, low))
-        for _ in range(neat.TRIES):
+        groups = neat.blobs(rng, shape, low)
+        points = neat.mixed(rng, groups)
+        for attempt in range(neat.TRIES):
             start = kit.among(rng, points, shape.k)
+            if attempt > 5 and all(groups):
+                # With many clusters, a start from anywhere seldom gives each its share.
+                start = tuple(sorted(kit.among(rng, group, 1)[0] for group in groups))
             clusters = members(lloyd.assign(points, start).assignment, shape.k)
             if _are_shared(clusters, shape) and _are_apart(start):
                 break

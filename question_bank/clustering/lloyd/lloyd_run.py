@@ -15,7 +15,7 @@ class Given(RunGiven):
 
 
 class LloydRun(MeansRun[Given]):
-    proposals = neat.PROPOSALS
+    most_proposals = neat.PROPOSALS
     shapes = {
         "easy": [
             *base.told(Shape(points=6, dimensions=1, k=2, rounds=1), "ages"),
@@ -44,7 +44,7 @@ class LloydRun(MeansRun[Given]):
             points = neat.mixed(rng, [points])
             return Given(points, tuple(start), (), shape.ties, setting=shape.setting)
         for _ in range(neat.TRIES):
-            groups = neat.blobs(rng, shape)
+            groups = neat.blobs(rng, shape) if shape.rounds < 3 else [list(neat.strung(rng, shape))]
             points = neat.mixed(rng, groups)
             places, assignment = _start(rng, shape, points, groups)
             run = lloyd.run(points, [points[i] for i in places], assignment)
@@ -73,5 +73,7 @@ def _start(
     else:
         # Two centres in one group make a start that is poor enough to need more rounds.
         crowded = rng.sample(rng.choice(groups), 2)
+        if shape.rounds > 2:
+            crowded = sorted(points, reverse=rng.chance(0.5))[: shape.k]
         centres = list(dict.fromkeys(crowded + rng.shuffled(points)))[: shape.k]
     return [points.index(centre) for centre in centres], ()

@@ -17,7 +17,7 @@ def _boundary_names(chain: "MidpointRun") -> list[kit.Label]:
 
 
 class MidpointRun(MeansRun[RunGiven]):
-    proposals = neat.PROPOSALS
+    most_proposals = neat.PROPOSALS
     shapes = {
         "easy": [
             *base.told(Shape(points=7, dimensions=1, k=2, rounds=2, variant="sorted"), "ages"),

@@ -24,7 +24,7 @@ def _distance_names(chain: "NearestCentre") -> list[kit.Label]:
 
 
 class NearestCentre(base.Kind[Given]):
-    proposals = neat.PROPOSALS
+    most_proposals = neat.PROPOSALS
     headline = "cluster"
     shapes = {
         "easy": base.told(Shape(dimensions=2, k=2), "height-weight", "leaves"),

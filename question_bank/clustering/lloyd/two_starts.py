@@ -55,7 +55,7 @@ def _two_starts(
 
 
 class TwoStarts(base.Kind[Given]):
-    proposals = neat.PROPOSALS
+    most_proposals = neat.PROPOSALS
     headline = "gap"
     # `rounds` is for the longer run; the other takes one.
     shapes = {
@@ -83,6 +83,8 @@ class TwoStarts(base.Kind[Given]):
             blobs = min(shape.k + 1, shape.points)
             small = kit.clustered(rng, shape.points, shape.dimensions, blobs, 1)
             points = kit.placed(sorted(small) if shape.dimensions == 1 else small, shape.setting)
+            if shape.rounds > 2 and shape.dimensions > 1:
+                points = neat.strung(rng, shape)
             if not (found := _two_starts(rng, shape, points, alike)):
                 continue
             met = [stage for _, run in found for stage in (run[-1:] if shape.is_long else run)]

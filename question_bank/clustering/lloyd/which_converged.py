@@ -90,7 +90,7 @@ def _seems_settled(partition: Partition) -> bool:
 
 
 class WhichConverged(base.Kind[Given]):
-    proposals = neat.PROPOSALS
+    most_proposals = neat.PROPOSALS
     headline = "converged"
     candidates = 1
     shapes = {

@@ -74,7 +74,7 @@ class Distances(base.Kind[Given]):
             )
         if weights and (min(weights) < 0 or not any(weights)):
             raise kit.InputError(
-                f"In weights: {min(weights)} is too small. Use 0 or more, and at least one above 0.",
+                f"In weights: {min(weights)} is too small. Use 0 or more, and some above 0.",
                 "weights",
             )
 

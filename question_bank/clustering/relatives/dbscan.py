@@ -53,7 +53,7 @@ def _patches(rng: kit.Rng, count: int, dimensions: int, radius: int, k: int) -> 
 
 
 class Dbscan(base.Kind[Given]):
-    proposals = neat.PROPOSALS
+    most_proposals = neat.PROPOSALS
     headline = "core_points"
     candidates = 1
     shapes = {

@@ -35,7 +35,7 @@ class Given(PairedGiven, kw_only=True):
 
 
 class Hierarchical(base.Kind[Given]):
-    proposals = neat.PROPOSALS
+    most_proposals = neat.PROPOSALS
     headline = "largest_jump"
     shapes = {
         "easy": base.told(Shape(points=5, dimensions=1, variant="single"), "commute", "exam-marks"),
