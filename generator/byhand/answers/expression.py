@@ -5,8 +5,6 @@ from decimal import Context, Decimal, DecimalException, DivisionByZero, InvalidO
 from functools import cached_property, lru_cache, reduce
 from typing import Any
 
-import sympy
-
 from byhand import limits
 from byhand.answers.base import Answer, AnswerType, Bounds, Chance, either_way
 from byhand.answers.fields import Form, rows_of
@@ -32,6 +30,12 @@ _PLAIN = [Q(3, 5), Q(3, 4), Q(1, 5), Q(4, 5)]
 Place = tuple[tuple[str, Q], ...]
 
 
+def _symbol(name: str) -> Exact:
+    import sympy
+
+    return sympy.Symbol(name)
+
+
 def _within(variable: Variable, share: Q) -> Q:
     low, high = (None if end is None else read_stored(end) for end in (variable.low, variable.high))
     if low is not None and high is not None:
@@ -49,7 +53,7 @@ def _worked(node: Any, at: Mapping[str, Q]) -> Decimal:
     if node.is_Add or node.is_Mul or node.is_Pow:
         how = _DIGITS.add if node.is_Add else _DIGITS.multiply if node.is_Mul else _DIGITS.power
         return reduce(how, operands)
-    return {sympy.exp: _DIGITS.exp, sympy.log: _DIGITS.ln}[node.func](*operands)
+    return {"exp": _DIGITS.exp, "log": _DIGITS.ln}[node.func.__name__](*operands)
 
 
 @lru_cache(maxsize=512)
@@ -86,7 +90,7 @@ class Expression(AnswerType):
 
     def _parsed(self, text: str, room: int) -> Exact:
         names = (variable.name for variable in self.part.symbols)
-        return evaluate(text, room, {tidied(name).lower(): sympy.Symbol(name) for name in names})
+        return evaluate(text, room, {tidied(name).lower(): _symbol(name) for name in names})
 
     def decode(self, stored: Value) -> Any:
         return self._parsed(tidied(str(stored)), len(str(stored)))
@@ -166,7 +170,7 @@ class Expression(AnswerType):
     def gaps(self, key: Any) -> Form | None:
         if not (place := self._plain_place(key)) or self.gap_places(key) > limits.PLACES:
             return None
-        at = listed(f"${tex(sympy.Symbol(name))}={tex(number)}$" for name, number in place)
+        at = listed(f"${tex(_symbol(name))}={tex(number)}$" for name, number in place)
         return Form(rows_of([None], "number"), f"Enter the value of your expression at {at}.")
 
     def in_gaps(self, value: Any, key: Any) -> tuple[Any, ...]:
@@ -186,7 +190,7 @@ class Expression(AnswerType):
     def near(self, rng: Chance, value: Any, attempt: int) -> Any:
         """With one of its whole numbers changed, if it has any to speak of."""
         tree, step = symbolic(value), either_way(rng, 3)
-        if not (numbers := sorted(n for n in tree.atoms(sympy.Integer) if abs(n) > 1)):
+        if not (numbers := sorted(n for n in tree.atoms() if n.is_Integer and abs(n) > 1)):
             return exact(tree * (step + 4) if attempt % 2 else tree + step)
         number = numbers[rng.integer(0, len(numbers) - 1)]
         changed = number + step

@@ -6,7 +6,6 @@ from math import lcm
 from typing import Any
 
 import sympy
-from sympy.printing.latex import LatexPrinter
 
 from byhand import limits
 from byhand.maths.exact import LISTS, Exact, Q, approximate, exact, leaves, rounded, terms
@@ -70,7 +69,7 @@ def plain(value: Exact, fraction: bool = False) -> str:
 def _number(value: Exact, fraction: bool) -> str:
     value = exact(value)
     if not isinstance(value, Q):
-        return str(_Printer().doprint(value)) if value.free_symbols else _symbolic(value)
+        return _formula(value) if value.free_symbols else _symbolic(value)
     if is_decimal(value, fraction):
         return plain(value)
     return "-" * (value < 0) + rf"\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
@@ -103,22 +102,13 @@ def _rank(factor: Exact) -> tuple[int, Q]:
 def _factor(factor: Exact) -> str:
     if isinstance(factor, sympy.exp):
         return f"e^{{{factor.exp}}}"
-    return str(_Printer().doprint(factor))
+    return _formula(factor)
 
 
-class _Printer(LatexPrinter):  # type: ignore[misc]
-    """sympy's TeX, with logarithms and sums as a person writes them."""
+def _formula(value: Exact) -> str:
+    from byhand.writing.formulas import Printer
 
-    def _print_log(self, log: Exact, exp: str | None = None) -> str:
-        inside = self._print(log.args[0])
-        is_bare = log.args[0].is_Integer or log.args[0].is_Symbol or log.args[0] is sympy.pi
-        text = rf"\ln {inside}" if is_bare else rf"\ln{bracketed(inside)}"
-        return text if exp is None else f"{bracketed(text)}^{{{exp}}}"
-
-    def _as_ordered_terms(self, total: Exact, order: str | None = None) -> list[Exact]:
-        ordered: list[Exact] = super()._as_ordered_terms(total, order)
-        lead = next((i for i, x in enumerate(ordered) if not x.could_extract_minus_sign()), 0)
-        return [ordered.pop(lead), *ordered]
+    return str(Printer().doprint(value))
 
 
 def common_root(vector: Any) -> tuple[tuple[Q, ...], int] | None:

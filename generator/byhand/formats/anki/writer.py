@@ -9,6 +9,7 @@ from contextlib import closing
 from functools import lru_cache, partial
 from itertools import chain, count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 from zlib import crc32
 
@@ -43,17 +44,19 @@ def _pages(templates: Path | None, folder: Path) -> Pages:
 
 def _batch(
     templates: Path | None, folder: Path, run: Run, versions: Sequence[Version]
-) -> list[tuple[list[str], dict[str, str]]]:
-    """Each version's fields, and its pictures by name."""
+) -> list[tuple[str, list[str], list[str], dict[str, str]]]:
+    """Each version's code, tags and fields, and its pictures by name."""
     render = _pages(templates, folder).render
     notes = []
     for version in versions:
-        problem = version.problem
-        names = {**run._asdict(), "problem": problem, "code": problem_code(problem)[:8]}
+        code = problem_code(problem := version.problem)
+        names = {**run._asdict(), "problem": problem, "code": code[:8]}
         fields = [render("fields.html", field=field, **names).strip() for field in _FIELDS]
         figures = figures_in("".join(fields), problem, "svg")
         drawn = {name: svg.svg(figure) for name, figure in figures.items()}
-        notes.append(([_COMMAND.sub("&#91;", field) for field in fields], drawn))
+        groups = filter(None, (f"{problem.topic}::{problem.kind}", problem.level))
+        tags = ["byhand::" + "_".join(name.split()) for name in groups]
+        notes.append((code, tags, [_COMMAND.sub("&#91;", field) for field in fields], drawn))
     return notes
 
 
@@ -73,35 +76,29 @@ def _deck(title: str) -> genanki.Deck:
     return genanki.Deck(2**30 + crc32(name.encode()) % 2**30, name)
 
 
-def _collection(deck: genanki.Deck) -> bytes:
-    """Made in memory: genanki's own writer leaves a copy among the temporary files."""
-    # Anki updates a note only from a later one, so this cannot be a fixed time.
-    now = time.time()
-    with closing(sqlite3.connect(":memory:")) as database:
-        genanki.Package(deck).write_to_db(database.cursor(), now, count(int(now * 1000)))
-        database.commit()
-        return database.serialize()
-
-
 def write(record: Record, folder: Path, layout: Layout) -> None:
     # One of each question in turn, which is the order in which Anki shows new cards.
     versions = sorted(chain(*by_question(record)), key=lambda version: version.number)
-    notes = chain.from_iterable(
-        in_batches(
-            partial(_batch, layout.templates, folder, Run.of(record)), versions, "Writing cards"
-        )
-    )
+    work = partial(_batch, layout.templates, folder, Run.of(record))
+    notes = chain.from_iterable(in_batches(work, versions, "Writing cards"))
     model, deck = _model(_pages(layout.templates, folder)), _deck(record.settings.title)
-    media: dict[str, str] = {}
-    for due, (version, (fields, drawn)) in enumerate(zip(versions, notes, strict=True)):
-        problem = version.problem
-        names = filter(None, (f"{problem.topic}::{problem.kind}", problem.level))
-        tags = ["byhand::" + "_".join(name.split()) for name in names]
-        guid = genanki.guid_for("byhand", problem_code(problem))
-        deck.add_note(genanki.Note(model, fields, tags=tags, guid=guid, due=due))
-        media |= drawn
-    with ZipFile(folder / "anki.apkg", "w") as archive:
-        add_file(archive, "collection.anki2", _collection(deck))
+    deck.add_model(model)
+    # Anki updates a note only from a later one, so this cannot be a fixed time.
+    now, media = time.time(), dict[str, None]()
+    ids = count(int(now * 1000))
+    # genanki's own writer holds every note, and leaves a copy among the temporary files.
+    with ZipFile(folder / "anki.apkg", "w") as archive, TemporaryDirectory(dir=folder) as scratch:
+        collection = Path(scratch) / "collection.anki2"
+        with closing(sqlite3.connect(collection)) as database, database:
+            cursor = database.execute("PRAGMA synchronous = OFF")
+            genanki.Package(deck).write_to_db(cursor, now, ids)
+            for due, (code, tags, fields, drawn) in enumerate(notes):
+                guid = genanki.guid_for("byhand", code)
+                note = genanki.Note(model, fields, tags=tags, guid=guid, due=due)
+                note.write_to_db(cursor, now, deck.deck_id, ids)
+                for name in [name for name in drawn if name not in media]:
+                    add_file(archive, str(len(media)), drawn[name])
+                    media[name] = None
         add_file(archive, "media", json.dumps(dict(enumerate(media))))
-        for number, picture in enumerate(media.values()):
-            add_file(archive, str(number), picture)
+        with collection.open("rb") as file:
+            add_file(archive, collection.name, file)

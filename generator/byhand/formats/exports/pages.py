@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from html import escape
+from os import SEEK_END
 from shutil import copyfileobj
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
@@ -64,7 +65,7 @@ def add_file(archive: ZipFile, name: str, content: str | bytes | IO[bytes]) -> N
     if isinstance(content, str | bytes):
         archive.writestr(entry, content)
         return
-    entry.file_size = content.tell()
+    entry.file_size = content.seek(0, SEEK_END)
     content.seek(0)
     with archive.open(entry, "w") as file:
         copyfileobj(content, file)

@@ -48,6 +48,7 @@ def _escaped(html: str) -> str:
     return html.translate(_IN_A_GAP) + " " * html.endswith("\\")
 
 
+@lru_cache(maxsize=16_384)
 def _alternative(html: str, share: float, feedback: str = "") -> str:
     """Older versions of Moodle take only whole percentages."""
     is_plain = not share and not html.startswith(("=", "%"))
