@@ -60,7 +60,7 @@ class BestSplit(base.Kind[Given]):
         if not (neat.are_distinct(self.given.points) and kit.tidy(self.centres, _finest(shape))):
             return False
         # With nothing to rule out, the list is short already, and as long in every version.
-        most = max(3, 2 * shape.k - 2) if self.rivals.apart else 7
+        most = max(3, 2 * shape.k - 3) if self.rivals.apart else 7
         if len(self.optima) > 1 or not 2 <= len(self.rivals.splits) <= most:
             return False
         # `numbers` is about the hardest of the means that are compared.
