@@ -16,7 +16,7 @@ from byhand.record.run import Paper, Record
 
 _MATH = "".join(symbol.text for symbol in tex_symbols.SYMBOLS.values())
 # Runs of characters that the fonts inside Typst are not known to have.
-_UNUSUAL = re.compile(rf"[^\x00-\u017fА-яЁё–—‘’“”€{re.escape(_MATH)}]+")
+_UNUSUAL = re.compile(rf"[^\x00-\u017fА-яЁё–—‘’“”€\u202fℎ𝐀-𝑔𝑖-𝒛𝛂-𝜛𝜶-𝝎{re.escape(_MATH)}]+")
 # Typst's own text font has Devanagari letters but does not join them, so others go before it.
 _DEVANAGARI = re.compile("[\u0900-\u097f]")
 _DEVANAGARI_FONTS = (

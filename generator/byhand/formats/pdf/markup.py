@@ -8,6 +8,7 @@ from byhand.formats.pages.columns import GUTTER, Band
 from byhand.formats.pages.markup import Markup, Place, Run
 from byhand.formats.pages.widths import matrix_rows
 from byhand.formats.pdf.flat import flat
+from byhand.formats.pdf.lettering import lifted
 from byhand.formats.tex.parser import Row, is_tall
 from byhand.formats.tex.spelling import typst
 from byhand.record.figure import Figure
@@ -43,15 +44,16 @@ class TypstMarkup(Markup):
     MAY_BREAK = "#box[]"
     NEW_LINE = " \\ "
 
-    def __init__(self, paper: str, flattens: bool) -> None:
+    def __init__(self, paper: str, is_plain: bool) -> None:
+        """`is_plain` takes short cuts that a user's style for equations or figures would miss."""
         super().__init__(paper)
-        self._flattens = flattens
+        self._is_plain = is_plain
 
     def escaped(self, text: str) -> str:
         return typst_text(text)
 
     def formula(self, runs: Sequence[Run], place: Place) -> str:
-        if self._flattens and not place.emphasis and all(run.scale == 1 for run in runs):
+        if self._is_plain and not place.emphasis and all(run.scale == 1 for run in runs):
             texts = [flat(run.row) for run in runs]
             if all(texts):
                 return " ".join(filter(None, texts))
@@ -73,11 +75,18 @@ class TypstMarkup(Markup):
         return f"$ {body} $"
 
     def picture(self, figure: Figure, centimetres: float) -> str:
-        picture = f"picture({typst_string(svg.svg(figure))}, {typst_string(figure.alt)})"
-        return f"#{{ set image(width: {centimetres}cm); {picture} }}"
+        drawn, alt = svg.svg(figure), typst_string(figure.alt)
+        if not self._is_plain or figure.picture:
+            return (
+                f"#{{ set image(width: {centimetres}cm); picture({typst_string(drawn)}, {alt}) }}"
+            )
+        drawn, texts = lifted(drawn, centimetres)
+        return f"#lettered({centimetres}cm, {typst_string(drawn)}, {alt}, {texts})"
 
     def grid(self, rows: list[list[list[str]]], band: Band) -> str:
-        widths = [f"{width + GUTTER:.2f}em" if band.wraps else "auto" for width in band.widths]
+        widths = [f"{width + GUTTER:.2f}em" for width in band.widths]
+        if not (band.wraps or self._is_plain):
+            widths = ["auto"] * len(widths)
         header, *body = (
             "".join([f"[{self.NEW_LINE.join(cell)}], " for cell in row]) for row in rows
         )

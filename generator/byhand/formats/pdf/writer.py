@@ -67,8 +67,7 @@ class _Setter:
 
     @cached_property
     def _layout(self) -> tuple[Pages, TypstMarkup]:
-        # A user's style may give equations a font of their own.
-        markup = TypstMarkup(self._record.settings.paper, flattens=not self._templates)
+        markup = TypstMarkup(self._record.settings.paper, is_plain=not self._templates)
         filters = markup.filters() | {"string": lambda text: typst_string(one_line(text))}
         names = {"fonts": TEXT_FONTS, "answer_sheet": self._answer_sheet, **self._names}
         return Pages("typst/{}.typ.j2", Layout(templates=self._templates), filters, **names), markup
