@@ -1,6 +1,6 @@
 """What the kinds in words have in common."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
@@ -53,6 +53,12 @@ class Concept(kit.Kind[G]):
     folders: ClassVar[tuple[str, ...]] = ("statements",)
     # The fewest items that a drawn question can have.
     fewest: ClassVar[int] = 1
+
+    @classmethod
+    def statement_ids(cls, variant: str | None = None) -> Collection[str]:
+        if variant is None:
+            return cls.library.every(*cls.folders)
+        return {item.id for folder in cls.folders for item in cls.library.scope(folder, variant)}
 
     @classmethod
     def adding(cls, files: Mapping[Path, str]) -> type[Self]:

@@ -1,6 +1,6 @@
 """What a kind is: a chain of steps over some givens, and the mistakes that break a link of it."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
@@ -62,6 +62,11 @@ class Kind(Generic[G]):
     def adding(cls, files: Mapping[Path, str]) -> type[Self]:
         """With the text of users' files, from the folders that its front matter `reads`."""
         return cls
+
+    @classmethod
+    def statement_ids(cls, variant: str | None = None) -> Collection[str]:
+        """What the input `statements` may hold in this variant; with None, in any."""
+        return ()
 
     @classmethod
     def draw(cls, rng: Rng, shape: Any) -> G:

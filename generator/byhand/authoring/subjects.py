@@ -29,6 +29,10 @@ class Subject(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     title: str
     order: int
     topics: tuple[str, ...]
+    # Of the topics whose names do not serve as titles.
+    titles: dict[str, str] = {}
+    # The kind that the page for homework opens with.
+    homework: str = ""
     mixed: tuple[str, ...] = ()
     conventions: dict[str, Convention] = {}
 

@@ -41,7 +41,7 @@ def _needed_formulas(problem: Problem) -> list[str]:
     asked, steps = {part.name for part in problem.parts}, problem.working
     last = max((i for i, step in enumerate(steps) if asked & {*step.parts}), default=len(steps))
     in_words = all(part.worded or part.key_points for part in problem.chain)
-    is_numeric = any(part.places for part in problem.parts) or (
+    is_numeric = any(part.places for part in problem.chain) or (
         _has_numbers(problem.given) and not in_words
     )
     texts = (step.text for step in steps[: last + 1]) if is_numeric else ()
