@@ -150,7 +150,8 @@ def drawing(figure: Figure, extent: Extent | None = None) -> Drawing:
 
 
 def svg(figure: Figure, extent: Extent | None = None) -> str:
-    return drawing(figure, extent).svg
+    # The cache would keep `extent=None` apart from no extent.
+    return (drawing(figure, extent) if extent else drawing(figure)).svg
 
 
 def file_name(figure: Figure, suffix: str) -> str:
