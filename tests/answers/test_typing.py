@@ -206,7 +206,7 @@ CASES = {
         "p^3(1-p)^7 ¦ p³(1−p)⁷ ¦ L(p) = (1-p)^7 * p^3 ¦ -p^3(p-1)^7 ¦ exp(3 ln p + 7 ln(1-p)) ¦ "
         r"p^{3}\left(1-p\right)^{7} ¦ (p-p^2)^3 (1-p)^4 ¦ P*P*P*(1-P)**7",
         "p^7(1-p)^3 ¦ 120p^3(1-p)^7 ¦ 0 ¦ 0.0022 ¦ ln(-p) ¦ p^3(1-p)^7 + 1e-12 ¦ p^(p^-300)",
-        "p^3 q^7 ¦ p^3(1-p ¦ 1/2p ¦ (2p)^999999999 ¦ p = 0.3 ¦ __import__('os') ¦ p! ¦ 1/(p-p)",
+        "p^3 q^7 ¦ p^3(1-p ¦ 1/2p ¦ (2p)^999999999 ¦ p = 0.3 ¦ __import__('os') ¦ p! ¦ 1/(p-p) ¦ (p^1e300)^ln(2) ¦ 0^1e600",
     ),
     "in Greek": (
         problem_of(
@@ -302,7 +302,7 @@ def test_a_form_filled_with_the_key_is_right_and_with_a_field_cleared_is_not(cas
 
 
 @pytest.mark.parametrize(
-    "number", ["sqrt(2)*exp(-1/2)/(2*sqrt(pi))", "3*log(2) - log(3)/2", "1/log(6)", "pi**2/4 - E",
+    "number", ["sqrt(2)*exp(-1/2)/(2*sqrt(pi))", "3*log(2) - log(3)/2", "5/log(6)", "pi**2/4 - E",
                "sqrt(2 + sqrt(3))", "2**(1/3)", "log(2)**2", "log(2*pi)/2", "exp(-1)/(1 + exp(-1))"]
 )  # fmt: skip
 def test_numbers_with_pi_roots_and_logs_print_store_and_read_back(number):
@@ -311,3 +311,9 @@ def test_numbers_with_pi_roots_and_logs_print_store_and_read_back(number):
     assert asked.key == sympy.sympify(number) == asked.type.decode(encode(asked.key))
     for text in (part.typed, part.shown, f"{float(asked.key):.2f}"):
         assert mark(problem, {"it": text})["it"].verdict == "right", text
+
+
+def test_a_long_likelihood_is_told_from_its_neighbour():
+    problem = problem_of("expression", "p**9000*(1 - p)**21000", symbols=(Variable("p", "0", "1"),))
+    texts = ("(1-p)^21000 p^9000", "(1-p)^21001 p^9000", "0")
+    assert [mark(problem, {"it": x})["it"].verdict for x in texts] == ["right", "wrong", "wrong"]

@@ -13,6 +13,8 @@ from byhand.record.problem import Label, Part, Value
 # The least and the greatest value that is worth offering as an option.
 Bounds: TypeAlias = tuple[int | None, int | None]
 
+UsualItems: TypeAlias = Literal["", "points", "rows"]
+
 _SPARE_LENGTH = 1_000
 _RAISED_POINT = re.compile(r"(?<![\w./^)·])\d+[·⋅∙]\d+(?![^\s,;)\]%])")
 # A value this many times the right one is not worked on: it could make a power of e explode.
@@ -67,7 +69,7 @@ class AnswerType:
     # It can be asked as multiple choice: it is not a choice already, nor too open for one.
     takes_options: ClassVar[bool] = True
     # What its items are where a kind names none, and whether its options are then the clusters.
-    usual_items: ClassVar[Literal["", "points", "rows"]] = ""
+    usual_items: ClassVar[UsualItems] = ""
     picks_clusters: ClassVar[bool] = False
 
     def __init__(self, part: Part) -> None:

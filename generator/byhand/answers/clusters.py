@@ -149,7 +149,8 @@ class Assignment(AnswerType):
         count, compare = max(len(self.part.options), *value), super().right_entries
         if answer.numbered or count > _MOST_RENUMBERED:
             return compare(answer, value)
-        return max((compare(answer, other) for other in _numberings(value, count)), key=sum)
+        ways = (compare(answer, other) for other in _numberings(value, count))
+        return max(ways, key=lambda entries: entries.count(True))
 
     def remark(self, answer: Answer, key: Any) -> str:
         if renumbered(answer.value) == renumbered(key):

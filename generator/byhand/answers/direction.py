@@ -36,7 +36,7 @@ def _near(value: Sequence[Exact]) -> Vector:
     return tuple([approximate(number) for number in value])
 
 
-def _times(factor: Exact, vector: Sequence[Exact]) -> Any:
+def _times(factor: Exact, vector: Sequence[Exact]) -> Vector:
     return tuple([exact(factor * number) for number in vector])
 
 

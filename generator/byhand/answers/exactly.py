@@ -174,7 +174,7 @@ class Exactly(AnswerType):
         """`entry` is all or part of `value`."""
         if not rounding or (is_decimal(entry, self.part.probability) and not self.part.rough):
             return self._written(entry)
-        places = places_for(entry, self.places or 2)
+        places = self.places if self.part.rough else places_for(entry, self.places or 2)
         ends_in_time = all(rounded(number, places) == number for number in leaves(entry))
         if ends_in_time and not self.part.rough:
             return equals(self._written(entry), self._written(each_number(tex, entry)))

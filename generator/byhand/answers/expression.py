@@ -1,7 +1,15 @@
 """An expression in named symbols."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from decimal import Context, Decimal, DecimalException, DivisionByZero, InvalidOperation, Overflow
+from decimal import (
+    Context,
+    Decimal,
+    DecimalException,
+    DivisionByZero,
+    InvalidOperation,
+    Overflow,
+    Underflow,
+)
 from functools import cached_property, lru_cache, reduce
 from typing import Any
 
@@ -17,9 +25,7 @@ from byhand.record.problem import Part, Value, Variable
 from byhand.writing.numbers import places_for, plain, tex
 from byhand.writing.phrases import equals, listed
 
-_DIGITS = Context(
-    prec=55, Emin=-99_999, Emax=99_999, traps=[DivisionByZero, InvalidOperation, Overflow]
-)
+_DIGITS = Context(prec=55, traps=[DivisionByZero, InvalidOperation, Overflow, Underflow])
 _SAME = Decimal("1e-25")
 _CLOSE = Decimal("0.01")
 # Shares of the way through a domain, where no two expressions that people write meet by chance.
@@ -37,12 +43,11 @@ def _symbol(name: str) -> Exact:
 
 
 def _within(variable: Variable, share: Q) -> Q:
-    low, high = (None if end is None else read_stored(end) for end in (variable.low, variable.high))
-    if low is not None and high is not None:
-        return Q(low + share * (high - low))
-    if low is None and high is None:
-        return 10 * share - 5
-    return Q(high - share / (1 - share) if low is None else low + share / (1 - share))
+    low, high = (end and read_stored(end) for end in (variable.low, variable.high))
+    odds = share / (1 - share)
+    if low is None:
+        return 10 * share - 5 if high is None else Q(high) - odds
+    return Q(low) + (odds if high is None else share * (Q(high) - Q(low)))
 
 
 def _worked(node: Any, at: Mapping[str, Q]) -> Decimal:
@@ -67,7 +72,14 @@ def value_at(expression: Exact, place: Place) -> Decimal | None:
 
 
 def _agree(a: Decimal | None, b: Decimal | None, within: Decimal = _SAME) -> bool:
-    return a is not None and b is not None and abs(a - b) <= within * (abs(b) or _SAME)
+    if a is None or b is None:
+        return False
+    # Far from 1, the two may be too small or too large to subtract.
+    return (
+        abs(a) < _SAME**2
+        if not b
+        else abs(a.adjusted() - b.adjusted()) < 2 and abs(a / b - 1) <= within
+    )
 
 
 class Expression(AnswerType):

@@ -1,9 +1,9 @@
 """A number, a count, and a list of numbers."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
-from byhand.answers.base import Answer, AnswerType, Bounds, Chance, either_way
+from byhand.answers.base import Answer, AnswerType, Bounds, Chance, UsualItems, either_way
 from byhand.answers.exactly import Exactly
 from byhand.answers.fields import Form, rows_of
 from byhand.answers.quantities import Quantities
@@ -77,7 +77,7 @@ class Numbers(Exactly):
     """Stored as ["1/14", "2/7"], one for each item."""
 
     has_entries = True
-    usual_items = "points"
+    usual_items: ClassVar[UsualItems] = "points"
 
     def _numbers(self, reader: Quantities, text: str, like: Value) -> Any:
         return (reader.sequence if self.part.open_ended else reader.numbers)(text, len(like))

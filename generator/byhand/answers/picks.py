@@ -179,6 +179,7 @@ class Truths(AnswerType):
                 raise items.unknown(word)
             return items.find(word)
 
+        readings: list[Callable[[], Any]]
         readings = [partial(_each_judged, text, items), partial(_ticked, text, items, name)]
         return Answer(first_of(readings))
 

@@ -32,6 +32,7 @@ class Asking:
     between: Bounds | Callable[[Any], Bounds] | None
     key_points: Callable[[Any], Iterable[str]] | None
     rough: bool | Callable[[Any], bool]
+    extra_places: int
     unit: bool | Callable[[Any], bool]
     span: Callable[[Any], Iterable[Any]] | None
     symbols: Domains | Callable[[Any], Domains] | None
@@ -84,6 +85,7 @@ def part(
     between: Bounds | Callable[[Any], Bounds] | None = None,
     key_points: Callable[[Any], Iterable[str]] | None = None,
     rough: bool | Callable[[Any], bool] = False,
+    extra_places: int = 0,
     unit: bool | Callable[[Any], bool] = False,
     span: Callable[[Any], Iterable[Any]] | None = None,
     symbols: Domains | Callable[[Any], Domains] | None = None,
@@ -96,6 +98,7 @@ def part(
     `open_ended` hides the length of a list of numbers.
     `between` bounds the multiple-choice options; by default they keep a positive value's sign.
     `key_points` are what an answer in words must say. A `rough` value is printed with ≈.
+    `extra_places` asks for more decimal places than the quiz does, for values that are small.
     A direction may have to be a `unit` vector; any combination of the vectors in `span` is right.
     `symbols` gives the ends of each symbol of an expression, such as `{"p": (0, 1)}`.
     """
@@ -103,7 +106,7 @@ def part(
         raise unknown("type of answer", type, TYPES)
     asking = Asking(
         type, marks, ask, symbol, items, options, probability, open_ended, also, between,
-        key_points, rough, unit, span, symbols,
+        key_points, rough, extra_places, unit, span, symbols,
     )  # fmt: skip
     return lambda work: Link(work, asking)
 

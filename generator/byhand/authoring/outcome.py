@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations, repeat
 from typing import Any, NamedTuple
 
+from byhand import limits
 from byhand.answers import TYPES
 from byhand.answers.values import shortened
 from byhand.authoring.kind import Kind
 from byhand.authoring.links import Asking
 from byhand.errors import InputError, unknown
-from byhand.maths.exact import approximate
+from byhand.maths.exact import approximate, leaves
 from byhand.writing.numbers import places_for
 
 # What a wrong value can lead to further down a chain: an empty cluster, a zero total.
@@ -41,7 +42,12 @@ class Outcome(NamedTuple):
         asking = self.asking(name)
         if not TYPES[asking.type].is_exact:
             return None
-        return places_for(self.answers[name], precision + asking.probability)
+        value = self.answers[name]
+        if asking.rough(self.chain) if callable(asking.rough) else asking.rough:
+            # Beside larger ones, an entry that is as good as 0 needs no places of its own.
+            value = max(leaves(value), key=lambda number: abs(approximate(number)))
+        places = precision + asking.probability + asking.extra_places
+        return places_for(value, min(places, limits.PLACES))
 
     def clashes(self) -> int:
         """How many mistakes look, once rounded, like the right answers or like each other."""

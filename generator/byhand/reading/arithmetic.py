@@ -10,7 +10,8 @@ from byhand.maths.exact import Exact, Q, exact, exp, sqrt, symbolic
 _SPARE_BITS = 4_000
 _LARGEST_EXPONENT = 1_000
 _HIGHEST_ROOT = 12
-_SYMBOLIC_DISCOUNT = 16
+# Of a symbol, such as the p of a likelihood.
+_HIGHEST_POWER = 1_000_000
 # Approximating an expression takes time that doubles with each level of its tree.
 _TALLEST = 14
 
@@ -34,7 +35,7 @@ def _has_symbols(*values: Exact) -> bool:
 
 
 def _largest(value: Exact) -> int:
-    return max((abs(number.p) for number in symbolic(value).atoms(sympy.Rational)), default=1)
+    return max((max(abs(n.p), n.q) for n in symbolic(value).atoms(sympy.Rational)), default=1)
 
 
 def _height(value: Exact) -> int:
@@ -91,8 +92,11 @@ class Arithmetic:
         if base is sympy.E:
             return self.exp(exponent)
         if _has_symbols(base, exponent) and _roughly(base):
-            # Only the numbers in it are ever multiplied out.
-            self._spend((1 + _bits(base)) * _largest(exponent) // _SYMBOLIC_DISCOUNT)
+            if _largest(exponent) > _HIGHEST_POWER:
+                raise Refusal(_TOO_LARGE)
+            # Only a factor with no symbol in it is ever multiplied out.
+            factor = symbolic(base).as_independent(sympy.Symbol, as_Add=False)[0]
+            self._spend((_bits(factor) - (abs(factor) == 1)) * _largest(exponent))
             return exact(symbolic(base) ** symbolic(exponent))
         if not isinstance(exponent, Q) or exponent.denominator > _HIGHEST_ROOT:
             raise Refusal(_TOO_LARGE)
@@ -103,7 +107,7 @@ class Arithmetic:
             raise Refusal("takes a root of a negative number. Check the signs.")
         if is_root and _bits(base) > self._radicand_bits and isinstance(base, Q):
             raise Refusal(_TOO_LARGE)
-        weight = _bits(base) if isinstance(base, Q) else _bits(base) + 32
+        weight = max(_bits(base), 1) if isinstance(base, Q) else _bits(base) + 32
         self._spend(weight * max(abs(int(exponent.numerator)), int(exponent.denominator) - 1))
         if isinstance(base, Q) and not is_root:
             return base ** int(exponent)

@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 
 from byhand import limits
-from byhand.maths.exact import LISTS, Exact, Q, approximate, exact, leaves, rounded, terms
+from byhand.maths.exact import LISTS, Exact, Q, approximate, exact, leaves, rounded, symbolic, terms
 from byhand.writing.names import Name
 
 
@@ -84,6 +84,9 @@ def _symbolic(value: Exact) -> str:
     text = ""
     for coefficient, rest in ordered:
         size = abs(coefficient)
+        # A number in front of a fraction would read as a mixed number.
+        if size != 1 and any(x.is_Pow and x.exp.is_negative for x in rest.as_ordered_factors()):
+            size, rest = Q(1), symbolic(size) * rest
         factor = "" if size == 1 and rest != 1 else _number(size, True)
         text += ("-" if coefficient < 0 else "+") + factor + ("" if rest == 1 else _factor(rest))
     return text.removeprefix("+")
@@ -113,7 +116,7 @@ def _formula(value: Exact) -> str:
 
 def common_root(vector: Any) -> tuple[tuple[Q, ...], int] | None:
     """Whole numbers and a whole n, if the vector is those over the irrational root of n."""
-    if not all(isinstance(number, Exact) for number in vector) or is_rational(vector):
+    if is_rational(vector) or any(isinstance(number, str) for number in vector):
         return None
     found = [terms(number) for number in vector]
     roots = {rest for each in found for factor, rest in each if factor}

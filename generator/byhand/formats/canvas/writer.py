@@ -1,7 +1,7 @@
 """A Canvas quiz as a QTI 1.2 package: a pick-one group for each question."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
@@ -80,13 +80,13 @@ def write(record: Record, folder: Path, layout: Layout) -> None:
     questions = by_question(record, lambda problem: problem.kind == OWN)
     quiz, run = f"byhand_{record.code.replace('-', '').lower()}", Run.of(record)
     images: dict[str, None] = {}
-    render = partial(
+    render: Callable[[str], str] = partial(
         _pages(layout.templates, folder).render,
         formula_sheet=record.formula_sheet,
         quiz=quiz,
         groups=[(versions[0], _ITEMS) for versions in questions],
         images=images,
-        **run._asdict(),
+        settings=run.settings,
     )
     between, versions = iter(render("assessment.xml").split(_ITEMS)), list(chain(*questions))
     work, found = partial(_batch, layout.templates, folder, run, quiz), notes.Differences("Canvas")

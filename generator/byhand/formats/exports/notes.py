@@ -1,6 +1,7 @@
 """What an export says of its own marking: to the student, and to the instructor."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import zip_longest
 from typing import Literal
 
 from byhand.answers import Asked
@@ -73,7 +74,7 @@ def _differences(system: System, asked: Asked, form: Form | None) -> Iterator[st
 
 def differences(system: System, problem: Problem, forms: Sequence[Form]) -> list[str]:
     """Phrases on where `system` cannot mark as `byhand mark` does. An essay has no forms."""
-    pairs = zip(problem.parts, forms or [None] * len(problem.parts), strict=True)
+    pairs = zip_longest(problem.parts, forms)
     found = (x for part, form in pairs for x in _differences(system, Asked(problem, part), form))
     return list(dict.fromkeys(found))
 
