@@ -4,9 +4,17 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from byhand.maths.exact import Exact, Point, Q, leaves, sqrt
-from byhand.writing.numbers import bracketed, fits, is_decimal, places_for, tex, tex_rounded
-from byhand.writing.phrases import equals, linear, matrix, over, plus, power, times
+from byhand.maths.exact import Exact, Point, Q, leaves
+from byhand.writing.numbers import (
+    bracketed,
+    fits,
+    is_decimal,
+    is_rational,
+    places_for,
+    tex,
+    tex_rounded,
+)
+from byhand.writing.phrases import about, equals, linear, matrix, over, plus, power, times
 
 _MOST_TERMS = 10
 _LONGEST_DECIMAL, _LONGEST_FRACTION, _LONGEST_IRRATIONAL = 9, 16, 60
@@ -66,12 +74,12 @@ def shared_by(working: str, divisor: Any) -> str:
     return working and over(working, divisor)
 
 
-def shrunk(vector: Point, square: Q) -> str:
-    r"""Over the root of `square`, as `\frac{1}{\sqrt{5}}(1,2)`."""
+def shrunk(name: str, vector: Point, square: Q, value: Sequence[Exact]) -> str:
+    r"""`w=\frac{1}{\sqrt{5}}(1,2)\approx (0.45,0.89)`: `value` is `vector` over a root."""
     if square == 1 or len(vector) == 1 or not neat(vector, square):
-        return ""
-    root = tex(sqrt(square)) if isinstance(sqrt(square), Q) else rf"\sqrt{{{tex(square)}}}"
-    return over(1, root) + tex(vector)
+        return stated(name, value)
+    working = over(1, rf"\sqrt{{{tex(square)}}}") + tex(vector)
+    return equals(name, working, result(value) if is_rational(value) else about(value))
 
 
 def monomial(powers: Sequence[int], letter: str = "x") -> str:

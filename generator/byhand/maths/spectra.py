@@ -68,7 +68,8 @@ def _quadratic_roots(added: Q, multiplied: Q) -> list[Root]:
 
 def _polynomial(rows: Matrix, degree: int) -> Point:
     """The leading coefficients of det(tI - A), by Newton's identities."""
-    coefficients, sums, power = [Q(1)], [], rows
+    sums: list[Q] = []
+    coefficients, power = [Q(1)], rows
     for order in range(1, degree + 1):
         power = matrices.product(power, rows) if sums else rows
         sums.append(matrices.trace(power))
@@ -128,7 +129,7 @@ class Block:
     def check_accuracy(self, only_largest: bool) -> None:
         sizes = [abs(value) for value, _ in self._numerical] if self.by_numpy else [ZERO]
         least = max(sizes) if only_largest else min(sizes)
-        if (_NOISE * max(sizes)) ** 2 > _ACCURACY * least * min(1, least):
+        if (_NOISE * max(sizes)) ** 2 > _ACCURACY * least * min(Q(1), least):
             raise InputError(
                 "The eigenvalues are too large or too far apart in size to be found accurately. "
                 "Rescale the features to like sizes."
@@ -156,7 +157,7 @@ class Block:
 
 
 def _ties(a: Q, b: Q) -> bool:
-    return abs(a - b) <= abs(a) / 10**limits.PLACES
+    return bool(abs(a - b) <= abs(a) / 10**limits.PLACES)
 
 
 def _tied_positions(rows: Matrix) -> list[list[int]]:

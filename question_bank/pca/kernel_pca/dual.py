@@ -1,0 +1,78 @@
+"""From the top eigenpair of a centred Gram matrix to a component's coefficients."""
+
+from typing import Annotated, Any, TypeAlias
+
+from byhand import kit
+from byhand.kit import Exact, Point, Q, mistake
+from byhand.maths import matrices
+from byhand.maths.exact import approximate
+from byhand.maths.points import dot
+from byhand.maths.spectra import Root, Spectrum, rough_unit, roughly
+
+from ..eigenvectors import Leading
+
+Eigenvalue: TypeAlias = Annotated[
+    Q, kit.described(kit.Positive, "the largest eigenvalue of the centred Gram matrix, if known")
+]
+Eigenvector: TypeAlias = Annotated[
+    Point, kit.described(kit.Numbers, 'its eigenvector, of any length, such as "(1,1,-2)"')
+]
+
+
+def check_pair(value: Q | None, vector: Point) -> None:
+    if bool(value) != bool(vector):
+        raise kit.InputError("eigenvalue and eigenvector go together. Give both, or neither.")
+    if vector and not any(vector):
+        raise kit.InputError("The zero vector is no eigenvector. Give another.", "eigenvector")
+
+
+def check_top(spectrum: Spectrum, value: Q | None, vector: Point) -> None:
+    top, rows = spectrum.roots[0], spectrum.rows
+    if top.near <= 0:
+        raise kit.InputError("The centred points are all zero, so they have no first component.")
+    is_pair = len(vector) == len(rows) and matrices.applied(rows, vector) == matrices.scaled(
+        vector, top.near
+    )
+    if value and not (value == top.near and is_pair):
+        raise kit.InputError(
+            "That is not the top eigenpair of these points' centred Gram matrix, whose largest "
+            f"eigenvalue is about {float(top.near):.6g}. Leave the pair out, and it is worked out."
+        )
+
+
+def given_pair(value: Q, vector: Point) -> Leading:
+    return Leading(Root(value, value), [vector])
+
+
+def found_pair(spectrum: Spectrum, is_rough: bool = False) -> Leading:
+    """`is_rough` says that the matrix itself was rounded."""
+    root = spectrum.roots[0]
+    basis = spectrum.vectors(root)
+    if is_rough:
+        return Leading(Root(root.near, roughly(root.near), False, False), [*map(rough_unit, basis)])
+    return Leading(root, basis)
+
+
+def coefficients(first: Leading, value: Exact) -> tuple[Exact, ...]:
+    if (near := approximate(value)) <= 0:
+        raise ArithmeticError("only a positive eigenvalue has a root")
+    return first.over_root(first.vector, near * dot(first.vector, first.vector))
+
+
+@mistake(
+    "coefficients",
+    says="You took the unit eigenvector itself. Divide it by the root of its eigenvalue.",
+)
+def root_left_out(chain: Any) -> tuple[Exact, ...]:
+    return coefficients(chain.first, Q(1))
+
+
+@mistake("coefficients", says="You did not scale the eigenvector to length $1$ first.")
+def not_unit(chain: Any) -> tuple[Exact, ...]:
+    first: Leading = chain.first
+    return coefficients(first, approximate(chain.top) / dot(first.vector, first.vector))
+
+
+@mistake("coefficients", says="You divided by the eigenvalue, not by its square root.")
+def divided_by_eigenvalue(chain: Any) -> tuple[Exact, ...]:
+    return coefficients(chain.first, approximate(chain.top) ** 2)

@@ -1,0 +1,84 @@
+"""The variances along the principal components, and the first component."""
+
+from byhand import kit
+from byhand.kit import Exact, Point, mistake, part, step
+from byhand.maths import matrices
+from byhand.maths.exact import approximate
+from byhand.maths.spectra import Spectrum
+
+from .. import spread
+from ..base import DataShape, labelled
+from ..eigenvectors import Leading, leading
+
+
+class PrincipalComponents(spread.Spread[spread.SampleOrMatrix]):
+    headline = "component"
+    pool = (400, 3_000)
+    shapes = {
+        "easy": [DataShape(dimensions=2, variant="from-matrix")],
+        "medium": [
+            DataShape(points=4, dimensions=2, variant="from-points"),
+            DataShape(points=4, dimensions=2, variant="on-a-line"),
+        ],
+        "hard": [
+            DataShape(dimensions=3, variant="from-matrix"),
+            DataShape(points=6, dimensions=2, variant="from-points", form="matrix"),
+        ],
+    }
+
+    @classmethod
+    def draw(cls, rng: kit.Rng, shape: DataShape) -> spread.SampleOrMatrix:
+        return spread.SampleOrMatrix(**spread.drawn_spread(rng, shape))
+
+    def fit(self, shape: DataShape) -> bool:
+        return len(set(self.variances)) == shape.dimensions
+
+    @step
+    def spectrum(self) -> Spectrum:
+        return Spectrum(self.matrix)
+
+    @part(
+        "numbers",
+        marks=2,
+        items=lambda s: labelled("lambda", len(s.variances)),
+        rough=lambda s: not s.spectrum.is_exact,
+    )
+    def variances(self) -> tuple[Exact, ...]:
+        return self.spectrum.values
+
+    @step
+    def first(self) -> Leading:
+        return leading(self.spectrum, max(self.variances, key=approximate))
+
+    @part(
+        "direction",
+        marks=2,
+        symbol=r"\mathbf w_1",
+        unit=True,
+        span=lambda s: s.first.basis,
+        rough=lambda s: s.first.is_rough,
+    )
+    def component(self) -> tuple[Exact, ...]:
+        return self.first.unit(self.first.vector)
+
+    @mistake("first")
+    def smaller_eigenvalue(self) -> Leading | None:
+        last = self.spectrum.roots[-1]
+        return None if last == self.first.root else Leading(last, self.spectrum.vectors(last))
+
+    not_centred = spread.not_centred
+
+    @mistake("component")
+    def not_unit(self) -> Point:
+        return self.first.vector
+
+    @mistake("variances")
+    def diagonal_for_eigenvalues(self) -> list[Exact]:
+        return sorted(matrices.diagonal(self.matrix), reverse=True)
+
+    @mistake("variances")
+    def rising(self) -> tuple[Exact, ...]:
+        return self.variances[::-1]
+
+    divided_by_one_less = spread.divided_by_one_less
+    divided_by_n = spread.divided_by_n
