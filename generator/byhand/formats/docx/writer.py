@@ -18,6 +18,7 @@ from byhand.formats.pages.documents import Document, Pages, in_pieces
 from byhand.formats.pages.layout import Layout
 from byhand.formats.pages.page import Page
 from byhand.formats.pages.sheets import footer, span_label
+from byhand.formats.pages.sizes import HELPERS
 from byhand.record.figure import Figure
 from byhand.record.run import Record
 
@@ -48,7 +49,9 @@ def _writing(paper: str, templates: Path | None, scratch: Path) -> _Writing:
 
     markup = DocxMarkup(paper, file_name)
     return _Writing(
-        Pages("docx/{}.xml.j2", Layout(templates=templates), markup.filters()), markup, figures
+        Pages("docx/{}.xml.j2", Layout(templates=templates), markup.filters(), **HELPERS),
+        markup,
+        figures,
     )
 
 

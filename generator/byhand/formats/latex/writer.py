@@ -17,6 +17,7 @@ from byhand.formats.latex.markup import Inserts, LatexMarkup
 from byhand.formats.pages.documents import Document, Pages, documents
 from byhand.formats.pages.layout import Layout, ignore
 from byhand.formats.pages.page import Page
+from byhand.formats.pages.sizes import HELPERS
 from byhand.formats.pdf.fonts import TEXT_FONTS, needs_system_fonts, with_printable_names
 from byhand.formats.pdf.typesetting import typeset
 from byhand.record.figure import Figure
@@ -67,7 +68,13 @@ def problem_text(problem: Problem) -> str:
 
     markup = LatexMarkup(Settings().paper, Inserts(in_words, _refuse))
     pages = Pages(
-        _PATTERN, Layout(), markup.filters(), sized=markup.sized, fragment=False, pictures=False
+        _PATTERN,
+        Layout(),
+        markup.filters(),
+        **HELPERS,
+        sized=markup.sized,
+        fragment=False,
+        pictures=False,
     )
     return pages.problem(problem)
 
@@ -90,6 +97,7 @@ def _write(record: Record, folder: Path, layout: Layout, group: Sequence[Documen
         _PATTERN,
         layout,
         markup.filters(),
+        **HELPERS,
         sized=markup.sized,
         fragment=layout.fragment,
         pictures=True,

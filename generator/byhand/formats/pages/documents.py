@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar, overload
 from byhand import parallel
 from byhand.errors import InputError
 from byhand.formats.figures.files import FIGURES
-from byhand.formats.pages import blanks, key, sections, sheets, sizes
+from byhand.formats.pages import blanks, key, sections, sheets
 from byhand.formats.pages.file_names import file_stems, on_disk
 from byhand.formats.pages.layout import Layout
 from byhand.formats.pages.page import Page
@@ -40,15 +40,8 @@ _HELPERS = (
     sheets.key_facts,
     sheets.marks_grid,
     sheets.span_label,
-    sizes.beside_figure,
-    sizes.box_beside,
-    sizes.figure_aside,
-    sizes.fits_a_page,
-    sizes.has_long_answer,
-    sizes.is_short,
     working_room,
     Page,
-    sizes.Aside,
 )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from math import ceil
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from byhand.formats.figures import svg
 from byhand.formats.figures.files import FIGURE_LINK, figure_named
@@ -154,3 +154,18 @@ def is_short(problem: Problem) -> bool:
 def has_long_answer(problem: Problem) -> bool:
     """Whether the boxed answer may need more than a page."""
     return sum(len(part.shown) + 80 * part.shown.count("\n") + 80 for part in problem.parts) > 1500
+
+
+# For the templates of a format that has pages.
+HELPERS: dict[str, Any] = {
+    helper.__name__: helper
+    for helper in (
+        Aside,
+        beside_figure,
+        box_beside,
+        figure_aside,
+        fits_a_page,
+        has_long_answer,
+        is_short,
+    )
+}

@@ -5,7 +5,6 @@ Typst shapes each glyph of an equation by itself, and most formulas are only `(3
 
 import unicodedata
 
-from byhand.escaping import typst_text
 from byhand.formats.tex.parser import Node, Row
 from byhand.formats.tex.symbols import SYMBOLS
 
@@ -13,7 +12,7 @@ from byhand.formats.tex.symbols import SYMBOLS
 _NARROW, _WIDE = "\u202f", "\u00a0"
 _SPACING = {"relation": f"{_WIDE}{{}}{_WIDE}", "sum": f"{_NARROW}{{}}{_NARROW}"}
 _SPACING |= {"product": _SPACING["sum"], "comma": f"{{}}{_NARROW}"}
-_SIGNS = frozenset("+−=≈<>≤≥≠⋅×(){}[],/.!")
+_SIGNS = frozenset("+−=≈<>≤≥≠⋅×→(){}[],/.!")
 _ALPHABETS = {"": "ITALIC", r"\mathbf": "BOLD", r"\boldsymbol": "BOLD ITALIC"}
 
 
@@ -36,9 +35,7 @@ def _flat(node: Node, style: str = "") -> str:
     ):
         return _letter(text, style)
     if node.kind == "symbol" and text in _SIGNS and not style:
-        return _SPACING.get(node.role, "{}").format(
-            "\\" + text if text in "(." else typst_text(text)
-        )
+        return _SPACING.get(node.role, "{}").format("\\" * (text in "[]/.") + text)
     if node.kind == "command" and node.name in _ALPHABETS and node.name:
         return "".join([_flat(inner, node.name) for inner in node.args[0]])
     if node.kind == "scripts" and not node.text and node.role in ("plain", "close"):
@@ -56,6 +53,8 @@ def flat(row: Row) -> str | None:
         text = "".join(map(_flat, row)).strip(_WIDE + _NARROW)
     except KeyError:
         return None
+    # At the start of a line or after a call, these would be Typst's own.
+    text = "\\" * text.startswith(("(", "=", "+")) + text
     # The text's font has the digits and signs; one change of font is cheaper than many.
     has_letters = any(character == "ℎ" or "𝐀" <= character <= "𝟿" for character in text)
     return f"#math-text[{text}];" if has_letters else text

@@ -17,6 +17,7 @@ from byhand.formats.pages.documents import Document, Pages, documents
 from byhand.formats.pages.layout import Layout
 from byhand.formats.pages.page import Page
 from byhand.formats.pages.sheets import Sheet
+from byhand.formats.pages.sizes import HELPERS
 from byhand.formats.pdf import typesetting
 from byhand.formats.pdf.fonts import TEXT_FONTS, needs_system_fonts, with_printable_names
 from byhand.formats.pdf.joining import join, page_count
@@ -69,7 +70,7 @@ class _Setter:
     def _layout(self) -> tuple[Pages, TypstMarkup]:
         markup = TypstMarkup(self._record.settings.paper, is_plain=not self._templates)
         filters = markup.filters() | {"string": lambda text: typst_string(one_line(text))}
-        names = {"fonts": TEXT_FONTS, "answer_sheet": self._answer_sheet, **self._names}
+        names = {"fonts": TEXT_FONTS, "answer_sheet": self._answer_sheet, **HELPERS, **self._names}
         return Pages("typst/{}.typ.j2", Layout(templates=self._templates), filters, **names), markup
 
     def source(self, piece: _Piece) -> str:
