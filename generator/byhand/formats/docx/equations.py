@@ -90,7 +90,7 @@ def _node(node: Node, style: str) -> str:
         case "symbol":
             text = known.SYMBOLS[node.name].text
             # LibreOffice reads signs as its syntax, in which brackets pair and ∑ needs a term.
-            if node.role in ("open", "close", "function") or text in [*" |‖√#%&_"]:
+            if node.role == "function" or text in [*" ()[]⟨⟩⌊⌋⌈⌉|‖√#%&_"]:
                 return _run(text + " " * (node.role == "function"), "<m:nor/>")
             return text and _run(text, style)
         case "text":

@@ -15,6 +15,7 @@ from byhand.formats.tex.parser import Row
 from byhand.record.figure import Figure
 
 _EMUS_A_CENTIMETRE = 360_000
+_WIDER = 1.25
 _BODY = '<w:p><w:pPr><w:pStyle w:val="BodyText"/>'
 _EMPHASES = {"b": "<w:b/>", "i": "<w:i/>"}
 _PICTURE = (
@@ -82,12 +83,16 @@ class DocxMarkup(Markup):
         )
 
     def grid(self, rows: list[list[list[str]]], band: Band) -> str:
-        twips = [round(20 * self.page.size * band.scale * (own + GUTTER)) for own in band.widths]
+        # Word's type is wider than ours, so a table takes what it can of the page.
+        wanted = sum(band.widths) + GUTTER * len(band.widths)
+        em = 20 * self.page.size * band.scale * min(_WIDER, band.room / wanted)
+        twips = [round(em * (own + GUTTER)) for own in band.widths]
         columns = "".join(f'<w:gridCol w:w="{own}"/>' for own in twips)
         style = "Cell" if band.scale == 1 else "SmallCell"
         start = f'<w:tc><w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr>'
         written = [
-            '<w:tbl><w:tblPr><w:tblStyle w:val="Table"/><w:tblW w:w="0" w:type="auto"/>'
+            f'<w:tbl><w:tblPr><w:tblStyle w:val="Table"/>'
+            f'<w:tblW w:w="{sum(twips)}" w:type="dxa"/>'
             f'<w:jc w:val="center"/></w:tblPr><w:tblGrid>{columns}</w:tblGrid>'
         ]
         for number, row in enumerate(rows):
