@@ -1,13 +1,19 @@
 """The squared distance from a point to a cluster's mean, from kernel values alone."""
 
+from functools import cache
+from itertools import product
+
 from byhand import kit
 from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
 from byhand.maths import kernels
 from byhand.maths.exact import total
 from byhand.maths.pair_tables import Table, pair_table
-from byhand.maths.points import mean, squared_distance
+from byhand.maths.points import mean, point, squared_distance
 
 from .. import base, mistakes, neat
+
+# Of a drawn point with itself.
+_LARGEST_VALUE = 150
 
 
 class Given(kit.Givens):
@@ -17,6 +23,12 @@ class Given(kit.Givens):
 
     def listed_points(self) -> tuple[Point, ...]:
         return self.cluster
+
+
+@cache
+def _near_the_origin(dimensions: int, kernel: kernels.Kernel) -> list[Point]:
+    grid = (point(*p) for p in product(range(-3, 4), repeat=dimensions))
+    return [p for p in grid if kernel(p, p) <= _LARGEST_VALUE]
 
 
 def _has_whole_mean(shape: Shape) -> bool:
@@ -51,9 +63,12 @@ class KernelDistance(base.Kind[Given]):
             reach = 2 if shape.dimensions > 1 else 3
         # RBF values depend only on differences, so its points can lie anywhere.
         shift = rng.integer(0, 4) if shape.kernel == "rbf" else 0
-        points = kit.scattered(
-            rng, shape.points + 1, shape.dimensions, shift - reach, shift + reach
-        )
+        if shape.kernel == "polynomial" and 1 < shape.dimensions <= 3 and shape.points <= 5:
+            near = _near_the_origin(shape.dimensions, kernel)
+            points = tuple([rng.choice(near) for _ in range(shape.points + 1)])
+        else:
+            box = shift - reach, shift + reach
+            points = kit.scattered(rng, shape.points + 1, shape.dimensions, *box)
         cluster = points[1:]
         if _has_whole_mean(shape):
             cluster = neat.evened(cluster, [tuple(range(shape.points))], neat.Shape())
@@ -67,7 +82,7 @@ class KernelDistance(base.Kind[Given]):
         if kernel.name == "rbf":
             # Beyond this a kernel value is too small to show in a rounded answer.
             return all(kernel.inner(points[0], p) <= 3 * kernel.width for p in points)
-        if not (neat.are_distinct(points) and all(kernel(p, p) <= 150 for p in points)):
+        if not (neat.are_distinct(points) and all(kernel(p, p) <= _LARGEST_VALUE for p in points)):
             return False
         # Every version has a fraction to add, or none has.
         alike = kit.tidy(self.third_term, 1) == (_has_whole_mean(shape) or shape.points == 1)

@@ -15,7 +15,7 @@ from ..neat import Shape
 Measuring = Callable[[lloyd.Run, tuple[int, ...]], Exact]
 Stages = list[tuple[neat.Members, ...]]
 # How often the two runs are to end alike, so that "neither" can be right.
-_ALIKE = 0.08
+_ALIKE = 0.12
 _STARTS = 6
 
 
@@ -187,5 +187,5 @@ class TwoStarts(base.Kind[Given]):
     )
 
     @mistake("stuck")
-    def both_converged(self) -> int:
-        return 3
+    def both_converged(self) -> int | None:
+        return 3 if self.gap else None
