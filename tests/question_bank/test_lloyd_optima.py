@@ -54,7 +54,7 @@ def test_two_starts_agree_with_scikit_learn(level):
         )
         assert float(Rational(problem.answers["objective_a"])) == pytest.approx(a)
         assert float(Rational(problem.answers["gap"])) == pytest.approx(abs(a - b))
-        assert problem.answers["stuck"] == (1 if a > b else 2)
+        assert problem.answers["stuck"] == (3 if a == pytest.approx(b) else 1 if a > b else 2)
 
 
 def test_two_starts_can_both_miss_the_optimum():

@@ -119,7 +119,7 @@ class Silhouette(base.Kind[Given]):
         if (
             not self.given.target
             and shape.points > 4
-            and not 20 % neat.denominator([self.silhouettes or ()])
+            and not 20 % neat.denominator([tuple(self.silhouettes or ())])
         ):
             return False
         short = self.given.target or shape.points > 5 or kit.tidy(self.mean, 3_000)

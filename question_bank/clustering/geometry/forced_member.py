@@ -77,7 +77,8 @@ class ForcedMember(base.Kind[Given]):
         else:
             members = kit.scattered(rng, shape.points, shape.dimensions, 0, 8)
             inside = [p for p in dict.fromkeys(_averages(rng, members)) if p not in members]
-            if not inside:
+            # Left to chance, just one candidate would mostly be forced.
+            if not inside or (len(inside) == 1 and rng.chance(0.7)):
                 return Given(members, members[:1])
             others = list(dict.fromkeys(p for _ in range(6) for p in kit.among(rng, members, 2)))
             others = rng.shuffled(others)

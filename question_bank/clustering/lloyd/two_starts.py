@@ -15,7 +15,7 @@ from ..neat import Shape
 Measuring = Callable[[lloyd.Run, tuple[int, ...]], Exact]
 Stages = list[tuple[neat.Members, ...]]
 # How often the two runs are to end alike, so that "neither" can be right.
-_ALIKE = 0.12
+_ALIKE = 0.06
 _STARTS = 6
 
 
