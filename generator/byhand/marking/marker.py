@@ -154,7 +154,8 @@ class _Marker:
     def _was_rounded(self, asked: Asked, answer: Answer, own: Any, literal: Any) -> bool:
         starts, type = [(self.written, literal)], asked.type
         # 0.66 for 2/3 is a wrong rounding, unless the student's earlier answers show rounded work.
-        if literal is not None or not type.is_misrounded(answer, own):
+        # A rough part has no route by hand that does not round.
+        if literal is not None or asked.part.rough or not type.is_misrounded(answer, own):
             starts.append((self.meant if self.has_strayed else {}, own))
         return any(
             type.is_rounding_of(answer, way)
