@@ -92,7 +92,11 @@ class Arithmetic:
         if base is sympy.E:
             return self.exp(exponent)
         if _has_symbols(base, exponent) and _roughly(base):
-            if _largest(exponent) > _HIGHEST_POWER:
+            # Before it takes a root of a power, sympy expands that power.
+            inner = () if symbolic(exponent).is_Integer else symbolic(base).atoms(sympy.Pow)
+            if _largest(exponent) > _HIGHEST_POWER or any(
+                _largest(x.exp) > _HIGHEST_ROOT for x in inner
+            ):
                 raise Refusal(_TOO_LARGE)
             # Only a factor with no symbol in it is ever multiplied out.
             factor = symbolic(base).as_independent(sympy.Symbol, as_Add=False)[0]
