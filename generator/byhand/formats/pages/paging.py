@@ -126,8 +126,9 @@ class Paging:
         for (id, _), section in zip(order, sections, strict=True):
             height, room, stretch = sizes.get(id, _Block(page.height))
             height += 3 * page.em + self._words(section.instructions) if section else 0
-            kept = min(room, _KEPT_ROOM) if stretch else room
-            blocks += _Block(height, kept, stretch / 2), _Block(0, room - kept, stretch / 2)
+            kept = min(room, _KEPT_ROOM) if stretch and height < page.height else room
+            apart = stretch / 2 * (kept < room)
+            blocks += _Block(height, kept, stretch - apart), _Block(0, room - kept, apart)
         return tuple(blocks)
 
     def placed(self, questions: Sequence[Placed]) -> list[Placed]:

@@ -109,10 +109,11 @@ def beside_figure(problem: Problem, page: Page = _PAGE) -> Aside:
     boxes = [blank.width for row in rows for blank in row.blanks]
     by_text = not any(mark in text for mark in ("\n|", "$$", "](figure:"))
     by_parts = (
-        not any("\n" in part.prompt for part in problem.parts)
+        not any("\n" in text for text in (problem.hint, *(part.prompt for part in problem.parts)))
         and max([0, *boxes]) <= left - 6
         and (len(rows) <= 3 or not by_text or page.is_compact)
         and len(boxes) <= 40
+        and not any(row.beside for row in rows)
     )
     if by_text or by_parts:
         return Aside(text, last, round(width * page.em, 2), by_text, by_parts)
