@@ -13,9 +13,10 @@ from byhand.maths.points import point
 
 Wholes = Sequence[int]
 
-_SHUFFLES = 12
-# No coordinate of a drawn point is further than this from the mean.
-_FURTHEST = 8
+_COVARIANCES, _SHUFFLES = 6, 25
+_MOST_VARIANCE = 60
+# By the larger coordinate of a slant: the largest scores along it and across it.
+_REACHES = {1: (6, 3), 2: (4, 2), 3: (3, 2)}
 
 
 def inner(a: Wholes, b: Wholes) -> int:
@@ -91,30 +92,45 @@ def block_matrix(rng: kit.Rng, size: int) -> Matrix:
     )
 
 
-def plane_cloud(
-    rng: kit.Rng, count: int, divisor: int, on_a_line: bool = False
-) -> tuple[Point, ...]:
+@cache
+def _by_squares(count: int, reach: int) -> dict[int, list[Wholes]]:
+    """The balanced lists by their sums of squares. With no reach there is only the list of 0s."""
+    found: dict[int, list[Wholes]] = {}
+    for numbers in balanced(count, reach) or [(0,) * count]:
+        found.setdefault(inner(numbers, numbers), []).append(numbers)
+    return found
+
+
+@cache
+def _spreads(
+    count: int, divisor: int, slant: tuple[int, int], on_a_line: bool
+) -> list[tuple[list[Wholes], list[Wholes]]]:
+    """For each whole covariance matrix: the scores along the slant and across it that give it."""
+    x, y = slant
+    along, across = _REACHES[y]
+    return [
+        (firsts, seconds)
+        for big, firsts in _by_squares(count, along + on_a_line).items()
+        for small, seconds in _by_squares(count, 0 if on_a_line else across).items()
+        if 4 * small <= 3 * big and big * (x * x + y * y) <= _MOST_VARIANCE * divisor
+        if not any(
+            entry % divisor
+            for entry in (big * x * x + small * y * y, (big - small) * x * y, big * y * y + small * x * x)
+        )
+    ]
+
+
+def plane_cloud(rng: kit.Rng, count: int, divisor: int, on_a_line: bool = False) -> tuple[Point, ...]:
     """Distinct points whose mean, covariance and eigenvalues are whole numbers."""
-    slants = ((1, 1), (1, 2), (1, 2), (1, 2), (1, 3), (1, 3))
     while True:
-        basis = (x, y), _ = _plane_basis(rng, slants)
-        far = max(abs(x), abs(y))
-        along = balanced(count, max(_FURTHEST // far - (far == 1) * 3, on_a_line * count // 2 + 1))
-        across = [(0,) * count] if on_a_line else balanced(count, 3 if far == 1 else 2)
-        # Many tries go to one direction, or the easiest would be the answer too often.
-        for _ in range(400):
-            a, b = rng.choice(along), rng.choice(across)
-            big, small = inner(a, a), inner(b, b)
-            sums = (big * x * x + small * y * y, (big - small) * x * y, big * y * y + small * x * x)
-            if big <= small or any(entry % divisor for entry in sums):
-                continue
-            for scores in (rng.shuffled(b) for _ in range(_SHUFFLES)):
-                if inner(a, scores):
-                    continue
-                centred = [tuple(mixed(pair, basis)) for pair in zip(a, scores, strict=True)]
-                is_near = on_a_line or all(max(map(abs, each)) <= _FURTHEST for each in centred)
-                if is_near and len(set(centred)) == count:
-                    return about_a_mean(rng, centred)
+        slant = rng.choice(((1, 1), (1, 2), (1, 2), (1, 3)))
+        basis = _plane_basis(rng, [slant])
+        # Each covariance gets many tries, or the easiest to meet would be the answer too often.
+        for along, across in rng.sample(_spreads(count, divisor, slant, on_a_line), _COVARIANCES):
+            for _ in range(_SHUFFLES):
+                a, b = rng.choice(along), rng.shuffled(rng.choice(across))
+                if not inner(a, b) and len(set(scores := list(zip(a, b, strict=True)))) == count:
+                    return about_a_mean(rng, [mixed(pair, basis) for pair in scores])
 
 
 def cloud(rng: kit.Rng, count: int, dimensions: int, divisor: int) -> tuple[Point, ...]:

@@ -55,7 +55,7 @@ def _monomial_names(chain: "FeatureMap") -> list[kit.Label]:
 
 class FeatureMap(Kind[Given]):
     headline = "features"
-    pool = (200, 100)
+    pool = (150, 100)
     shapes = {
         "easy": [Shape(degree=2, variant="count"), Shape(degree=2, variant="no-constant")],
         "medium": [Shape(degree=3, monomials=1, variant="count"), Shape(degree=2, variant="map")],
@@ -69,10 +69,11 @@ class FeatureMap(Kind[Given]):
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
         if shape.variant == "map":
             return Given(2, Kernel("polynomial", shape.degree, Q(rng.integer(1, 40))), (), "map")
-        offset = 0 if shape.variant == "no-constant" else rng.integer(1, 5)
+        offset = 0 if shape.variant == "no-constant" else rng.integer(1 + bool(shape.monomials), 7)
         d = rng.integer(3, 9) if shape.monomials else rng.integer(3, 120 // shape.degree)
+        # Each monomial leaves at least one factor to the constant, which then counts in its weight.
         picks = (
-            [rng.integer(0 if offset else 1, d) for _ in range(shape.degree)]
+            [rng.integer(0 if offset else 1, d) for _ in range(shape.degree - bool(offset))]
             for _ in range(shape.monomials)
         )
         monomials = tuple(tuple(map(each.count, range(1, d + 1))) for each in picks)

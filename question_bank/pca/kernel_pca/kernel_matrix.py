@@ -31,7 +31,7 @@ def _has_whole_means(spots: list[list[int]], offset: int) -> bool:
 class KernelMatrix(Centring[Kernelled]):
     headline = "centred"
     most_exact = 3
-    pool = (300, 1_000)
+    pool = (300, 900)
     shapes = {
         "easy": [Shape(points=2, dimensions=2, variant="whole")],
         "medium": [Shape(points=3, dimensions=2, variant="whole")],

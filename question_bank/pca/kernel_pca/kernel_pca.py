@@ -59,7 +59,7 @@ def _top_pair(spots: list[list[int]], offset: int) -> tuple[int, list[int]] | No
 
 class KernelPca(Centring[Given]):
     headline = "coordinate"
-    pool = (1_000, 5_000)
+    pool = (1_000, 900)
     shapes = {
         "easy": [Shape(points=2, variant="from-points")],
         "medium": [Shape(points=3, variant="with-pair")],

@@ -13,12 +13,12 @@ from ..eigenvectors import Leading, leading
 
 class PrincipalComponents(spread.Spread[spread.SampleOrMatrix]):
     headline = "component"
-    pool = (400, 3_000)
+    pool = (400, 900)
     shapes = {
         "easy": [DataShape(dimensions=2, variant="from-matrix")],
         "medium": [
             DataShape(points=4, dimensions=2, variant="from-points"),
-            DataShape(points=4, dimensions=2, variant="on-a-line"),
+            DataShape(points=5, dimensions=2, variant="on-a-line"),
         ],
         "hard": [
             DataShape(dimensions=3, variant="from-matrix"),

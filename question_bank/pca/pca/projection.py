@@ -41,7 +41,7 @@ def _rational(value: Exact) -> Q:
 
 class Projection(Kind[Given]):
     headline = "error"
-    pool = (600, 5_000)
+    pool = (1_000, 3_000)
     shapes = {
         "easy": [Shape(dimensions=2, directions=1, variant="whole")],
         "medium": [

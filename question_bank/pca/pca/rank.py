@@ -21,8 +21,7 @@ class Shape(DataShape, frozen=True):
 
 def _differences(rng: kit.Rng, count: int, size: int, rank: int) -> list[list[int]]:
     """Rows that reduce to `rank` steps of a staircase, by whole multiples that are never 0."""
-    new = {0, *rng.sample(range(max(1, rank - 2), count), rank - 1)} if rank > 2 else {0}
-    new = new if rank != 2 else {0, rng.integer(1, min(2, count - 1))}
+    new = {0, *rng.sample(range(1, count), rank - 1)}
     stairs: list[list[int]] = []
     rows = []
     for position in range(count):
