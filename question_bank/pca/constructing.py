@@ -115,12 +115,18 @@ def _spreads(
         if 4 * small <= 3 * big and big * (x * x + y * y) <= _MOST_VARIANCE * divisor
         if not any(
             entry % divisor
-            for entry in (big * x * x + small * y * y, (big - small) * x * y, big * y * y + small * x * x)
+            for entry in (
+                big * x * x + small * y * y,
+                (big - small) * x * y,
+                big * y * y + small * x * x,
+            )
         )
     ]
 
 
-def plane_cloud(rng: kit.Rng, count: int, divisor: int, on_a_line: bool = False) -> tuple[Point, ...]:
+def plane_cloud(
+    rng: kit.Rng, count: int, divisor: int, on_a_line: bool = False
+) -> tuple[Point, ...]:
     """Distinct points whose mean, covariance and eigenvalues are whole numbers."""
     while True:
         slant = rng.choice(((1, 1), (1, 2), (1, 2), (1, 3)))

@@ -79,7 +79,7 @@ def shrunk(name: str, vector: Point, square: Q, value: Sequence[Exact]) -> str:
     if square == 1 or len(vector) == 1 or not neat(vector, square):
         return stated(name, value)
     working = over(1, rf"\sqrt{{{tex(square)}}}") + tex(vector)
-    return equals(name, working, result(value) if is_rational(value) else about(value))
+    return equals(name, working, result(value) if is_rational(value) else about(value, _PLACES))
 
 
 def monomial(powers: Sequence[int], letter: str = "x") -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import gcd, lcm
 from typing import NamedTuple, TypeAlias
 
-from byhand.maths.exact import ZERO, Exact, Point, Q, exact, sqrt, total
+from byhand.maths.exact import ZERO, Exact, Point, Q, exact, sqrt, terms, total
 from byhand.maths.points import dot
 
 Matrix: TypeAlias = tuple[tuple[Exact, ...], ...]
@@ -79,8 +79,13 @@ def over_root(vector: Point, square: Q) -> tuple[Exact, ...]:
     return tuple([exact(root * (entry / square)) if entry else ZERO for entry in vector])
 
 
-def unit(vector: Point) -> tuple[Exact, ...]:
-    return over_root(vector, dot(vector, vector))
+def dot_with_roots(a: Sequence[Exact], b: Sequence[Exact]) -> Exact:
+    """Like roots in `a` are gathered first, since each product in sympy is slow."""
+    multiples: dict[Exact, list[Exact]] = {}
+    for entry, other in zip(a, b, strict=True):
+        for coefficient, root in terms(entry):
+            multiples.setdefault(root, []).append(coefficient * other)
+    return total(exact(root * total(each)) for root, each in multiples.items())
 
 
 class Reduction(NamedTuple):

@@ -71,8 +71,3 @@ def root_left_out(chain: Any) -> tuple[Exact, ...]:
 def not_unit(chain: Any) -> tuple[Exact, ...]:
     first: Leading = chain.first
     return coefficients(first, approximate(chain.top) / dot(first.vector, first.vector))
-
-
-@mistake("coefficients", says="You divided by the eigenvalue, not by its square root.")
-def divided_by_eigenvalue(chain: Any) -> tuple[Exact, ...]:
-    return coefficients(chain.first, approximate(chain.top) ** 2)

@@ -46,15 +46,26 @@ def _spots(rng: kit.Rng, count: int) -> list[list[int]]:
 
 def _top_pair(spots: list[list[int]], offset: int) -> tuple[int, list[int]] | None:
     """None unless the kernel values are small, the means whole and the top eigenvalue single."""
+    if any((inner(spot, spot) + offset) ** 2 > _LARGEST for spot in spots):
+        return None
     count, rows = len(spots), [[(inner(a, b) + offset) ** 2 for b in spots] for a in spots]
     sums = [sum(row) for row in rows]
-    if max(map(max, rows)) > _LARGEST or any(n % count for n in sums) or sum(sums) % count**2:
+    if any(n % count for n in sums) or sum(sums) % count**2:
         return None
     vectors = [[1, -1]] if count == 2 else [[1, -1, 0], [1, 1, -2]]
     pairs = sorted((inner(v, constructing.mixed(v, rows)) // inner(v, v), v) for v in vectors)
     value, vector = pairs[-1]
     is_single = pairs[0][0] > 0 and [each for each, _ in pairs].count(value) == 1
     return pairs[-1] if is_single and not is_square(value * inner(vector, vector)) else None
+
+
+def _new_point(rng: kit.Rng, spots: list[list[int]], offset: int) -> list[int]:
+    """Its kernel values are small and have a whole mean, as those of the spots themselves do."""
+    while True:
+        new = constructing.wholes(rng, 2, -3, 3)
+        values = [(inner(new, spot) + offset) ** 2 for spot in spots]
+        if max(values) <= _LARGEST and not sum(values) % len(spots):
+            return new
 
 
 class KernelPca(Centring[Given]):
@@ -77,7 +88,7 @@ class KernelPca(Centring[Given]):
         return Given(
             tuple(point(*spots[i]) for i in order),
             kernel=Kernel("polynomial", 2, Q(offset)),
-            point=point(*constructing.wholes(rng, 2, -3, 3)),
+            point=point(*_new_point(rng, spots, offset)),
             eigenvalue=Q(pair[0]) if is_given else None,
             eigenvector=point(*(pair[1][i] for i in order if is_given)),
         )
@@ -97,8 +108,7 @@ class KernelPca(Centring[Given]):
         dual.check_top(self.spectrum, given.eigenvalue, given.eigenvector)
 
     def fit(self, shape: Shape) -> bool:
-        is_new = self.given.point not in self.data and max(self.kernel_values) <= _LARGEST
-        return is_new and not sum(self.kernel_values) % shape.points and bool(self.coordinate)
+        return self.given.point not in self.data and bool(self.coordinate)
 
     @property
     def needs_centred(self) -> bool:
@@ -132,6 +142,7 @@ class KernelPca(Centring[Given]):
     @part(
         "point",
         symbol=r"\boldsymbol\alpha",
+        extra_places=2,
         also=lambda s: [] if s.given.eigenvector else [matrices.scaled(s.coefficients, -1)],
         rough=lambda s: s.first.is_rough,
     )
@@ -159,8 +170,7 @@ class KernelPca(Centring[Given]):
         rough=lambda s: s.first.is_rough,
     )
     def coordinate(self) -> Exact:
-        pairs = zip(self.coefficients, self.centred_values, strict=True)
-        found = total(exact(weight * value) for weight, value in pairs)
+        found = matrices.dot_with_roots(self.coefficients, self.centred_values)
         return roughly(found) if self.first.is_rough else found
 
     @mistake("centred_values")
@@ -169,7 +179,6 @@ class KernelPca(Centring[Given]):
 
     root_left_out = dual.root_left_out
     not_unit = dual.not_unit
-    divided_by_eigenvalue = dual.divided_by_eigenvalue
 
     @mistake("eigenvalue")
     def divided_by_n(self) -> Exact | None:

@@ -5,7 +5,7 @@ from functools import cached_property
 from byhand import kit, limits
 from byhand.kit import Exact, Point, Q, mistake, part, step
 from byhand.maths import matrices, points
-from byhand.maths.exact import exact, total
+from byhand.maths.exact import approximate, exact
 from byhand.maths.matrices import Matrix
 from byhand.maths.spectra import Spectrum, roughly
 
@@ -143,6 +143,7 @@ class PcaByGram(Kind[Given]):
         "point",
         marks=2,
         symbol=r"\boldsymbol\alpha",
+        extra_places=2,
         also=lambda s: [] if s.given.eigenvector else [matrices.scaled(s.coefficients, -1)],
         rough=lambda s: s.first.is_rough,
     )
@@ -166,10 +167,8 @@ class PcaByGram(Kind[Given]):
         rough=lambda s: s.first.is_rough,
     )
     def component(self) -> tuple[Exact, ...] | None:
-        found = [
-            total(weight * entry for weight, entry in zip(self.coefficients, axis, strict=True))
-            for axis in matrices.transposed(self.centred)
-        ]
+        axes = matrices.transposed(self.centred)
+        found = [matrices.dot_with_roots(self.coefficients, axis) for axis in axes]
         return tuple(map(roughly, found) if self.first.is_rough else found) or None
 
     @mistake("divisor")
@@ -191,4 +190,7 @@ class PcaByGram(Kind[Given]):
         return exact(self.top * self.divisor)
 
     not_unit = dual.not_unit
-    divided_by_eigenvalue = dual.divided_by_eigenvalue
+
+    @mistake("coefficients")
+    def divided_by_eigenvalue(self) -> tuple[Exact, ...]:
+        return dual.coefficients(self.first, approximate(self.top) ** 2)

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 
 from byhand import kit
 from byhand.kit import mistake, part, step
-from byhand.kit.kernel_functions import Function, Functions, function_of, written
 from byhand.maths import kernel_proofs
 from byhand.maths.exact import sqrt
 
 from ..base import Kind
+from .functions import Function, Functions, function_of, written
 
 # Each family has a form that is a kernel and one that is not, for any a and b from 2 to 7.
 # Here p = a^2 + b and q = 2a + b are too large, and m = a^2 - 1 and n = 2a - 1 are not.

@@ -6,16 +6,20 @@ from typing import Annotated, Any, NamedTuple, TypeAlias
 
 import sympy
 
-from byhand import limits
-from byhand.authoring.givens import Input
+from byhand import kit, limits
 from byhand.errors import InputError, quoted
+from byhand.kit.expressions import (
+    bracketed,
+    plus,
+    power,
+    read_expression,
+    read_formulas,
+    tex,
+    tidied,
+)
 from byhand.maths import kernel_proofs
-from byhand.maths.exact import Exact, exact, symbolic
+from byhand.maths.exact import Exact, exact
 from byhand.maths.kernel_proofs import DOT, GAP, XS, YS, Proof, X, Y
-from byhand.reading.expressions import evaluate
-from byhand.reading.text import split, tidied
-from byhand.writing.numbers import bracketed, tex
-from byhand.writing.phrases import plus, power
 
 MOST_FUNCTIONS = 12
 _LONGEST = 200
@@ -44,7 +48,7 @@ def function_of(text: str) -> Function:
     try:
         if re.search(r"[a-wz]", re.sub(r"\((?:dot|gap)\)|exp|e|\\frac", "", body.lower())):
             raise InputError(f"Write it in x and y, as in {_HELP.partition(' as ')[2]}.")
-        expression = symbolic(evaluate(body, variables=_NAMES))
+        expression = read_expression(body, _NAMES)
         if kernel_proofs.degree(expression) > kernel_proofs.MOST_DEGREE:
             raise InputError(f"Its degree in x and y together is over {kernel_proofs.MOST_DEGREE}.")
         return Function(text, expression, kernel_proofs.judge(expression))
@@ -53,16 +57,13 @@ def function_of(text: str) -> Function:
 
 
 def _read_functions(raw: Any) -> tuple[str, ...]:
-    texts = split(raw, r"[;\n]") if isinstance(raw, str) else raw
-    if not (isinstance(texts, list | tuple) and all(isinstance(text, str) for text in texts)):
-        raise InputError(f"{quoted(raw)} is not a list of functions. Give {_HELP}.")
-    if not (texts := [text.strip() for text in texts if text.strip()]):
+    if not (texts := read_formulas(raw)):
         raise InputError(f"There are no functions. Give {_HELP}.")
     limits.at_most(len(texts), MOST_FUNCTIONS, "functions")
     return tuple(function_of(text).text for text in texts)
 
 
-Functions: TypeAlias = Annotated[tuple[str, ...], Input(_read_functions, _HELP, unordered=True)]
+Functions: TypeAlias = Annotated[tuple[str, ...], kit.Input(_read_functions, _HELP, unordered=True)]
 
 
 def _order(piece: Exact) -> tuple[bool, int, str]:
