@@ -53,11 +53,11 @@ document.addEventListener("submit", (event) => {
   changed(event.target, true);
 });
 document.addEventListener("input", ({ target }) => target.form && changed(target.form, false));
-// A second click takes a choice back, as a blank loses no marks.
-document.addEventListener("click", ({ target }) => {
+// A later click takes a choice back, as a blank loses no marks. A double click does not.
+document.addEventListener("click", ({ target, detail }) => {
   if (target.type !== "radio") return;
   const group = target.closest(".field");
-  target.checked = group.chosen !== target;
+  target.checked = group.chosen !== target || detail > 1;
   group.chosen = target.checked ? target : null;
   changed(target.form, false);
 });

@@ -251,7 +251,7 @@ def test_answers_and_the_score_outlast_back_and_reload(page, tmp_path):
     check(page, "objective", "34/3")
     page.locator("[data-part=objective_before] input").fill("12")
     option = page.locator("[data-part=assignment] label").first
-    option.click()
+    option.dblclick()
     page.get_by_label("I had the main points").check()
     page.locator("form").last.get_by_role("button").dblclick()
     score = f"Marks so far: {2 + problems[1].marks:g} of {5 + problems[1].marks:g}"
