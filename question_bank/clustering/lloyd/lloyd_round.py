@@ -30,7 +30,7 @@ def _are_shared(clusters: tuple[neat.Members, ...], shape: Shape) -> bool:
 
 def _believable(chain: "LloydRound") -> tuple[int, int]:
     """Bounds for the options. Some slips give a value that a glance would rule out."""
-    return int(chain.objective) // 4, int(chain.to_every_centre) + 9
+    return int(chain.objective) // 4, int(min(chain.to_every_centre, 6 * chain.objective)) + 9
 
 
 class LloydRound(base.Kind[Given]):
