@@ -1,0 +1,251 @@
+"""One round of EM for a mixture of Gaussians on a line."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+from msgspec import structs
+
+from byhand import kit
+from byhand.kit import Exact, Q, mistake, part, step
+from byhand.kit.matrices import neat
+from byhand.maths import em, rough
+from byhand.maths.em import Mixture, Numbers, Table
+from byhand.maths.exact import approximate
+
+from .. import base, figures, mistakes
+from . import updating
+from .parameters import Means, Variances, Weights, drawn_weights, mixture_of
+
+# With more points, the responsibilities are worked out but not asked for or listed.
+MOST_LISTED = 20
+# A component with less responsibility than this in all has no mean that can be trusted.
+LEAST_COUNT = Q(1, 10**6)
+
+
+class Given(kit.Givens):
+    points: base.Sample
+    means: Means
+    variances: Variances
+    weights: Weights = ()
+    up_to: updating.UpTo = "variances"
+
+
+class Shape(base.Shape, frozen=True):
+    most = {"points": 5}
+    least = {"points": 3}
+
+    points: int = 0
+    # With a shared variance, the last thing that is asked for: "weights" or "variances".
+    # "unequal" asks for all, and the components' variances differ.
+    variant: str = ""
+
+
+class EmRound(base.Kind[Given]):
+    headline = "new_means"
+    shapes = {
+        "easy": [Shape(points=3, variant="weights")],
+        "medium": [Shape(points=3, variant="variances")],
+        "hard": [Shape(points=4, variant="unequal")],
+    }
+
+    @classmethod
+    def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
+        if shape.variant == "unequal":
+            variances = tuple(map(Q, rng.sample((4, 9, 16), 2)))
+        else:
+            variances = (Q(rng.choice((2, 4, 5, 10))),) * 2
+        low, apart = rng.integer(-2, 14), rng.integer(2, 3 if variances[0] < 5 else 6)
+        mixture = Mixture((Q(low), Q(low + apart)), variances, drawn_weights(rng, 2))
+        # Where neither component's density is so small that its responsibility would round to 0.
+        places = [
+            Q(x)
+            for x in range(low - 4, low + apart + 5)
+            if min(exponents := mixture.exponents(Q(x))) >= -4 and len(set(exponents)) > 1
+        ]
+        points = tuple(sorted(rng.sample(places, shape.points)))
+        up_to = "weights" if shape.variant == "weights" else "variances"
+        return Given(points, *structs.astuple(mixture), up_to)
+
+    def validate(self) -> None:
+        for number, count in enumerate(em.counts(self.table), 1):
+            if count < LEAST_COUNT:
+                raise kit.InputError(
+                    f"Component {number} is as good as empty: its responsibilities add up to less "
+                    "than a millionth, so it has no new mean or variance to speak of. "
+                    "Move its mean nearer the points, or widen its variance.",
+                    "means",
+                )
+
+    def fit(self, shape: Shape) -> bool:
+        firsts = [row[0] for row in self.table]
+        return (
+            len(firsts) == shape.points
+            and Q(1, 50) < min(firsts) < Q(2, 5) < Q(3, 5) < max(firsts) < Q(49, 50)
+            # Whoever carries on with the responsibilities as they are asked for gets the key.
+            and updating.written_to(self, 3) is not None
+            and base.are_apart((self.new_weights[0], self.mixture.weights[0]), Q(1, 100))
+        )
+
+    def identity(self) -> Hashable:
+        components = zip(*structs.astuple(self.mixture), strict=True)
+        return tuple(sorted(self.given.points)), tuple(sorted(components))
+
+    def sizes(self) -> dict[str, int]:
+        return {"points": len(self.given.points)}
+
+    @step
+    def mixture(self) -> Mixture:
+        return mixture_of(self.given)
+
+    @step
+    def is_exact(self) -> bool:
+        """Whether the powers of e cancel everywhere, as they do between like components."""
+        mixture = self.mixture
+        gaps = (len(set(mixture.exponents(x))) > 1 for x in self.given.points)
+        return mixture.shares_variance and not any(gaps)
+
+    @step
+    def closed_form(self) -> Exact | None:
+        """Of the first responsibility, where that is short."""
+        x = self.given.points[0]
+        is_short = len(self.given.means) <= 3 and self.mixture.is_short_at(x)
+        return self.mixture.exact_responsibility(x, 0) if is_short else None
+
+    def _table(self, **changes: Numbers) -> Table:
+        mixture = structs.replace(self.mixture, **changes)
+        return tuple(map(mixture.responsibilities, self.given.points))
+
+    @step
+    def table(self) -> Table:
+        return self._table()
+
+    @part(
+        "number",
+        ask=False,
+        probability=True,
+        symbol="r_{11}",
+        rough=lambda s: s.closed_form is None,
+    )
+    def responsibility(self) -> Exact:
+        value, closed = self.table[0][0], self.closed_form
+        is_it = closed is not None and abs(approximate(closed) - value) < Q(1, 10**em.PLACES)
+        return closed if is_it else value
+
+    @part(
+        "points",
+        marks=3,
+        ask=lambda s: len(s.table) <= MOST_LISTED,
+        probability=True,
+        items=lambda s: base.subscripted("x", "x", len(s.table)),
+        rough=lambda s: not (s.is_exact and neat(s.table)),
+    )
+    def responsibilities(self) -> Table:
+        return self.table
+
+    counts = updating.counts
+    new_weights = updating.new_weights
+    divisors = updating.divisors
+    weighted_points = updating.weighted_points
+    new_means = updating.new_means
+    weighted_squares = updating.weighted_squares
+    new_variances = updating.new_variances
+
+    @cached_property
+    def written(self) -> updating.Written | None:
+        return updating.written(self)
+
+    @cached_property
+    def scores(self) -> tuple[Table, int] | None:
+        """To the fewest places that give the responsibilities as printed; None if too many."""
+        true = tuple(map(self.mixture.scores, self.given.points[:MOST_LISTED]))
+        printed = em.table_rounded(self.table[:MOST_LISTED], 3)
+        for places in range(4, 9):
+            rows = em.table_rounded(true, places)
+            if all(map(any, rows)) and tuple(em.shares(row, 3) for row in rows) == printed:
+                return rows, places
+        return None
+
+    @cached_property
+    def fitted(self) -> Mixture | None:
+        """The mixture after the round, unless a component has collapsed."""
+        if not (self.new_means and self.new_variances and all(self.new_variances)):
+            return None
+        return Mixture(self.new_means, self.new_variances, self.new_weights)
+
+    def drawing(self) -> kit.Figure | None:
+        fitted = self.fitted
+        return figures.before_and_after(self.mixture, fitted, self.given.points) if fitted else None
+
+    def _rounded_tables(self, places: int) -> Iterator[Table]:
+        """With the exponents, the powers of e, the densities or the scores rounded."""
+        mixture = self.mixture
+        exponents = tuple(map(mixture.exponents, self.given.points))
+        in_full = [1 / (em.ROOT_TWO_PI * deviation) for deviation in mixture.deviations]
+        in_short = [f / w for f, w in zip(mixture.factors, mixture.weights, strict=True)]
+
+        def either(table: Table) -> set[Table]:
+            return {table, em.table_rounded(table, places)}
+
+        def scaled(table: Table, by: Any) -> Table:
+            return tuple(tuple(a * b for a, b in zip(row, by, strict=True)) for row in table)
+
+        powers = {
+            way
+            for table in either(exponents)
+            for way in either(tuple(tuple(map(rough.exp, row)) for row in table))
+        }
+        for table, front in product(powers, (in_short, in_full)):
+            for densities in either(scaled(table, front)):
+                for scores in either(scaled(densities, mixture.weights)):
+                    if all(map(any, scores)):
+                        yield tuple(em.shares(row, 9) for row in scores)
+
+    def rounded_ways(
+        self, name: str, earlier: Mapping[str, Any], value: Any, places: int
+    ) -> Iterator[Any]:
+        points = self.given.points
+        if len(points) * len(self.given.means) > updating.MOST_WRITTEN:
+            return
+        if name in ("responsibility", "responsibilities"):
+            tables = set(self._rounded_tables(places))
+            yield from (table[0][0] if name == "responsibility" else table for table in tables)
+            return
+        table = earlier["responsibilities"]
+        tables = {table, em.table_rounded(table, places)}
+        if table == self.table:
+            # No responsibilities were written down, so they may have come from rounded scores.
+            tables |= {em.table_rounded(way, places) for way in self._rounded_tables(places)}
+        yield from updating.rounded_ways(points, tables, name, earlier, places)
+
+    @mistakes.weights_left_out("table")
+    def weights_left_out(self) -> Table | None:
+        weights = self.mixture.weights
+        equal = (Q(1, len(weights)),) * len(weights)
+        return None if weights == equal else self._table(weights=equal)
+
+    @mistake("new_variances")
+    def old_means(self) -> Numbers | None:
+        return updating.variances_about(self, self.given.means)
+
+    @mistakes.dropped_factor_two("table")
+    def dropped_factor_two(self) -> Table:
+        return self._table(variances=tuple(v / 2 for v in self.mixture.variances))
+
+    @mistakes.deviation_left_out("table")
+    def deviation_left_out(self) -> Table | None:
+        mixture = self.mixture
+        if mixture.shares_variance:
+            return None
+        pairs = zip(mixture.weights, mixture.deviations, strict=True)
+        return self._table(weights=tuple(weight * deviation for weight, deviation in pairs))
+
+    @mistakes.variance_squared("table")
+    def variance_squared(self) -> Table:
+        return self._table(variances=tuple(v**2 for v in self.mixture.variances))
+
+    divided_by_count = updating.divided_by_count
+    hard_means = updating.hard_means
+    counts_for_weights = updating.counts_for_weights
+    squares_divided_by_count = updating.squares_divided_by_count

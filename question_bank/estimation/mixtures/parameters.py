@@ -1,0 +1,73 @@
+"""A mixture's parameters as inputs: how they are checked, named and drawn."""
+
+from itertools import pairwise
+from typing import Annotated, Protocol, TypeAlias
+
+from byhand import kit, limits
+from byhand.kit import Q
+from byhand.maths.em import Mixture, Numbers
+
+from ..base import subscripted
+
+MOST_COMPONENTS = 8
+
+Means: TypeAlias = Annotated[
+    Numbers, kit.described(kit.Numbers, 'each component\'s mean, such as "0, 4"')
+]
+Variances: TypeAlias = Annotated[
+    Numbers, kit.described(kit.Numbers, "each component's variance, or one that they share")
+]
+Weights: TypeAlias = Annotated[
+    Numbers, kit.described(kit.Numbers, "each component's weight; equal if left out")
+]
+
+
+class Stated(Protocol):
+    means: Numbers
+    variances: Numbers
+    weights: Numbers
+
+
+def mixture_of(given: Stated) -> Mixture:
+    k, variances, weights = len(given.means), given.variances, given.weights
+    limits.at_most(k, MOST_COMPONENTS, "components")
+    if len(variances) not in (1, k):
+        raise kit.InputError(
+            f"The number of variances is {len(variances)}, but the number of means is {k}. "
+            "Give one for each component, or one for all.",
+            "variances",
+        )
+    if min(variances) <= 0:
+        raise kit.InputError(
+            f"A variance is {min(variances)}. A component that has collapsed onto a point has no "
+            "density, so give every variance above 0.",
+            "variances",
+        )
+    if weights and (len(weights) != k or min(weights) <= 0 or sum(weights) != 1):
+        raise kit.InputError(
+            f"The weights {', '.join(map(str, weights))} will not do. Give a number above 0 for "
+            f"each component ({k} in all), adding up to 1; write a third as 1/3.",
+            "weights",
+        )
+    return Mixture(given.means, variances * (k // len(variances)), weights or (Q(1, k),) * k)
+
+
+def weight_names(k: int) -> list[kit.Name]:
+    return subscripted(r"\pi", "pi", k)
+
+
+def mean_names(k: int) -> list[kit.Name]:
+    return subscripted(r"\mu", "mu", k)
+
+
+def variance_names(k: int) -> list[kit.Name]:
+    return subscripted(r"\sigma", "var", k, "^2")
+
+
+def drawn_weights(rng: kit.Rng, k: int) -> Numbers:
+    """In tenths, none below a fifth, and not all equal."""
+    while True:
+        cuts = [0, *sorted(rng.sample(range(2, 9), k - 1)), 10]
+        tenths = [high - low for low, high in pairwise(cuts)]
+        if 2 <= min(tenths) < max(tenths):
+            return tuple(Q(tenth, 10) for tenth in tenths)

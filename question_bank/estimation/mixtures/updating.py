@@ -1,0 +1,235 @@
+"""The M-step, as links and mistakes that a kind puts below its `responsibilities`."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Annotated, Any, NamedTuple, TypeAlias
+
+from byhand import kit
+from byhand.kit import mistake, part, step
+from byhand.kit.matrices import neat
+from byhand.maths import em, rough
+from byhand.maths.em import Numbers, Table
+from byhand.maths.exact import rounded
+
+from .. import base, mistakes
+from .parameters import mean_names, variance_names, weight_names
+
+# With more points times components, the working gives only each component's sums.
+MOST_WRITTEN = 24
+# The places of a result that rests on rounded responsibilities.
+_PLACES = 12
+
+UpTo: TypeAlias = Annotated[
+    str,
+    kit.Input(
+        kit.one_of("weights", "means", "variances").read,
+        "the last update that is asked for: weights, means or variances (the default)",
+    ),
+]
+
+
+def _is_rough(name: str) -> Any:
+    return lambda s: not (s.is_exact and neat(getattr(s, name)))
+
+
+def _kept(chain: Any, values: Numbers) -> Numbers:
+    return values if chain.is_exact else tuple([rounded(value, _PLACES) for value in values])
+
+
+@part(
+    "numbers",
+    ask=False,
+    items=lambda s: base.subscripted("N", "N", len(s.counts)),
+    rough=_is_rough("counts"),
+)
+def counts(s: Any) -> Numbers:
+    return em.counts(s.responsibilities)
+
+
+@part(
+    "numbers",
+    probability=True,
+    items=lambda s: weight_names(len(s.counts)),
+    rough=_is_rough("new_weights"),
+)
+def new_weights(s: Any) -> Numbers:
+    return tuple([count / len(s.given.points) for count in s.counts])
+
+
+@step
+def divisors(s: Any) -> Numbers:
+    """A slip in a count shows only in its weight, so it is carried on from there."""
+    size = len(s.given.points)
+    are_shares = 2 * sum(s.new_weights) < 1 + size
+    return tuple([size * weight for weight in s.new_weights]) if are_shares else s.counts
+
+
+@step
+def weighted_points(s: Any) -> Table:
+    return em.weighted_points(s.given.points, s.responsibilities)
+
+
+@part("numbers", marks=2, items=lambda s: mean_names(len(s.counts)), rough=_is_rough("new_means"))
+def new_means(s: Any) -> Numbers | None:
+    if s.given.up_to == "weights":
+        return None
+    return _kept(s, em.averaged(s.weighted_points, s.divisors))
+
+
+def _squares(chain: Any, means: Numbers) -> Table:
+    return em.weighted_squares(chain.given.points, chain.responsibilities, means)
+
+
+@step
+def weighted_squares(s: Any) -> Table:
+    return _squares(s, s.new_means) if s.given.up_to == "variances" else ()
+
+
+@part(
+    "numbers",
+    marks=2,
+    items=lambda s: variance_names(len(s.counts)),
+    between=(0, None),
+    rough=_is_rough("new_variances"),
+)
+def new_variances(s: Any) -> Numbers | None:
+    return _kept(s, em.averaged(s.weighted_squares, s.divisors)) if s.weighted_squares else None
+
+
+def variances_about(chain: Any, means: Numbers) -> Numbers | None:
+    return chain.new_variances and em.averaged(_squares(chain, means), chain.counts)
+
+
+def _over_all_points(terms: Table) -> Numbers:
+    return tuple(added / len(terms) for added in em.counts(terms))
+
+
+@mistake(
+    "new_means",
+    says="You divided by the number of points, not by the sum of the responsibilities.",
+)
+def divided_by_count(s: Any) -> Numbers | None:
+    return s.new_means and _over_all_points(s.weighted_points)
+
+
+@mistake(
+    "new_means",
+    says="You gave each point wholly to one component. Here every point counts towards every mean.",
+)
+def hard_means(s: Any) -> Numbers | None:
+    table = em.hardened(s.responsibilities)
+    return s.new_means and em.averaged(em.weighted_points(s.given.points, table), em.counts(table))
+
+
+@mistake(
+    "new_weights",
+    says="You gave the sums of the responsibilities. A weight is such a sum over $n$.",
+)
+def counts_for_weights(s: Any) -> Numbers:
+    return tuple(s.counts)
+
+
+@mistake(
+    "new_variances",
+    says="You divided the weighted squares by the number of points, "
+    "not by the sum of the responsibilities.",
+)
+def squares_divided_by_count(s: Any) -> Numbers | None:
+    return s.new_variances and _over_all_points(s.weighted_squares)
+
+
+@mistakes.standard_deviation("new_variances")
+def standard_deviation(s: Any) -> Numbers | None:
+    return s.new_variances and tuple(map(rough.sqrt, s.new_variances))
+
+
+class Written(NamedTuple):
+    """The M-step as a person writes it: with exact numbers, or all to a few places."""
+
+    is_exact: bool
+    table: Table
+    counts: Numbers
+    sums: Numbers
+    means: Numbers
+    squares: Table
+    spreads: Numbers
+
+
+def _to_places(points: Numbers, table: Table, places: int) -> Written:
+    table = em.table_rounded(table, places)
+    counts = em.counts(table)
+    sums = tuple(rounded(added, places) for added in em.counts(em.weighted_points(points, table)))
+    means = tuple(rounded(a / b, places - 1) for a, b in zip(sums, counts, strict=True))
+    squares = em.table_rounded(em.weighted_squares(points, table, means), places)
+    return Written(False, table, counts, sums, means, squares, em.counts(squares))
+
+
+def _agrees(chain: Any, written: Written) -> bool:
+    """Whether the written numbers lead to the key, as far as that is printed."""
+    size = len(written.table)
+    results = (
+        (chain.new_weights, written.counts, (size,) * len(written.counts), 3),
+        (chain.new_means, written.sums, written.counts, 2),
+        (chain.new_variances, written.spreads, written.counts, 2),
+    )
+    return all(
+        rounded(right, places) == rounded(top / bottom, places)
+        for values, tops, bottoms, places in results
+        for right, top, bottom in (zip(values, tops, bottoms, strict=True) if values else ())
+    )
+
+
+def written_to(chain: Any, places: int) -> Written | None:
+    """None unless working to so many places gives the key."""
+    if not all(em.counts(em.table_rounded(chain.responsibilities, places))):
+        return None
+    written = _to_places(chain.given.points, chain.responsibilities, places)
+    return written if _agrees(chain, written) else None
+
+
+def written(chain: Any) -> Written | None:
+    """None where there is too much to write out."""
+    table, means, squares = chain.responsibilities, chain.new_means or (), chain.weighted_squares
+    if len(table) * len(table[0]) > MOST_WRITTEN:
+        return None
+    if chain.is_exact and neat(table, means, squares):
+        sums = em.counts(chain.weighted_points)
+        return Written(True, table, chain.counts, sums, means, squares, em.counts(squares))
+    return next(filter(None, (written_to(chain, places) for places in range(3, 7))), None)
+
+
+def _either(values: Numbers, places: int) -> set[Numbers]:
+    return {values, tuple(rounded(value, places) for value in values)}
+
+
+def _sums(terms: Table, places: int) -> set[Numbers]:
+    return {*_either(em.counts(terms), places), em.counts(em.table_rounded(terms, places))}
+
+
+def _over(tops: Numbers, bottoms: Numbers) -> Numbers:
+    return tuple([top / bottom for top, bottom in zip(tops, bottoms, strict=True)])
+
+
+def rounded_ways(
+    points: Numbers, tables: Iterable[Table], name: str, earlier: Mapping[str, Any], places: int
+) -> Iterator[Numbers]:
+    """An update from any of these responsibilities, with its products, sums or means rounded."""
+    for table in tables:
+        for sizes in filter(all, _either(em.counts(table), places)):
+            if name in ("counts", "new_weights"):
+                yield sizes if name == "counts" else tuple(size / len(points) for size in sizes)
+                continue
+            means = [
+                _over(sums, sizes) for sums in _sums(em.weighted_points(points, table), places)
+            ]
+            if name == "new_means":
+                yield from means
+                continue
+            used = {earlier["new_means"], *(m for each in means for m in _either(each, 2))}
+            for centres in used:
+                squares = em.weighted_squares(points, table, centres)
+                yield from (_over(sums, sizes) for sums in _sums(squares, places))
+                # The mean of the squares, less the square of the mean.
+                raw = _over(
+                    em.counts(em.weighted_points(tuple(x * x for x in points), table)), sizes
+                )
+                yield tuple(square - mean**2 for square, mean in zip(raw, centres, strict=True))
