@@ -70,6 +70,8 @@ def to_places(value: Q, places: int) -> str:
 
 
 class Kind(kit.Kind[G]):
+    # Short samples of small numbers run to a few thousands, which a large class may outnumber.
+    pool, may_repeat = (1_000, 3_000), True
     helpers = {
         **HELPERS,
         "column_sums": em.counts,
@@ -77,7 +79,6 @@ class Kind(kit.Kind[G]):
         "rounded": rounded,
         "sqrt": sqrt,
         "to_places": to_places,
-        "weighted": em.weighted_points,
     }
 
 

@@ -78,7 +78,7 @@ class Likelihood(base.Kind[Observed]):
             Shape(family="pareto", points=4),
         ],
     }
-    pool = (1_000, 900)
+    pool = (1_000, 1_000)
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Observed:

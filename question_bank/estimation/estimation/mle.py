@@ -28,7 +28,8 @@ class Given(Observed):
 
 
 def _is_rough(value: Exact) -> bool:
-    return isinstance(value, Q) and not neat(value)
+    """Whether the answer is printed only in decimals. The working has any logarithm."""
+    return not (isinstance(value, Q) and neat(value))
 
 
 class Mle(base.Kind[Given]):

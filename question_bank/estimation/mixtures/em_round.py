@@ -1,8 +1,9 @@
 """One round of EM for a mixture of Gaussians on a line."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import product
+from math import log
+from operator import mul
 from typing import Any
 
 from msgspec import structs
@@ -22,6 +23,8 @@ from .parameters import Means, Variances, Weights, drawn_weights, mixture_of
 MOST_LISTED = 20
 # A component with less responsibility than this in all has no mean that can be trusted.
 LEAST_COUNT = Q(1, 10**6)
+# The log-odds of responsibilities of about 0.7 and 0.98.
+_CLEAR, _OVERWHELMING = 0.85, 3.9
 
 
 class Given(kit.Givens):
@@ -42,6 +45,26 @@ class Shape(base.Shape, frozen=True):
     variant: str = ""
 
 
+def _start(rng: kit.Rng, shape: Shape) -> Mixture:
+    if shape.variant == "unequal":
+        variances = rng.sample((4, 9, 16), 2)
+    else:
+        variances = [rng.choice((2, 3, 4, 5, 8, 10))] * 2
+    low, apart = rng.integer(-4, 16), rng.integer(2, 3 if max(variances) < 5 else 6)
+    return Mixture((Q(low), Q(low + apart)), tuple(map(Q, variances)), drawn_weights(rng, 2))
+
+
+def _leanings(mixture: Mixture) -> dict[int, float]:
+    """The log-odds for component 1, at whole places where neither density is all but 0."""
+    first, second = mixture.factors
+    start, leanings = log(first / second), {}
+    for x in range(int(mixture.means[0]) - 4, int(mixture.means[1]) + 5):
+        a, b = mixture.exponents(Q(x))
+        if min(a, b) >= -4 and a != b and abs(leaning := start + float(a - b)) < _OVERWHELMING:
+            leanings[x] = leaning
+    return leanings
+
+
 class EmRound(base.Kind[Given]):
     headline = "new_means"
     shapes = {
@@ -52,19 +75,15 @@ class EmRound(base.Kind[Given]):
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
-        if shape.variant == "unequal":
-            variances = tuple(map(Q, rng.sample((4, 9, 16), 2)))
-        else:
-            variances = (Q(rng.choice((2, 4, 5, 10))),) * 2
-        low, apart = rng.integer(-2, 14), rng.integer(2, 3 if variances[0] < 5 else 6)
-        mixture = Mixture((Q(low), Q(low + apart)), variances, drawn_weights(rng, 2))
-        # Where neither component's density is so small that its responsibility would round to 0.
-        places = [
-            Q(x)
-            for x in range(low - 4, low + apart + 5)
-            if min(exponents := mixture.exponents(Q(x))) >= -4 and len(set(exponents)) > 1
-        ]
-        points = tuple(sorted(rng.sample(places, shape.points)))
+        while True:
+            mixture = _start(rng, shape)
+            leanings = _leanings(mixture)
+            sides = [[x for x in leanings if way * leanings[x] > _CLEAR] for way in (1, -1)]
+            if all(sides) and len(leanings) >= shape.points:
+                break
+        ends = list(map(rng.choice, sides))
+        others = rng.sample((x for x in leanings if x not in ends), shape.points - 2)
+        points = tuple(map(Q, sorted(ends + others)))
         up_to = "weights" if shape.variant == "weights" else "variances"
         return Given(points, *structs.astuple(mixture), up_to)
 
@@ -79,13 +98,9 @@ class EmRound(base.Kind[Given]):
                 )
 
     def fit(self, shape: Shape) -> bool:
-        firsts = [row[0] for row in self.table]
-        return (
-            len(firsts) == shape.points
-            and Q(1, 50) < min(firsts) < Q(2, 5) < Q(3, 5) < max(firsts) < Q(49, 50)
-            # Whoever carries on with the responsibilities as they are asked for gets the key.
-            and updating.written_to(self, 3) is not None
-            and base.are_apart((self.new_weights[0], self.mixture.weights[0]), Q(1, 100))
+        # Whoever carries on with the responsibilities as they are asked for gets the key.
+        return updating.written_to(self, 3) is not None and base.are_apart(
+            (self.new_weights[0], self.mixture.weights[0]), Q(1, 100)
         )
 
     def identity(self) -> Hashable:
@@ -121,13 +136,8 @@ class EmRound(base.Kind[Given]):
     def table(self) -> Table:
         return self._table()
 
-    @part(
-        "number",
-        ask=False,
-        probability=True,
-        symbol="r_{11}",
-        rough=lambda s: s.closed_form is None,
-    )
+    # Its exact form is a ratio of powers of e, in a shape that the working never takes.
+    @part("number", ask=False, probability=True, symbol="r_{11}", rough=lambda s: not s.is_exact)
     def responsibility(self) -> Exact:
         value, closed = self.table[0][0], self.closed_form
         is_it = closed is not None and abs(approximate(closed) - value) < Q(1, 10**em.PLACES)
@@ -180,27 +190,28 @@ class EmRound(base.Kind[Given]):
 
     def _rounded_tables(self, places: int) -> Iterator[Table]:
         """With the exponents, the powers of e, the densities or the scores rounded."""
-        mixture = self.mixture
+        mixture, weights = self.mixture, self.mixture.weights
         exponents = tuple(map(mixture.exponents, self.given.points))
         in_full = [1 / (em.ROOT_TWO_PI * deviation) for deviation in mixture.deviations]
-        in_short = [f / w for f, w in zip(mixture.factors, mixture.weights, strict=True)]
+        in_short = [f / w for f, w in zip(mixture.factors, weights, strict=True)]
 
-        def either(table: Table) -> set[Table]:
-            return {table, em.table_rounded(table, places)}
+        def roundings(table: Table) -> set[Table]:
+            """People keep a place more in one column than in another."""
+            return {table, *(em.table_rounded(table, kept) for kept in (places, places + 1))}
 
-        def scaled(table: Table, by: Any) -> Table:
-            return tuple(tuple(a * b for a, b in zip(row, by, strict=True)) for row in table)
+        def scaled(table: Table, by: Iterable[Q]) -> Table:
+            return tuple([tuple(map(mul, row, by)) for row in table])
 
-        powers = {
-            way
-            for table in either(exponents)
-            for way in either(tuple(tuple(map(rough.exp, row)) for row in table))
-        }
-        for table, front in product(powers, (in_short, in_full)):
-            for densities in either(scaled(table, front)):
-                for scores in either(scaled(densities, mixture.weights)):
-                    if all(map(any, scores)):
-                        yield tuple(em.shares(row, 9) for row in scores)
+        def raised(table: Table) -> Table:
+            return tuple([tuple(map(rough.exp, row)) for row in table])
+
+        powers = raised(exponents)
+        rounded_powers = roundings(powers) | roundings(raised(em.table_rounded(exponents, places)))
+        densities = roundings(scaled(powers, in_full))
+        densities |= {scaled(table, in_short) for table in rounded_powers}
+        for scores in {way for table in densities for way in roundings(scaled(table, weights))}:
+            if all(map(any, scores)):
+                yield tuple([em.shares(row, 9) for row in scores])
 
     def rounded_ways(
         self, name: str, earlier: Mapping[str, Any], value: Any, places: int
@@ -216,7 +227,8 @@ class EmRound(base.Kind[Given]):
         tables = {table, em.table_rounded(table, places)}
         if table == self.table:
             # No responsibilities were written down, so they may have come from rounded scores.
-            tables |= {em.table_rounded(way, places) for way in self._rounded_tables(places)}
+            ways = self._rounded_tables(places)
+            tables |= {em.table_rounded(way, kept) for way in ways for kept in (places, places + 1)}
         yield from updating.rounded_ways(points, tables, name, earlier, places)
 
     @mistakes.weights_left_out("table")

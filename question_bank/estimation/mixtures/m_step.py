@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
+from math import gcd
+from operator import mul
 from typing import Annotated, Any
 
 from byhand import kit, limits
@@ -15,6 +17,7 @@ from .parameters import MOST_COMPONENTS, mean_names
 
 # Each rounded responsibility may leave its row's sum this far from 1.
 _ROUNDING = Q(1, 200)
+_WIDEST, _TRIES = 16, 100
 _TABLE = (
     'a row for each point, such as "0.9 0.1; 0.2 0.8"; or a column for each; '
     "or, of two components, the first one's alone"
@@ -65,29 +68,27 @@ def _by_point(given: Given) -> Table:
     )
 
 
-def _tenths(rng: kit.Rng, points: list[int]) -> list[int] | None:
-    """The first component's responsibilities, if they can make both means the whole numbers picked.
+def _with_whole_means(rng: kit.Rng, count: int, effective: int) -> dict[int, int] | None:
+    """Points, and the tenths of each that the low component takes, which add up to `effective`.
 
-    Those means fix its effective number of points. That and its own mean fix two responsibilities.
+    The two means are picked first. They fix the sum of the points, and so one point. Then the low
+    component's sum and mean fix two of its tenths, and what is left is to see that all is in range.
     """
-    count = len(points)
-    low, high = sorted(rng.integer(points[0] + 1, points[-1] - 1) for _ in range(2))
-    if high - low < 2 or 10 * (count * high - sum(points)) % (high - low):
+    apart = 5 if effective % 5 else rng.choice((2, 4, 6))
+    points = [rng.integer(-3, 1), *(rng.integer(-2, apart + 6) for _ in range(count - 2))]
+    points = sorted({*points, (10 * count - effective) * apart // 10 - sum(points)})
+    if len(points) < count or points[-1] - points[0] > _WIDEST:
         return None
-    effective = 10 * (count * high - sum(points)) // (high - low)
-    for _ in range(12):
-        tenths, a = (
-            sorted((rng.integer(1, 9) for _ in points), reverse=True),
-            rng.integer(0, count - 2),
-        )
-        tenths[a] = tenths[a + 1] = 0
-        both = effective - sum(tenths)
-        moment = effective * low - sum(r * x for r, x in zip(tenths, points, strict=True))
-        second, rest = divmod(moment - both * points[a], points[a + 1] - points[a])
+    for _ in range(8):
+        tenths = sorted((rng.integer(1, 9) for _ in points), reverse=True)
+        a = rng.integer(0, count - 2)
+        tenths[a : a + 2] = 0, 0
+        both, moment = effective - sum(tenths), sum(map(mul, tenths, points))
+        second, rest = divmod(-moment - both * points[a], points[a + 1] - points[a])
         tenths[a : a + 2] = both - second, second
-        falls = tenths == sorted(tenths, reverse=True)
-        if not rest and falls and 9 >= tenths[0] > 5 > tenths[-1] >= 1 and 5 not in tenths:
-            return tenths
+        is_in_range = 9 >= tenths[0] > 5 > tenths[-1] >= 1 and 5 not in tenths
+        if is_in_range and not rest and tenths == sorted(tenths, reverse=True):
+            return {x - points[0]: tenth for x, tenth in zip(points, tenths, strict=True)}
     return None
 
 
@@ -102,16 +103,20 @@ class MStep(base.Kind[Given]):
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
-        tenths = None
+        count, tenths = shape.points, None
+        # Whole means at most 6 apart need a multiple of 2 or of 5.
+        sizes = [n for n in range(3 * count, 7 * count + 1) if gcd(n, 10) > 1 and n != 5 * count]
         while not tenths:
-            gaps = sorted(rng.sample(range(15), shape.points))
-            tenths = _tenths(rng, gaps) if gaps[-1] - gaps[0] > 3 else None
+            # One size is kept for many tries, or the easiest to meet would be in most versions.
+            effective = rng.choice(sizes)
+            tries = (_with_whole_means(rng, count, effective) for _ in range(_TRIES))
+            tenths = next(filter(None, tries), None)
         start = rng.integer(-3 * (shape.variant != "means"), 12)
         # Either component may hold the low points.
-        rows = [(Q(tenth, 10), Q(10 - tenth, 10)) for tenth in tenths]
+        rows = [(Q(tenth, 10), Q(10 - tenth, 10)) for tenth in tenths.values()]
         table = tuple(row[::-1] for row in rows) if rng.chance(0.5) else tuple(rows)
         return Given(
-            tuple(Q(start + gap - gaps[0]) for gap in gaps),
+            tuple(Q(start + gap) for gap in tenths),
             table,
             "means" if shape.variant == "means" else "variances",
             "yes" if shape.variant == "hard" else "no",
@@ -125,9 +130,6 @@ class MStep(base.Kind[Given]):
                 "weight is 0, and it has no new mean or variance. Leave its column out.",
                 "responsibilities",
             )
-
-    def fit(self, shape: Shape) -> bool:
-        return self.counts[0] != self.counts[1] and 1 not in self.counts
 
     def identity(self) -> Hashable:
         return tuple(sorted(zip(self.given.points, self.responsibilities, strict=True)))

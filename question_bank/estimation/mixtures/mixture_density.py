@@ -107,9 +107,8 @@ class MixtureDensity(base.Kind[Given]):
     def is_short(self) -> bool:
         return self.mixture.is_short_at(self.given.point)
 
-    @part(
-        "numbers", ask=False, probability=True, items=_by_component, rough=lambda s: not s.is_short
-    )
+    # These are exact where they are short, but in a form that the working never takes.
+    @part("numbers", ask=False, probability=True, items=_by_component, rough=True)
     def densities(self) -> tuple[Exact, ...]:
         work = self.mixture.densities if self.is_short else self.mixture.rough_densities
         return work(self.given.point)
@@ -120,7 +119,7 @@ class MixtureDensity(base.Kind[Given]):
         probability=True,
         symbol=lambda s: f"f({near(s.given.point)})",
         between=(0, None),
-        rough=lambda s: not s.is_short,
+        rough=True,
     )
     def density(self) -> Exact:
         return self.mixture.weighted(self.densities)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any, NamedTuple, TypeAlias
 
 from byhand import kit
-from byhand.kit import mistake, part, step
+from byhand.kit import Q, mistake, part, step
 from byhand.kit.matrices import neat
 from byhand.maths import em, rough
 from byhand.maths.em import Numbers, Table
@@ -31,8 +31,13 @@ def _is_rough(name: str) -> Any:
     return lambda s: not (s.is_exact and neat(getattr(s, name)))
 
 
-def _kept(chain: Any, values: Numbers) -> Numbers:
-    return values if chain.is_exact else tuple([rounded(value, _PLACES) for value in values])
+def _kept(chain: Any, values: Numbers, power: int = 1) -> Numbers:
+    """The values are in that power of the points' unit. Points close together get more places."""
+    if chain.is_exact:
+        return values
+    width = max(chain.given.points) - min(chain.given.points) or Q(1)
+    places = _PLACES + power * (len(str(int(1 / width))) - 1)
+    return tuple([rounded(value, places) for value in values])
 
 
 @part(
@@ -92,7 +97,8 @@ def weighted_squares(s: Any) -> Table:
     rough=_is_rough("new_variances"),
 )
 def new_variances(s: Any) -> Numbers | None:
-    return _kept(s, em.averaged(s.weighted_squares, s.divisors)) if s.weighted_squares else None
+    squares = s.weighted_squares
+    return _kept(s, em.averaged(squares, s.divisors), 2) if squares else None
 
 
 def variances_about(chain: Any, means: Numbers) -> Numbers | None:
@@ -157,7 +163,7 @@ class Written(NamedTuple):
 def _to_places(points: Numbers, table: Table, places: int) -> Written:
     table = em.table_rounded(table, places)
     counts = em.counts(table)
-    sums = tuple(rounded(added, places) for added in em.counts(em.weighted_points(points, table)))
+    sums = em.counts(em.weighted_points(points, table))
     means = tuple(rounded(a / b, places - 1) for a, b in zip(sums, counts, strict=True))
     squares = em.table_rounded(em.weighted_squares(points, table, means), places)
     return Written(False, table, counts, sums, means, squares, em.counts(squares))
