@@ -15,6 +15,7 @@ from byhand.authoring.bank import Bank
 from byhand.checks.faults import key_faults, text_faults
 from byhand.classroom.papers import set_papers
 from byhand.classroom.quiz_file import parse_quiz
+from byhand.cli import problems
 from byhand.errors import InputError
 from byhand.marking.marker import mark
 from estimates import draws, floats, verdicts
@@ -229,9 +230,11 @@ def test_what_makes_no_problem_is_refused_with_its_cause(kind, given, words):
         solve(kind, **given)
 
 
-def test_a_sample_comes_from_a_column_of_a_file(tmp_path):
+def test_a_sample_comes_from_a_column_of_a_file(tmp_path, capsys):
     (path := tmp_path / "waits.csv").write_text("Day,Wait\nMon,2\nTue,3.5\nWed,4.5\n")
-    assert byhand.solve("mle", family="exponential", data=path).answers["estimate"] == "3/10"
+    arguments = ["mle", "--family", "exponential", "--data", str(path), "--format", "json"]
+    problems.solve.main(arguments, standalone_mode=False)
+    assert json.loads(capsys.readouterr().out)["answers"]["estimate"] == "3/10"
 
 
 def test_a_quiz_sets_the_courses_conventions():
