@@ -78,10 +78,10 @@ class BetaPosterior(base.Kind[Given]):
     def fit(self, shape: Shape) -> bool:
         given = self.given
         # Under the uniform prior, the mode is the sample's share by right.
-        estimates = {self.mean, self.mode} | ({self.share} if given.prior != (1, 1) else set())
+        is_uniform = max(given.prior) == 1
+        estimates = [self.mean, self.mode, *[self.share] * (not is_uniform)]
         return (
             given.ones != given.zeros
-            and len(estimates) == 2 + (given.prior != (1, 1))
             and base.are_apart(estimates, Q(1, 200))
             and (self.needed is None or 3 <= self.needed <= 80)
         )

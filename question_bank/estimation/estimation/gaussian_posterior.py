@@ -90,11 +90,11 @@ class GaussianPosterior(base.Kind[Given]):
     def total(self) -> Q:
         return sum(self.given.sample, Q(0))
 
-    @part("number", ask=False, rough=lambda s: not neat(s.precision))
+    @part("number", ask=False, symbol="P", rough=lambda s: not neat(s.precision))
     def precision(self) -> Q:
         return 1 / self.given.prior[1] + self.count / self.given.variance
 
-    @part("number", marks=2, rough=lambda s: not neat(s.variance))
+    @part("number", marks=2, symbol=r"\sigma_n^2", rough=lambda s: not neat(s.variance))
     def variance(self) -> Q:
         return 1 / self.precision
 
@@ -103,7 +103,7 @@ class GaussianPosterior(base.Kind[Given]):
         """The two means, each times its precision."""
         return self.given.prior[0] / self.given.prior[1] + self.total / self.given.variance
 
-    @part("number", marks=2, rough=lambda s: not neat(s.mean))
+    @part("number", marks=2, symbol=r"\mu_n", rough=lambda s: not neat(s.mean))
     def mean(self) -> Q:
         return self.weighted * self.variance
 

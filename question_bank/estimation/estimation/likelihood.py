@@ -162,7 +162,7 @@ class Likelihood(base.Kind[Observed]):
         if isinstance(model, Bernoulli):
             failures = model.outcomes(model.total)[1]
             return self.derivative + 2 * int(failures) / (1 - model.symbol)
-        return -self.derivative if isinstance(model, GaussianMean) else None
+        return -self.derivative if self.derivative and isinstance(model, GaussianMean) else None
 
     @mistake("likelihood")
     def outcomes_swapped(self) -> Exact | None:

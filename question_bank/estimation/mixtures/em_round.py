@@ -85,7 +85,7 @@ class EmRound(base.Kind[Given]):
         others = rng.sample((x for x in leanings if x not in ends), shape.points - 2)
         points = tuple(map(Q, sorted(ends + others)))
         up_to = "weights" if shape.variant == "weights" else "variances"
-        return Given(points, *structs.astuple(mixture), up_to)
+        return Given(points, mixture.means, mixture.variances, mixture.weights, up_to)
 
     def validate(self) -> None:
         for number, count in enumerate(em.counts(self.table), 1):

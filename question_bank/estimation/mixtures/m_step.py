@@ -43,7 +43,7 @@ class Shape(base.Shape, frozen=True):
 
 
 def _is_by_point(rows: Table) -> bool:
-    return all(abs(sum(row) - 1) <= _ROUNDING * len(row) for row in rows)
+    return all(abs(sum(row, Q(-1))) <= _ROUNDING * len(row) for row in rows)
 
 
 def _by_point(given: Given) -> Table:

@@ -108,7 +108,7 @@ class MixtureDensity(base.Kind[Given]):
         return self.mixture.is_short_at(self.given.point)
 
     # These are exact where they are short, but in a form that the working never takes.
-    @part("numbers", ask=False, probability=True, items=_by_component, rough=True)
+    @part("numbers", ask=False, extra_places=1, items=_by_component, rough=True)
     def densities(self) -> tuple[Exact, ...]:
         work = self.mixture.densities if self.is_short else self.mixture.rough_densities
         return work(self.given.point)
@@ -116,7 +116,7 @@ class MixtureDensity(base.Kind[Given]):
     @part(
         "number",
         marks=3,
-        probability=True,
+        extra_places=1,
         symbol=lambda s: f"f({near(s.given.point)})",
         between=(0, None),
         rough=True,

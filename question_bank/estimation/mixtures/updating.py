@@ -36,7 +36,7 @@ def _kept(chain: Any, values: Numbers, power: int = 1) -> Numbers:
     if chain.is_exact:
         return values
     width = max(chain.given.points) - min(chain.given.points) or Q(1)
-    places = _PLACES + power * (len(str(int(1 / width))) - 1)
+    places = _PLACES + power * (len(str(width.denominator // width.numerator)) - 1)
     return tuple([rounded(value, places) for value in values])
 
 
@@ -171,7 +171,7 @@ def _to_places(points: Numbers, table: Table, places: int) -> Written:
 
 def _agrees(chain: Any, written: Written) -> bool:
     """Whether the written numbers lead to the key, as far as that is printed."""
-    size = len(written.table)
+    size = Q(len(written.table))
     results = (
         (chain.new_weights, written.counts, (size,) * len(written.counts), 3),
         (chain.new_means, written.sums, written.counts, 2),
