@@ -5,7 +5,19 @@ from typing import TYPE_CHECKING, Any
 from byhand.errors import InputError
 
 if TYPE_CHECKING:
-    from byhand.api import Marks, Problem, Run, draw, kinds, mark, mark_class, reprint, sheet, solve
+    from byhand.api import (
+        Marks,
+        Problem,
+        Run,
+        draw,
+        kinds,
+        mark,
+        mark_class,
+        reprint,
+        scan,
+        sheet,
+        solve,
+    )
 
 __all__ = [
     "InputError",
@@ -17,6 +29,7 @@ __all__ = [
     "mark",
     "mark_class",
     "reprint",
+    "scan",
     "sheet",
     "solve",
 ]

@@ -2,6 +2,7 @@
 
 from byhand.api.marks import Marks, mark_class
 from byhand.api.problems import Problem, draw, kinds, mark, solve
+from byhand.api.scans import scan
 from byhand.api.sheets import Run, reprint, sheet
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "mark",
     "mark_class",
     "reprint",
+    "scan",
     "sheet",
     "solve",
 ]

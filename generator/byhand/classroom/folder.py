@@ -28,7 +28,8 @@ _DOCUMENTS = (
 )
 _MARKS = (FEEDBACK, "gradebook.csv", "gradebook-left-out.csv")
 _TYPED_IN = ("responses.csv", "responses.xlsx", "desk.csv")
-_OF_ONE_SITTING = (*_TYPED_IN, "crops", "marks.csv", "to-settle.csv", "report.html", *_MARKS)
+_SCANNED = ("crops", "pages.csv", "scanned.json")
+_OF_ONE_SITTING = (*_TYPED_IN, *_SCANNED, "marks.csv", "to-settle.csv", "report.html", *_MARKS)
 
 
 def _unused(path: Path) -> Path:

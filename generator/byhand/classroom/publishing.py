@@ -1,6 +1,6 @@
 """A record into a folder of documents."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -16,9 +16,13 @@ from byhand.record.run import Record
 WAITING = f"{SCRATCH}problems"
 
 
-def write_run(record: Record, formats: Iterable[str], stage: Path, layout: Layout) -> Record:
+def write_run(record: Record, formats: Collection[str], stage: Path, layout: Layout) -> Record:
     # Several formats may have the same thing to say, such as a missing glyph.
     layout = layout._replace(notify=cache(layout.notify))
+    if "answer-sheets" in formats or record.settings.answer_sheet:
+        from byhand.formats.answer_sheets.layout import with_answer_sheets
+
+        record = with_answer_sheets(record)
     record = save(record, stage / RECORD)
     (stage / WAITING).unlink(missing_ok=True)
     write_key_csv(record, stage)
@@ -28,7 +32,7 @@ def write_run(record: Record, formats: Iterable[str], stage: Path, layout: Layou
 
 
 def publish(
-    record: Record, formats: Iterable[str], folder: Path, layout: Layout, force: bool = False
+    record: Record, formats: Collection[str], folder: Path, layout: Layout, force: bool = False
 ) -> None:
     with staged(folder, force) as stage:
         write_run(record, formats, stage, layout)

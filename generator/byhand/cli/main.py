@@ -7,14 +7,15 @@ import sys
 
 import click
 
-from byhand.cli import bank, mark, problems, sheets, study
+from byhand.cli import bank, mark, problems, scan, sheets, study
 from byhand.cli.output import tell
 from byhand.errors import InputError, quoted
 
 
 @click.group(
     commands=[
-        *(sheets.sheet, sheets.reprint, problems.solve, problems.show, mark.mark, mark.desk),
+        *(sheets.sheet, sheets.reprint, problems.solve, problems.show),
+        *(scan.scan, mark.mark, mark.desk),
         *(study.drill, study.serve, study.progress, bank.list_kinds, bank.check, bank.new),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 from msgspec import Meta, Struct, json, structs
 
 from byhand import limits
+from byhand.record.answer_sheets import AnswerSheets
 from byhand.record.marks import total
 from byhand.record.problem import Problem
 
@@ -135,6 +136,7 @@ class Record(Struct, frozen=True, kw_only=True):
     arrangements: Arrangements = Arrangements()
     # The files of one-off questions' pictures, by the names of their figures.
     pictures: dict[str, bytes] = {}
+    answer_sheets: AnswerSheets = AnswerSheets()
     papers: Annotated[tuple[Paper, ...], Meta(min_length=1)]
 
     def __post_init__(self) -> None:

@@ -1,0 +1,41 @@
+"""Reading a pile of answer sheets."""
+
+from collections.abc import Callable, Iterable
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from byhand.api.arguments import File, listed
+from byhand.classroom import records
+from byhand.classroom.folder import target
+from byhand.errors import InputError
+from byhand.formats.pages.layout import ignore
+
+if TYPE_CHECKING:
+    from byhand.classroom.scripts.scanning.batches import Batch
+
+
+def scan(
+    record: File,
+    scans: File | Iterable[File],
+    *,
+    out: File | None = None,
+    force: bool = False,
+    notify: Callable[[str], None] = ignore,
+) -> "Batch":
+    """Read files and folders of scans into a folder that `mark_class` takes, or add to one."""
+    if not find_spec("cv2"):
+        raise InputError(
+            'Scanning needs OpenCV. In byhand\'s folder, run: pip install ".[scan]" '
+            "(or anywhere: pip install opencv-python-headless)"
+        )
+    from byhand.classroom.scripts.scanning.batches import add_batch
+
+    # A folder that is not empty may be one to add to.
+    folder, stored = target(Path(out) if out else None, True, "scan"), records.load(Path(record))
+    if not stored.answer_sheets.layouts:
+        raise InputError(
+            f"No answer sheets were printed from {record}. Give the record.json that is beside "
+            "answer-sheets.pdf. `byhand reprint RECORD --format answer-sheets` writes both."
+        )
+    return add_batch(stored, [Path(path) for path in listed(scans)], folder, force, notify)

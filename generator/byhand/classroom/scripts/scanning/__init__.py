@@ -1,0 +1,1 @@
+"""Reading scanned answer sheets. Only `pages`, and what it imports, needs OpenCV."""

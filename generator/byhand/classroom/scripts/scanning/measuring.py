@@ -1,0 +1,188 @@
+"""How much ink is in and round each bubble and box of a flat page."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from byhand.classroom.scripts.scanning.locating import SCALE, Array, cut, pixels
+from byhand.record.answer_sheets import Box, Panel
+
+# How far a curled page may have carried a panel, in millimetres.
+_REACH = 4
+
+
+def _polar(radii: Array, count: int) -> Array:
+    """Points by angle and radius."""
+    angles = (np.arange(count) + 0.5) * 2 * np.pi / count
+    return np.stack([np.cos(angles), np.sin(angles)], -1)[:, None] * radii[:, None]
+
+
+# Places to sample, in radii from a bubble's centre.
+_LATTICE = np.mgrid[-6:7, -6:7].reshape(2, -1).T * 0.125
+_INSIDE = _LATTICE[np.hypot(*_LATTICE.T) <= 0.64]
+# The middle counts for more, since a neighbour's mark may graze the edge.
+_WEIGHTS = 1.25 - np.hypot(*_INSIDE.T) / 0.64
+_RIM_RADII = np.linspace(0.7, 1.3, 5)
+_RIM = _polar(_RIM_RADII, 12)
+_OUTSIDE = _polar(np.array([1.42, 1.62]), 32)
+
+
+class Bubbles(NamedTuple):
+    """Each array has an entry for each bubble of a panel, line after line."""
+
+    # In pixels.
+    centres: Array
+    # How dark the printed outline is where it is weak, and how much ink is on and beside it.
+    outline: Array
+    rim: Array
+    # How dark the inside is: on average, at its darkest, and at its lightest.
+    ink: Array
+    darkest: Array
+    lightest: Array
+    # Darkness by angle, just outside; 0 where something else is printed there.
+    outside: Array
+
+
+class Measured(NamedTuple):
+    bubbles: Bubbles
+    # Whether every printed outline was found where it should be.
+    is_clear: bool
+    # For each box, the square millimetres of writing in it.
+    writing: list[float]
+    # Where the panel's corner turned out to be.
+    x: float
+    y: float
+
+
+def sampled(page: Array, points: Array) -> Array:
+    flat = points.reshape(len(points), -1, 2).astype(np.float32)
+    return cv2.remap(page, flat, None, cv2.INTER_LINEAR).reshape(points.shape[:-1])  # type: ignore[call-overload,no-any-return]
+
+
+class _Printed(NamedTuple):
+    # In pixels from the panel's corner.
+    centres: Array
+    # Which of each bubble's samples outside are clear of the other bubbles.
+    is_open: Array
+    # The outlines, at half of the page's scale.
+    picture: Array
+
+
+@lru_cache(maxsize=64)
+def _printed(panel: Panel) -> _Printed:
+    centres = np.array([c for line in panel.lines for c in line.centres]).reshape(-1, 2) * SCALE
+    radius, fine = panel.radius * SCALE, 16
+    is_open = np.ones((len(centres), *_OUTSIDE.shape[:2]), bool)
+    for own, centre in zip(is_open, centres, strict=True):
+        for other in (near := (centres - centre) / radius)[np.hypot(*near.T) < 3.2]:
+            own &= np.linalg.norm(_OUTSIDE - other, axis=-1) > 1.4
+    picture = np.zeros((int(panel.height * SCALE), int(panel.width * SCALE) + 2), np.uint8)
+    for x, y in np.rint(centres * fine).astype(int):
+        cv2.circle(picture, (x, y), round(radius * fine), 255, 2, shift=4)
+    for box in panel.boxes:
+        sides = (box.x, box.y, box.width, box.height)
+        cv2.rectangle(picture, [round(side * SCALE) for side in sides], 255, 2)
+    return _Printed(centres, is_open, cv2.pyrDown(picture).astype(np.float32))
+
+
+def _drift(page: Array, panel: Panel, x: float, y: float) -> Array:
+    """How far the panel is from its place, in pixels, by the look of the whole."""
+    region = cut(page, Box(0, 0, panel.width + 1, panel.height + 1), x, y, _REACH)
+    # A filled bubble must not outweigh the outlines.
+    region = cv2.pyrDown(np.minimum(region, 0.5))
+    scores = cv2.matchTemplate(region, _printed(panel).picture, cv2.TM_CCOEFF)
+    return 2.0 * np.array(cv2.minMaxLoc(scores)[3]) - _REACH * SCALE
+
+
+def _rims(page: Array, centres: Array, radius: float) -> Array:
+    return sampled(page, centres[:, None, None] + radius * _RIM)
+
+
+def _centred(page: Array, centres: Array, radius: float) -> Array:
+    """Moved as one piece that may stretch, by the bubbles whose outlines are plain to see."""
+    terms = np.c_[np.ones(len(centres)), (centres - centres.mean(0)) / radius]
+    # Without this, a few bubbles could tilt the fit any way.
+    stiffness = np.diag([0.05, 6, 6])
+    for _ in range(3):
+        rims = _rims(page, centres, radius)
+        mass = (rims - rims.min(-1, keepdims=True)) ** 2 + 1e-6
+        out = (mass * (_RIM_RADII - 1)).sum(-1) / mass.sum(-1)
+        offsets = 2 * radius * out @ (_RIM[:, 2] / len(_RIM))
+        ink = rims.mean((1, 2))
+        weights = terms.T * (ink < 1.3 * np.percentile(ink, 25) + 0.02)
+        centres = centres + terms @ np.linalg.solve(weights @ terms + stiffness, weights @ offsets)
+    return centres
+
+
+def _outlines(page: Array, centres: Array, radius: float) -> tuple[Array, Array]:
+    rims = _rims(page, centres, radius)
+    # A scratch may break an outline in two places.
+    return np.sort(rims[..., 1:4].max(-1), -1)[:, 3], rims[..., 1:].mean((1, 2))
+
+
+def _are_clear(outline: Array) -> bool:
+    """Were the panel a row or a column out, those at its edge would have no outline."""
+    return bool(outline.min() > max(0.1, 0.3 * np.percentile(outline, 30)))
+
+
+def _bubbles(page: Array, panel: Panel, x: float, y: float) -> tuple[Bubbles, Array]:
+    """They, and how far they were from their places."""
+    printed, radius = _printed(panel), panel.radius * SCALE
+    expected = printed.centres + pixels(np.array([x, y]))
+    centres = _centred(page, expected, radius)
+    outline, rim = _outlines(page, centres, radius)
+    if not _are_clear(outline) or np.abs(centres - expected).max() > 0.3 * radius:
+        centres = _centred(page, expected + _drift(page, panel, x, y), radius)
+        outline, rim = _outlines(page, centres, radius)
+    inside = sampled(page, centres[:, None] + radius * _INSIDE)
+    outside = sampled(page, centres[:, None, None] + radius * _OUTSIDE) * printed.is_open
+    ranked, ink = np.sort(inside, -1), inside @ _WEIGHTS / _WEIGHTS.sum()
+    darkest, lightest = ranked[:, -6], ranked[:, len(_INSIDE) // 4]
+    bubbles = Bubbles(centres, outline, rim, ink, darkest, lightest, outside.max(-1))
+    return bubbles, centres - expected
+
+
+def _writing(inside: Array, least: float) -> float:
+    """The area of what is darker than `least`, without specks."""
+    if not inside.size or inside.max() < least:
+        return 0
+    strokes = (cv2.blur(inside, (2, 2)) > least + np.median(inside)).astype(np.uint8)
+    areas = cv2.connectedComponentsWithStats(strokes)[2][1:, cv2.CC_STAT_AREA] / SCALE**2
+    return float(areas[areas > 0.25].sum())
+
+
+def _has_sides(page: Array, box: Box, x: float, y: float) -> bool:
+    region, band = cut(page, box, x, y, 1), 2 * SCALE
+    edges = (region[:band], region[-band:], region.T[:band], region.T[-band:])
+    return all(np.percentile(edge.max(0), 15) > 0.15 for edge in edges)
+
+
+def measured(page: Array, panel: Panel, x: float, y: float) -> Measured:
+    """`x` and `y` are where the panel was printed."""
+    if not panel.lines:
+        x, y = (x, y) + _drift(page, panel, x, y) / SCALE
+        nothing = Bubbles(np.zeros((0, 2)), *[np.zeros(0)] * 5, np.zeros((0, len(_OUTSIDE))))
+        is_clear = all(_has_sides(page, box, x, y) for box in panel.boxes)
+        writing = [_writing(cut(page, box, x, y, -1.1), 0.1) for box in panel.boxes]
+        return Measured(nothing, is_clear, writing, x, y)
+    bubbles, moved = _bubbles(page, panel, x, y)
+    writing = []
+    for box in panel.boxes:
+        nearest = np.hypot(*(_printed(panel).centres / SCALE - (box.x + 1, box.y)).T).argmin()
+        across, down = moved[nearest] / SCALE
+        writing.append(_writing(cut(page, box, x + across, y + down, -0.5 * panel.radius), 0.16))
+    x, y = (x, y) + moved.mean(0) / SCALE
+    return Measured(bubbles, _are_clear(bubbles.outline), writing, x, y)
+
+
+_ALONG = _polar(np.array([-5.0, -4.2, -3.4, -2.6, -1.8, 0, 1.8, 2.6, 3.4, 4.2, 5.0]), 180)[:90]
+_ACROSS = _ALONG[:, -1, ::-1] * (0.2, -0.2)
+# Straight lines through a bubble, by direction, by distance from its centre, and along.
+_THROUGH = _ALONG[:, None] + _ACROSS[:, None, None] * np.linspace(-0.6, 0.6, 9)[:, None, None]
+
+
+def line_through(page: Array, centre: Array, radius: float) -> float:
+    """How dark the darkest line is that crosses a bubble and runs on well past both sides."""
+    return float(sampled(page, centre + radius * SCALE * _THROUGH).min(-1).max())

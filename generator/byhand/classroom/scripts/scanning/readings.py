@@ -1,0 +1,37 @@
+"""What comes of looking at a page."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+from msgspec import Struct
+
+from byhand.record.answer_sheets import PageCode
+
+# The one doubt that is of the scan, and not of the student's marks. A better scan ends it.
+UNCLEAR = "The scan is blurred, bent or damaged here."
+
+Status: TypeAlias = Literal[
+    "read", "blank", "unmarked", "twice", "missing", "key", "foreign", "other run", "other layout",
+    "torn code", "unclear", "bad file",
+]  # fmt: skip
+
+
+class Reading(Struct, frozen=True, array_like=True):
+    """Of a panel or a part: an entry for each field, or why a person must read it."""
+
+    entries: tuple[str, ...] = ()
+    doubt: str = ""
+
+
+class SheetPage(NamedTuple):
+    code: PageCode
+    is_key: bool
+    # By question and part. Both are empty for the student's name and id.
+    readings: dict[tuple[str, str], Reading]
+    crops: dict[tuple[str, str], bytes]
+
+
+class Unread(NamedTuple):
+    status: Status
+    # What is wrong and what to do, in sentences.
+    note: str = ""
+    code: PageCode | None = None

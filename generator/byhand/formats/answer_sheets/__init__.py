@@ -1,0 +1,1 @@
+"""Answer sheets, which `byhand scan` reads."""

@@ -1,0 +1,227 @@
+"""How well and how fast `byhand scan` reads simulated sheets. docs/scanning.md has the results.
+
+python tests/benchmarks/scanning.py accuracy [--seed S] [--sheets N] [--keep DIR] [CONDITION ...]
+python tests/benchmarks/scanning.py speed [--pages N] [--peer "COMMAND"]
+
+`accuracy` exits with 1 after a silent misread. Its conditions "worn" and "ruined" need augraphy.
+The peer is run as COMMAND blank FILE.pdf, to write one sheet of its own, and then as
+COMMAND read FOLDER CORES, to read copies of it that have been through the same scanner.
+"""
+
+import argparse
+import csv
+import os
+import random
+import resource
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter, defaultdict
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pypdfium2 as pdfium
+from PIL import Image
+
+from speed import BYHAND, KINDS, once
+
+# This folder's study.py would hide tests/study.
+sys.path[0] = str(Path(__file__).resolve().parents[1])
+
+import byhand
+import simulated
+from byhand import parallel
+from byhand.classroom.scripts.scans import doubted
+from byhand.formats.answer_sheets.layout import set_out
+from byhand.formats.spreadsheet import as_typed
+
+QUIZZES = [KINDS, ("lloyd-run", "select-all", "boundary", "recall", "pick-one", "dbscan")]
+ORDINARY = ("grey", "colour", "black and white", "phone")
+CONDITIONS = (*ORDINARY, "upsets", "worn", "ruined")
+STUDENTS = 20
+
+
+def aged(rng, image, is_ruined):
+    """Print and paper as augraphy has them. "Ruined" is its whole default pipeline."""
+    import augraphy as a
+    import cv2
+
+    random.seed(seed := int(rng.integers(2**31)))
+    np.random.seed(seed)
+    cv2.setRNGSeed(seed)
+    ink = [a.InkBleed(p=0.4), a.InkMottling(p=0.3), a.LowInkRandomLines(p=0.3)]
+    ink += [a.LowInkPeriodicLines(p=0.3), a.BleedThrough(alpha=0.1, p=0.3)]
+    paper = [a.ColorPaper(p=0.3), a.NoiseTexturize(p=0.4), a.BrightnessTexturize(p=0.4)]
+    post = [a.DirtyRollers(p=0.2), a.SubtleNoise(p=0.5), a.LightingGradient(p=0.2)]
+    post += [a.ShadowCast(p=0.2), a.Folding(p=0.2), a.Gamma(p=0.3), a.Jpeg(p=0.5)]
+    pipeline = a.default_augraphy_pipeline() if is_ruined else a.AugraphyPipeline(ink, paper, post)
+    for _ in range(5):
+        # Some of its effects fail at some of their own random settings.
+        try:
+            return Image.fromarray(np.uint8(pipeline(np.dstack([image] * 3))))
+        except Exception as error:
+            print(f"augraphy: {error!r:.80}", file=sys.stderr)
+    raise SystemExit("augraphy keeps failing.")
+
+
+def make_script(run, condition, seed, folder, number):
+    rng = np.random.default_rng([seed, CONDITIONS.index(condition), number])
+    record, index = run.record, number % STUDENTS
+    counts = [len(set_out(record, paper)) for paper in record.papers[: index + 1]]
+    mode = rng.choice(ORDINARY) if condition == "upsets" else condition
+    dpi = int(rng.choice((150, 200, 300, 600), p=(0.3, 0.3, 0.35, 0.05)))
+    dpi = {"phone": 250, "worn": 200, "ruined": 200}.get(mode, dpi)
+    pages = range(sum(counts[:-1]), sum(counts))
+    images = [simulated.printed(run.folder / "answer-sheets.pdf", page, dpi) for page in pages]
+    pen, rate = simulated.some_pen(rng), 0.25 * (condition == "upsets")
+    paper = record.papers[index]
+    images, truths = simulated.sit(record, paper, images, dpi, rng, pen, simulated.UPSETS, rate)
+    for page, image in enumerate(images):
+        if mode in ("worn", "ruined"):
+            image = aged(rng, image, mode == "ruined")
+        elif mode == "phone":
+            image = simulated.photographed(rng, image)
+        else:
+            image = simulated.scanned(rng, image, dpi, mode)
+        path = folder / f"{number}-{page}"
+        if image.mode == "1":
+            image.save(path.with_suffix(".tif"), compression="group4")
+        else:
+            path.with_suffix(".jpg").write_bytes(simulated.compressed(image, rng.integers(50, 92)))
+    tool = "pencil" if pen.is_pencil else "pen"
+    return paper.id, f"{number} ({mode}, {dpi} dpi, {tool}, {pen.style})", truths
+
+
+def class_run(folder, kinds, seed, students=STUDENTS):
+    folder.mkdir(parents=True, exist_ok=True)
+    (roster := folder / "class.csv").write_text(
+        "id,name\n" + "".join(f"{1000 + n},Student {n}\n" for n in range(students))
+    )
+    names = {"roster": roster, "seed": seed, "formats": ["answer-sheets"], "force": True}
+    return byhand.sheet(kinds=kinds, out=folder / "run", **names)
+
+
+def compare(table, scripts, tally, reasons):
+    with table.open(encoding="utf-8-sig") as file:
+        rows = {row["id"]: row for row in csv.DictReader(file)}
+    for id, name, truths in scripts:
+        for heading, truth in truths.items():
+            cell = as_typed(rows[id][heading]) if id in rows else "[doubt: was not scanned]"
+            tally["fields"] += truth.fields
+            if not (reason := doubted(cell)):
+                if cell != truth.text or truth.upset in simulated.MUST_DOUBT:
+                    tally["silent"] += 1
+                    print(f"  MISREAD {name} {heading}: {cell!r} for {truth}", flush=True)
+            elif "was not scanned" in reason:
+                tally["refused"] += truth.fields
+            elif truth.text is not None and not truth.upset:
+                tally["doubted fields"] += truth.fields
+                tally["doubted parts"] += 1
+                reasons[reason].append(f"{name} {heading}")
+            is_read = truth.text is not None and not truth.upset and "was not scanned" not in reason
+            tally["plain parts"] += is_read
+            tally["plain fields"] += is_read * truth.fields
+            tally["upset parts"] += bool(truth.upset)
+
+
+def accuracy(folder, seed, sheets, conditions, is_verbose):
+    runs = [class_run(folder / f"quiz-{n}", kinds, seed) for n, kinds in enumerate(QUIZZES)]
+    silent = 0
+    print("| Scans | Scripts | Fields | Silent misreads | Parts doubted | Their fields | Refused |")
+    for condition in conditions:
+        tally, reasons = Counter(), defaultdict(list)
+        for start in range(0, sheets, STUDENTS):
+            run, pile = runs[start // STUDENTS % len(runs)], folder / f"{condition}-{start}"
+            pile.mkdir(exist_ok=True)
+            work = partial(make_script, run, condition, seed, pile)
+            numbers = range(start, min(start + STUDENTS, sheets))
+            scripts = list(parallel.mapped(work, numbers, "", 2))
+            out = Path(tempfile.mkdtemp(dir=folder, prefix=f"read-{pile.name}-"))
+            byhand.scan(run.folder, pile, out=out)
+            compare(out / "responses.csv", scripts, tally, reasons)
+        parts, fields = (
+            tally[f"doubted {what}"] / max(tally[f"plain {what}"], 1)
+            for what in ("parts", "fields")
+        )
+        print(
+            f"| {condition} | {sheets} | {tally['fields']:,} | {tally['silent']} | {parts:.2%} | "
+            f"{fields:.2%} | {tally['refused'] / tally['fields']:.1%} |",
+            flush=True,
+        )
+        for reason, where in reasons.items() if is_verbose else ():
+            print(f"  {len(where)} {reason} {'; '.join(where[:4])}")
+        silent += tally["silent"]
+    return silent
+
+
+def pile_of(pages, folder):
+    """300 dpi grey, as JPEG in one PDF, which most copiers write, and as PNG files."""
+    rng, document = np.random.default_rng(1), pdfium.PdfDocument.new()
+    for form in ("pdf", "png"):
+        (folder / form).mkdir(parents=True)
+    for number, page in enumerate(pages):
+        image = simulated.scanned(rng, page, 300, turn=0, shrink=1, skew=0.3)
+        image.save(folder / "png" / f"{number}.png", compress_level=3)
+        image.save(jpeg := folder / "page.jpg", quality=75)
+        size, picture = [side * 72 / 300 for side in image.size], pdfium.PdfImage.new(document)
+        picture.load_jpeg(jpeg, inline=True)
+        picture.set_matrix(pdfium.PdfMatrix().scale(*size))
+        (sheet := document.new_page(*size)).insert_obj(picture)
+        sheet.gen_content()
+    document.save(folder / "pdf" / "pile.pdf")
+
+
+def timed(name, command, pages):
+    def cpu():
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    before, start = cpu(), time.perf_counter()
+    megabytes = once(command, memory=True)[1]
+    wall, used = (
+        (seconds / pages * 1000) for seconds in (time.perf_counter() - start, cpu() - before)
+    )
+    print(f"| {name} | {pages} | {wall:.0f} ms | {used:.0f} ms | {megabytes:.0f} MB |", flush=True)
+
+
+def speed(folder, pages, peer):
+    run, rng = class_run(folder, KINDS, 1, pages), np.random.default_rng(1)
+
+    def filled_in():
+        for index, paper in enumerate(run.record.papers):
+            blank = simulated.printed(run.folder / "answer-sheets.pdf", index, 300)
+            yield simulated.sit(run.record, paper, [blank], 300, rng)[0][0]
+
+    pile_of(filled_in(), folder / "ours")
+    if peer:
+        subprocess.run([*peer, "blank", folder / "peer.pdf"], check=True)
+        pile_of([simulated.printed(folder / "peer.pdf", 0, 300)] * pages, folder / "theirs")
+    print("| Reader | Pages | Wall time a page | CPU time a page | Peak memory |")
+    for form in ("pdf", "png"):
+        timed(f"byhand, {form}", [*BYHAND, "scan", run.folder, folder / "ours" / form], pages)
+        if peer:
+            timed(f"peer, {form}", [*peer, "read", folder / "theirs" / form, os.cpu_count()], pages)
+
+
+def main():
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("what", choices=["accuracy", "speed"])
+    parser.add_argument("conditions", nargs="*", default=CONDITIONS)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--sheets", type=int, default=120)
+    parser.add_argument("--pages", type=int, default=100)
+    parser.add_argument("--jobs", type=int, default=parallel.all_cores())
+    parser.add_argument("--keep", type=Path)
+    parser.add_argument("--peer", type=shlex.split)
+    given = parser.parse_intermixed_args()
+    with tempfile.TemporaryDirectory() as scratch, parallel.using(parallel.Crew(given.jobs)):
+        folder = (given.keep or Path(scratch)).resolve()
+        if given.what == "speed":
+            return speed(folder, given.pages, given.peer)
+        return int(accuracy(folder, given.seed, given.sheets, given.conditions, given.keep) > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
