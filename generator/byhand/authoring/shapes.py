@@ -23,7 +23,8 @@ class BaseShape(Struct, frozen=True):
     choice that a kind makes once, such as "from-assignment".
     """
 
-    # The most that a quiz may ask for in a field, where that is not 30.
+    # The least and the most that a quiz may ask for in a field, where that is not 1 and 30.
+    least: ClassVar[dict[str, int]] = {}
     most: ClassVar[dict[str, int]] = {}
     # Words that go with the rest of their shape, even one from another level.
     leading: ClassVar[tuple[str, ...]] = ("variant",)
@@ -78,8 +79,9 @@ def _check_wanted(entry: "Entry", wanted: Mapping[str, Any]) -> None:
                 raise InputError(f"{entry.name} has no {field} {value!r}. Use {names}.")
         elif value not in used[field] or type(value) is not int or not value:
             most = max(sample.most.get(field, _USUAL_MOST), *used[field])
-            if not (type(value) is int and 1 <= value <= most):
-                raise InputError(f"{field} = {quoted(value)} will not do. Use 1 to {most}.")
+            least = sample.least.get(field, 1)
+            if not (type(value) is int and least <= value <= most):
+                raise InputError(f"{field} = {quoted(value)} will not do. Use {least} to {most}.")
 
 
 def choose_shape(
@@ -127,6 +129,7 @@ def stored_shape(entry: "Entry", fields: ShapeFields) -> BaseShape:
         if isinstance(size, int):
             # A draw of no points, or in no dimensions, would never end.
             sizes = [getattr(own, field) for own in every]
-            if not all(sizes) <= size <= max(shape.most.get(field, _USUAL_MOST), *sizes):
+            least = min(shape.least.get(field, 1), *sizes)
+            if not least <= size <= max(shape.most.get(field, _USUAL_MOST), *sizes):
                 raise InputError(f"It has {field} = {size}, which cannot be drawn.")
     return shape
