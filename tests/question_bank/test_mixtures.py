@@ -143,17 +143,32 @@ def by_hand(given, powers, products, shares, in_full, shortcut):
     return {"responsibilities": ", ".join(rows), **typed}
 
 
-HABITS = list(itertools.product((3, 4), (3, 4, 9), (3, 4), (False, True), (False,)))
+HABITS = list(itertools.product((3, 4), (3, 4, 9), (3, 4), (False, True), (False, True)))
 
 
 def test_honest_rounding_along_the_way_keeps_its_marks():
     lost = scripts = 0
     for number, problem in enumerate(draws("em-round", 4)):
-        for habit in HABITS[number % 4 :: 4]:
+        for habit in HABITS[number % 7 :: 7][:6]:
             typed = by_hand(problem.given, *habit)
             found = verdicts(problem, **{part.name: typed[part.name] for part in problem.parts})
             lost, scripts = lost + ("wrong" in found.values()), scripts + 1
     assert (lost, scripts) == (0, 72)
+
+
+@pytest.mark.parametrize("constant", [0.399, 0.4, 0.3989, 1 / 2.507])
+def test_a_density_from_rounded_factors_keeps_its_marks(constant):
+    for problem in draws("mixture-density", 3):
+        (means, variances, weights), x = parameters(problem.given), floats(problem.given["point"])
+        powers = np.round(np.exp(-((x - means) ** 2) / (2 * variances)), 3)
+        typed = f"{weights @ (constant * powers / variances**0.5):.3f}"
+        assert verdicts(problem, density=typed) != {"density": "wrong"}, problem.given
+
+
+def test_a_negligible_responsibility_asks_for_no_more_places():
+    problem = solve("em-round", points="1, 2, 7, 8", means="1, 8", variances=1)
+    typed = "(1.000, 0.000), (1.000, 0.000), (0.000, 1.000), (0, 1)"
+    assert verdicts(problem, responsibilities=typed) == {"responsibilities": "right"}
 
 
 def test_a_near_miss_that_no_rounding_explains_is_wrong():
