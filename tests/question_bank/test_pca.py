@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import Counter
 from itertools import product
 from pathlib import Path
 
@@ -303,6 +304,22 @@ def test_iris_is_worked_numerically_and_says_so():
     assert all(part.rough and r"\approx" in part.shown for part in problem.parts[1:])
     typed = {"variances": "4.23, 0.24, 0.08, 0.02", "component": "(-0.36, 0.08, -0.86, -0.36)"}
     assert verdicts(problem, **typed) == ["right", "right"]
+
+
+def test_a_rough_value_that_looks_short_is_never_called_equal():
+    problem = solve("kernel-pca", points="(0,0) (1,1)", kernel="rbf sigma=0.1", point="(2,0)")
+    assert r"z\approx 0" in problem.solution and r"\nu_1\approx 1" in problem.solution
+
+
+@pytest.mark.parametrize(
+    ("kind", "part", "most"),
+    [("rank", "components", 0.6), ("principal-components", "variances", 0.3)],
+)
+def test_no_answer_is_common_within_one_shape(kind, part, most):
+    entry = Bank().entry(kind)
+    for shape in (shape for shapes in entry.load().shapes.values() for shape in shapes):
+        answers = Counter(draw(entry, Rng(seed), shape).answers[part] for seed in range(100))
+        assert max(answers.values()) <= 100 * most, shape
 
 
 def test_every_direction_of_a_repeated_eigenvalue_is_right():

@@ -33,10 +33,17 @@ def neat(*values: Any) -> bool:
     return all(map(_is_neat, leaves(values)))
 
 
+def _is_kept_exact(value: Any) -> bool:
+    """Averages of decimal data make a mixture such as (6.02, 236/75), which reads badly."""
+    numbers = [number for number in leaves(value) if isinstance(number, Q)]
+    forms = {is_decimal(number) for number in numbers if number.denominator % 25 == 0}
+    return neat(value) and len(forms) < 2
+
+
 def near(value: Any) -> str:
     """A number, a vector or a matrix: exactly if it is neat, and otherwise rounded."""
     is_matrix = isinstance(value, tuple | list) and isinstance(value[0], tuple | list)
-    if neat(value):
+    if _is_kept_exact(value):
         return matrix(value) if is_matrix else tex(value)
     places = places_for(value, _PLACES)
     if is_matrix:
@@ -44,14 +51,14 @@ def near(value: Any) -> str:
     return tex_rounded(value, places)
 
 
-def result(value: Any) -> str:
-    r"""`near`, after `\approx` where it is rounded: for the last side of `equals`."""
-    return near(value) if neat(value) else rf"\approx {near(value)}"
+def result(value: Any, rough: bool = False) -> str:
+    r"""`near`, after `\approx` where it is rounded or `rough`: for the last side of `equals`."""
+    return near(value) if _is_kept_exact(value) and not rough else rf"\approx {near(value)}"
 
 
-def stated(*sides: Any) -> str:
+def stated(*sides: Any, rough: bool = False) -> str:
     """`equals`, with a value as its last side."""
-    return equals(*sides[:-1], result(sides[-1]))
+    return equals(*sides[:-1], result(sides[-1], rough))
 
 
 def dotted(a: Sequence[Exact], b: Sequence[Exact]) -> str:

@@ -68,6 +68,10 @@ class KernelMatrix(Centring[Kernelled]):
         pairs = zip(self.entries, self.row_means, strict=True)
         return tuple(tuple(total((entry, -mean)) for entry in row) for row, mean in pairs)
 
+    no_offset = slips.no_offset
+    not_raised = slips.not_raised
+    half_the_width = slips.half_the_width
+
     @mistake("overall")
     def mean_not_added_back(self) -> Q:
         return Q(0)
@@ -76,7 +80,3 @@ class KernelMatrix(Centring[Kernelled]):
     def centred_the_points(self) -> Matrix:
         mean = points.mean(self.data)
         return pair_table([matrices.difference(each, mean) for each in self.data], self.kernel)
-
-    no_offset = slips.no_offset
-    not_raised = slips.not_raised
-    half_the_width = slips.half_the_width

@@ -57,6 +57,8 @@ class KernelValue(Kind[Given]):
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
+        if (shape.kernel, shape.variant) == ("rbf", "map"):
+            raise kit.InputError("The RBF kernel's feature map has no end. Change the variant.")
         size = shape.dimensions
         a, b = ([constructing.signed(rng, 1, 4) for _ in range(size)] for _ in range(2))
         if shape.kernel == "rbf":

@@ -66,6 +66,24 @@ class PrincipalComponents(spread.Spread[spread.SampleOrMatrix]):
         last = self.spectrum.roots[-1]
         return None if last == self.first.root else Leading(last, self.spectrum.vectors(last))
 
+    def _rearranged(self, swap: bool) -> Leading | None:
+        """A vector with two unlike entries other than 0, with those swapped or one of them negated."""
+        vector = list(self.first.vector)
+        places = [place for place, entry in enumerate(vector) if entry]
+        if len(places) != 2 or len({abs(vector[place]) for place in places}) == 1:
+            return None
+        i, j = places
+        vector[i], vector[j] = (vector[j], vector[i]) if swap else (vector[i], -vector[j])
+        return Leading(self.first.root, [tuple(vector)])
+
+    @mistake("first")
+    def sign_lost(self) -> Leading | None:
+        return self._rearranged(swap=False)
+
+    @mistake("first")
+    def entries_swapped(self) -> Leading | None:
+        return self._rearranged(swap=True)
+
     not_centred = spread.not_centred
 
     @mistake("component")

@@ -72,7 +72,9 @@ class Rank(Kind[Data]):
     def reductions(self) -> list[Reduction]:
         return matrices.eliminate(self.differences)
 
-    @part("count", marks=2, between=lambda s: (0, max(len(s.data), len(s.data[0]))))
+    @part(
+        "count", marks=2, between=lambda s: (min(1, s.components), max(len(s.data), len(s.data[0])))
+    )
     def components(self) -> int:
         return sum(reduction.is_new for reduction in self.reductions)
 
