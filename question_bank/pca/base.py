@@ -1,7 +1,8 @@
 """What the subject's kinds share: a data set, the shape of one, and the template helpers."""
 
-from collections.abc import Hashable, Mapping
-from typing import Annotated, Any, ClassVar, Self, TypeAlias, TypeVar
+from collections.abc import Hashable
+from functools import cached_property
+from typing import Annotated, Any, TypeAlias, TypeVar
 
 from msgspec import structs
 
@@ -52,18 +53,7 @@ def divisor_for(count: int, rule: str) -> int:
     return count - (rule != "n")
 
 
-class Sized(kit.BaseShape, frozen=True):
-    # The least that a quiz may ask for in a field.
-    least: ClassVar[dict[str, int]] = {}
-
-    def fixing(self, wanted: Mapping[str, Any]) -> Self:
-        for field, least in self.least.items():
-            if wanted.get(field, least) < least:
-                raise kit.InputError(f"{field} = {wanted[field]} is too few. Use at least {least}.")
-        return super().fixing(wanted)
-
-
-class DataShape(Sized, frozen=True):
+class DataShape(kit.BaseShape, frozen=True):
     most = {"points": 8, "dimensions": 4}
     least = {"points": 4, "dimensions": 2}
 
@@ -93,6 +83,10 @@ class Kind(kit.Kind[G]):
         "shifted": matrices.shifted,
         "transposed": matrices.transposed,
     }
+
+    @cached_property
+    def data(self) -> tuple[Point, ...]:
+        return self.given.listed_points()
 
     def sizes(self) -> dict[str, int]:
         # Few sizes have numbers that are fit to do by hand, so a make-up keeps to the level's.

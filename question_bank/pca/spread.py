@@ -1,6 +1,5 @@
 """The links from points to their covariance matrix, and the slips made on the way."""
 
-from functools import cached_property
 from typing import Annotated, Any, TypeVar
 
 from byhand import kit, limits
@@ -57,10 +56,6 @@ def _check_covariance(rows: Matrix) -> None:
 
 
 class Spread(Kind[G]):
-    @cached_property
-    def data(self) -> tuple[Point, ...]:
-        return self.given.listed_points()
-
     @property
     def given_matrix(self) -> Matrix:
         return getattr(self.given, "covariance", ())

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Any, ClassVar, TypeVar
 
 from byhand import kit
-from byhand.kit import Exact, Point, part, step
+from byhand.kit import Exact, part, step
 from byhand.maths import matrices
 from byhand.maths.exact import exact, rounded, total
 from byhand.maths.kernels import Kernel
@@ -27,10 +27,6 @@ G = TypeVar("G", bound=Kernelled)
 class Centring(Kind[G]):
     # The most points whose RBF values are centred exactly.
     most_exact: ClassVar[int] = 0
-
-    @cached_property
-    def data(self) -> tuple[Point, ...]:
-        return self.given.listed_points()
 
     @cached_property
     def is_rough(self) -> bool:

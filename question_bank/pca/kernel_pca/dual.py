@@ -3,7 +3,7 @@
 from typing import Annotated, Any, TypeAlias
 
 from byhand import kit
-from byhand.kit import Exact, Point, Q, mistake
+from byhand.kit import Exact, Point, Q, mistake, part
 from byhand.maths import matrices
 from byhand.maths.exact import approximate
 from byhand.maths.points import dot
@@ -53,10 +53,22 @@ def found_pair(spectrum: Spectrum, is_rough: bool = False) -> Leading:
     return Leading(root, basis)
 
 
-def coefficients(first: Leading, value: Exact) -> tuple[Exact, ...]:
+def scaled_for(first: Leading, value: Exact) -> tuple[Exact, ...]:
     if (near := approximate(value)) <= 0:
         raise ArithmeticError("only a positive eigenvalue has a root")
     return first.over_root(first.vector, near * dot(first.vector, first.vector))
+
+
+@part(
+    "point",
+    marks=2,
+    symbol=r"\boldsymbol\alpha",
+    extra_places=2,
+    also=lambda s: [] if s.given.eigenvector else [matrices.scaled(s.coefficients, -1)],
+    rough=lambda s: s.first.is_rough,
+)
+def coefficients(chain: Any) -> tuple[Exact, ...]:
+    return scaled_for(chain.first, chain.top)
 
 
 @mistake(
@@ -64,10 +76,10 @@ def coefficients(first: Leading, value: Exact) -> tuple[Exact, ...]:
     says="You took the unit eigenvector itself. Divide it by the root of its eigenvalue.",
 )
 def root_left_out(chain: Any) -> tuple[Exact, ...]:
-    return coefficients(chain.first, Q(1))
+    return scaled_for(chain.first, Q(1))
 
 
 @mistake("coefficients", says="You did not scale the eigenvector to length $1$ first.")
 def not_unit(chain: Any) -> tuple[Exact, ...]:
     first: Leading = chain.first
-    return coefficients(first, approximate(chain.top) / dot(first.vector, first.vector))
+    return scaled_for(first, approximate(chain.top) / dot(first.vector, first.vector))

@@ -12,7 +12,7 @@ from byhand.maths.exact import sqrt
 from byhand.maths.feature_maps import Feature
 from byhand.maths.kernels import Kernel
 
-from ..base import MOST_FEATURES, Kind, Sized
+from ..base import MOST_FEATURES, Kind
 
 MOST_DIMENSIONS = 10**9
 _UP_TO = kit.one_of("features", "map")
@@ -38,7 +38,7 @@ class Given(kit.Givens):
     )
 
 
-class Shape(Sized, frozen=True):
+class Shape(kit.BaseShape, frozen=True):
     most = {"degree": 5, "monomials": 3}
     least = {"degree": 2}
 

@@ -139,15 +139,7 @@ class KernelPca(Centring[Given]):
             else dual.found_pair(self.spectrum, self.is_rough)
         )
 
-    @part(
-        "point",
-        symbol=r"\boldsymbol\alpha",
-        extra_places=2,
-        also=lambda s: [] if s.given.eigenvector else [matrices.scaled(s.coefficients, -1)],
-        rough=lambda s: s.first.is_rough,
-    )
-    def coefficients(self) -> tuple[Exact, ...]:
-        return dual.coefficients(self.first, self.top)
+    coefficients = dual.coefficients
 
     @part("numbers", ask=False)
     def kernel_values(self) -> list[Exact]:

@@ -10,7 +10,7 @@ from byhand.maths.kernels import Kernel
 from byhand.maths.points import point
 
 from .. import constructing
-from ..base import MOST_FEATURES, Kind, Sized
+from ..base import MOST_FEATURES, Kind
 from . import slips
 
 _UP_TO = kit.one_of("value", "map", "distance")
@@ -29,7 +29,7 @@ class Given(kit.Givens):
     ] = "value"
 
 
-class Shape(Sized, frozen=True):
+class Shape(kit.BaseShape, frozen=True):
     most = {"dimensions": 4, "degree": 3}
     least = {"dimensions": 2, "degree": 2}
 

@@ -1,6 +1,5 @@
 """PCA from the Gram matrix, for fewer points than dimensions."""
 
-from functools import cached_property
 
 from byhand import kit, limits
 from byhand.kit import Exact, Point, Q, mistake, part, step
@@ -94,10 +93,6 @@ class PcaByGram(Kind[Given]):
     def fit(self, shape: Shape) -> bool:
         return all(abs(entry) <= _LARGEST for each in self.data for entry in each)
 
-    @cached_property
-    def data(self) -> tuple[Point, ...]:
-        return self.given.listed_points()
-
     @property
     def count(self) -> int:
         return len(self.data or self.given.eigenvector)
@@ -139,16 +134,7 @@ class PcaByGram(Kind[Given]):
         value, vector = self.given.eigenvalue, self.given.eigenvector
         return dual.given_pair(value, vector) if value else dual.found_pair(self.spectrum)
 
-    @part(
-        "point",
-        marks=2,
-        symbol=r"\boldsymbol\alpha",
-        extra_places=2,
-        also=lambda s: [] if s.given.eigenvector else [matrices.scaled(s.coefficients, -1)],
-        rough=lambda s: s.first.is_rough,
-    )
-    def coefficients(self) -> tuple[Exact, ...]:
-        return dual.coefficients(self.first, self.top)
+    coefficients = dual.coefficients
 
     @property
     def combined(self) -> list[Point]:
@@ -193,4 +179,4 @@ class PcaByGram(Kind[Given]):
 
     @mistake("coefficients")
     def divided_by_eigenvalue(self) -> tuple[Exact, ...]:
-        return dual.coefficients(self.first, approximate(self.top) ** 2)
+        return dual.scaled_for(self.first, approximate(self.top) ** 2)

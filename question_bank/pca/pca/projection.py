@@ -10,7 +10,7 @@ from byhand.maths.exact import approximate, exact, rough_sqrt, sqrt
 from byhand.maths.points import dot, point
 
 from .. import constructing
-from ..base import Kind, Sized, is_whole, labelled
+from ..base import Kind, is_whole, labelled
 from ..constructing import inner, is_square
 
 _LARGEST = 12
@@ -24,7 +24,7 @@ class Given(kit.Givens):
     ]
 
 
-class Shape(Sized, frozen=True):
+class Shape(kit.BaseShape, frozen=True):
     most = {"dimensions": 5, "directions": 2}
     least = {"dimensions": 2}
 

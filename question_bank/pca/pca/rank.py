@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from byhand import kit
-from byhand.kit import Point, mistake, part, step
+from byhand.kit import mistake, part, step
 from byhand.maths import matrices
 from byhand.maths.matrices import Matrix, Reduction
 from byhand.maths.points import point
@@ -59,10 +59,6 @@ class Rank(Kind[Data]):
 
     def validate(self) -> None:
         self.given.check_size()
-
-    @cached_property
-    def data(self) -> tuple[Point, ...]:
-        return self.given.listed_points()
 
     @step
     def differences(self) -> Matrix:

@@ -11,7 +11,7 @@ from byhand.maths.matrices import Matrix
 from byhand.maths.points import point
 
 from .. import constructing
-from ..base import Kind, Sized
+from ..base import Kind
 
 MOST_MATRICES = 12
 MOST_ROWS = 10
@@ -22,7 +22,7 @@ class Given(kit.Givens):
     matrices: kit.Matrices
 
 
-class Shape(Sized, frozen=True):
+class Shape(kit.BaseShape, frozen=True):
     most = {"rows": 3, "matrices": 6}
     least = {"rows": 2, "matrices": 3}
 

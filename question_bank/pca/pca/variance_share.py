@@ -7,7 +7,7 @@ from byhand import kit
 from byhand.errors import quoted
 from byhand.kit import Q, mistake, part, step
 
-from ..base import Kind, Sized
+from ..base import Kind
 
 _THRESHOLDS = (60, 70, 75, 80, 85, 90, 95)
 # Each makes every share a decimal of at most three places.
@@ -31,7 +31,7 @@ class Given(kit.Givens):
     )
 
 
-class Shape(Sized, frozen=True):
+class Shape(kit.BaseShape, frozen=True):
     most = {"dimensions": 10}
     least = {"dimensions": 4}
 
