@@ -24,8 +24,6 @@ from byhand.maths.exact import (
     sqrt,
 )
 from byhand.maths.points import dot
-from byhand.writing.numbers import common_root
-from byhand.writing.phrases import factored
 
 Vector = tuple[Q, ...]
 
@@ -150,19 +148,12 @@ class Direction(Point):
             return "The direction is right, but its length is not 1."
         return ""
 
-    def _written(self, value: Any) -> str:
-        return factored(value)
-
-    def typed(self, value: Any) -> str:
-        if not (found := common_root(value)) or self.part.rough:
-            return super().typed(value)
-        return f"{super().typed(found[0])}/sqrt({found[1]})"
-
     def _whole(self, value: Any) -> tuple[int, ...] | None:
         """The multiple in small whole numbers, if there is one."""
-        found = common_root(value)
-        if found or all(isinstance(number, Q) for number in value):
-            whole = lowest_terms(found[0] if found else value)
+        lead = next(filter(None, value), 1)
+        ratios = [exact(number / lead) for number in value]
+        if all(isinstance(ratio, Q) for ratio in ratios):
+            whole = lowest_terms(ratios)
             return whole if max(map(abs, whole)) <= _LARGEST_WHOLE else None
         return None
 

@@ -11,7 +11,8 @@ from byhand.answers.labels import in_a_formula
 from byhand.answers.numbers import Numbers
 from byhand.answers.quantities import Quantities
 from byhand.record.problem import Part, Value
-from byhand.writing.phrases import equals, listed
+from byhand.writing.numbers import common_root
+from byhand.writing.phrases import equals, factored, listed
 
 _MOST_REORDERED = 5
 
@@ -35,6 +36,14 @@ class Point(Exactly):
 
     def entry_names(self, value: Any) -> list[str]:
         return [f"coordinate {place}" for place in range(1, len(value) + 1)]
+
+    def _written(self, value: Any) -> str:
+        return factored(value) if common_root(value) else super()._written(value)
+
+    def typed(self, value: Any) -> str:
+        if not (found := common_root(value)):
+            return super().typed(value)
+        return f"{super().typed(found[0])}/sqrt({found[1]})"
 
     def form(self, key: Value) -> Form:
         return Form(rows_of(self._symbol(), "number", width=len(key)))

@@ -1,6 +1,7 @@
 """Four options for a problem's headline part, of which the right one cannot be spotted."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from msgspec import structs
@@ -55,12 +56,20 @@ def _choose(rng: Rng, options: _Options, slips: Sequence[_Candidate]) -> None:
     # The rank comes first: slips alone would often leave the right value the least.
     below = rng.integer(0, OPTIONS - 1)
     sides = [-1] * below + [1] * (OPTIONS - 1 - below)
-    wanted = sides if options.type.is_scalar else [0] * (OPTIONS - 1)
-    unfilled = [side for side in wanted if not any(options.offer(slip, side) for slip in slips)]
+    if options.type.is_scalar:
+        unfilled = [side for side in sides if not any(options.offer(slip, side) for slip in slips)]
+    else:
+        # Were all the others slips, the right one would be what they have in common.
+        taken = list(islice((slip for slip in rng.shuffled(slips) if options.offer(slip, 0)), 2))
+        unfilled = [0] * (OPTIONS - 1 - len(taken))
     for side in unfilled:
         for either in (side, None):
             if any(options.offer(filler, either) for filler in _fillers(rng, options)):
                 break
+    # Where near values run out, any slip will do.
+    for slip in slips:
+        if len(options.chosen) < OPTIONS:
+            options.offer(slip, None)
 
 
 def _is_whole(value: Any) -> bool:

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from itertools import count, islice
-from math import lcm
+from math import gcd, lcm
 from typing import Any
 
 import sympy
@@ -124,7 +124,10 @@ def common_root(vector: Any) -> tuple[tuple[Q, ...], int] | None:
         return None
     factors = [each[0][0] * int(radicand) for each in found]
     scale = lcm(*(int(factor.denominator) for factor in factors))
-    return tuple(factor * scale for factor in factors), int(radicand) * scale**2
+    whole = tuple(factor * scale for factor in factors)
+    # (√2, √2) is plainer than (2, 2)/√2.
+    is_plainer = len(whole) > 1 and gcd(*map(int, whole)) == 1
+    return (whole, int(radicand) * scale**2) if is_plainer else None
 
 
 def bracketed(text: str) -> str:

@@ -105,6 +105,8 @@ def entries(part, value, note=""):
             vector = vector if part.unit else vector.normalized()
             return [f"{decimal(number, part.places):f}" for number in vector]
         case "number" | "numbers" | "point" | "points" | "matrix":
+            if "Take the sign" in note:
+                value = _first_positive(list(map(sympy.sympify, leaves(value))))
             return [f"{decimal(number, part.places):f}" for number in leaves(value)]
         case "count" | "line":
             return [str(number) for number in leaves(value)]

@@ -120,13 +120,20 @@ def form_of(problem: Problem, part: Part) -> Form | None:
         rights = [(index,) for index, option in enumerate(problem.options or ()) if option.right]
     else:
         rights = list(dict.fromkeys(type.in_gaps(value, key) for value in asked.rights))
-    if not (size := len(form.fields)) or (rights[1:] and any(len(x) > 1 for x in rights)):
+    slips = _slips(asked, size := len(form.fields))
+    if size > 1 and type.is_exact and rights[1:] == [tuple(-x for x in rights[0])]:
+        # Of two opposite lists, the greater has its first entry that is not 0 positive.
+        rights = [max(rights)]
+        form = form._replace(
+            note="Take the sign that makes the first entry that is not 0 positive."
+        )
+    if not size or (rights[1:] and any(len(x) > 1 for x in rights)):
         return _as_one_list(asked)
     if form.style == "tick":
         labels = [row.label for row in form.rows if row.label]
         ticked = [index for index, tick in enumerate(rights[0]) if tick]
         return Form([Row("", [Pick("ticks", labels, ticked, {})])])
-    slips, places = _slips(asked, size), None if asked.is_lettered else type.gap_places(key)
+    places = None if asked.is_lettered else type.gap_places(key)
     is_lone = size == 1 and not form.rows[0].label
 
     def blank(index: int, field: Field) -> Blank:

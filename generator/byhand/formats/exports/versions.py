@@ -1,5 +1,6 @@
 """A record by question instead of by paper: each question with its distinct problems."""
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from hashlib import sha256
@@ -86,6 +87,8 @@ def problem_code(problem: Problem) -> str:
 
 
 def _on_one_core(work: Callable[[Sequence[Version]], R], batch: Sequence[Version]) -> R:
+    # A template's macros hold the last batch's pictures in cycles, which are seldom collected.
+    gc.collect(0)
     with parallel.using(parallel.Crew()):
         return work(batch)
 

@@ -1,5 +1,6 @@
 """One offline page of a record's problems that marks answers by itself."""
 
+import gc
 from functools import cache, lru_cache, partial
 from itertools import chain
 from pathlib import Path
@@ -37,6 +38,8 @@ def _pages(templates: Path | None, folder: Path) -> Pages:
 
 
 def _sheet(record: Record, templates: Path | None, folder: Path, sheet: Sheet) -> str:
+    # A template's macros hold the last sheet in cycles, which are seldom collected.
+    gc.collect(0)
     document = Document("practice", "sheet", [sheet])
     return _pages(templates, folder).document(record, document, sections=record.sections)
 
