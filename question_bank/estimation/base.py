@@ -1,10 +1,10 @@
 """What the subject's kinds share: a sample on a line, its shape, and the template helpers."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from decimal import Decimal
 from itertools import pairwise
-from typing import Annotated, Any, ClassVar, Self, TypeAlias, TypeVar
+from typing import Annotated, Any, TypeAlias, TypeVar
 
 from byhand import kit, limits
 from byhand.kit import Q
@@ -47,17 +47,6 @@ Sample: TypeAlias = Annotated[
         from_file=True,
     ),
 ]
-
-
-class Shape(kit.BaseShape, frozen=True):
-    # The least that a quiz may ask for in a field.
-    least: ClassVar[dict[str, int]] = {}
-
-    def fixing(self, wanted: Mapping[str, Any]) -> Self:
-        for field, least in self.least.items():
-            if wanted.get(field, least) < least:
-                raise kit.InputError(f"{field} = {wanted[field]} is too few. Use at least {least}.")
-        return super().fixing(wanted)
 
 
 def rounded_up(value: Q) -> int:

@@ -31,7 +31,7 @@ class Given(kit.Givens):
     ) = None
 
 
-class Shape(base.Shape, frozen=True):
+class Shape(kit.BaseShape, frozen=True):
     # "estimate" asks for the course's own estimate, "both" for the mean and the mode, and
     # "target" also for the further ones that would raise the mean to a target.
     variant: str = ""

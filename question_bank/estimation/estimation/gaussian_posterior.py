@@ -24,7 +24,7 @@ class Given(kit.Givens):
     ) = None
 
 
-class Shape(base.Shape, frozen=True):
+class Shape(kit.BaseShape, frozen=True):
     most = {"points": 10}
     least = {"points": 2}
 

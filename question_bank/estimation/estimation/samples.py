@@ -105,7 +105,7 @@ class Observed(kit.Givens):
         return set(self.sample) == {least.get(self.family, self.mean)}
 
 
-class Shape(base.Shape, frozen=True):
+class Shape(kit.BaseShape, frozen=True):
     most = {"points": 20}
     least = {"points": 3}
     leading = ("family", "variant")

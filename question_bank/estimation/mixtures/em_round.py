@@ -35,7 +35,7 @@ class Given(kit.Givens):
     up_to: updating.UpTo = "variances"
 
 
-class Shape(base.Shape, frozen=True):
+class Shape(kit.BaseShape, frozen=True):
     most = {"points": 5}
     least = {"points": 3}
 

@@ -33,7 +33,7 @@ class Given(kit.Givens):
     ] = "no"
 
 
-class Shape(base.Shape, frozen=True):
+class Shape(kit.BaseShape, frozen=True):
     most = {"points": 6}
     least = {"points": 3}
 

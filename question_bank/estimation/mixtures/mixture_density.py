@@ -33,7 +33,7 @@ class Given(kit.Givens):
     )
 
 
-class Shape(base.Shape, frozen=True):
+class Shape(kit.BaseShape, frozen=True):
     most = {"k": 4}
     least = {"k": 2}
 
