@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from msgspec import Struct, structs
 
 from byhand.api.arguments import File, listed
-from byhand.authoring.bank import Bank
+from byhand.authoring.bank import Bank, ready_made_names
 from byhand.classroom import notices, records
 from byhand.classroom.arrangements import arranged, needed_columns
 from byhand.classroom.folder import staged, target
@@ -40,7 +40,7 @@ class Run(NamedTuple):
 def _opened(quiz: File, bank: Bank) -> Quiz:
     from byhand.classroom.ready_made import file_or_ready_made
 
-    if str(quiz) in bank.entries and not Path(quiz).is_file():
+    if str(quiz) in bank.entries.keys() - ready_made_names() and not Path(quiz).is_file():
         return quiz_of([str(quiz)])
     return file_or_ready_made(str(quiz), bank)
 
