@@ -8,6 +8,9 @@ from functools import cache
 import pypdfium2
 from msgspec import structs
 
+from byhand.authoring.bank import Bank
+from byhand.classroom.papers import set_papers
+from byhand.classroom.ready_made import file_or_ready_made
 from byhand.formats.pages.layout import Layout
 from byhand.record.run import Paper, Record, Settings
 from helpers import record_of, solve
@@ -19,6 +22,11 @@ MARKUP = r"#read(a) $x$ <b> *y* \input{z} [l](u) a_b_ ~ ^^ -- @r // |"
 @cache
 def small(versions=2):
     return record_of(["lloyd-round", "kmeanspp-next"], versions=versions, seed=987654321)
+
+
+@cache
+def ready_made(name, versions):
+    return set_papers(file_or_ready_made(name), Bank(), 1, versions)
 
 
 def with_settings(record, **settings):

@@ -1,9 +1,12 @@
+import subprocess
 import zipfile
 from xml.etree import ElementTree
 
 import pytest
 
+from byhand import parallel
 from byhand.formats.docx import writer as docx
+from byhand.formats.pages import documents
 from helpers import record_of
 from printed import MARKUP, NAMES, large, roster, with_settings, worded, written
 
@@ -36,6 +39,35 @@ def test_each_paper_is_a_section_with_its_own_footer(tmp_path):
     for number, name in enumerate(NAMES, 1):
         assert name in text_of(body)
         assert name in text_of(parts[f"word/footer-{number}.xml"])
+
+
+def test_pandoc_reads_the_equations_back(pandoc, tmp_path):
+    tex = r"\frac{1}{2}\begin{pmatrix}a&b\cr c&d\end{pmatrix}\sqrt[3]{\hat{x}_1^2}\mathbf{w}"
+    path = (
+        written(docx, worded(question=f"1. **a** $${tex}$$\n2. *b*"), tmp_path) / "questions.docx"
+    )
+    back = subprocess.run([pandoc, path, "--to=markdown"], capture_output=True, text=True).stdout
+    assert tex.replace(r"\cr ", r"\\").replace("_1^2", "_{1}^{2}").replace("hat", "widehat") in (
+        "".join(back.split()).replace(r"\\\end", r"\end")
+    )
+
+
+def test_pieces_make_one_file_that_is_the_same_on_any_number_of_cores(tmp_path, monkeypatch):
+    monkeypatch.setattr(documents, "_PROBLEMS", dict.fromkeys(documents._PROBLEMS, 4))
+    monkeypatch.setattr(documents, "_JOBS_A_CORE", 1)
+    one = (written(docx, roster(), tmp_path) / "solutions.docx").read_bytes()
+    with parallel.using(parallel.Crew(2)):
+        path = written(docx, roster(), tmp_path) / "solutions.docx"
+    assert path.read_bytes() == one
+    parts = parts_of(path)
+    body, links = parts["word/document.xml"], parts["word/_rels/document.xml.rels"]
+    assert len(body.findall(".//{*}sectPr")) == len(NAMES)
+    ids = [picture.get("id") for picture in body.iterfind(".//{*}docPr")]
+    assert len(set(ids)) == len(ids) > 0
+    used = {value for e in body.iter() for name, value in e.items() if "relationships}" in name}
+    assert used <= {link.get("Id") for link in links}
+    with zipfile.ZipFile(path) as archive:
+        assert {f"word/{link.get('Target')}" for link in links} <= set(archive.namelist())
 
 
 def test_wording_links_no_file(tmp_path):

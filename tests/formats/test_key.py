@@ -6,8 +6,8 @@ from byhand.formats.pages.file_names import file_stems
 from byhand.formats.pages.key import answer_table, holder_table, write_key_csv
 from byhand.formats.pages.sheets import Sheet, solution_sheets
 from byhand.formats.spreadsheet import as_text
-from helpers import record_of
-from printed import roster, small
+from helpers import record_of, solve
+from printed import holding, roster, small
 
 
 def csv_rows(record, folder):
@@ -54,6 +54,12 @@ def test_multiple_choice_is_keyed_by_letter(tmp_path):
     problem = record.papers[0].questions[0]
     letter = "ABCDEFGH"[[option.right for option in problem.options].index(True)]
     assert list(csv_rows(record, tmp_path)[0].values()) == ["1", letter]
+
+
+def test_numbers_have_a_column_of_decimals(tmp_path):
+    problem = solve("kmeanspp-next", points=[0, 1, 2, 3], centres=[0], target=3)
+    (row,) = csv_rows(holding(problem), tmp_path)
+    assert (row["q0.probability"], row["q0.probability (decimal)"]) == ("'9/14", "0.643")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,44 @@
-from byhand.formats.pages.tokens import parse
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from byhand.formats.pages.tokens import blocks_of, parse, read
 
 
 def test_a_lettered_list_loses_its_bullets_and_a_plain_one_keeps_them():
     types = [token.type for token in parse("- **A.** one\n- **B.** two\n\nText\n\n- three")]
     assert (types.count("paragraph_open"), types.count("list_item_open")) == (4, 1)
+
+
+PIECES = [
+    "a",
+    " ",
+    "\n",
+    "\n\n",
+    "$x$",
+    "$$y$$",
+    "$",
+    "$$",
+    "**",
+    "`",
+    "```",
+    "- ",
+    "1. ",
+    "> ",
+    "\\",
+]
+PIECES += ["| 1 ", "|", "\n|---|---|\n", "![b](figure:1)", "    "]
+
+
+def flattened(items):
+    """With neighbouring texts run together."""
+    found = (x for item in items for x in (item.children if item.type == "inline" else [item]))
+    return "".join(
+        x.content if x.type == "text" else f"<{x.type} {x.content.strip()}>" for x in found
+    )
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
+def test_the_quick_reading_is_the_parsers(markdown):
+    quick = [item for block in blocks_of(markdown) for item in read(block)]
+    assert flattened(quick) == flattened(parse(markdown))

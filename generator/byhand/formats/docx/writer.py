@@ -16,7 +16,6 @@ from byhand.formats.figures import pictures, svg
 from byhand.formats.figures.own import own_picture
 from byhand.formats.pages.documents import Document, Pages, in_pieces
 from byhand.formats.pages.layout import Layout
-from byhand.formats.pages.page import Page
 from byhand.formats.pages.sheets import footer, span_label
 from byhand.formats.pages.sizes import HELPERS
 from byhand.record.figure import Figure
@@ -30,7 +29,6 @@ _LINKED = re.compile(rb'r:embed="figure-([^"]+)"')
 
 class _Writing(NamedTuple):
     pages: Pages
-    markup: DocxMarkup
     # Those that have been linked but not yet saved, by file name.
     figures: dict[str, Figure]
 
@@ -50,14 +48,12 @@ def _writing(paper: str, templates: Path | None, scratch: Path) -> _Writing:
     markup = DocxMarkup(paper, file_name)
     return _Writing(
         Pages("docx/{}.xml.j2", Layout(templates=templates), markup.filters(), **HELPERS),
-        markup,
         figures,
     )
 
 
 def _piece(record: Record, templates: Path | None, scratch: Path, piece: Document) -> bytes:
-    pages, markup, figures = _writing(record.settings.paper, templates, scratch)
-    markup.fit_to(Page(record.settings.paper))
+    pages, figures = _writing(record.settings.paper, templates, scratch)
     xml = pages.document(record, piece).encode()
     new = {name: x for name, x in figures.items() if not (scratch / name).exists()}
     drawn = iter(pictures.pngs([figure for figure in new.values() if not figure.picture]))

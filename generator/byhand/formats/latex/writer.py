@@ -16,7 +16,6 @@ from byhand.formats.figures.files import save_figure
 from byhand.formats.latex.markup import Inserts, LatexMarkup
 from byhand.formats.pages.documents import Document, Pages, documents
 from byhand.formats.pages.layout import Layout, ignore
-from byhand.formats.pages.page import Page
 from byhand.formats.pages.sizes import HELPERS
 from byhand.formats.pdf.fonts import TEXT_FONTS, needs_system_fonts, with_printable_names
 from byhand.formats.pdf.typesetting import typeset
@@ -103,7 +102,6 @@ def _write(record: Record, folder: Path, layout: Layout, group: Sequence[Documen
         pictures=True,
     )
     for document in group:
-        markup.fit_to(Page(record.settings.paper))
         document.save(folder, "tex", pages.streamed(record, document))
 
 

@@ -37,7 +37,6 @@ _HELPERS = (
     sections.marks_text,
     sheets.facts,
     sheets.footer,
-    sheets.key_facts,
     sheets.marks_grid,
     sheets.span_label,
     working_room,
@@ -144,7 +143,16 @@ class Pages:
         self._jinja.filters["typed"] = lambda x: filters["inline" if self._is_markdown else "text"](
             x
         )
+        # A template says which page is in hand, and the pieces that it calls ask.
+        self._page, self._refit = Page(), filters.get("fit_to", lambda page: None)
+        self._jinja.filters["fit_to"] = self._fit_to
+        self._jinja.globals["this_page"] = lambda: self._page
         self._jinja.globals |= {helper.__name__: helper for helper in _HELPERS} | names
+
+    def _fit_to(self, page: Page) -> str:
+        self._page = page
+        self._refit(page)
+        return ""
 
     def _pieces(self, template: str, **names: Any) -> Iterator[str]:
         """The text, stripped and with one last newline. No run of white space is cut in two."""
@@ -177,6 +185,7 @@ class Pages:
 
     def streamed(self, record: Record, document: Document, **names: Any) -> Iterator[str]:
         """A document in pieces, so that a large one is never all in memory."""
+        self._fit_to(Page(record.settings.paper))
         return self._pieces(
             document.template,
             settings=record.settings,

@@ -126,10 +126,8 @@ class Markup(ABC):
         """For a language in which emphasis has no tags."""
         return self.text(text)
 
-    def fit_to(self, page: Page) -> str:
-        """What follows is for this page. A template prints the result, which is empty."""
+    def fit_to(self, page: Page) -> None:
         self.page, self.width = page, min(page.width, self._narrowest)
-        return ""
 
     def filters(self) -> dict[str, Callable[..., Any]]:
         return {

@@ -1,12 +1,13 @@
 """A record as the sheets that are printed: what heads each one, and whose it is."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from byhand.escaping import markdown_text
 from byhand.formats.pages.page import Page
 from byhand.formats.pages.sections import marks_text
+from byhand.record.effort import effort
 from byhand.record.marks import total
 from byhand.record.problem import Problem
 from byhand.record.run import Paper, Record, Settings
@@ -29,6 +30,8 @@ class Sheet(NamedTuple):
     # The student's room and seat, say, and their extra minutes.
     details: str = ""
     extra_time: int = 0
+    # On an instructor's document, the minutes that the paper is estimated to take.
+    estimate: float = 0
 
     @property
     def label(self) -> str:
@@ -64,13 +67,17 @@ def question_sheets(record: Record) -> list[Sheet]:
 def solution_sheets(record: Record) -> list[Sheet]:
     """One for each paper, or for each version where students share them."""
     page = Page(record.settings.paper)
+    minutes = sum(effort(problem).minutes for problem in record.papers[0].questions)
     if not (record.roster and all(paper.version for paper in record.papers)):
-        return [sheet._replace(page=page, extra_time=0) for sheet in question_sheets(record)]
+        sheets = question_sheets(record)
+        return [sheet._replace(page=page, extra_time=0, estimate=minutes) for sheet in sheets]
     holders = defaultdict(list)
     for paper in record.papers:
         holders[paper.version].append(paper)
     return [
-        Sheet("", "", version, papers[0].questions, tuple(papers), record.code, page)
+        Sheet(
+            "", "", version, papers[0].questions, tuple(papers), record.code, page, estimate=minutes
+        )
         for version, papers in sorted(holders.items(), key=lambda pair: (len(pair[0]), pair[0]))
     ]
 
@@ -79,37 +86,30 @@ def _minutes_text(minutes: float) -> str:
     return f"{max(round(minutes), 1)} minute{'s' * (round(minutes) > 1)}"
 
 
-def facts(settings: Settings, sheet: Sheet, minutes: Mapping[str, float] | None = None) -> str:
-    """The line under a sheet's title; Markdown if the settings are.
-
-    An instructor's document gives `minutes`, the estimate for each question.
-    """
+def facts(settings: Settings, sheet: Sheet) -> str:
+    """The line under a sheet's title; Markdown if the settings are."""
     time = _minutes_text(settings.time + sheet.extra_time) if settings.time else ""
     if sheet.extra_time:
         time += (
             f" ({sheet.extra_time} of them extra)" if time else f"{sheet.extra_time} minutes extra"
         )
-    if minutes:
-        estimate = f"estimated {_minutes_text(sum(minutes.values()))}"
+    if sheet.estimate:
+        estimate = f"estimated {_minutes_text(sheet.estimate)}"
         time = f"{time} ({estimate})" if time else estimate
     version = sheet.version and f"Version {sheet.version}"
     ours = " · ".join(
-        filter(None, (settings.date, version, time, marks_text(sheet.marks), run_label(sheet)))
+        filter(None, (settings.date, version, time, marks_text(sheet.marks), _run_label(sheet)))
     )
     ours = markdown_text(ours) if settings.markdown else ours
     return " · ".join(filter(None, (settings.course, ours)))
 
 
-def key_facts(settings: Settings, sheets: Sequence[Sheet], minutes: Mapping[str, float]) -> str:
-    return facts(settings, sheets[0]._replace(version=""), minutes)
-
-
-def run_label(sheet: Sheet) -> str:
+def _run_label(sheet: Sheet) -> str:
     return sheet.code and f"Run {sheet.code}"
 
 
 def footer(sheet: Sheet, document: str = "", label: str = "") -> str:
-    return " · ".join(filter(None, (document, label or sheet.label, run_label(sheet))))
+    return " · ".join(filter(None, (document, label or sheet.label, _run_label(sheet))))
 
 
 def marks_grid(sheet: Sheet, most: int = 0) -> list[list[tuple[str, str]]]:

@@ -15,7 +15,6 @@ from byhand import parallel
 from byhand.escaping import one_line, typst_string
 from byhand.formats.pages.documents import Document, Pages, documents
 from byhand.formats.pages.layout import Layout
-from byhand.formats.pages.page import Page
 from byhand.formats.pages.sheets import Sheet
 from byhand.formats.pages.sizes import HELPERS
 from byhand.formats.pdf import typesetting
@@ -67,15 +66,14 @@ class _Setter:
         return import_module(_BINDING).typst_pages(self._record, paper)
 
     @cached_property
-    def _layout(self) -> tuple[Pages, TypstMarkup]:
+    def _pages(self) -> Pages:
         markup = TypstMarkup(self._record.settings.paper, is_plain=not self._templates)
         filters = markup.filters() | {"string": lambda text: typst_string(one_line(text))}
         names = {"fonts": TEXT_FONTS, "answer_sheet": self._answer_sheet, **HELPERS, **self._names}
-        return Pages("typst/{}.typ.j2", Layout(templates=self._templates), filters, **names), markup
+        return Pages("typst/{}.typ.j2", Layout(templates=self._templates), filters, **names)
 
     def source(self, piece: _Piece) -> str:
-        pages, markup = self._layout
-        markup.fit_to(Page(self._record.settings.paper))
+        pages = self._pages
         body = pages.document(self._record, piece.document, least=piece.least, pages=piece.pages)
         return pages.render("pieces") + body
 
