@@ -119,3 +119,17 @@ def test_two_questions_on_one_proof_are_reported():
     told = []
     set_papers(quiz_of(["why-it-stops"], 2), Bank(), 1, notify=told.append)
     assert "give each other away" in told[0]
+
+
+def test_the_formula_sheet_and_title_are_of_the_subjects_on_the_paper():
+    def record(*topics):
+        return set_papers(structs.replace(quiz_of(topics), formula_sheet=True), Bank(), 1)
+
+    alone, both = record("estimation"), record("estimation", "lloyd")
+    assert (alone.settings.title, both.settings.title) == (
+        "Estimation quiz",
+        "Quiz: k-means, Estimation",
+    )
+    assert "Cluster $C_j$" not in alone.formula_sheet
+    assert "Cluster $C_j$" in both.formula_sheet
+    assert both.formula_sheet.endswith(f"## Formulas: Estimation\n\n{alone.formula_sheet}")
