@@ -340,10 +340,13 @@ def test_a_slip_in_the_covariance_is_carried_on():
     assert mark(problem, typed)["covariance"].mistake == "divided-by-one-less"
 
 
-def test_the_sign_of_a_coordinate_is_free_unless_the_eigenvector_is_given():
+def test_the_sign_of_a_coordinate_is_free_unless_the_question_fixes_it():
     given = {"points": "0, 2", "kernel": "linear", "point": 4}
     assert verdicts(solve("kernel-pca", **given), coordinate="3") == ["right"]
     assert verdicts(solve("kernel-pca", **given), coordinate="-3") == ["right"]
+    positive = solve("kernel-pca", **given, sign="positive")
+    assert verdicts(positive, coefficients="(1/2, -1/2)", coordinate="-3") == ["right", "right"]
+    assert mark(positive, {"coefficients": "(-1/2, 1/2)"})["coefficients"].mistake == "other-sign"
     fixed = solve("kernel-pca", **given, eigenvalue=2, eigenvector="-1, 1")
     assert verdicts(fixed, coordinate="3") + verdicts(fixed, coordinate="-3") == ["right", "wrong"]
 

@@ -19,6 +19,20 @@ Eigenvector: TypeAlias = Annotated[
 ]
 
 
+Sign: TypeAlias = Annotated[
+    str,
+    kit.Input(
+        kit.one_of("either", "positive").read,
+        "of the first coefficient that is not 0: either (the default) or positive",
+    ),
+]
+
+
+def is_signed(chain: Any) -> bool:
+    """Drawn problems fix the sign, since Moodle and Canvas can mark only one list of numbers."""
+    return bool(chain.given.eigenvector or chain.given.sign == "positive")
+
+
 def check_pair(value: Q | None, vector: Point) -> None:
     if bool(value) != bool(vector):
         raise kit.InputError("eigenvalue and eigenvector go together. Give both, or neither.")
@@ -64,7 +78,7 @@ def scaled_for(first: Leading, value: Exact) -> tuple[Exact, ...]:
     marks=2,
     symbol=r"\boldsymbol\alpha",
     extra_places=2,
-    also=lambda s: [] if s.given.eigenvector else [matrices.scaled(s.coefficients, -1)],
+    also=lambda s: [] if is_signed(s) else [matrices.scaled(s.coefficients, -1)],
     rough=lambda s: s.first.is_rough,
 )
 def coefficients(chain: Any) -> tuple[Exact, ...]:
@@ -83,3 +97,11 @@ def root_left_out(chain: Any) -> tuple[Exact, ...]:
 def not_unit(chain: Any) -> tuple[Exact, ...]:
     first: Leading = chain.first
     return scaled_for(first, approximate(chain.top) / dot(first.vector, first.vector))
+
+
+@mistake(
+    "coefficients",
+    says="You took the other sign. That is the same component, but the question fixes the sign.",
+)
+def other_sign(chain: Any) -> tuple[Exact, ...] | None:
+    return matrices.scaled(chain.coefficients, -1) if is_signed(chain) else None

@@ -55,6 +55,7 @@ def _monomial_names(chain: "FeatureMap") -> list[kit.Label]:
 
 class FeatureMap(Kind[Given]):
     headline = "features"
+    reserves = frozenset({"feature-count"})
     pool = (150, 100)
     shapes = {
         "easy": [Shape(degree=2, variant="count"), Shape(degree=2, variant="no-constant")],

@@ -26,6 +26,7 @@ class Given(Kernelled, kw_only=True):
     point: Annotated[Point, kit.described(kit.OnePoint, 'a point such as "(1,-1)"', spatial=False)]
     eigenvalue: dual.Eigenvalue | None = None
     eigenvector: dual.Eigenvector = ()
+    sign: dual.Sign = "either"
 
 
 class Shape(DataShape, frozen=True):
@@ -70,6 +71,7 @@ def _new_point(rng: kit.Rng, spots: list[list[int]], offset: int) -> list[int]:
 
 class KernelPca(Centring[Given]):
     headline = "coordinate"
+    reserves = frozenset({"gram-coefficients"})
     pool = (1_000, 900)
     shapes = {
         "easy": [Shape(points=2, variant="from-points")],
@@ -91,6 +93,7 @@ class KernelPca(Centring[Given]):
             point=point(*_new_point(rng, spots, offset)),
             eigenvalue=Q(pair[0]) if is_given else None,
             eigenvector=point(*(pair[1][i] for i in order if is_given)),
+            sign="either" if is_given else "positive",
         )
 
     def validate(self) -> None:
@@ -158,7 +161,7 @@ class KernelPca(Centring[Given]):
         "number",
         marks=2,
         symbol="z",
-        also=lambda s: [] if s.given.eigenvector else [-s.coordinate],
+        also=lambda s: [] if dual.is_signed(s) else [-s.coordinate],
         rough=lambda s: s.first.is_rough,
     )
     def coordinate(self) -> Exact:
@@ -176,5 +179,6 @@ class KernelPca(Centring[Given]):
     def divided_by_n(self) -> Exact | None:
         return self.eigenvalue and exact(self.eigenvalue / len(self.data))
 
+    other_sign = dual.other_sign
     no_offset = slips.no_offset
     half_the_width = slips.half_the_width

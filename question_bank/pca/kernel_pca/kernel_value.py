@@ -41,6 +41,7 @@ class Shape(kit.BaseShape, frozen=True):
 
 class KernelValue(Kind[Given]):
     headline = "value"
+    reserves = frozenset({"quadratic-features"})
     pool = (1_000, 3_000)
     shapes = {
         "easy": [

@@ -1,6 +1,5 @@
 """PCA from the Gram matrix, for fewer points than dimensions."""
 
-
 from byhand import kit, limits
 from byhand.kit import Exact, Point, Q, mistake, part, step
 from byhand.maths import matrices, points
@@ -31,6 +30,7 @@ class Given(Data):
     eigenvalue: dual.Eigenvalue | None = None
     eigenvector: dual.Eigenvector = ()
     divisor: Divisor = "n"
+    sign: dual.Sign = "either"
 
 
 class Shape(DataShape, frozen=True):
@@ -50,6 +50,7 @@ def _pair_alone(rng: kit.Rng, count: int) -> tuple[Q, Point]:
 
 class PcaByGram(Kind[Given]):
     headline = "variance"
+    reserves = frozenset({"gram-coefficients"})
     pool = (500, 10_000)
     shapes = {
         "easy": [Shape(points=4, variant="from-pair")],
@@ -79,7 +80,7 @@ class PcaByGram(Kind[Given]):
         listed = [constructing.mixed((1, *pair), (mean, first, second)) for pair in scores]
         table = shape.laid_out(tuple(points.point(*each) for each in listed))
         if shape.variant == "from-points":
-            return Given(*table, divisor=shape.divisor)
+            return Given(*table, divisor=shape.divisor, sign="positive")
         return Given(*table, Q(value), points.point(*(score for score, _ in scores)), shape.divisor)
 
     def validate(self) -> None:
@@ -176,6 +177,7 @@ class PcaByGram(Kind[Given]):
         return exact(self.top * self.divisor)
 
     not_unit = dual.not_unit
+    other_sign = dual.other_sign
 
     @mistake("coefficients")
     def divided_by_eigenvalue(self) -> tuple[Exact, ...]:
