@@ -9,10 +9,10 @@ from typing import Any, Literal, NamedTuple
 import sympy
 
 from byhand.errors import InputError
-from byhand.maths.definiteness import Square, examine
+from byhand.maths.definiteness import Square, examine, quadratic_form
 from byhand.maths.exact import Exact, Point, Q, approximate, exact, sign, symbolic
 from byhand.maths.matrices import Matrix, primitive
-from byhand.maths.points import point
+from byhand.maths.points import dot, point
 
 # A function is an expression in these: the dot product, the squared distance, and coordinates.
 DOT, GAP = sympy.symbols("s r")
@@ -216,9 +216,9 @@ def _counterexample(function: Exact, size: int) -> Proof | None:
         if any(not abs(_float_value(function, x, y)) < 1e18 for x in points for y in points):
             break
         near = tuple(tuple(map(approximate, row)) for row in gram)
-        finding = examine(near)
-        if finding.witness and min((s.weight for s in finding.squares), default=0) < -_SURELY:
-            return Proof("matrix", points=points, gram=gram, witness=finding.witness)
+        witness = examine(near).witness
+        if witness and quadratic_form(near, witness) < -_SURELY * dot(witness, witness):
+            return Proof("matrix", points=points, gram=gram, witness=witness)
     return None
 
 
