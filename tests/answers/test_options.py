@@ -1,5 +1,6 @@
 """Multiple choice, for each type that takes it."""
 
+from difflib import SequenceMatcher
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +14,7 @@ from byhand.checks.prose import not_portable
 from byhand.formats.tex.parser import parse
 from byhand.marking.marker import mark
 from byhand.record.problem import Tolerance
+from helpers import record_of
 
 TAKING = [case for case, (p, *_) in CASES.items() if Asked(p, p.parts[0]).type.takes_options]
 
@@ -40,3 +42,16 @@ def test_only_the_right_option_is_right_as_it_is_printed(case, tolerance):
             assert verdict == ("right" if option.right else "wrong"), option
             assert not list(not_portable(option.shown))
             assert all(parse(formula) for formula in option.shown.split("$")[1::2])
+
+
+@pytest.mark.parametrize("kind", ["covariance", "likelihood"])
+def test_likeness_to_the_others_does_not_tell_the_right_option(kind):
+    ranks = []
+    for paper in record_of([kind], versions=60, choices=True).papers:
+        options = paper.questions[0].options
+        ranked = sorted(
+            options,
+            key=lambda a: sum(SequenceMatcher(None, a.shown, b.shown).ratio() for b in options),
+        )
+        ranks.append([option.right for option in ranked].index(True))
+    assert max(map(ranks.count, range(4))) <= 27, sorted(ranks)

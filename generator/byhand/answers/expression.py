@@ -179,15 +179,25 @@ class Expression(AnswerType):
         places = self._places(_PLAIN)
         return next((place for place in places if value_at(key, place) not in (None, 0, 1)), ())
 
+    def _shift(self, key: Any) -> int:
+        """The power of 10 that brings a tiny value into view."""
+        size = value_at(key, self._plain_place(key))
+        return -size.adjusted() if size and size.adjusted() < -3 else 0
+
     def gaps(self, key: Any) -> Form | None:
-        if not (place := self._plain_place(key)) or self.gap_places(key) > limits.PLACES:
+        if not (place := self._plain_place(key)) or not self.in_gaps(key, key):
             return None
         at = listed(f"${tex(_symbol(name))}={tex(number)}$" for name, number in place)
-        return Form(rows_of([None], "number"), f"Enter the value of your expression at {at}.")
+        scale = f", multiplied by $10^{{{shift}}}$" if (shift := self._shift(key)) else ""
+        return Form(
+            rows_of([None], "number"), f"Enter the value of your expression at {at}{scale}."
+        )
 
     def in_gaps(self, value: Any, key: Any) -> tuple[Any, ...]:
         number = value_at(value, self._plain_place(key))
-        return () if number is None else (Q(*number.as_integer_ratio()),)
+        if number is None or abs(number.adjusted() + self._shift(key)) > limits.DIGITS:
+            return ()
+        return (Q(*number.scaleb(self._shift(key)).as_integer_ratio()),)
 
     def gap_places(self, key: Any) -> int:
         return places_for(self.in_gaps(key, key), 1) + 2

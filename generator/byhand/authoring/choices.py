@@ -1,7 +1,7 @@
 """Four options for a problem's headline part, of which the right one cannot be spotted."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain
 from typing import Any, NamedTuple
 
 from msgspec import structs
@@ -32,14 +32,12 @@ class _Options:
         self._also = list(map(asked.type.decode, asked.part.also))
 
     def side(self, value: Any) -> int:
-        if not self.type.is_scalar:
-            return 0
         return 1 if approximate(value) > approximate(self.right) else -1
 
     def offer(self, candidate: _Candidate, side: int | None) -> bool:
         value, type = candidate.value, self.type
         taken = (*self._also, *(other.value for other in self.chosen))
-        if side not in (None, self.side(value)) or any(type.alike(value, x) for x in taken):
+        if (side and side != self.side(value)) or any(type.alike(value, x) for x in taken):
             return False
         if is_plausible := type.is_plausible(value, self.right, self.bounds):
             self.chosen.append(candidate)
@@ -52,24 +50,34 @@ def _fillers(rng: Rng, options: _Options) -> Iterator[_Candidate]:
         yield _Candidate(options.type.near(rng, rng.choice(options.chosen).value, attempt))
 
 
-def _choose(rng: Rng, options: _Options, slips: Sequence[_Candidate]) -> None:
+def _choose_by_rank(rng: Rng, options: _Options, slips: Sequence[_Candidate]) -> None:
     # The rank comes first: slips alone would often leave the right value the least.
     below = rng.integer(0, OPTIONS - 1)
     sides = [-1] * below + [1] * (OPTIONS - 1 - below)
-    if options.type.is_scalar:
-        unfilled = [side for side in sides if not any(options.offer(slip, side) for slip in slips)]
-    else:
-        # Were all the others slips, the right one would be what they have in common.
-        taken = list(islice((slip for slip in rng.shuffled(slips) if options.offer(slip, 0)), 2))
-        unfilled = [0] * (OPTIONS - 1 - len(taken))
+    unfilled = [side for side in sides if not any(options.offer(slip, side) for slip in slips)]
     for side in unfilled:
         for either in (side, None):
-            if any(options.offer(filler, either) for filler in _fillers(rng, options)):
+            if any(options.offer(near, either) for near in _fillers(rng, options)):
                 break
-    # Where near values run out, any slip will do.
-    for slip in slips:
-        if len(options.chosen) < OPTIONS:
-            options.offer(slip, None)
+
+
+def _choose_a_square(rng: Rng, options: _Options, slips: Sequence[_Candidate]) -> None:
+    """The right value and a slip, and both with one and the same small change.
+
+    Were all the others slips, the right one would be what they have in common.
+    """
+    chosen, near = options.chosen, options.type.near
+    any(options.offer(x, None) for x in chain(rng.shuffled(slips), _fillers(rng, options)))
+    for attempt in range(_NEAR_TRIES // 2):
+        seed = rng.integer(0, 10**9)
+        twins = [_Candidate(near(Rng(seed), value, attempt)) for value, _ in chosen]
+        if all(options.offer(twin, None) for twin in twins):
+            break
+        del chosen[2:]
+    for candidate in chain(slips, _fillers(rng, options)):
+        if len(chosen) == OPTIONS:
+            break
+        options.offer(candidate, None)
 
 
 def _is_whole(value: Any) -> bool:
@@ -100,7 +108,7 @@ def as_multiple_choice(problem: Problem, outcome: Outcome, rng: Rng) -> Problem:
         for name, values in outcome.mistakes.items()
         if part.name in values
     ]
-    _choose(rng, options, slips)
+    (_choose_by_rank if asked.type.is_scalar else _choose_a_square)(rng, options, slips)
     if len(options.chosen) < OPTIONS:
         return problem
     _hide_whole_number(rng, options)

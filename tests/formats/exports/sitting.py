@@ -96,7 +96,8 @@ def entries(part, value, note=""):
             at = re.findall(r"\$\\?([a-z]+)(?:_\{?(\d)\}?)?=(.*?)\$", note.replace(" ", ""))
             text = re.sub(r"\b(?!exp|log|sqrt|pi)([a-z]+)_?(\d?)\b", r"v_\1\2", value)
             number = sympy.sympify(text).subs({f"v_{x}{n}": sympy.Rational(v) for x, n, v in at})
-            return [f"{decimal(number, 12):f}"]
+            number *= 10 ** int("".join(re.findall(r"by \$10\^\{(\d+)", note)) or 0)
+            return [f"{decimal(number, 9):f}"]
         case "direction":
             vector = sympy.Matrix(_first_positive(list(map(sympy.sympify, value))))
             if "whole" in note:
