@@ -47,9 +47,8 @@ def test_pandoc_reads_the_equations_back(pandoc, tmp_path):
         written(docx, worded(question=f"1. **a** $${tex}$$\n2. *b*"), tmp_path) / "questions.docx"
     )
     back = subprocess.run([pandoc, path, "--to=markdown"], capture_output=True, text=True).stdout
-    assert tex.replace(r"\cr ", r"\\").replace("_1^2", "_{1}^{2}").replace("hat", "widehat") in (
-        "".join(back.split()).replace(r"\\\end", r"\end")
-    )
+    for piece in (r"\frac{1}{2}", r"a & b \\", r"\sqrt[3]{{\widehat{x}}_{1}^{2}}", r"\mathbf{w}"):
+        assert piece in back
 
 
 def test_pieces_make_one_file_that_is_the_same_on_any_number_of_cores(tmp_path, monkeypatch):

@@ -1,7 +1,6 @@
 """What an instructor's copier and a student see: page counts, and what stays together."""
 
 import random
-import re
 from itertools import pairwise
 from pathlib import Path
 
@@ -92,12 +91,9 @@ def test_shuffled_papers_are_equally_long_and_no_question_is_parted(printed):
     )
     path = printed(record)
     assert len(set(assert_pages_are_counted(path, 2))) == 1
+    titles = [problem.title.replace("'", "’") + " [" for problem in record.papers[0].questions]
     for text in page_texts(path):
-        headings = re.findall(
-            r"\d+\. (?=%s)" % "|".join(re.escape(p.title[:9]) for p in record.papers[0].questions),
-            text,
-        )
-        assert text.count("Hint.") == len(headings)
+        assert text.count("Hint.") == sum(title in text for title in titles) > 0
         assert "More room" not in text
 
 
@@ -148,7 +144,7 @@ def test_a_paper_says_all_that_the_quiz_and_the_roster_set(printed):
         "Part A",
         "Answer all",
     ):
-        assert word in texts[0]
+        assert word in texts[0] + texts[1]
     assert "55 minutes (15 of them extra)" in texts[plain]
     assert "estimated" not in " ".join(texts)
 

@@ -74,8 +74,7 @@ def _with_holes(markdown: str, styled: bool) -> tuple[list[str], list[tokens.Ite
     """The HTML around the holes, and what goes in them."""
     bare, holes = tokens.skeleton(markdown)
     around, marks = _rendered(bare, styled)
-    # Anything unusual, such as a dollar in code, upsets the count.
-    if len(marks) == len(holes) and all(mark.content == tokens.MARK for mark in marks):
+    if tokens.marks_match(marks, holes):
         return around, holes
     return _rendered(markdown, styled)
 

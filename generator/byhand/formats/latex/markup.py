@@ -11,6 +11,7 @@ from byhand.formats.pages.markup import Markup, Place, Run
 from byhand.formats.pages.page import Page
 from byhand.formats.tex.parser import Row, is_tall
 from byhand.formats.tex.spelling import tex
+from byhand.formats.tex.symbols import RESPELT
 from byhand.record.figure import Figure
 
 # What pdflatex sets in the T1 encoding, beside ASCII: most Latin letters, and some signs.
@@ -71,7 +72,11 @@ class LatexMarkup(Markup):
     def _settable(self, latex: str) -> str:
         if latex.isascii():
             return latex
-        return _FOREIGN_RUN.sub(lambda run: self._inserts.text(run[0]), latex)
+        return _FOREIGN_RUN.sub(self._foreign, latex)
+
+    def _foreign(self, run: re.Match[str]) -> str:
+        symbol = RESPELT.get(run[0])
+        return rf"\ensuremath{{{symbol}}}" if symbol else self._inserts.text(run[0])
 
     def escaped(self, text: str) -> str:
         return self._settable(latex_text(text))

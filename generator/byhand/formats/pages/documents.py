@@ -144,7 +144,8 @@ class Pages:
             x
         )
         # A template says which page is in hand, and the pieces that it calls ask.
-        self._page, self._refit = Page(), filters.get("fit_to", lambda page: None)
+        self._page = Page()
+        self._refit: Callable[[Page], None] = filters.get("fit_to", lambda page: None)
         self._jinja.filters["fit_to"] = self._fit_to
         self._jinja.globals["this_page"] = lambda: self._page
         self._jinja.globals |= {helper.__name__: helper for helper in _HELPERS} | names

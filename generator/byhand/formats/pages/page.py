@@ -5,7 +5,9 @@ from typing import NamedTuple
 # Of the text, in centimetres.
 _AREAS = {"a4": (17, 25.4), "letter": (17.59, 23.64)}
 _POINTS_A_CENTIMETRE = 72 / 2.54
-PIXELS_A_CENTIMETRE = 96 / 2.54
+_PIXELS_A_CENTIMETRE = 96 / 2.54
+# In pixels.
+_BESIDE = 300
 
 
 class Page(NamedTuple):
@@ -43,5 +45,8 @@ class Page(NamedTuple):
     def picture_width(self, pixels: int, high: int) -> float:
         """In centimetres, for a figure that is drawn `pixels` wide and `high` tall."""
         scale = 1.6 if self.large_print else 0.72 if self.is_compact else 0.9
+        # A figure that is a little too wide to stand beside its question is made to.
+        if not self.large_print and pixels <= 2.2 * high:
+            scale = min(scale, max(_BESIDE / pixels, 0.7))
         most = min(self.width * self.em, 0.6 * self.height * pixels / high)
-        return round(min(scale * pixels / PIXELS_A_CENTIMETRE, most), 2)
+        return round(min(scale * pixels / _PIXELS_A_CENTIMETRE, most), 2)

@@ -46,7 +46,7 @@ def _fewest_pages(blocks: Sequence[_Block], height: float, cuts: bool = True) ->
     for size in filter(None, sizes):
         used += size
         if used > height:
-            pages, used = pages + 1, size
+            pages, used = pages + 1 + (size > height and not cuts), size
     return pages
 
 

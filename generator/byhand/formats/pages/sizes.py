@@ -68,7 +68,7 @@ def _row_height(row: Row, width: float) -> float:
     lines, used = 1, 0.0
     for blank in row.blanks:
         label = sum(line_width(item.children) for item in tokens.read(blank.label))
-        used += (own := label + blank.width + 1.6)
+        used += (own := label + blank.width + 1.45)
         if used > width + 1.2:
             lines, used = lines + 1, own
     return lines * (row.blanks[0].height + 0.55) + 0.25

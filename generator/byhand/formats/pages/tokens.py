@@ -19,7 +19,7 @@ _BETWEEN_BLOCKS = re.compile(r"\n\n(?=[A-Za-z$|!]|\*\*)")
 _SPANNING = re.compile(r"```|~~~|\]:|^\$\$(?!.*\$\$)", re.MULTILINE)
 # What differs between versions of a question: formulas, figures and numbers in tables.
 _VARYING = re.compile(
-    r"\$\$(?P<math_block>[^$|\n]+)\$\$|\$(?P<math_inline>[^$|\n]+)\$"
+    r"(?m)^\$\$(?P<math_block>[^$|\n]+)\$\$$|\$(?<!\$\$)(?P<math_inline>[^$|\n]+)\$(?!\$)"
     r"|!\[(?P<image>[^][\\$*_&`<|\n]*)\]\(figure:(?P<name>\w+)\)"
     r"|\| (?P<text>\d[0-9a-z ().]*?)(?= \|)"
 )
@@ -70,7 +70,12 @@ def skeleton(markdown: str) -> tuple[str, list[Item]]:
             holes.append(Item(kind, found[kind]))
         return _STAND_INS.get(kind, f"${MARK}$")
 
-    return _VARYING.sub(stand_in, markdown), holes
+    bare = _VARYING.sub(stand_in, markdown)
+    # The parser may pair dollars otherwise if some are left over, escaped or in code.
+    dollars = sum([4 if hole.type == "math_block" else 2 for hole in holes])
+    if bare.count("$") > dollars or "`" in markdown or "\\$" in markdown:
+        return markdown, []
+    return bare, holes
 
 
 def _item(token: "Token") -> Item:
@@ -80,19 +85,23 @@ def _item(token: "Token") -> Item:
 
 
 @lru_cache(maxsize=4096)
-def _items(markdown: str) -> tuple[list[Item], int]:
-    """And how many are marks, or -1 if some formula is not."""
+def _items(markdown: str) -> tuple[list[Item], list[Item]]:
+    """And those of them that are formulas."""
     items = [*map(_item, parse(markdown))]
-    formulas = [x.content for i in items for x in (i, *i.children) if x.type.startswith("math")]
-    return items, len(formulas) if {*formulas} <= {MARK} else -1
+    return items, [x for i in items for x in (i, *i.children) if x.type.startswith("math")]
+
+
+def marks_match(formulas: Sequence[Item], holes: Sequence[Item]) -> bool:
+    """Whether a skeleton's formulas, as parsed, are just its holes."""
+    wanted = [(hole.type == "math_block", MARK) for hole in holes]
+    return [(formula.type == "math_block", formula.content) for formula in formulas] == wanted
 
 
 def read(markdown: str) -> list[Item]:
     """What `parse` gives, for a fraction of the work."""
     bare, holes = skeleton(markdown)
     items, marks = _items(bare)
-    # Anything unusual, such as a dollar in code, upsets the count.
-    if not holes or marks != len(holes):
+    if not (holes and marks_match(marks, holes)):
         return _items(markdown)[0]
     hole = iter(holes).__next__
     return [
