@@ -21,7 +21,7 @@ _SPANNING = re.compile(r"```|~~~|\]:|^\$\$(?!.*\$\$)", re.MULTILINE)
 _VARYING = re.compile(
     r"(?m)^\$\$(?P<math_block>[^$|\n]+)\$\$$|\$(?<!\$\$)(?P<math_inline>[^$|\n]+)\$(?!\$)"
     r"|!\[(?P<image>[^][\\$*_&`<|\n]*)\]\(figure:(?P<name>\w+)\)"
-    r"|\| (?P<text>\d[0-9a-z ().]*?)(?= \|)"
+    r"|\| (?P<text>\d[0-9a-z ().]*?)(?= +\|)"
 )
 MARK = "\ue000"
 _STAND_INS = {"math_block": f"$${MARK}$$", "text": f"| ${MARK}$"}
