@@ -9,8 +9,9 @@ import byhand
 from byhand.classroom.records import load, save
 from helpers import KINDS, record_of
 
-# Written by the first release. Never make it again: every later release must open it.
+# Written by earlier releases. Never make them again: every later release must open them.
 FIRST = Path(__file__).parents[1] / "data" / "record-1.json"
+SECOND = FIRST.with_name("record-2.json")
 OWN_NOTATION = FIRST.with_name("record-1-notation.json")
 
 
@@ -37,6 +38,22 @@ def test_a_format_1_record_keeps_its_notation_and_tie_rule(tmp_path):
     late = byhand.sheet(make_up=[OWN_NOTATION], formats="md", out=tmp_path / "late")
     assert {problem.shape["ties"] for problem in late.record.papers[0].questions} == {"lowest"}
     assert "centroid" in (late.folder / "questions.md").read_text("utf-8")
+
+
+def test_a_format_2_record_opens_whole_and_is_reprinted_and_marked(tmp_path):
+    def holds(new, old):
+        if isinstance(old, dict):
+            return all(key in new and holds(new[key], old[key]) for key in old)
+        if isinstance(old, list):
+            return len(new) == len(old) and all(map(holds, new, old))
+        return new == old
+
+    formats = "md,pdf,scheme,answer-sheets,practice,moodle,responses"
+    folder = byhand.reprint(SECOND, formats=formats, out=tmp_path / "again").folder
+    assert holds(json.loads((folder / "record.json").read_bytes()), json.loads(SECOND.read_bytes()))
+    (result,) = byhand.mark_class(SECOND, folder / "key.csv", out=tmp_path / "marks").results
+    # A person marks the one part in words.
+    assert result.so_far == result.out_of - 1 > 0
 
 
 def test_a_run_has_one_code_for_good(tmp_path):
