@@ -61,7 +61,10 @@ def test_true_and_false_are_balanced(group):
 
 
 @each_subject
-@pytest.mark.parametrize("words", ["always", "never", "can", "every", "only", "must|any", "if"])
+@pytest.mark.parametrize(
+    "words",
+    ["always", "never", "can", "every", "only", "must|any", "if", "whatever", "independent"],
+)
 def test_no_word_predicts_the_truth(words, subject):
     found = [s for s in of(subject) if re.search(rf"\b({words})\b", s.text, re.IGNORECASE)]
     true = sum(s.true for s in found)
