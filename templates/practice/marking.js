@@ -22,7 +22,7 @@ function entriesOf({ style, compare }, texts) {
 
 // How far an entry may be from `wanted`. The last term is for the error of floats.
 function reach({ half = 0, absolute = 0, relative = 0, rough }, entry, wanted, known) {
-  const allowed = Math.max(entry.isDecimal ? half : 0, absolute, relative * Math.abs(wanted));
+  const allowed = Math.max(entry.isDecimal ? half * (known.loose ? 4 : 1) : 0, absolute, relative * Math.abs(wanted));
   const error = entry.isDecimal ? 1e-14 : rough || known.verdict !== "right" ? 1e-10 : 1e-13;
   return (known.spelled ? 0 : allowed) + error * (Math.abs(wanted) || 1);
 }

@@ -175,18 +175,17 @@ def with_every_rule(problem):
     return structs.replace(problem, parts=tuple(map(ruled, problem.parts)))
 
 
-@pytest.mark.parametrize(
-    ("level", "choices", "ruled"),
-    [("hard", False, False), ("medium", False, True), ("easy", True, True)],
-)
-def test_every_kind_gets_the_markers_verdicts_and_marks(page, tmp_path, level, choices, ruled):
+@pytest.mark.parametrize(("level", "choices"), [("medium", False), ("easy", True)])
+def test_every_kind_gets_the_markers_verdicts_and_marks(page, tmp_path, level, choices):
     problems = record_of(level=level, choices=choices).papers[0].questions
-    problems = tuple(map(with_every_rule, problems)) if ruled else problems
+    problems = [
+        with_every_rule(problem) if n % 3 else problem for n, problem in enumerate(problems)
+    ]
     requests = []
     page.on("request", lambda request: requests.append(request.url))
-    opened(page, tmp_path, record_with(*problems, follow_through=not ruled))
+    opened(page, tmp_path, record_with(*problems))
     tried = [(i, answers) for i, problem in enumerate(problems) for answers in attempts(problem)]
-    seen = {x[0] for said in compared(page, problems, tried, not ruled) for x in said}
+    seen = {x[0] for said in compared(page, problems, tried) for x in said}
     assert seen >= {"right", "wrong"} | (set() if choices else {"follows"})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert [url for url in requests if not url.startswith("data:")] == [page.url]
@@ -235,6 +234,13 @@ def test_a_part_follows_only_while_the_earlier_answer_stands(page, tmp_path):
     check(page, "centres", *asked["centres"].entries())
     assert "Not right" in output.inner_text()
     assert page.locator(".score").text_content() == "Marks so far: 1 of 5"
+
+
+def test_a_quiz_without_follow_through_gives_it_no_marks(page, tmp_path):
+    problem = solve("lloyd-round", **ROUND)
+    opened(page, tmp_path, record_with(problem, follow_through=False))
+    said = compared(page, [problem], [(0, script) for script in attempts(problem)], False)
+    assert {marks for each in said for verdict, _, marks in each if verdict == "follows"} == {0}
 
 
 def test_an_earlier_part_is_blamed_only_if_this_one_rests_on_it(page, tmp_path):

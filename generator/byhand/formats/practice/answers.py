@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from byhand.answers import Asked
-from byhand.answers.values import each_number
+from byhand.answers.values import each_number, is_rough
 from byhand.authoring.bank import Bank
 from byhand.authoring.rng import Rng
 from byhand.formats.html.fragments import inline_html
@@ -43,6 +43,8 @@ class Known(Struct, omit_defaults=True):
     elsewhere: dict[str, str] = {}
     # Holds only for these very decimals, and not for those round them.
     spelled: bool = False
+    # Holds within two units of the last place, as the marker allows for a slip with roots in it.
+    loose: bool = False
 
 
 class Lookup(Struct):
@@ -169,9 +171,11 @@ class Tables:
         yield from self._carried_on(asked, needs)
         if asked.type.is_exact:
             yield from self._near_misses(asked)
-        for name, value in asked.slips:
-            if verdict := named(self._problem, asked, {asked.part.name: [name]}):
-                yield self._known(asked, value, verdict)
+        for loose in (False, True):
+            for name, value in asked.slips:
+                verdict = named(self._problem, asked, {asked.part.name: [name]})
+                if verdict and (is_rough(value) or not loose):
+                    yield self._known(asked, value, verdict, loose=loose)
         for value in asked.type.rearranged(asked.key):
             if (verdict := self._verdict(asked, asked.type.typed(value))).note:
                 yield self._known(asked, value, verdict)
