@@ -10,9 +10,11 @@ from msgspec import structs
 
 from byhand.answers import Asked, type_of
 from byhand.answers.values import encode
+from byhand.errors import InputError
 from byhand.marking.marker import mark
 from byhand.record.problem import Label, Part, Variable
 from byhand.writing.names import centre_names, lettered, located, numbered, point_names, worded
+from byhand.writing.numbers import places_for
 from helpers import solve
 
 BASE = solve("lloyd-round", points="0, 1", centres="0")
@@ -318,3 +320,8 @@ def test_a_long_likelihood_is_told_from_its_neighbour():
     problem = problem_of("expression", "p**9000*(1 - p)**21000", symbols=(Variable("p", "0", "1"),))
     texts = ("(1-p)^21000 p^9000", "(1-p)^21001 p^9000", "0")
     assert [mark(problem, {"it": x})["it"].verdict for x in texts] == ["right", "wrong", "wrong"]
+
+
+def test_a_number_with_a_symbol_in_it_is_refused_with_the_remedy():
+    with pytest.raises(InputError, match='@part\\("expression"'):
+        places_for(sympy.Symbol("p") ** 3, 2)

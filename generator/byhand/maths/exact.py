@@ -111,6 +111,11 @@ def approximate(value: Exact) -> Q:
 
 @lru_cache(maxsize=4096)
 def _approximate_factor(factor: Exact) -> Q:
+    if factor.free_symbols:
+        raise InputError(
+            f"{factor} has symbols in it, so it is no number. "
+            'Declare its part as @part("expression", symbols=...).'
+        )
     scaled = factor.evalf(_DIGITS + 30) * _SCALE
     return Q(int(scaled), _SCALE) if abs(scaled) >= 1 else ZERO
 
