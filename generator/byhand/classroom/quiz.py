@@ -178,7 +178,7 @@ def named_questions(
 
 def in_todays_fields(wanted: Mapping[str, Any], entry: Entry) -> dict[str, Any]:
     """A quiz file may name a field of the shape as an earlier release did."""
-    sample, found = entry.load().shapes["medium"][0], {}
+    sample, found = entry.load().shapes["medium"][0], dict[str, Any]()
     for name, value in wanted.items():
         upgraded = sample.upgraded({name: value}) if isinstance(value, int | str) else {}
         found |= {n: v for n, v in upgraded.items() if n != name} or {name: value}
