@@ -11,6 +11,9 @@ from byhand.writing.numbers import places_text
 from byhand.writing.phrases import listed
 
 
+_LABELS = [f"({letter})" for letter in LETTERS.lower()]
+
+
 class Ask(NamedTuple):
     # "(a)", or empty when the question has one part.
     label: str
@@ -18,8 +21,7 @@ class Ask(NamedTuple):
 
 
 def asks(problem: Problem) -> list[Ask]:
-    several = len(problem.parts) > 1
-    return [Ask(f"({LETTERS[i].lower()})" * several, part) for i, part in enumerate(problem.parts)]
+    return list(map(Ask, _LABELS if len(problem.parts) > 1 else [""], problem.parts))
 
 
 def marks_text(marks: float) -> str:
@@ -71,6 +73,8 @@ _RULES: tuple[Callable[[Part], str], ...] = (
 
 def marking_note(problem: Problem) -> str:
     """The tolerance, method marks and negative marks that a quiz has set, in plain text."""
+    if not any(p.tolerance or p.entry_marks or p.mistake_share or p.penalty for p in problem.parts):
+        return ""
     sentences = []
     for rule in _RULES:
         where: dict[str, list[str]] = {}

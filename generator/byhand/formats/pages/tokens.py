@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _LETTERED = re.compile(r"^- (?=\*\*[A-Z]\.\*\* )", re.MULTILINE)
 # A blank line after which no list goes on; and what may reach across any blank line.
 _BETWEEN_BLOCKS = re.compile(r"\n\n(?=[A-Za-z$|!]|\*\*)")
-_SPANNING = re.compile(r"```|~~~|\]:|^\$\$(?!.*\$\$)", re.MULTILINE)
+_SPANNING = re.compile(r"```|~~~|\]:|^[^$\n]*\$\$(?!.*\$\$)", re.MULTILINE)
 # What differs between versions of a question: formulas, figures and numbers in tables.
 _VARYING = re.compile(
     r"(?m)^\$\$(?P<math_block>[^$|\n]+)\$\$$|\$(?<!\$\$)(?P<math_inline>[^$|\n]+)\$(?!\$)"
