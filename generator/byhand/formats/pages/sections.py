@@ -10,7 +10,6 @@ from byhand.record.problem import LETTERS, Part, Problem
 from byhand.writing.numbers import places_text
 from byhand.writing.phrases import listed
 
-
 _LABELS = [f"({letter})" for letter in LETTERS.lower()]
 
 

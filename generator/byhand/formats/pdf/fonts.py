@@ -27,6 +27,7 @@ _DEVANAGARI_FONTS = (
     "Kohinoor Devanagari",
     "Lohit Devanagari",
 )
+_PLAIN_FONT = '("New Computer Modern",)'
 TEXT_FONTS = (
     r'((name: "New Computer Modern", covers: regex("[^\p{Devanagari}]")), '
     f"{', '.join(map(typst_string, _DEVANAGARI_FONTS))})"
@@ -75,6 +76,11 @@ def _remedy(character: str) -> str:
 
 def _first_lacking(text: str) -> str:
     return next(filter(None, map(_lacking, _UNUSUAL.findall(one_line(text)))), "")
+
+
+def with_fewest_fonts(source: str) -> str:
+    """Typst tries each run of text against what a font covers, which few documents need."""
+    return source if _DEVANAGARI.search(source) else source.replace(TEXT_FONTS, _PLAIN_FONT, 1)
 
 
 def needs_system_fonts(source: str) -> bool:

@@ -18,7 +18,12 @@ from byhand.formats.pages.layout import Layout
 from byhand.formats.pages.sheets import Sheet
 from byhand.formats.pages.sizes import HELPERS
 from byhand.formats.pdf import typesetting
-from byhand.formats.pdf.fonts import TEXT_FONTS, needs_system_fonts, with_printable_names
+from byhand.formats.pdf.fonts import (
+    TEXT_FONTS,
+    needs_system_fonts,
+    with_fewest_fonts,
+    with_printable_names,
+)
 from byhand.formats.pdf.joining import join, page_count
 from byhand.formats.pdf.markup import TypstMarkup
 from byhand.record.problem import Problem
@@ -75,7 +80,7 @@ class _Setter:
     def source(self, piece: _Piece) -> str:
         pages = self._pages
         body = pages.document(self._record, piece.document, least=piece.least, pages=piece.pages)
-        return pages.render("pieces") + body
+        return pages.render("pieces") + with_fewest_fonts(body)
 
     def typeset(self, piece: _Piece, source: str) -> _Made:
         root = str(self._templates.resolve()) if self._templates else ""
