@@ -12,7 +12,6 @@ import numpy as np
 import pypdfium2 as pdfium
 from PIL import Image
 
-from byhand.answers import Asked
 from byhand.formats.answer_sheets.filling import filled, fitting, spelled
 from byhand.formats.answer_sheets.layout import set_out
 
@@ -231,6 +230,47 @@ def sit(record, paper, images, dpi, rng, pen=None, upsets=(), rate=0.0, id=""):
                     sheet.write(character, corner, box, pen)
             truths[heading] = Truth(asked.form.text(entries) if asked else id, len(entries), upset)
     return pages, truths
+
+
+MISHAPS = ("streak", "gap", "blot", "stain", "glare", "corner", "slip", "smear", "reverse", "dirt")
+
+
+def spoiled(rng, image, dpi, mishap):
+    """Something that befalls a page before or as it is copied."""
+    (height, width), mm, image = image.shape, dpi / 25.4, image.copy()
+    x, y = int(rng.uniform(0.1, 0.9) * width), int(rng.uniform(0.25, 0.7) * height)
+    side = image if rng.random() < 0.5 else image.T
+    at = int(rng.uniform(0.1, 0.7) * len(side))
+    if mishap == "streak":
+        # Dirt on the glass of a feeder.
+        band = side[at : at + int(rng.uniform(0.15, 1.5) * mm) + 1]
+        band[:] = np.minimum(band, rng.integers(0, 190))
+    elif mishap == "gap":
+        side[at : at + int(rng.uniform(0.3, 5) * mm)] = 255
+    elif mishap == "slip":
+        # The feeder lets the page jump.
+        side[at:] = np.roll(side, int(rng.uniform(-6, 6) * mm), 0)[at:]
+    elif mishap == "corner":
+        cv2.circle(image, (rng.choice((0, width)), rng.choice((0, height))), int(29 * mm), 255, -1)
+    elif mishap == "reverse":
+        # The other side shows through.
+        back = cv2.GaussianBlur(image[:, ::-1], (0, 0), 0.3 * mm) / 255
+        image = _bytes(image * (1 - rng.uniform(0.05, 0.25) * (1 - back)))
+    elif mishap == "dirt":
+        for spot in rng.integers(0, (width, height), (500, 2)):
+            cv2.circle(image, spot, int(rng.uniform(0.05, 0.45) * mm), int(rng.integers(150)), -1)
+    else:
+        reach = rng.uniform(1, 6) if mishap == "blot" else rng.uniform(5, 30)
+        mask = cv2.circle(np.zeros(image.shape, np.float32), (x, y), int(reach * mm), 1, -1)
+        mask = cv2.blur(mask, [int((4 if mishap == "glare" else 0.4) * mm)] * 2)
+        other = {
+            "blot": lambda: 30,
+            "stain": lambda: image * rng.uniform(0.5, 0.9),
+            "glare": lambda: 255 - (255 - image) * rng.uniform(0, 0.5),
+            "smear": lambda: cv2.GaussianBlur(image, (0, 0), rng.uniform(0.3, 1) * mm),
+        }[mishap]()
+        image = _bytes(image * (1 - mask) + other * mask)
+    return image
 
 
 def _noisy(rng, image, strength):

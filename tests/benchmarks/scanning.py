@@ -5,12 +5,11 @@ python tests/benchmarks/scanning.py speed [--pages N] [--peer "COMMAND"]
 
 `accuracy` exits with 1 after a silent misread. Its conditions "worn" and "ruined" need augraphy.
 The peer is run as COMMAND blank FILE.pdf, to write one sheet of its own, and then as
-COMMAND read FOLDER CORES, to read copies of it that have been through the same scanner.
+COMMAND read FOLDER CORES, to read PNG copies of it that have been through the same scanner.
 """
 
 import argparse
 import csv
-import os
 import random
 import resource
 import shlex
@@ -26,10 +25,9 @@ import numpy as np
 import pypdfium2 as pdfium
 from PIL import Image
 
-from speed import BYHAND, KINDS, once
+sys.path.append(str(Path(__file__).resolve().parents[1]))
 
-# This folder's study.py would hide tests/study.
-sys.path[0] = str(Path(__file__).resolve().parents[1])
+from speed import BYHAND, KINDS, once
 
 import byhand
 import simulated
@@ -40,7 +38,7 @@ from byhand.formats.spreadsheet import as_typed
 
 QUIZZES = [KINDS, ("lloyd-run", "select-all", "boundary", "recall", "pick-one", "dbscan")]
 ORDINARY = ("grey", "colour", "black and white", "phone")
-CONDITIONS = (*ORDINARY, "upsets", "worn", "ruined")
+CONDITIONS = (*ORDINARY, "upsets", "upsets in black and white", "mishaps", "worn", "ruined")
 STUDENTS = 20
 
 
@@ -71,15 +69,19 @@ def make_script(run, condition, seed, folder, number):
     rng = np.random.default_rng([seed, CONDITIONS.index(condition), number])
     record, index = run.record, number % STUDENTS
     counts = [len(set_out(record, paper)) for paper in record.papers[: index + 1]]
-    mode = rng.choice(ORDINARY) if condition == "upsets" else condition
+    mode = condition.removeprefix("upsets in ")
+    mode = rng.choice(("grey", "colour", "phone")) if mode in ("upsets", "mishaps") else mode
     dpi = int(rng.choice((150, 200, 300, 600), p=(0.3, 0.3, 0.35, 0.05)))
     dpi = {"phone": 250, "worn": 200, "ruined": 200}.get(mode, dpi)
     pages = range(sum(counts[:-1]), sum(counts))
     images = [simulated.printed(run.folder / "answer-sheets.pdf", page, dpi) for page in pages]
-    pen, rate = simulated.some_pen(rng), 0.25 * (condition == "upsets")
+    pen, rate = simulated.some_pen(rng), 0.25 * condition.startswith("upsets")
     paper = record.papers[index]
     images, truths = simulated.sit(record, paper, images, dpi, rng, pen, simulated.UPSETS, rate)
+    mishap = simulated.MISHAPS[number % len(simulated.MISHAPS)] * (condition == "mishaps")
     for page, image in enumerate(images):
+        if mishap:
+            image = simulated.spoiled(rng, image, dpi, mishap)
         if mode in ("worn", "ruined"):
             image = aged(rng, image, mode == "ruined")
         elif mode == "phone":
@@ -92,7 +94,7 @@ def make_script(run, condition, seed, folder, number):
         else:
             path.with_suffix(".jpg").write_bytes(simulated.compressed(image, rng.integers(50, 92)))
     tool = "pencil" if pen.is_pencil else "pen"
-    return paper.id, f"{number} ({mode}, {dpi} dpi, {tool}, {pen.style})", truths
+    return paper.id, f"{number} ({mode}, {dpi} dpi, {tool}, {pen.style} {mishap})", truths
 
 
 def class_run(folder, kinds, seed, students=STUDENTS):
@@ -201,8 +203,8 @@ def speed(folder, pages, peer):
     print("| Reader | Pages | Wall time a page | CPU time a page | Peak memory |")
     for form in ("pdf", "png"):
         timed(f"byhand, {form}", [*BYHAND, "scan", run.folder, folder / "ours" / form], pages)
-        if peer:
-            timed(f"peer, {form}", [*peer, "read", folder / "theirs" / form, os.cpu_count()], pages)
+    for cores in sorted({1, parallel.all_cores()}) if peer else ():
+        timed(f"peer, png, {cores} cores", [*peer, "read", folder / "theirs/png", cores], pages)
 
 
 def main():

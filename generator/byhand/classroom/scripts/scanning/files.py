@@ -120,7 +120,9 @@ def _grey(image: Image.Image, in_full: bool) -> Image.Image:
         image = image.point(lambda value: value / 257)
     elif image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image.convert("L").reduce(max(max(image.size) // least, 1))
+    # Converting would copy even what is grey already.
+    image = image if image.mode == "L" else image.convert("L")
+    return image.reduce(max(max(image.size) // least, 1))
 
 
 @lru_cache(maxsize=1)

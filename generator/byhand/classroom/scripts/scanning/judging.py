@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from byhand.classroom.scripts.scanning.locating import SCALE, Array
+from byhand.classroom.scripts.scanning.locating import SCALE, Array, centile
 from byhand.classroom.scripts.scanning.measuring import Bubbles, Measured, line_through
 from byhand.classroom.scripts.scanning.readings import UNCLEAR, Reading
 from byhand.classroom.scripts.scans import HANDWRITTEN
@@ -24,9 +24,9 @@ LOST = "This looks blank, but the page's marks are so faint that one may be lost
 
 # A bubble's darkness runs from 0 to 1. Below the first it is empty; from the second, marked.
 _EMPTY, _MARKED = 0.04, 0.085
-_NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)(/(\d+\.?\d*|\.\d+))?")
-# Square millimetres in a box: more than a speck, and as much as a written digit.
-_SPECK, _DIGIT = 0.25, 0.8
+_NUMBER = re.compile(r"-?(\d*\.)?\d+(/(\d*\.)?\d+)?")
+# Square millimetres of ink in a box: less than any digit, and more than a speck.
+_STROKE = 0.45
 
 
 class Hand(NamedTuple):
@@ -39,24 +39,27 @@ class Hand(NamedTuple):
     # The ink in each bubble that seems marked, and the usual darkness of a stroke.
     marks: Array
     darkness: float
+    # On how many sides its larger marks overflow: a little, and a long way.
+    overflow: Array
+
+
+def _overflow(outside: Array, darkest: Array) -> Array:
+    """For each bubble, quarter and distance, whether there is ink outside."""
+    quarters = outside.reshape(len(outside), 4, outside.shape[1] // 4, 2).max(2)
+    return quarters > np.maximum(0.3 * darkest, 0.2)[:, None, None]
 
 
 def hand_of(panels: Sequence[Bubbles]) -> Hand:
-    ink, darkest, rim = (
-        np.concatenate([getattr(own, name) for own in panels]) for name in ("ink", "darkest", "rim")
-    )
+    _, _, rim, ink, darkest, _, outside = map(np.concatenate, zip(*panels, strict=True))
     empty = ink < _MARKED
-    paper, high = np.percentile(ink[empty], (50, 85)) if empty.sum() > 8 else (0, 0)
+    paper, high = [centile(ink[empty], n) for n in (50, 85)] if empty.sum() > 8 else (0, 0)
     marked = ink - paper >= _MARKED
     # With few marks to go by, the pen is taken for a dark one.
     darkness = np.median([*darkest[marked], 0.9, 0.9])
     usual_rim = np.median(rim[empty]) if empty.any() else 1
-    return Hand(paper, high - paper, float(usual_rim), ink[marked] - paper, float(darkness))
-
-
-def _sides(outside: Array, least: float) -> int:
-    """In how many quarters round a bubble there is ink."""
-    return int((outside.reshape(4, -1).max(-1) > least).sum())
+    sides = np.vstack([_overflow(outside, darkest)[marked].sum(1), np.zeros((2, 2))])
+    overflow = np.percentile(sides, 75, axis=0, method="lower")
+    return Hand(paper, high - paper, float(usual_rim), ink[marked] - paper, darkness, overflow)
 
 
 class _Judge:
@@ -65,16 +68,15 @@ class _Judge:
         self.ink = bubbles.ink - hand.paper
         self.is_inked = self.ink >= min(_EMPTY + 1.5 * hand.grain, _MARKED)
         self.is_solid = bubbles.lightest > 0.55 * bubbles.darkest
-
-    def _beside(self, index: int) -> Array:
-        """The other inked bubbles that are near enough for their marks to reach this one."""
-        gaps = np.hypot(*(self.bubbles.centres - self.bubbles.centres[index]).T)
-        return np.flatnonzero(self.is_inked & (gaps > 0) & (gaps < 3.9 * self.panel.radius * SCALE))
+        self.overflow = _overflow(bubbles.outside, bubbles.darkest)
 
     def _is_crossed(self, index: int) -> bool:
-        """The arms of a cross stand out from the paper between them, as an overflow does not."""
-        outside, least = self.bubbles.outside[index], 0.3 * self.bubbles.darkest[index]
-        return bool(self.is_solid[index]) and _sides(outside, max(least, 0.2)) >= 3
+        """Whether strokes stick out of it, as they do not out of the student's other marks."""
+        (near, far), (usual_near, usual_far) = self.overflow[index].sum(0), self.hand.overflow
+        if self.is_solid[index]:
+            is_struck = self.overflow[index, :, 1].reshape(2, 2).all(0).any() and not usual_far
+            return bool(far >= 3 or is_struck or (near >= 3 and not usual_near))
+        return bool(far >= 3 + usual_far)
 
     def _fault(self, index: int) -> str:
         """Why an inked bubble cannot be taken for a mark, if there is a reason."""
@@ -89,17 +91,23 @@ class _Judge:
         alike = np.sum(np.abs(np.log(hand.marks / ink)) < np.log(1.9)) - 1
         return UNLIKE if len(hand.marks) > 4 and alike < 0.12 * len(hand.marks) else ""
 
-    def _is_ringed(self, index: int) -> bool:
+    def _has_ring(self) -> bool:
         """Whether an empty bubble has been circled, or drawn over along its outline."""
-        is_heavy = self.bubbles.rim[index] > 1.5 * self.hand.rim + 0.08
-        is_ringed = is_heavy or _sides(self.bubbles.outside[index], 0.25) >= 3
-        return is_ringed and not len(self._beside(index))
+        bubbles, empty = self.bubbles, ~self.is_inked
+        usual = max(self.hand.rim, centile(bubbles.rim, 30) * (empty.sum() > 8))
+        if np.any(empty & (bubbles.rim > 1.3 * usual + 0.06)):
+            return True
+        # In a grid, the marks next to a bubble may have inked the gaps round it.
+        near = 3.7 * self.panel.radius * SCALE
+        return any(
+            np.all(np.hypot(*(bubbles.centres[self.is_inked] - centre).T) > near)
+            for centre in bubbles.centres[empty & (self.overflow.any(-1).sum(-1) >= 3)]
+        )
 
     def faults(self) -> Iterator[str]:
-        bubbles, inked = self.bubbles, np.flatnonzero(self.is_inked)
+        inked = np.flatnonzero(self.is_inked)
         yield from map(self._fault, inked)
-        busy = (bubbles.outside.max(-1) > 0.25) | (bubbles.rim > 1.5 * self.hand.rim)
-        if any(map(self._is_ringed, np.flatnonzero(busy & ~self.is_inked))):
+        if self._has_ring():
             yield STRAY
         # Where any number may be ticked, to fill a cross in may be to take it back.
         are_ticks = all(len(line.means) == 1 for line in self.panel.lines)
@@ -115,19 +123,21 @@ class _Judge:
 def _spelling(panel: Panel, symbols: Sequence[str], writing: Sequence[float]) -> Reading:
     """The boxes are not read, but what is in them must be as long as what is bubbled."""
     text, columns = "".join(symbols), "".join(x or " " for x in symbols[-len(panel.boxes) :])
-    written = sum(area > _SPECK for area in writing)
-    if sum(area > _DIGIT for area in writing) > len(text) or (written and not text):
+    written = np.flatnonzero(np.array(writing) > _STROKE)
+    # A minus sign may have been given a box of its own.
+    has_sign = text[:1] == "-" and len(written) and columns[written[0]] == " "
+    if len(written) and np.ptp(written) + 1 > len(columns.strip()) + has_sign:
         return Reading(doubt=UNBUBBLED)
     if text and (" " in columns.strip() or not _NUMBER.fullmatch(text)):
         return Reading(doubt=NO_NUMBER)
-    if 0 < written < sum(map(str.isdigit, text)):
+    if 0 < len(written) < sum(map(str.isdigit, text)):
         return Reading(doubt=UNWRITTEN)
     return Reading((text,))
 
 
 def judged(page: Array, panel: Panel, measured: Measured, hand: Hand) -> Reading:
     if panel.holds == "writing":
-        is_empty = measured.is_clear and sum(measured.writing) < _DIGIT
+        is_empty = measured.is_clear and sum(measured.writing) < 2 * _STROKE
         return Reading() if is_empty else Reading(doubt=HANDWRITTEN)
     if not measured.is_clear:
         return Reading(doubt=UNCLEAR)

@@ -15,10 +15,12 @@ Array: TypeAlias = NDArray[Any]
 
 # Pixels to a millimetre of a flat page, and millimetres that it has round the frame.
 SCALE, BORDER = 6, 8
-# The same scale, where only corner marks and shadows are looked for.
+# The same scale, where only corner marks are looked for.
 _COARSE = 2
 # How far from its place the code may be, in millimetres, once the corner marks are in theirs.
 _MOST_ASTRAY = 3.0
+# As much of that as it counts against a placing to have only three marks.
+_LOST_MARK = 1.2
 
 
 class Found(NamedTuple):
@@ -31,13 +33,22 @@ class Found(NamedTuple):
         return float(np.sqrt(cv2.contourArea(self.corners) / (box.width * box.height)))
 
 
+def centile(values: Array, percent: float) -> float:
+    """Without interpolation, and ten times as quick as numpy's on a few values."""
+    rank = int(percent / 100 * (values.size - 1))
+    return float(np.partition(values, rank, axis=None)[rank])
+
+
 def _square(side: float) -> Array:
     return np.ones((int(side) | 1,) * 2, np.uint8)
 
 
 def _resized(image: Array, factor: float) -> Array:
-    size = [max(round(side * factor), 1) for side in image.shape[::-1]]
-    return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+    """Halving is several times quicker than averaging over any other area."""
+    while factor <= 0.5 and min(image.shape) > 1:
+        image, factor = cv2.resize(image, None, fx=0.5, fy=0.5), 2 * factor
+    factor = max(factor, 1 / min(image.shape))
+    return cv2.resize(image, None, fx=factor, fy=factor)
 
 
 def _evenly_lit(grey: Array, widest: float) -> Array:
@@ -96,13 +107,16 @@ def codes_in(grey: Array, persist: bool) -> list[Found]:
 def _marks(lit: Array, scale: float, side: float) -> tuple[Array, Array]:
     """The centre and the area of whatever might be a corner mark."""
     dark = (cv2.blur(lit, (3, 3)) < 160).astype(np.uint8)
-    # Closing mends a white scratch, and opening leaves only what is solid.
     solid = cv2.morphologyEx(dark, cv2.MORPH_OPEN, _square(0.45 * side * scale))
-    _, _, stats, centres = cv2.connectedComponentsWithStats(solid)
-    _, _, width, height, area = stats[1:].T
-    share = area / (side * scale) ** 2
-    fits = (share > 0.35) & (share < 2.5) & (np.maximum(width, height) < 1.7 * np.sqrt(area))
-    return centres[1:][fits], area[fits]
+    centres, areas = [], []
+    for outline in cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        # An outline runs through the middles of the outermost pixels.
+        centre, sides, _ = cv2.minAreaRect(outline)
+        area = cv2.contourArea(outline) + sum(sides) + 1
+        if 0.35 < area / (side * scale) ** 2 < 2.5 and max(sides) + 1 < 1.5 * np.sqrt(area):
+            centres.append(centre)
+            areas.append(area)
+    return np.reshape(centres, (-1, 2)), np.array(areas)
 
 
 def _corners(box: Box) -> Array:
@@ -131,7 +145,9 @@ def _placing(grey: Array, found: Found, frame: Frame) -> Array | None:
     guesses = _moved(wanted, _affine(code, found.corners))
     near = [np.argsort(np.hypot(*(centres - guess).T))[:3].tolist() for guess in guesses]
     best, least = None, _MOST_ASTRAY
-    for choice in product(*([*own, None] for own in near)):
+    for choice in sorted(product(*([*own, None] for own in near)), key=lambda x: x.count(None)):
+        if (lacking := _LOST_MARK * choice.count(None)) >= least:
+            break
         corners = [corner for corner, mark in enumerate(choice) if mark is not None]
         marks = [mark for mark in choice if mark is not None]
         if len(set(marks)) < max(len(marks), 3):
@@ -143,7 +159,7 @@ def _placing(grey: Array, found: Found, frame: Frame) -> Array | None:
             sizes = [cv2.contourArea(_moved(outlines[corner], matrix)) for corner in corners]
             # A filled bubble that stands in for a mark is too small.
             unlike = np.ptp(np.log(areas[marks] / np.maximum(sizes, 1)))
-            if (cost := astray + 2 * unlike + 1.2 * (4 - len(marks))) < least:
+            if (cost := astray + 2 * unlike + lacking) < least:
                 best, least = matrix, cost
     return best
 
@@ -167,12 +183,12 @@ def flattened(grey: Array, found: Found, frame: Frame) -> Array | None:
     size = [round(side + 2 * BORDER) * SCALE for side in (frame.width, frame.height)]
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     flat = cv2.warpPerspective(grey, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    small = cv2.blur(_resized(flat, _COARSE / SCALE), (2, 2), anchor=(0, 0))
-    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, _square(8.5 * _COARSE))
+    small = cv2.blur(cv2.resize(flat, None, fx=0.5, fy=0.5), (3, 3))
+    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, _square(8.5 * SCALE / 2))
     lit = cv2.divide(flat, cv2.resize(paper, size), scale=255)
     # The lightest place nearby is lighter than most of the paper.
-    white = np.percentile(lit[::7, ::7], 55)
-    black = min(np.percentile(cut(lit, frame.code), 15), white - 120)
+    white = centile(lit[::7, ::7], 55)
+    black = min(centile(cut(lit, frame.code), 15), white - 120)
     shades = np.clip((white - np.arange(256)) / max(white - black, 1), 0, 1)
     return cv2.LUT(lit, shades.astype(np.float32))
 

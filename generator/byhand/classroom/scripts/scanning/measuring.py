@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from byhand.classroom.scripts.scanning.locating import SCALE, Array, cut, pixels
+from byhand.classroom.scripts.scanning.locating import SCALE, Array, centile, cut, pixels
 from byhand.record.answer_sheets import Box, Panel
 
 # How far a curled page may have carried a panel, in millimetres.
@@ -34,14 +34,14 @@ class Bubbles(NamedTuple):
 
     # In pixels.
     centres: Array
-    # How dark the printed outline is where it is weak, and how much ink is on and beside it.
+    # How dark the printed outline is where it is weak, and the ink on and beside most of it.
     outline: Array
     rim: Array
     # How dark the inside is: on average, at its darkest, and at its lightest.
     ink: Array
     darkest: Array
     lightest: Array
-    # Darkness by angle, just outside; 0 where something else is printed there.
+    # Darkness by angle, just outside and further out; 0 where something else is printed there.
     outside: Array
 
 
@@ -111,20 +111,23 @@ def _centred(page: Array, centres: Array, radius: float) -> Array:
         out = (mass * (_RIM_RADII - 1)).sum(-1) / mass.sum(-1)
         offsets = 2 * radius * out @ (_RIM[:, 2] / len(_RIM))
         ink = rims.mean((1, 2))
-        weights = terms.T * (ink < 1.3 * np.percentile(ink, 25) + 0.02)
-        centres = centres + terms @ np.linalg.solve(weights @ terms + stiffness, weights @ offsets)
+        weights = terms.T * (ink < 1.3 * centile(ink, 25) + 0.02)
+        step = terms @ np.linalg.solve(weights @ terms + stiffness, weights @ offsets)
+        centres = centres + step
+        if np.abs(step).max() < 0.04 * radius:
+            break
     return centres
 
 
 def _outlines(page: Array, centres: Array, radius: float) -> tuple[Array, Array]:
     rims = _rims(page, centres, radius)
     # A scratch may break an outline in two places.
-    return np.sort(rims[..., 1:4].max(-1), -1)[:, 3], rims[..., 1:].mean((1, 2))
+    return np.sort(rims[..., 1:4].max(-1), -1)[:, 3], np.median(rims[..., 1:].mean(-1), -1)
 
 
 def _are_clear(outline: Array) -> bool:
     """Were the panel a row or a column out, those at its edge would have no outline."""
-    return bool(outline.min() > max(0.1, 0.3 * np.percentile(outline, 30)))
+    return bool(outline.min() > max(0.1, 0.3 * centile(outline, 30)))
 
 
 def _bubbles(page: Array, panel: Panel, x: float, y: float) -> tuple[Bubbles, Array]:
@@ -140,7 +143,7 @@ def _bubbles(page: Array, panel: Panel, x: float, y: float) -> tuple[Bubbles, Ar
     outside = sampled(page, centres[:, None, None] + radius * _OUTSIDE) * printed.is_open
     ranked, ink = np.sort(inside, -1), inside @ _WEIGHTS / _WEIGHTS.sum()
     darkest, lightest = ranked[:, -6], ranked[:, len(_INSIDE) // 4]
-    bubbles = Bubbles(centres, outline, rim, ink, darkest, lightest, outside.max(-1))
+    bubbles = Bubbles(centres, outline, rim, ink, darkest, lightest, outside)
     return bubbles, centres - expected
 
 
@@ -148,7 +151,7 @@ def _writing(inside: Array, least: float) -> float:
     """The area of what is darker than `least`, without specks."""
     if not inside.size or inside.max() < least:
         return 0
-    strokes = (cv2.blur(inside, (2, 2)) > least + np.median(inside)).astype(np.uint8)
+    strokes = (cv2.blur(inside, (2, 2)) > least + centile(inside, 10)).astype(np.uint8)
     areas = cv2.connectedComponentsWithStats(strokes)[2][1:, cv2.CC_STAT_AREA] / SCALE**2
     return float(areas[areas > 0.25].sum())
 
@@ -156,14 +159,14 @@ def _writing(inside: Array, least: float) -> float:
 def _has_sides(page: Array, box: Box, x: float, y: float) -> bool:
     region, band = cut(page, box, x, y, 1), 2 * SCALE
     edges = (region[:band], region[-band:], region.T[:band], region.T[-band:])
-    return all(np.percentile(edge.max(0), 15) > 0.15 for edge in edges)
+    return all(centile(edge.max(0), 15) > 0.15 for edge in edges)
 
 
 def measured(page: Array, panel: Panel, x: float, y: float) -> Measured:
     """`x` and `y` are where the panel was printed."""
     if not panel.lines:
         x, y = (x, y) + _drift(page, panel, x, y) / SCALE
-        nothing = Bubbles(np.zeros((0, 2)), *[np.zeros(0)] * 5, np.zeros((0, len(_OUTSIDE))))
+        nothing = Bubbles(np.zeros((0, 2)), *[np.zeros(0)] * 5, np.zeros((0, *_OUTSIDE.shape[:2])))
         is_clear = all(_has_sides(page, box, x, y) for box in panel.boxes)
         writing = [_writing(cut(page, box, x, y, -1.1), 0.1) for box in panel.boxes]
         return Measured(nothing, is_clear, writing, x, y)

@@ -4,6 +4,7 @@ import io
 from collections.abc import Sequence
 from itertools import groupby
 from multiprocessing import parent_process
+from zlib import Z_RLE
 
 import cv2
 import numpy as np
@@ -22,7 +23,9 @@ from byhand.record.answer_sheets import AnswerSheets, Box, Frame
 # Pixels to a millimetre of the sheet: about 95 dpi, and about 120.
 LEAST_SCALE, _GOOD_SCALE = 3.7, 4.7
 # In pixels. A part's panels stand side by side in its crop, as far as this allows.
-_CROP_WIDTH = 760
+_CROP_WIDTH = 560
+# About 110 dpi, since crops go into every student's feedback.
+_CROP_SCALE = 4.4 / locating.SCALE
 _SHADES = [255 - 17 * level for level in range(16) for _ in "rgb"]
 
 if parent_process():
@@ -32,6 +35,7 @@ if parent_process():
 
 def _crop(pieces: Sequence[Array]) -> bytes:
     """A PNG of sixteen greys, which shows what was rubbed out but not the paper's grain."""
+    pieces = [cv2.resize(piece, None, fx=_CROP_SCALE, fy=_CROP_SCALE) for piece in pieces]
     places, x, y, bottom = [], 0, 0, 0
     for piece in pieces:
         if x and x + piece.shape[1] > _CROP_WIDTH:
@@ -44,7 +48,7 @@ def _crop(pieces: Sequence[Array]) -> bytes:
         levels[y : y + len(piece), x : x + piece.shape[1]] = piece * 15.9
     image = Image.fromarray(levels)
     image.putpalette(_SHADES)
-    image.save(file := io.BytesIO(), "PNG", bits=4, compress_level=2)
+    image.save(file := io.BytesIO(), "PNG", bits=4, compress_type=Z_RLE)
     return file.getvalue()
 
 

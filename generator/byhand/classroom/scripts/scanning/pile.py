@@ -137,7 +137,7 @@ class Pile:
         self._list(source, "key", whose, "It is a page of the key, and is left out.")
 
     def _script_for(self, paper: Paper, page: SheetPage) -> Script:
-        """With no roster, a page joins a script only by an id that is plain and not contradicted."""
+        """With no roster, a page joins a script by a plain id, if nothing contradicts that."""
         id = page.readings[WHOSE]
         if not (self.record.roster or id.doubt or any(id.entries)):
             id = Reading(doubt="No id is bubbled.")
