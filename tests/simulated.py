@@ -16,6 +16,8 @@ from byhand.formats.answer_sheets.filling import filled, fitting, spelled
 from byhand.formats.answer_sheets.layout import set_out
 
 STYLES = ("fill", "scribble", "tick", "cross")
+# The reader was never tuned on these.
+OTHER_STYLES = ("slash", "blob", "loops", "bars")
 # What a student may do to a part. After the last three, no reading but a doubt is right.
 UPSETS = (
     *("erased", "erased only", "faint", "crossed out", "crossed out only", "circled", "stray"),
@@ -90,6 +92,15 @@ class Sheet:
             strokes = [np.c_[np.sqrt(1 - heights**2) * (-1) ** np.arange(len(heights)), heights]]
         elif pen.style == "tick":
             strokes = [np.array([(-0.7, -0.05), (-0.2, 0.6), (0.3, -0.3), (1.05, -1.15)])]
+        elif pen.style == "slash":
+            strokes = [np.array([(-0.75, 0.8), (0, 0), (0.75, -0.8)])]
+        elif pen.style == "blob":
+            strokes = [rng.uniform(-0.5, 0.5, (14, 2))]
+        elif pen.style == "loops":
+            angles = np.linspace(0, rng.uniform(15, 25), 60)
+            strokes = [0.5 * np.c_[np.cos(angles) + np.linspace(-1, 1, 60), 1.3 * np.sin(angles)]]
+        elif pen.style == "bars":
+            strokes = [np.array([(-0.8, y), (0.8, y)]) for y in (-0.5, 0, 0.5)]
         else:
             strokes = [np.array([(-0.85, way), (0, 0), (0.85, -way)]) for way in (-0.85, 0.85)]
         angle = rng.uniform(0, np.pi) if pen.style == "scribble" else rng.normal(0, 0.18)
@@ -249,7 +260,7 @@ def spoiled(rng, image, dpi, mishap):
         side[at : at + int(rng.uniform(0.3, 5) * mm)] = 255
     elif mishap == "slip":
         # The feeder lets the page jump.
-        side[at:] = np.roll(side, int(rng.uniform(-6, 6) * mm), 0)[at:]
+        side[at:] = np.roll(side, int(rng.uniform(3, 7) * rng.choice((-1, 1)) * mm), 0)[at:]
     elif mishap == "corner":
         cv2.circle(image, (rng.choice((0, width)), rng.choice((0, height))), int(29 * mm), 255, -1)
     elif mishap == "reverse":

@@ -3,13 +3,14 @@
 python tests/benchmarks/scanning.py accuracy [--seed S] [--sheets N] [--keep DIR] [CONDITION ...]
 python tests/benchmarks/scanning.py speed [--pages N] [--peer "COMMAND"]
 
-`accuracy` exits with 1 after a silent misread. Its conditions "worn" and "ruined" need augraphy.
+`accuracy` exits with 1 after a silent misread. "office", "worn" and "ruined" need augraphy.
 The peer is run as COMMAND blank FILE.pdf, to write one sheet of its own, and then as
 COMMAND read FOLDER CORES, to read PNG copies of it that have been through the same scanner.
 """
 
 import argparse
 import csv
+import os
 import random
 import resource
 import shlex
@@ -36,25 +37,41 @@ from byhand.classroom.scripts.scans import doubted
 from byhand.formats.answer_sheets.layout import set_out
 from byhand.formats.spreadsheet import as_typed
 
-QUIZZES = [KINDS, ("lloyd-run", "select-all", "boundary", "recall", "pick-one", "dbscan")]
+QUIZZES = [
+    KINDS,
+    (
+        "lloyd-run",
+        "select-all",
+        "dbscan",
+        "k-medians",
+        "forced-member",
+        "which-converged",
+        "recall",
+    ),
+]
 ORDINARY = ("grey", "colour", "black and white", "phone")
-CONDITIONS = (*ORDINARY, "upsets", "upsets in black and white", "mishaps", "worn", "ruined")
+AUGRAPHY = ("office", "worn", "ruined")
+CONDITIONS = (*ORDINARY, "upsets", "upsets in black and white", "mishaps", *AUGRAPHY)
 STUDENTS = 20
 
 
-def aged(rng, image, is_ruined):
+def aged(rng, image, how):
     """Print and paper as augraphy has them. "Ruined" is its whole default pipeline."""
     import augraphy as a
     import cv2
+    import matplotlib.font_manager  # noqa: F401 (augraphy uses it without importing it)
 
     random.seed(seed := int(rng.integers(2**31)))
     np.random.seed(seed)
     cv2.setRNGSeed(seed)
-    ink = [a.InkBleed(p=0.4), a.InkMottling(p=0.3), a.LowInkRandomLines(p=0.3)]
-    ink += [a.LowInkPeriodicLines(p=0.3), a.BleedThrough(alpha=0.1, p=0.3)]
-    paper = [a.ColorPaper(p=0.3), a.NoiseTexturize(p=0.4), a.BrightnessTexturize(p=0.4)]
-    post = [a.DirtyRollers(p=0.2), a.SubtleNoise(p=0.5), a.LightingGradient(p=0.2)]
-    post += [a.ShadowCast(p=0.2), a.Folding(p=0.2), a.Gamma(p=0.3), a.Jpeg(p=0.5)]
+    ink = [a.InkBleed(p=0.4), a.InkMottling(p=0.3), a.BleedThrough(alpha=0.05, p=0.3)]
+    paper = [a.ColorPaper(p=0.3), a.BrightnessTexturize(p=0.4)]
+    post = [a.SubtleNoise(p=0.5), a.ShadowCast(p=0.2), a.Gamma(p=0.3), a.Jpeg(p=0.5)]
+    if how == "worn":
+        ink += [a.LowInkRandomLines(p=0.3), a.LowInkPeriodicLines(p=0.3)]
+        paper += [a.NoiseTexturize(p=0.4)]
+        post += [a.DirtyRollers(p=0.2), a.LightingGradient(p=0.2), a.Folding(p=0.2)]
+    is_ruined = how == "ruined"
     pipeline = a.default_augraphy_pipeline() if is_ruined else a.AugraphyPipeline(ink, paper, post)
     for _ in range(5):
         # Some of its effects fail at some of their own random settings.
@@ -72,18 +89,19 @@ def make_script(run, condition, seed, folder, number):
     mode = condition.removeprefix("upsets in ")
     mode = rng.choice(("grey", "colour", "phone")) if mode in ("upsets", "mishaps") else mode
     dpi = int(rng.choice((150, 200, 300, 600), p=(0.3, 0.3, 0.35, 0.05)))
-    dpi = {"phone": 250, "worn": 200, "ruined": 200}.get(mode, dpi)
+    dpi = 250 if mode == "phone" else 150 if mode in AUGRAPHY else dpi
     pages = range(sum(counts[:-1]), sum(counts))
     images = [simulated.printed(run.folder / "answer-sheets.pdf", page, dpi) for page in pages]
-    pen, rate = simulated.some_pen(rng), 0.25 * condition.startswith("upsets")
+    style = rng.choice(simulated.OTHER_STYLES) if mode in AUGRAPHY and number % 2 else None
+    pen, rate = simulated.some_pen(rng, style), 0.25 * condition.startswith("upsets")
     paper = record.papers[index]
     images, truths = simulated.sit(record, paper, images, dpi, rng, pen, simulated.UPSETS, rate)
     mishap = simulated.MISHAPS[number % len(simulated.MISHAPS)] * (condition == "mishaps")
     for page, image in enumerate(images):
         if mishap:
             image = simulated.spoiled(rng, image, dpi, mishap)
-        if mode in ("worn", "ruined"):
-            image = aged(rng, image, mode == "ruined")
+        if mode in AUGRAPHY:
+            image = aged(rng, image, mode)
         elif mode == "phone":
             image = simulated.photographed(rng, image)
         else:
@@ -220,6 +238,9 @@ def main():
     given = parser.parse_intermixed_args()
     with tempfile.TemporaryDirectory() as scratch, parallel.using(parallel.Crew(given.jobs)):
         folder = (given.keep or Path(scratch)).resolve()
+        folder.mkdir(exist_ok=True)
+        # augraphy leaves files where it runs.
+        os.chdir(folder)
         if given.what == "speed":
             return speed(folder, given.pages, given.peer)
         return int(accuracy(folder, given.seed, given.sheets, given.conditions, given.keep) > 0)

@@ -9,7 +9,7 @@ import zxingcpp
 from byhand.escaping import typst_string
 from byhand.formats.answer_sheets.filling import Filled, filled, fitting, spelled
 from byhand.formats.answer_sheets.layout import HEAD, Item, frame_of, layout_of, set_out, size_of
-from byhand.formats.answer_sheets.panels import heading_box
+from byhand.formats.answer_sheets.panels import Size, Words, heading_box, note_height
 from byhand.formats.pages.documents import Pages
 from byhand.formats.pages.layout import Layout
 from byhand.formats.pdf.fonts import TEXT_FONTS
@@ -67,6 +67,16 @@ def _key(page: Sequence[Item], paper: Paper) -> Iterator[Filled]:
             yield from filled(asked, panels, fitting(asked, panels[0]))
 
 
+def _notes(page: Sequence[Item], size: Size) -> Iterator[Words]:
+    """Each stands over its part's first panels."""
+    for asked, items in groupby(page, lambda item: item.asked):
+        if asked and asked.form.note:
+            first, *rest = items
+            last = [first, *(item for item in rest if item.y == first.y)][-1]
+            width, height = last.x + last.drawn.panel.width - first.x, note_height(size)
+            yield Words(asked.form.note, Box(first.x, first.y - height, width, height), "left")
+
+
 def _at(box: Box) -> str:
     return f"{box.x}, {box.y}, {box.width}, {box.height}"
 
@@ -91,6 +101,7 @@ def typst_pages(record: Record, paper: Paper, is_key: bool = False) -> tuple[str
         frame=frame_of(record),
         size=size_of(paper),
         pages=pages,
+        notes=[list(_notes(page, size_of(paper))) for page in pages],
         codes=[_qr(PageCode(*whose, number)) for number in range(1, len(pages) + 1)],
         keys=[list(_key(page, paper)) for page in pages] if is_key else None,
     )

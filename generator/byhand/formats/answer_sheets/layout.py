@@ -48,8 +48,7 @@ class Page(NamedTuple):
     """A page that is being filled: shelves from the top, and stacks of panels along each."""
 
     bottom: float
-    # A stack may grow this high, however low its shelf is.
-    reach: float
+    size: Size
     # The top of the last shelf and its lowest point, and the sides and foot of the last stack.
     top: float
     lowest: float
@@ -58,25 +57,25 @@ class Page(NamedTuple):
     foot: float = 0
     items: tuple[Item, ...] = ()
 
-    def _spots(self, panel: Panel, follows: bool) -> Iterator["Page"]:
+    def _spots(self, height: float, follows: bool) -> Iterator["Page"]:
         """With an empty stack or the rest of one, wherever the panel could start."""
-        floor = max(self.lowest, self.top + self.reach)
-        if self.foot and self.foot + panel.height <= floor and not follows:
+        floor = max(self.lowest, self.top + panels.grid_height(self.size))
+        if self.foot and self.foot + height <= floor and not follows:
             yield self
         yield self._replace(left=self.right, foot=self.top)
         yield self._replace(top=self.lowest, left=0, right=0, foot=self.lowest)
 
     def with_part(self, drawn: Sequence[Drawn], asked: Asked | None, number: str) -> "Page | None":
         """None unless there is room for all of its panels."""
-        page = self
+        page, above = self, panels.note_height(self.size) if asked and asked.form.note else 0
         for index, own in enumerate(drawn):
-            width, height = own.panel.width, own.panel.height
-            for spot in page._spots(own.panel, index > 0):
+            width, height = own.panel.width, own.panel.height + above
+            for spot in page._spots(height, index > 0):
                 if spot.left + width <= WIDTH + 0.01 and spot.foot + height <= self.bottom:
                     break
             else:
                 return None
-            item = Item(own, round(float(spot.left), 2), round(spot.foot, 2), asked, number)
+            item = Item(own, round(float(spot.left), 2), round(spot.foot + above, 2), asked, number)
             foot, right = spot.foot + height + _GAP, max(spot.right, spot.left + width + _GAP)
             lowest, items = max(spot.lowest, foot), (*spot.items, item)
             page = spot._replace(foot=foot, right=right, lowest=lowest, items=items)
@@ -97,7 +96,7 @@ def set_out(record: Record, paper: Paper) -> list[tuple[Item, ...]]:
     sheets, size = record.answer_sheets, size_of(paper)
 
     def new_page(top: float) -> Page:
-        page = Page(frame_of(record).height - _MARK - 1.5, panels.grid_height(size), top, top)
+        page = Page(frame_of(record).height - _MARK - 1.5, size, top, top)
         # Only the id tells whose a loose page is.
         return page.with_part([panels.id_grid(size)] * (not record.roster), None, "") or page
 

@@ -53,7 +53,11 @@ class Drawn(NamedTuple):
 
 
 def heading_box(panel: Panel, size: Size) -> Box:
-    return Box(0, 0, panel.width, _HEADING * size.scale)
+    return Box(0, 0, panel.width, note_height(size))
+
+
+def note_height(size: Size) -> float:
+    return _HEADING * size.scale
 
 
 def _scaled(panel: Panel, words: Sequence[Words], size: Size) -> Drawn:

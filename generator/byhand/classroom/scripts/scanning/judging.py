@@ -24,6 +24,8 @@ LOST = "This looks blank, but the page's marks are so faint that one may be lost
 
 # A bubble's darkness runs from 0 to 1. Below the first it is empty; from the second, marked.
 _EMPTY, _MARKED = 0.04, 0.085
+# What is nowhere darker than this is taken for the other side of the paper.
+_SHOWS_THROUGH = 0.1
 _NUMBER = re.compile(r"-?(\d*\.)?\d+(/(\d*\.)?\d+)?")
 # Square millimetres of ink in a box: less than any digit, and more than a speck.
 _STROKE = 0.45
@@ -41,6 +43,8 @@ class Hand(NamedTuple):
     darkness: float
     # On how many sides its larger marks overflow: a little, and a long way.
     overflow: Array
+    # Whether the student writes numbers in their boxes.
+    writes: bool
 
 
 def _overflow(outside: Array, darkest: Array) -> Array:
@@ -49,8 +53,9 @@ def _overflow(outside: Array, darkest: Array) -> Array:
     return quarters > np.maximum(0.3 * darkest, 0.2)[:, None, None]
 
 
-def hand_of(panels: Sequence[Bubbles]) -> Hand:
-    _, _, rim, ink, darkest, _, outside = map(np.concatenate, zip(*panels, strict=True))
+def hand_of(panels: Sequence[Measured]) -> Hand:
+    bubbles = zip(*(own.bubbles for own in panels), strict=True)
+    _, _, rim, ink, darkest, _, outside = map(np.concatenate, bubbles)
     empty = ink < _MARKED
     paper, high = [centile(ink[empty], n) for n in (50, 85)] if empty.sum() > 8 else (0, 0)
     marked = ink - paper >= _MARKED
@@ -59,14 +64,19 @@ def hand_of(panels: Sequence[Bubbles]) -> Hand:
     usual_rim = np.median(rim[empty]) if empty.any() else 1
     sides = np.vstack([_overflow(outside, darkest)[marked].sum(1), np.zeros((2, 2))])
     overflow = np.percentile(sides, 75, axis=0, method="lower")
-    return Hand(paper, high - paper, float(usual_rim), ink[marked] - paper, darkness, overflow)
+    # Of the grids with a mark, those that have writing too. An id alone says little.
+    grids = [own.writing for own in panels if own.writing[1:] and own.bubbles.ink.max() > _MARKED]
+    writes = sum(max(areas) > _STROKE for areas in grids) > max(len(grids) / 2, 1)
+    marks = ink[marked] - paper
+    return Hand(paper, high - paper, float(usual_rim), marks, darkness, overflow, writes)
 
 
 class _Judge:
     def __init__(self, page: Array, panel: Panel, bubbles: Bubbles, hand: Hand) -> None:
         self.page, self.panel, self.bubbles, self.hand = page, panel, bubbles, hand
         self.ink = bubbles.ink - hand.paper
-        self.is_inked = self.ink >= min(_EMPTY + 1.5 * hand.grain, _MARKED)
+        is_trace = (self.ink >= _EMPTY + 1.5 * hand.grain) & (bubbles.darkest >= _SHOWS_THROUGH)
+        self.is_inked = is_trace | (self.ink >= _MARKED)
         self.is_solid = bubbles.lightest > 0.55 * bubbles.darkest
         self.overflow = _overflow(bubbles.outside, bubbles.darkest)
 
@@ -89,7 +99,8 @@ class _Judge:
         if not self.is_solid[index] and line_through(self.page, centre, radius) > 0.4 * darkest:
             return STRAY
         alike = np.sum(np.abs(np.log(hand.marks / ink)) < np.log(1.9)) - 1
-        return UNLIKE if len(hand.marks) > 4 and alike < 0.12 * len(hand.marks) else ""
+        is_odd = alike < 0.12 * len(hand.marks) or darkest > hand.darkness + 0.33
+        return UNLIKE if len(hand.marks) > 4 and is_odd else ""
 
     def _has_ring(self) -> bool:
         """Whether an empty bubble has been circled, or drawn over along its outline."""
@@ -120,7 +131,9 @@ class _Judge:
         return [[text for text in line.means if next(flags)] for line in self.panel.lines]
 
 
-def _spelling(panel: Panel, symbols: Sequence[str], writing: Sequence[float]) -> Reading:
+def _spelling(
+    panel: Panel, symbols: Sequence[str], writing: Sequence[float], writes: bool
+) -> Reading:
     """The boxes are not read, but what is in them must be as long as what is bubbled."""
     text, columns = "".join(symbols), "".join(x or " " for x in symbols[-len(panel.boxes) :])
     written = np.flatnonzero(np.array(writing) > _STROKE)
@@ -130,7 +143,7 @@ def _spelling(panel: Panel, symbols: Sequence[str], writing: Sequence[float]) ->
         return Reading(doubt=UNBUBBLED)
     if text and (" " in columns.strip() or not _NUMBER.fullmatch(text)):
         return Reading(doubt=NO_NUMBER)
-    if 0 < len(written) < sum(map(str.isdigit, text)):
+    if (len(written) or writes) and len(written) < len(columns.strip().replace(".", "")):
         return Reading(doubt=UNWRITTEN)
     return Reading((text,))
 
@@ -148,7 +161,7 @@ def judged(page: Array, panel: Panel, measured: Measured, hand: Hand) -> Reading
     symbols = tuple("".join(own) for own in chosen)
     if panel.holds == "picks":
         return Reading(symbols)
-    return _spelling(panel, symbols, measured.writing)
+    return _spelling(panel, symbols, measured.writing, hand.writes)
 
 
 def wary(readings: Sequence[Reading]) -> list[Reading]:

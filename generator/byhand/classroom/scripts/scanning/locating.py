@@ -80,9 +80,10 @@ def _attempts(grey: Array) -> Iterator[tuple[Array, float]]:
     smooth = cv2.GaussianBlur(grey, (0, 0), 1)
     yield _evenly_lit(smooth, max(grey.shape) / 40), 1
     yield cv2.addWeighted(smooth, 3, cv2.GaussianBlur(grey, (0, 0), 2.5), -2, 0), 1
-    # Toner that has spread, and toner that has thinned.
+    # Toner that has spread, toner that has thinned, and a printer's white lines.
     yield cv2.dilate(grey, np.ones((2, 2), np.uint8)), 1
     yield cv2.erode(smooth, np.ones((2, 2), np.uint8)), 1
+    yield cv2.morphologyEx(grey, cv2.MORPH_OPEN, _square(3)), 1
     if max(grey.shape) < 2600:
         yield cv2.resize(grey, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC), 2
 

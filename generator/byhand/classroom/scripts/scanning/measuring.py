@@ -130,6 +130,21 @@ def _are_clear(outline: Array) -> bool:
     return bool(outline.min() > max(0.1, 0.3 * centile(outline, 30)))
 
 
+def _runs_on(page: Array, panel: Panel, bubbles: Bubbles) -> bool:
+    """Whether there are bubbles past an edge, as where a feeder has copied a strip twice."""
+    lines, radius = panel.lines[panel.holds == "number" :], panel.radius * SCALE
+    grid = bubbles.centres[panel.holds == "number" :].reshape(len(lines), -1, 2)
+    views = [own[::way] for own in (grid, grid.swapaxes(0, 1)) if len(own) > 1 for way in (1, -1)]
+    if not views:
+        return False
+    beyond = np.concatenate([2 * view[0] - view[1] for view in views])
+    outline = _outlines(page, beyond, radius)[0]
+    middle = sampled(page, beyond[:, None] + radius * _INSIDE).mean(-1)
+    are_bubbles = (outline > 0.5 * centile(bubbles.outline, 30)) & (middle < 0.25 * outline)
+    edges = np.split(are_bubbles, np.cumsum([view.shape[1] for view in views])[:-1])
+    return any(2 * edge.sum() >= len(edge) for edge in edges)
+
+
 def _bubbles(page: Array, panel: Panel, x: float, y: float) -> tuple[Bubbles, Array]:
     """They, and how far they were from their places."""
     printed, radius = _printed(panel), panel.radius * SCALE
@@ -177,7 +192,8 @@ def measured(page: Array, panel: Panel, x: float, y: float) -> Measured:
         across, down = moved[nearest] / SCALE
         writing.append(_writing(cut(page, box, x + across, y + down, -0.5 * panel.radius), 0.16))
     x, y = (x, y) + moved.mean(0) / SCALE
-    return Measured(bubbles, _are_clear(bubbles.outline), writing, x, y)
+    is_clear = _are_clear(bubbles.outline) and not _runs_on(page, panel, bubbles)
+    return Measured(bubbles, is_clear, writing, x, y)
 
 
 _ALONG = _polar(np.array([-5.0, -4.2, -3.4, -2.6, -1.8, 0, 1.8, 2.6, 3.4, 4.2, 5.0]), 180)[:90]

@@ -56,7 +56,7 @@ def _read(page: Array, found: Found, frame: Frame, sheets: AnswerSheets) -> Shee
     placed = sheets.layouts[found.code.layout].pages[found.code.page - 1]
     panels = [sheets.panels[own.panel] for own in placed]
     measures = [measured(page, p, own.x, own.y) for p, own in zip(panels, placed, strict=True)]
-    hand = hand_of([own.bubbles for own in measures])
+    hand = hand_of(measures)
     judgements = wary([judged(page, *pair, hand) for pair in zip(panels, measures, strict=True)])
     readings: dict[tuple[str, str], Reading] = {WHOSE: Reading()}
     pieces: dict[tuple[str, str], list[Array]] = {WHOSE: [cut(page, frame.name, more=1)]}
