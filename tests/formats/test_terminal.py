@@ -38,6 +38,8 @@ def printed(width, show, **options):
         (r"\sqrt{1+4}\approx 2.24", "√(1 + 4) ≈ 2.24"),
         (r"\sqrt{2}x", "√2·x"),
         (r"\sum_{j\in C}x_j", "∑_(j ∈ C) xⱼ"),
+        (r"\ln\left(\frac12\right)\hat\theta", "ln(1/2)θ̂"),
+        (r"\begin{aligned}a&=1\\&=\|x\|\end{aligned}", "a = 1 = ‖x‖"),
         (r"\binom{5}{2}", "(5 choose 2)"),
         (r"\begin{pmatrix}1&-2\cr 3&4\end{pmatrix}", "(1, −2; 3, 4)"),
         (r"C_1=\lbrace\mathbf x_{\text{A}}\rbrace", "C₁ = {x_A}"),
@@ -45,6 +47,10 @@ def printed(width, show, **options):
 )
 def test_formulas(tex, text):
     assert formula_text(tex) == text
+
+
+def test_deep_nesting_is_read_once():
+    assert formula_text(r"\sqrt2\sqrt{" * 13 + "x" + "}" * 13).count("√") == 26
 
 
 def _joined(a, b, how):

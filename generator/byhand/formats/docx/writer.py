@@ -23,6 +23,8 @@ from byhand.record.run import Record
 
 # Stands for the sheets while the rest of the document is rendered, so that they can be streamed.
 _BODY = "\0"
+# The XML of so many surely takes under 2 GB, past which a zip file needs wider fields.
+_FEW_PROBLEMS = 10_000
 _STYLE = re.compile(r'<w:style [^>]*w:styleId="(\w+)".*?</w:style>', re.DOTALL)
 _LINKED = re.compile(rb'r:embed="figure-([^"]+)"')
 
@@ -90,7 +92,8 @@ def _save(
 ) -> None:
     labels, ids, linked = _footers(document), count(1), dict[bytes, None]()
     start, _, end = xml("document", body=_BODY, count=len(labels)).partition(_BODY)
-    with archive.open(_entry("word/document.xml"), "w", force_zip64=len(labels) > 5000) as file:
+    is_huge = len(document.sheets) * len(document.sheets[0].questions) > _FEW_PROBLEMS
+    with archive.open(_entry("word/document.xml"), "w", force_zip64=is_huge) as file:
         file.write(start.encode())
         for piece in pieces:
             linked |= dict.fromkeys(_LINKED.findall(piece))

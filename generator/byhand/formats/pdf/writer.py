@@ -31,7 +31,7 @@ from byhand.record.run import Paper, Record, Settings
 
 # Typst's memory follows the characters of wording that it sets: about 100 MB for a piece of this.
 _PIECE = 120_000
-# A PDF holds 8 million objects, and there is a tag for about every 15 characters.
+# A PDF holds 8 million objects, and there is at most a tag for every 10 characters.
 MOST_TAGGED = 80_000_000
 # What templates/typst/pieces.typ.j2 says of a file's longest papers, in plain and in large print.
 _LONGEST = re.compile(rb"/Keywords ?\(pages (\d+) (\d+)\)")

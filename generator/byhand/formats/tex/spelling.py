@@ -72,9 +72,8 @@ def _typst_table(node: Node) -> str:
         rows = rows[:-1] if rows[-1] == ['""'] and len(rows) > 1 else rows
         sides = set(node.text) - {"|"} or {"l"}
         options += f",align:#{_SIDES[sides.pop() if len(sides) == 1 else 'c']}"
-        options += (
-            f",augment:#(vline:{tuple(x for x in down if x <= len(rows[0]))},hline:{tuple(across)})"
-        )
+        bars = tuple(place for place in down if place <= len(rows[0]))
+        options += f",augment:#(vline:{bars},hline:{tuple(across)})"
     return f"mat({options},{';'.join(map(','.join, rows))})"
 
 
@@ -95,11 +94,8 @@ def _typst(node: Node) -> str:
             return form.format(*map(typst, node.args))
         case "scripts":
             marked = zip("_^", node.args[1:], strict=True)
-            return (
-                typst(node.args[0])
-                + node.text
-                + "".join(f"{m}({typst(x)})" for m, x in marked if x)
-            )
+            scripts = "".join(f"{mark}({typst(script)})" for mark, script in marked if script)
+            return typst(node.args[0]) + node.text + scripts
         case "fenced":
             left, right = (_sign(known.DELIMITERS[side[0].name]) for side in node.args[::2])
             return f"lr({_joined([left, typst(node.args[1]), right])})"

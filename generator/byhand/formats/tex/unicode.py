@@ -43,14 +43,11 @@ def _is_fraction(node: Node) -> bool:
 
 
 def _row(row: Row) -> str:
-    line = ""
+    line, texts = "", [*map(_text, row), ""]
+    roles = ["open", *(node.role for node in row), "close"]
     for index, node in enumerate(row):
-        text = _text(node)
-        before = row[index - 1].role if index else "open"
-        after = row[index + 1].role if index + 1 < len(row) else "close"
-        follows = "".join(
-            map(_text, row[index + 1 : index + 2] if node.args or node.role == "function" else ())
-        )[:1]
+        text, follows = texts[index], texts[index + 1][:1]
+        before, after = roles[index], roles[index + 2]
         if _is_fraction(node):
             alone = before in (*_TERM_EDGES, "sign", "open") and after in (*_TERM_EDGES, "close")
             text = text if alone else f"({text})"
@@ -59,11 +56,7 @@ def _row(row: Row) -> str:
         elif node.role in ("relation", "sum") or node.name == r"\times":
             text = f" {text} "
         elif node.role == "function":
-            is_applied = (
-                follows in ("(", "[")
-                and node.kind != "scripts"
-                and not _is_fraction(row[index + 1])
-            )
+            is_applied = follows in ("(", "[") and node.kind != "scripts"
             text = " " * line[-1:].isalnum() + text + " " * (not is_applied)
         elif node.name == r"\sqrt" and after in ("plain", "open") and follows not in "/ ":
             text += "·"
@@ -95,10 +88,8 @@ def _text(node: Node) -> str:
             return left + _row(node.args[1]) + right
         case "scripts", _:
             (base,), below, above = node.args
-            text = (
-                f"({_text(base)})" if _is_fraction(base) or base.name == r"\sqrt" else _text(base)
-            )
-            text += "′" * len(node.text)
+            form = "({})" if _is_fraction(base) or base.name == r"\sqrt" else "{}"
+            text = form.format(_text(base)) + "′" * len(node.text)
             return text + _script(below, _LOWERED, "_") + _script(above, _RAISED, "^")
     match node.name, *map(_row, node.args):
         case r"\binom", top, bottom:
@@ -107,10 +98,10 @@ def _text(node: Node) -> str:
             return "√" + _whole(inside, _ATOM)
         case r"\sqrt", inside, index:
             return f"{_whole(inside)}^(1/{_whole(index)})"
-        case name, top, bottom:
-            return (
-                f"{_whole(top)}/{_whole(bottom)}" if name in known.FRACTIONS else f"{bottom}[{top}]"
-            )
+        case r"\overset" | r"\underset", mark, base:
+            return f"{base}[{mark}]"
+        case _, top, bottom:
+            return f"{_whole(top)}/{_whole(bottom)}"
         case r"\underbrace" | r"\overbrace", inside:
             return f"[{inside}]"
         case name, inside:
