@@ -28,7 +28,7 @@ _HEIGHTS = {"a4": 273.0, "letter": 255.0}
 _MARK, _GAP = 6.0, 1.3
 # Where the instructions start, and the room for them at each size.
 HEAD = 25.0
-_INSTRUCTIONS = {panels.USUAL: 22, panels.LARGE: 78}
+_INSTRUCTIONS = {panels.USUAL: 22, panels.LARGE: 68}
 _PAPERS_A_CORE = 500
 
 

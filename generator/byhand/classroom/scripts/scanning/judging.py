@@ -167,6 +167,6 @@ def judged(page: Array, panel: Panel, measured: Measured, hand: Hand) -> Reading
 def wary(readings: Sequence[Reading]) -> list[Reading]:
     """Where a scanner has all but lost many of a page's marks, it may have lost others whole."""
     faint = sum(reading.doubt in (FAINT, UNBUBBLED, NO_NUMBER) for reading in readings)
-    if faint < max(0.3 * sum(bool(own.doubt or any(own.entries)) for own in readings), 1):
+    if faint < max(0.3 * sum(own.is_marked for own in readings), 1):
         return list(readings)
     return [own if own.doubt or all(own.entries) else Reading(doubt=LOST) for own in readings]

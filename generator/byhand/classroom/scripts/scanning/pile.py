@@ -50,6 +50,11 @@ class Script(Struct):
     # By the heading of each part's column.
     readings: dict[str, Reading] = {}
 
+    @property
+    def is_spare(self) -> bool:
+        """Whether it is an unused sheet of a run with no roster, which is nobody's."""
+        return bool(self.id.doubt) and not any(own.is_marked for own in self.readings.values())
+
 
 class Scanned(Struct):
     """What a scan folder keeps for the next batch."""
@@ -155,11 +160,13 @@ class Pile:
 
     def _take(self, script: Script, column: Column, new: Reading, crop: bytes) -> None:
         old = script.readings.get(column.heading)
-        if (merged := _merged(old, new) if old else new) == old:
+        merged = _merged(old, new) if old else new
+        if merged == old and not old.doubt:
             return
         path = crop_path(self._stage, script.sheet, column)
         earlier = path if path.exists() else crop_path(self._folder, script.sheet, column)
-        if merged.doubt == _DIFFER and earlier.exists():
+        # They may be of two sheets, so the person who settles it sees both.
+        if old and merged.doubt and earlier.exists():
             crop = _one_above_another(earlier.read_bytes(), crop)
         script.readings[column.heading] = merged
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -183,7 +190,7 @@ class Pile:
         if first := script.seen.get(name):
             return self._list(source, "twice", whose, f"It is also {first}.")
         script.seen[name] = _place(source)
-        if any(own.doubt or any(own.entries) for own in page.readings.values()):
+        if any(own.is_marked for own in page.readings.values()):
             return self._list(source, "read", whose)
         return self._list(source, "unmarked", whose, "Nothing is marked on it.")
 
@@ -201,7 +208,7 @@ class Pile:
     def missing(self) -> Iterator[Listed]:
         for script in self.scanned.scripts:
             whose = self._whose(self._papers[script.paper], script.id)
-            pages = self._pages_of(script).items()
+            pages = () if script.is_spare else self._pages_of(script).items()
             for n in {n: 0 for part, n in pages if Column(*part).heading not in script.readings}:
                 yield Listed("", 0, "missing", whose, f"Page {n} was not scanned.")
         for paper in self.record.papers if self.record.roster else ():
@@ -210,6 +217,8 @@ class Pile:
 
     def _cell(self, script: Script, page: int | None, problem: Problem, part: Part) -> str:
         reading = script.readings.get(Column(problem.id, part.name).heading)
+        if script.is_spare:
+            return ""
         if reading is None:
             return doubt(f"Page {page} was not scanned." if page else _OTHER_PART)
         if reading.doubt:
@@ -238,5 +247,5 @@ class Pile:
             id = doubt(script.id.doubt) if script.id.doubt else "".join(script.id.entries)
             own = [paper.id, paper.name, paper.version]
             own = own if self.record.roster else [id, "", paper.version or paper.id]
-            counts.update(map(doubted, (id, *cells.values())))
+            counts.update(map(doubted, () if script.is_spare else (id, *cells.values())))
             yield [*own[: len(whose)], script.sheet, *(cells.get(c, "") for c in columns), ""]

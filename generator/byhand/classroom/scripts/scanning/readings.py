@@ -21,6 +21,10 @@ class Reading(Struct, frozen=True, array_like=True):
     entries: tuple[str, ...] = ()
     doubt: str = ""
 
+    @property
+    def is_marked(self) -> bool:
+        return bool(self.doubt or any(self.entries))
+
 
 class SheetPage(NamedTuple):
     code: PageCode

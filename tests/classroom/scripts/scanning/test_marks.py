@@ -1,0 +1,130 @@
+"""Each part of a simulated script is read as its student meant it, or is a doubt."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import simulated
+from byhand.classroom.scripts.scans import doubted
+from byhand.formats.answer_sheets.layout import frame_of, set_out
+
+
+def doubts(row, truths):
+    """The headings of those in doubt. The rest must be right."""
+    unsure = {heading for heading in truths if doubted(row[heading])}
+    sure = {heading: truth.text for heading, truth in truths.items() if heading not in unsure}
+    assert {heading: row[heading] for heading in sure} == sure
+    assert all(truths[heading].upset not in simulated.MUST_DOUBT for heading in sure)
+    return unsure
+
+
+@pytest.mark.parametrize(
+    "style, is_pencil, dpi, mode, turn, suffix",
+    [
+        ("fill", True, 150, "black and white", 2, "tif"),
+        ("scribble", False, 200, "colour", 1, "jpg"),
+        ("tick", True, 150, "grey", 0, "png"),
+        ("cross", False, 300, "grey", 3, "pdf"),
+    ],
+)
+def test_scans_of_each_sort(one_page, scanner, style, is_pencil, dpi, mode, turn, suffix):
+    rng = np.random.default_rng(dpi)
+    (page,), truths = one_page.sit(dpi=dpi, pen=simulated.some_pen(rng, style, is_pencil))
+    scanner(one_page, scanner.saved(simulated.scanned(rng, page, dpi, mode, turn, 0.9), suffix))
+    assert doubts(scanner.rows[0], truths) == set()
+
+
+def test_a_photo(one_page, scanner):
+    (page,), truths = one_page.sit(seed=2)
+    scanner(one_page, simulated.photographed(np.random.default_rng(2), page, (1800, 2400)))
+    assert doubts(scanner.rows[0], truths) == set()
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda page: Image.fromarray(page.astype(np.uint16) * 257),
+        lambda page: Image.fromarray(np.dstack([page * 0, 255 - page])),
+        lambda page: Image.fromarray(page).convert("CMYK"),
+    ],
+    ids=["16 bits", "transparent", "CMYK"],
+)
+def test_unusual_pictures(one_page, scanner, saved):
+    (page,), truths = one_page.sit()
+    scanner(one_page, saved(page))
+    assert doubts(scanner.rows[0], truths) == set()
+
+
+def test_an_unmarked_sheet_is_blank_however_dark_its_scan(two_pages, scanner):
+    batch = scanner(two_pages, *(page // 2 for page in two_pages.blank(0)))
+    assert [page.status for page in batch.pages[:2]] == ["unmarked"] * 2
+    assert {cell for heading, cell in scanner.rows[0].items() if "." in heading} == {""}
+
+
+@pytest.mark.parametrize("upset", simulated.UPSETS)
+def test_second_thoughts_reach_a_person(one_page, scanner, upset):
+    pen = simulated.Pen("fill", False, 0.85, 0.45, 1, 0.1)
+    (page,), truths = one_page.sit(seed=len(upset), pen=pen, upsets=[upset], rate=1)
+    scanner(one_page, page)
+    upset_parts = {heading for heading, truth in truths.items() if truth.upset}
+    unsure = doubts(scanner.rows[0], truths)
+    # What is rubbed out cleanly leaves nothing to see.
+    assert upset_parts & unsure if upset.startswith("erased") else upset_parts <= unsure
+    assert upset_parts
+
+
+@pytest.mark.parametrize("mishap", simulated.MISHAPS)
+def test_no_mishap_changes_an_answer(one_page, scanner, mishap):
+    (page,), truths = one_page.sit(seed=5)
+    batch = scanner(one_page, simulated.spoiled(np.random.default_rng(8), page, 150, mishap))
+    assert batch.scripts == 1
+    doubts(scanner.rows[0], truths)
+
+
+def sheet_of(hall, page):
+    return simulated.Sheet(page, 150, frame_of(hall.record), np.random.default_rng(1))
+
+
+def first_grid(hall):
+    (items,) = set_out(hall.record, hall.record.papers[0])
+    return next(item for item in items if item.drawn.panel.holds == "number")
+
+
+@pytest.mark.parametrize("rows", [-1, 1])
+def test_a_page_that_jumps_by_a_row_is_not_read_a_row_out(one_page, scanner, rows):
+    (page,), grid = one_page.blank(0, name="answer-sheets-key.pdf"), first_grid(one_page)
+    sheet, line = sheet_of(one_page, page), grid.drawn.panel.lines[1]
+    at = round((sheet.origin[1] + grid.y + line.y + 1.5 * line.down) * sheet.scale)
+    sheet.image[at:] = np.roll(page, round(rows * line.down * sheet.scale), 0)[at:]
+    scanner(one_page, sheet.image)
+    assert doubted(scanner.rows[0]["lloyd-round-1.objective_before"])
+
+
+@pytest.mark.parametrize(
+    "bubbled, written, cell",
+    [
+        ("  12", "12", "12"),
+        ("- 12", "-12", "-12"),
+        (".5", "", ".5"),
+        ("12", "-12", None),
+        ("15", "1.5", None),
+        ("3.0", "3.07", None),
+        ("44/31", "44/3", None),
+        ("1 2", "", None),
+        ("4.", "", None),
+        ("1/2/3", "", None),
+        ("-", "", None),
+    ],
+)
+def test_what_a_grid_spells(one_page, scanner, bubbled, written, cell):
+    sheet, grid = sheet_of(one_page, one_page.blank(0)[0]), first_grid(one_page)
+    panel, corner = grid.drawn.panel, np.array([grid.x, grid.y])
+    pen = simulated.Pen("fill", False, 0.85, 0.4, 1, 0.1)
+    for line, symbol in zip(panel.lines[bubbled[0] != "-" :], bubbled, strict=False):
+        if symbol != " ":
+            sheet.mark(corner + line.centres[line.means.index(symbol)], panel.radius, pen)
+    for box, character in zip(panel.boxes, written, strict=False):
+        sheet.write(character, corner, box, pen)
+    scanner(one_page, sheet.image)
+    read = scanner.rows[0]["lloyd-round-1.objective_before"]
+    assert read == cell if cell else doubted(read)
