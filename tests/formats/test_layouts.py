@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import structs
 
+from byhand.formats.html import writer as html
 from byhand.formats.latex import writer as latex
 from byhand.formats.markdown import writer as markdown
 from byhand.formats.pages import paging
@@ -205,9 +206,10 @@ def test_the_paper_states_the_rules_of_marking():
 
 def test_a_copy_of_the_first_releases_templates_still_prints(pdflatex, tmp_path):
     record = with_settings(record_of(["lloyd-round", "true-false"]), marks_grid=True)
-    for writer in (pdf, latex):
+    for writer in (pdf, latex, html):
         written(writer, record, tmp_path, templates=RELEASED_TEMPLATES)
     texts = [" ".join(page_texts(tmp_path / f"{name}.pdf")) for name in ("questions", "solutions")]
     texts.append(" ".join(page_texts(compiled(pdflatex, tmp_path / "questions.tex"))))
+    texts.append((tmp_path / "questions.html").read_text("utf-8"))
     statement = record.papers[0].questions[1].parts[0].items[0].text
     assert all(statement.partition("$")[0][:12] in text and record.code in text for text in texts)

@@ -4,7 +4,9 @@ Sizes depend on the question alone, so that none hints at an answer.
 """
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterator
+
+from msgspec import Struct
 
 from byhand.answers import Asked, Form
 from byhand.formats.pages.page import Page
@@ -20,7 +22,7 @@ _HEIGHT = 2.1
 _WIDTHS = {"number": (9, 4.6), "whole": (5, 3), "line": (_WIDE, 11), "words": (_WIDE, _WIDE)}
 
 
-class Blank(NamedTuple):
+class Blank(Struct, frozen=True):
     """A label in Markdown, and a box to write in or to tick."""
 
     label: str
@@ -31,14 +33,21 @@ class Blank(NamedTuple):
     across: int = 1
     down: int = 1
 
+    def __iter__(self) -> Iterator[object]:
+        """As users' templates unpack it."""
+        return iter((self.label, self.width, self.height))
 
-class Row(NamedTuple):
+
+class Row(Struct, frozen=True):
     """Blanks that run on as words do, after an optional lead in Markdown."""
 
     lead: str
     blanks: list[Blank]
     # Whether the lead is a statement, with its ticks in a column at the right.
     beside: bool = False
+
+    def __iter__(self) -> Iterator[object]:
+        return iter((self.lead, self.blanks))
 
     @property
     def is_option(self) -> bool:

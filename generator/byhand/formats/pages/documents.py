@@ -147,6 +147,7 @@ class Pages:
         self._page = Page()
         self._refit: Callable[[Page], None] = filters.get("fit_to", lambda page: None)
         self._jinja.filters["fit_to"] = self._fit_to
+        self._jinja.globals["is_markdown"] = lambda: self._is_markdown
         self._jinja.globals["this_page"] = lambda: self._page
         self._jinja.globals |= {helper.__name__: helper for helper in _HELPERS} | names
 

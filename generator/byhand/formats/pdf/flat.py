@@ -3,6 +3,7 @@
 Typst shapes each glyph of an equation by itself, and most formulas are only `(3-1)^2=4` or `x_1`.
 """
 
+import re
 import unicodedata
 
 from byhand.formats.tex.parser import Node, Row
@@ -13,6 +14,7 @@ _NARROW, _WIDE = "\u202f", "\u00a0"
 _SPACING = {"relation": f"{_WIDE}{{}}{_WIDE}", "sum": f"{_NARROW}{{}}{_NARROW}"}
 _SPACING |= {"product": _SPACING["sum"], "comma": f"{{}}{_NARROW}"}
 _SIGNS = frozenset("+−=≈<>≤≥≠⋅×→(){}[],/.!")
+_ARITHMETIC = re.compile(f"[ -~−{_NARROW}{_WIDE}]*")
 _ALPHABETS = {"": "ITALIC", r"\mathbf": "BOLD", r"\boldsymbol": "BOLD ITALIC"}
 
 
@@ -55,6 +57,5 @@ def flat(row: Row) -> str | None:
         return None
     # At the start of a line or after a call, these would be Typst's own.
     text = "\\" * text.startswith(("(", "=", "+")) + text
-    # The text's font has the digits and signs; one change of font is cheaper than many.
-    has_letters = any(character == "ℎ" or "𝐀" <= character <= "𝟿" for character in text)
-    return f"#math-text[{text}];" if has_letters else text
+    # One change of font is cheaper than many, and the text's own serves for arithmetic.
+    return text if _ARITHMETIC.fullmatch(text) else f"#math-text[{text}];"

@@ -98,8 +98,8 @@ def _text(node: Node) -> str:
             return "√" + _whole(inside, _ATOM)
         case r"\sqrt", inside, index:
             return f"{_whole(inside)}^(1/{_whole(index)})"
-        case r"\overset" | r"\underset", mark, base:
-            return f"{base}[{mark}]"
+        case r"\overset" | r"\underset", mark, main:
+            return f"{main}[{mark}]"
         case _, top, bottom:
             return f"{_whole(top)}/{_whole(bottom)}"
         case r"\underbrace" | r"\overbrace", inside:
