@@ -11,7 +11,7 @@ from byhand.answers.labels import Labels
 from byhand.answers.lists import entries, entry_count
 from byhand.answers.values import each_number
 from byhand.errors import InputError, quoted
-from byhand.maths.exact import Exact, Q, approximate, exact, leaves, symbolic
+from byhand.maths.exact import Exact, Q, approximate, exact, leaves
 from byhand.reading.expressions import DECIMAL, evaluate
 from byhand.reading.numbers import with_decimal_point
 from byhand.reading.text import GROUP, inside, masked, split, tidied
@@ -51,7 +51,7 @@ class Quantity:
         if other.value is None:
             return other
         is_rounded = any(each.is_decimal and each.places for each in (self, other))
-        return Quantity(exact(symbolic(self.value) * symbolic(other.value)), is_rounded)
+        return Quantity(exact(self.value * other.value), is_rounded)
 
     def restates(self, other: "Quantity") -> bool:
         """Whether this could be `other`, rounded or cut short."""

@@ -1,22 +1,23 @@
-"""Exact numbers: sympy's rationals, and sympy expressions where a root or a power of e appears."""
+"""Exact numbers: gmpy2's rationals, which sympy uses too, and sympy expressions for the rest.
+
+sympy takes longer to import than a sheet does to make, so it is imported only where it is needed.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import gcd, isqrt, lcm
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-import sympy
-
 from byhand.errors import InputError
 
 if TYPE_CHECKING:
-    # sympy's rational type has no stubs; Fraction has the same interface.
+    # gmpy2's rational type has no stubs; Fraction has the same interface.
     from fractions import Fraction as Q
-
-    Exact: TypeAlias = Any
 else:
-    Q = sympy.QQ.dtype
-    Exact = Q | sympy.Expr
+    from gmpy2 import mpq as Q
+
+# A `Q`, or a sympy expression.
+Exact: TypeAlias = Any
 
 __all__ = ["Exact", "Q"]
 
@@ -31,14 +32,17 @@ _SURELY_NOT_ZERO = Q(1, 10**30)
 ROOT_DIGITS = 300
 
 
+def is_symbolic(value: object) -> bool:
+    """Whether it is a sympy expression."""
+    return hasattr(value, "as_coeff_Mul")
+
+
 def exact(value: Exact) -> Exact:
     """`value` as a `Q` if it is rational. A float is a bug, so it is refused."""
     if isinstance(value, Q):
         return value
-    if isinstance(value, sympy.Rational):
-        return Q(value.p, value.q)
-    if isinstance(value, sympy.Expr) and not value.is_Float:
-        return value
+    if is_symbolic(value) and not value.is_Float:
+        return Q(value.p, value.q) if value.is_Rational else value
     if hasattr(value, "__index__"):
         return Q(int(value))
     raise TypeError(f"{value!r} is not an exact number; divide with Q(a, b), not a / b")
@@ -61,19 +65,25 @@ def lowest_terms(numbers: Sequence[Q | int]) -> tuple[int, ...]:
 
 def symbolic(value: Exact) -> Exact:
     """`value` as a sympy expression."""
-    if isinstance(value, sympy.Expr):
+    if is_symbolic(value):
         return value
+    import sympy
+
     return sympy.Rational(int(value.numerator), int(value.denominator))
 
 
 def total(values: Iterable[Exact]) -> Exact:
     rational, others = ZERO, []
     for value in values:
-        if isinstance(value, sympy.Expr):
+        if is_symbolic(value):
             others.append(value)
         else:
             rational += value
-    return exact(sympy.Add(symbolic(rational), *others)) if others else rational
+    if not others:
+        return rational
+    import sympy
+
+    return exact(sympy.Add(symbolic(rational), *others))
 
 
 @lru_cache(maxsize=4096)
@@ -82,6 +92,10 @@ def sqrt(value: Q) -> Exact:
         raise InputError(
             f"A number under a square root has over {ROOT_DIGITS} digits. Round the inputs."
         )
+    if value >= 0 and (root := rough_sqrt(value)) ** 2 == value:
+        return root
+    import sympy
+
     return exact(sympy.sqrt(symbolic(value)))
 
 
@@ -93,18 +107,22 @@ def rough_sqrt(value: Q) -> Q:
 
 @lru_cache(maxsize=4096)
 def exp(value: Q) -> Exact:
+    import sympy
+
     return exact(sympy.exp(symbolic(value)))
 
 
 def terms(value: Exact) -> list[tuple[Q, Exact]]:
     """A sum as (rational coefficient, rest) pairs; the rest of a rational term is 1."""
+    import sympy
+
     pairs = (term.as_coeff_Mul(rational=True) for term in sympy.Add.make_args(symbolic(value)))
     return [(exact(coefficient), rest) for coefficient, rest in pairs]
 
 
 def approximate(value: Exact) -> Q:
     """A rational itself; otherwise a rational that agrees with it to about 60 places."""
-    if not isinstance(value, sympy.Expr):
+    if not is_symbolic(value):
         return Q(value)
     return sum((factor * _approximate_factor(rest) for factor, rest in terms(value)), ZERO)
 
@@ -123,7 +141,7 @@ def _approximate_factor(factor: Exact) -> Q:
 def sign(value: Exact) -> int:
     """-1, 0 or 1, settled symbolically when 60 places cannot tell."""
     near = approximate(value)
-    if not isinstance(value, sympy.Expr) or abs(near) > _SURELY_NOT_ZERO:
+    if not is_symbolic(value) or abs(near) > _SURELY_NOT_ZERO:
         return (near > 0) - (near < 0)
     if value.is_positive:
         return 1
@@ -136,7 +154,7 @@ def sign(value: Exact) -> int:
 
 def smallest(values: Sequence[Exact]) -> list[int]:
     """The positions of the least value: more than one when it is tied."""
-    if not any(isinstance(value, sympy.Expr) for value in values):
+    if not any(is_symbolic(value) for value in values):
         least = min(values)
         return [index for index, value in enumerate(values) if value == least]
     best = [0]

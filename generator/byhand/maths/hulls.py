@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from msgspec import Struct
-from sympy import QQ
-from sympy.polys.matrices import DomainMatrix
 
 from byhand.maths.exact import ZERO, Point, Q
 from byhand.maths.lines import coprime, difference
@@ -47,6 +45,9 @@ class Location(Struct, frozen=True):
 def _affine_weights(points: Sequence[Point]) -> list[Q]:
     """Weights, with sum 1, of the point nearest the origin on the flat through `points`."""
     size = len(points)
+    from sympy import QQ
+    from sympy.polys.matrices import DomainMatrix
+
     gram = DomainMatrix([[dot(a, b) + 1 for b in points] for a in points], (size, size), QQ)
     solved = gram.lu_solve(DomainMatrix([[Q(1)]] * size, (size, 1), QQ)).to_list_flat()
     whole = sum(solved, ZERO)

@@ -2,10 +2,7 @@
 
 from math import factorial
 
-import sympy
-from sympy.core.evalf import PrecisionExhausted
-
-from byhand.maths.exact import Exact, Q, exact, exp, sqrt, symbolic
+from byhand.maths.exact import Exact, Q, exact, exp, is_symbolic, sqrt, symbolic
 
 _SPARE_BITS = 4_000
 _LARGEST_EXPONENT = 1_000
@@ -24,18 +21,28 @@ _TOO_LARGE = "is too large or too intricate. Give a simpler number."
 _BY_ZERO = "divides by zero. Check the bottom of the fraction."
 
 
+def constant(name: str) -> Exact:
+    import sympy
+
+    return {"e": sympy.E, "pi": sympy.pi}[name]
+
+
+def _rationals(expression: Exact) -> list[Exact]:
+    return [atom for atom in expression.atoms() if atom.is_Rational]
+
+
 def _bits(value: Exact) -> int:
     if isinstance(value, Q):
         return int(value.numerator.bit_length() + value.denominator.bit_length()) - 1
-    return sum(_bits(exact(number)) for number in value.atoms(sympy.Rational))
+    return sum(_bits(exact(number)) for number in _rationals(value))
 
 
 def _has_symbols(*values: Exact) -> bool:
-    return any(isinstance(value, sympy.Expr) and value.free_symbols for value in values)
+    return any(is_symbolic(value) and value.free_symbols for value in values)
 
 
 def _largest(value: Exact) -> int:
-    return max((max(abs(n.p), n.q) for n in symbolic(value).atoms(sympy.Rational)), default=1)
+    return max((max(abs(n.p), n.q) for n in _rationals(symbolic(value))), default=1)
 
 
 def _height(value: Exact) -> int:
@@ -52,7 +59,8 @@ def _roughly(value: Exact) -> Exact:
         return 1
     try:
         return value.evalf(5, maxn=300, strict=True)
-    except PrecisionExhausted:
+    except ArithmeticError:
+        # No precision was enough.
         return 0
 
 
@@ -71,7 +79,7 @@ class Arithmetic:
     def checked(self, value: Exact) -> Exact:
         """`value`, if it is of a size that can be compared and rounded."""
         if not isinstance(value, Q):
-            for term in sympy.Add.make_args(value):
+            for term in value.args if value.is_Add else [value]:
                 if abs(_roughly(term)) > 10**_LARGEST_EXPONENT:
                     raise Refusal(_TOO_LARGE)
         return value
@@ -89,9 +97,11 @@ class Arithmetic:
         return exact(symbolic(a) / symbolic(b))
 
     def power(self, base: Exact, exponent: Exact) -> Exact:
-        if base is sympy.E:
+        if is_symbolic(base) and base == constant("e"):
             return self.exp(exponent)
         if _has_symbols(base, exponent) and _roughly(base):
+            import sympy
+
             # Before it takes a root of a power, sympy expands that power.
             inner = () if symbolic(exponent).is_Integer else symbolic(base).atoms(sympy.Pow)
             if _largest(exponent) > _HIGHEST_POWER or any(
@@ -125,6 +135,8 @@ class Arithmetic:
             raise Refusal(_TOO_LARGE)
         if isinstance(exponent, Q):
             return exp(exponent)
+        import sympy
+
         # sympy would turn a multiple of a logarithm into a power, however large.
         if _has_symbols(exponent):
             self._spend(_bits(exponent) * _largest(exponent) if exponent.has(sympy.log) else 0)
@@ -143,4 +155,6 @@ class Arithmetic:
             raise Refusal("takes the logarithm of a number that is not positive. Check the signs.")
         if isinstance(value, Q) and _bits(value) > self._radicand_bits:
             raise Refusal(_TOO_LARGE)
+        import sympy
+
         return exact(sympy.log(symbolic(value)))

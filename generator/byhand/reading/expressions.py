@@ -4,18 +4,16 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-import sympy
-
 from byhand.errors import InputError, quoted
-from byhand.maths.exact import Exact, Q, total
-from byhand.reading.arithmetic import Arithmetic, Refusal
+from byhand.maths.exact import Exact, Q, is_symbolic, total
+from byhand.reading.arithmetic import Arithmetic, Refusal, constant
 from byhand.reading.text import DEEPEST, masked
 
 DECIMAL = r"(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 _NUMBER = rf"\d+(?: \d+ ?/ ?\d+(?![\d.])| ?\\frac ?\{{\d+\}} ?\{{\d+\}})|{DECIMAL}"
 _OPENERS = ("(", "[", "{")
 _CLOSERS = (")", "]", "}")
-_CONSTANTS = {"e": sympy.E, "pi": sympy.pi}
+_CONSTANTS = ("e", "pi")
 _FUNCTIONS = ("sqrt", "exp", "ln", "log", "log2", "log10")
 _NOT_A_NUMBER = "is not a number. Write it as 3, -0.5 or 2/3."
 _NOT_AN_EXPRESSION = "is not an expression. Write it as 3x^2/(1 - x)."
@@ -43,8 +41,9 @@ class _Parser:
         text = re.sub(r"\\frac ?(\d) ?(\d)", r"\\frac{\1}{\2}", text)
         self.tokens = [match[0].lower() for match in _tokens(*variables).finditer(text)][::-1]
         self.do = Arithmetic(len(text), room)
-        self.names = {**_CONSTANTS, **variables}
-        self.symbols = [name for name, x in variables.items() if isinstance(x, sympy.Symbol)]
+        self.names = (*_CONSTANTS, *variables)
+        self.variables = variables
+        self.symbols = [name for name, x in variables.items() if is_symbolic(x)]
         self.depth = 0
 
     def next(self) -> str:
@@ -125,7 +124,7 @@ class _Parser:
         if name := self.take(*_FUNCTIONS):
             return self.function(name)
         if name := self.take(*self.names):
-            return self.names[name]
+            return self.variables[name] if name in self.variables else constant(name)
         if not re.match(r"\.?\d", self.next()):
             raise Refusal(_NOT_AN_EXPRESSION if self.symbols else _NOT_A_NUMBER)
         return self.number(self.tokens.pop())

@@ -1,14 +1,24 @@
 """Exact numbers as TeX and as plain text."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import count, islice
 from math import gcd, lcm
 from typing import Any
 
-import sympy
-
 from byhand import limits
-from byhand.maths.exact import LISTS, Exact, Q, approximate, exact, leaves, rounded, symbolic, terms
+from byhand.maths.exact import (
+    LISTS,
+    Exact,
+    Q,
+    approximate,
+    exact,
+    is_symbolic,
+    leaves,
+    rounded,
+    symbolic,
+    terms,
+)
 from byhand.writing.names import Name
 
 
@@ -92,18 +102,22 @@ def _symbolic(value: Exact) -> str:
     return text.removeprefix("+")
 
 
+def _is_power_of_e(factor: Exact) -> bool:
+    return bool(factor.func.__name__ == "exp")
+
+
 @lru_cache(maxsize=4096)
 def _rank(factor: Exact) -> tuple[int, Q]:
     if factor == 1:
         return 0, Q(0)
-    if isinstance(factor, sympy.exp):
+    if _is_power_of_e(factor):
         return 1, -approximate(factor.exp)
     return 2, approximate(factor)
 
 
 @lru_cache(maxsize=4096)
 def _factor(factor: Exact) -> str:
-    if isinstance(factor, sympy.exp):
+    if _is_power_of_e(factor):
         return f"e^{{{factor.exp}}}"
     return _formula(factor)
 
@@ -149,13 +163,19 @@ def tex(value: Any, fraction: bool = False) -> str:
 
 
 def is_rational(value: Any) -> bool:
-    return not any(isinstance(number, sympy.Expr) for number in leaves(value))
+    return not any(is_symbolic(number) for number in leaves(value))
+
+
+def _nodes(expression: Exact) -> Iterator[Exact]:
+    yield expression
+    for operand in expression.args:
+        yield from _nodes(operand)
 
 
 def fits(value: Any, characters: int) -> bool:
     """Whether the TeX is at most this long. A huge sum is not written out to find that out."""
-    sums = (number for number in leaves(value) if isinstance(number, sympy.Expr))
-    nodes = (node for number in sums for node in sympy.preorder_traversal(number))
+    sums = (number for number in leaves(value) if is_symbolic(number))
+    nodes = (node for number in sums for node in _nodes(number))
     return not list(islice(nodes, characters, characters + 1)) and len(tex(value)) <= characters
 
 
