@@ -8,7 +8,8 @@ from byhand.errors import InputError
 # What spreadsheets write. Among all encodings, a short list of names is often taken for a rare one.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1250", "cp1251", "gb18030", "cp932", "cp949"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
+    *("cp874", "cp932", "cp949", "cp950", "gb18030"),
 )
 
 
