@@ -30,6 +30,33 @@ def test_one_slip_is_carried_on(a, b, s):
     assert verdicts(SILHOUETTE, a=a, b=b, silhouette=s)[-1] == "follows"
 
 
+@pytest.mark.parametrize(("centre", "verdict"), [(1, "wrong"), (2, "wrong"), (7, "follows")])
+def test_a_small_number_is_a_slip_only_near_the_key(centre, verdict):
+    # The centre is 8.
+    problem = solve("objective", points="3, 6, 11, 12", assignment="1,1,1,1")
+    typed = str(sum((x - centre) ** 2 for x in (3, 6, 11, 12)))
+    assert verdicts(problem, centres=str(centre), objective=typed) == ["wrong", verdict]
+
+
+def test_a_slip_may_be_carried_on_with_more_digits_than_were_written():
+    problem = solve("objective", points="0, 10, 30", assignment="1, 1, 1")
+    # The centre 40/3 is miscounted as 46/3, which gives 478.67; 15.33 would give 478.63.
+    found = [verdicts(problem, centres="15.33", objective=f)[1] for f in ("478.67", "478.9")]
+    assert found == ["follows", "wrong"]
+
+
+def test_a_slip_that_lands_on_the_givens_is_carried_on():
+    problem = solve("lloyd-round", points="20, 22, 27, 40, 44", centres="21, 37")
+    found = verdicts(problem, assignment="1, 1, 2, 2, 2", centres="21, 37")
+    assert found == ["wrong", "follows"]
+
+
+def test_nothing_follows_from_a_slip_in_what_rests_on_a_pattern():
+    problem = solve("kmeanspp-next", points="0, 3, 1, 9, 6", centres="0", target=4)
+    answers = {"weights": "1, 2, 3, 4, 5", "total": 1, "probabilities": "1, 2, 3, 1, 2"}
+    assert verdicts(problem, **answers, probability=1) == ["wrong"] * 4
+
+
 def test_copying_the_starting_centres_takes_the_later_work_away():
     found = verdicts(
         ROUND, assignment="1,1,1,2", objective_before="8", centres="(0,0) (10,10)", objective="8"

@@ -11,12 +11,15 @@ from typing import Any
 from byhand.answers import Answer, Asked
 from byhand.answers.values import encode
 from byhand.maths.exact import Q, approximate, leaves, rounded
-from byhand.record.problem import Problem
+from byhand.record.problem import Part, Problem
 
 # A slip in one term of a sum moves it by less than this share.
 _NEAR = Q(1, 4)
 # A whole number up to this is as easily written without the working as with it.
 _SMALL = 10
+# Such a number is by itself a slip only if it is no further than this from a whole number.
+_MISCOUNT = 2
+_FIRST_GUESSES = (0, 1, 2, 3)
 _ALIKE_SPELLING = 0.8
 
 
@@ -30,13 +33,24 @@ def _is_one_digit_off(a: Q, b: Q) -> bool:
     return len(changed) == 1 or is_swap
 
 
-def _is_slip(said: Q, due: Q, places: int) -> bool:
-    if abs(said - due) <= _NEAR * abs(due) or due in (-said, 10 * said, said / 10):
+def _is_narrow(said: Q, due: Q) -> bool:
+    is_miscount = due.denominator == said.denominator == 1 and abs(said - due) <= _MISCOUNT
+    return is_miscount or said == -due or abs(said - due) <= _NEAR * abs(due)
+
+
+def _is_slip(said: Q, due: Q, part: Part) -> bool:
+    if _is_narrow(said, due) or due in (10 * said, said / 10):
         return True
+    places = part.places or 0
     top, bottom, scale = Q(due.numerator), Q(due.denominator), 10**places
+    # The fraction with this denominator that a decimal may be a rounding of.
+    fraction = rounded(said * bottom, 0) / bottom
     return (
-        abs(said - due) <= 1
-        or _is_one_digit_off(said * bottom, top)
+        (abs(said - due) <= 1 and not part.probability)
+        or (
+            said in (fraction, rounded(fraction, places))
+            and _is_one_digit_off(fraction * bottom, top)
+        )
         or (bool(said) and _is_one_digit_off(top / said, bottom))
         or _is_one_digit_off(rounded(said, places) * scale, rounded(due, places) * scale)
     )
@@ -61,7 +75,7 @@ def _has_few_slips(asked: Asked, answer: Answer, due: Any) -> bool:
     if len(said) != len(wanted):
         return False
     if len(said) == 1:
-        return not type.is_numeric or _is_slip(said[0], wanted[0], asked.part.places or 0)
+        return not type.is_numeric or _is_slip(said[0], wanted[0], asked.part)
     pairs = list(zip(said, wanted, strict=True))
     if not type.has_entries:
         # Any multiple of a line or a direction is the same answer.
@@ -78,6 +92,14 @@ def _has_few_slips(asked: Asked, answer: Answer, due: Any) -> bool:
         or all(abs(a - b) <= _NEAR * abs(b) for a, b in pairs)
         or all(a == -b for a, b in pairs)
     )
+
+
+def _is_one_narrow_slip(asked: Asked, value: Any, due: Any) -> bool:
+    said, wanted = _numbers(value), _numbers(due)
+    wrong = [(a, b) for a, b in zip(said, wanted, strict=False) if not _is_close(a, b)]
+    # Picks, lines and directions are not judged by the size of an entry.
+    is_sized = asked.type.is_numeric and (asked.type.is_scalar or asked.type.has_entries)
+    return not is_sized or (len(wrong) <= 1 and all(_is_narrow(a, b) for a, b in wrong))
 
 
 def is_filler(asked: Asked, value: Any) -> bool:
@@ -99,53 +121,75 @@ class Attempts:
         self._earlier: list[tuple[Any, Any]] = []
         # Answers that took work, and slips that could have been written without any.
         self._worked = self._thin = 0
-        # The parts from which nothing is carried on.
-        self.unfounded: set[str] = set()
+        self._refused: set[str] = set()
+        # Slips that look like guesses, until some other answer shows work.
+        self._doubted: set[str] = set()
+
+    @property
+    def unfounded(self) -> set[str]:
+        """The parts from which nothing is carried on."""
+        return self._refused if self._worked else self._refused | self._doubted
 
     @cached_property
     def _givens(self) -> list[list[str]]:
         return [list(map(str, leaves(value))) for value in self._problem.given.values()]
 
-    def _is_a_copy(self, asked: Asked, value: Any) -> bool:
-        """Of an earlier answer or of a list of givens, where the right answer is no such copy."""
-        if not asked.type.is_exact or value == asked.key:
-            return False
+    def _repeats(self, asked: Asked, value: Any) -> bool:
+        """An earlier answer, where the right answer is no such copy."""
+        pairs = self._earlier if asked.type.is_exact and value != asked.key else ()
+        return any(value == said and asked.key != key for said, key in pairs)
+
+    def _is_given(self, asked: Asked, value: Any) -> bool:
+        """Whether it can be copied from the question."""
         texts = leaves(encode(value))
-        return any(value == said and asked.key != key for said, key in self._earlier) or (
-            len(texts) > 1 and any(texts == given[: len(texts)] for given in self._givens)
-        )
+        if not asked.type.is_numeric:
+            return False
+        if len(texts) == 1:
+            return any(str(texts[0]) in given for given in self._givens)
+        return any(texts == given[: len(texts)] for given in self._givens)
 
     def _takes_work(self, asked: Asked, value: Any) -> bool:
         numbers = _numbers(value)
-        if not all(number.denominator == 1 and abs(number) <= _SMALL for number in numbers):
-            return len(numbers) > 1 or not any(str(numbers[0]) in given for given in self._givens)
-        return len(set(numbers)) != 1 and not is_filler(asked, value)
+        if self._is_given(asked, value):
+            return False
+        if all(n == Q(1, 2) or (n.denominator == 1 and abs(n) <= _SMALL) for n in numbers):
+            return len(set(numbers)) != 1 and not is_filler(asked, value)
+        return True
 
     def carry_to(self, asked: Asked, value: Any) -> bool:
         """Whether `value`, which follows from credible slips, has earned the part's marks."""
+        if self._repeats(asked, value):
+            return False
         if not self._takes_work(asked, value):
-            return self._worked > 0
-        return self._thin <= self._worked + 1 and not self._is_a_copy(asked, value)
+            is_new = all(value not in leaves(said) for said, _ in self._earlier)
+            is_unlikely = asked.type.is_scalar and is_new and value not in _FIRST_GUESSES
+            return (self._worked > 0 or is_unlikely) and self._thin <= 1
+        return self._thin <= self._worked + 1
+
+    def refuse(self, asked: Asked) -> None:
+        self._refused.add(asked.part.name)
 
     def add_earned(self, asked: Asked, value: Any) -> None:
         self._worked += self._takes_work(asked, value)
         self._earlier.append((value, asked.key))
 
     def add_wrong(self, asked: Asked, answer: Answer, value: Any, due: Any, known: bool) -> None:
-        """`due` follows from the earlier answers; `known` says that a mistake gives `value`."""
+        """`due` follows from credible answers; `known` says that a mistake gives `value`."""
         targets = [target for target in (due, *asked.rights) if target is not None]
-        takes_work = self._takes_work(asked, value)
-        # Where other answers show work, a small number or a pattern may be an honest result.
-        is_copy = self._is_a_copy(asked, value) and (takes_work or len(leaves(value)) > 1)
-        is_idle = not self._worked and (is_filler(asked, value) or self._is_a_copy(asked, value))
-        if (
-            is_copy
-            or is_idle
-            or not (known or any(_has_few_slips(asked, answer, target) for target in targets))
-        ):
-            self.unfounded.add(asked.part.name)
-        elif takes_work:
+        near = [target for target in targets if _has_few_slips(asked, answer, target)]
+        is_narrow = known or any(_is_one_narrow_slip(asked, value, target) for target in near)
+        is_copy = self._repeats(asked, value) or (
+            len(leaves(value)) > 1 and self._is_given(asked, value)
+        )
+        # Where other answers show work, a pattern may be an honest result.
+        is_declared = known and any(_numbers(value))
+        is_idle = not (self._worked or is_declared) and is_filler(asked, value)
+        if is_idle or not (is_narrow or (near and not is_copy)):
+            self.refuse(asked)
+        elif self._takes_work(asked, value) and not is_copy:
             self._worked += 1
         else:
             self._thin += 1
+            if not is_narrow:
+                self._doubted.add(asked.part.name)
         self._earlier.append((value, asked.key))

@@ -13,6 +13,7 @@ from byhand.escaping import markdown_text
 from byhand.marking.attempts import Attempts
 from byhand.marking.following import Follower
 from byhand.marking.naming import named
+from byhand.marking.rounding import edges, is_within_reach
 from byhand.marking.verdicts import Verdict
 from byhand.maths.exact import Q
 from byhand.reading.text import tidied
@@ -50,6 +51,8 @@ class _Marker:
         self.written: dict[str, Any] = {}
         self.meant: dict[str, Any] = {}
         self.has_strayed = False
+        # The places of wrong decimals, behind which a calculator may have held more digits.
+        self.blurred: dict[str, int] = {}
         # The mistakes that give each answer; None for a right one.
         self.fitting: dict[str, list[str] | None] = {}
 
@@ -96,9 +99,12 @@ class _Marker:
         if written is None:
             return verdict
         if verdict is _UNFOUNDED:
-            self.attempts.unfounded.add(name)
+            self.attempts.refuse(asked)
         elif verdict.verdict == "wrong":
-            self.attempts.add_wrong(asked, answer, meant, own, bool(self.fitting[name]))
+            due = own if self._rests_on_attempts(asked, own) else None
+            self.attempts.add_wrong(asked, answer, meant, due, bool(self.fitting[name]))
+            if any(answer.decimals) and not self.fitting[name]:
+                self.blurred[name] = asked.part.places or 0
         else:
             self.attempts.add_earned(asked, meant)
         self.written[name], self.meant[name] = written, meant
@@ -107,13 +113,17 @@ class _Marker:
 
     def _is_founded(self, asked: Asked, own: Any, meant: Any) -> bool:
         """Whether an answer that follows rests on credible attempts alone."""
-        if own == asked.key:
+        return bool(own == asked.key) or (
+            meant is not None
+            and self._rests_on_attempts(asked, own)
+            and self.attempts.carry_to(asked, meant)
+        )
+
+    def _rests_on_attempts(self, asked: Asked, own: Any) -> bool:
+        if own == asked.key or not (unfounded := self.attempts.unfounded):
             return True
-        if unfounded := self.attempts.unfounded:
-            founded = {name: value for name, value in self.meant.items() if name not in unfounded}
-            if self.follower.value(asked.part.name, founded) != own:
-                return False
-        return meant is not None and self.attempts.carry_to(asked, meant)
+        founded = {name: value for name, value in self.meant.items() if name not in unfounded}
+        return bool(self.follower.value(asked.part.name, founded) == own)
 
     def _judge(self, asked: Asked, answer: Answer, own: Any) -> tuple[Verdict, Any]:
         """The verdict, and the value that the answer stands for if that is a known one."""
@@ -137,6 +147,8 @@ class _Marker:
         if not slips:
             on_top = list(self._slips_on_own_values(name))
             slips = _fitting(asked, answer, on_top)
+        if not slips and self._kept_more_digits(asked, answer, own):
+            return _FOLLOWS, type.workable(answer, asked.key)
         note = asked.remark(answer)
         if not (slips or note):
             # Whoever adds up square roots has rounded each of them.
@@ -150,6 +162,17 @@ class _Marker:
             yield from self.follower.slips(name, self.meant)
         if self.written != self.meant:
             yield from self.follower.slips(name, self.written)
+
+    def _kept_more_digits(self, asked: Asked, answer: Answer, own: Any) -> bool:
+        """Whether it follows from values of which earlier wrong decimals are the roundings."""
+        if not self.blurred or own in (None, asked.key) or not asked.type.is_exact:
+            return False
+        moved = (
+            self.follower.value(asked.part.name, {**self.meant, name: edge})
+            for name, places in self.blurred.items()
+            for edge in edges(self.meant[name], places)
+        )
+        return is_within_reach(answer, own, moved, asked.part.places or 0)
 
     def _was_rounded(self, asked: Asked, answer: Answer, own: Any, literal: Any) -> bool:
         starts, type = [(self.written, literal)], asked.type
