@@ -135,3 +135,14 @@ def test_a_workbook_gives_ids_as_it_shows_them(tmp_path):
 def test_an_encoding_that_had_to_be_judged_is_reported(tmp_path):
     (tmp_path / "class.csv").write_bytes("id,name\n1,Al\n2,Zoë Müller\n".encode("cp1252"))
     assert "if 'Zoë Müller' is misspelt" in class_list(tmp_path / "class.csv").note
+
+
+def test_a_form_in_another_language_gives_the_students_own_numbers(tmp_path):
+    header = "Id,Startzeit,Fertigstellungszeit,Name,Student number\n"
+    assert read(tmp_path, header + "1,2.1.27 9:00,2.1.27 9:01,Zoë,5001\n") == [("5001", "Zoë")]
+
+
+def test_a_footer_in_another_language_gets_no_paper(tmp_path):
+    assert read(tmp_path, "name\nZoë\nGedruckt am 02.01.2027\n") == [("Zoë", "Zoë")]
+    with pytest.raises(InputError, match="'Ende' as its id"):
+        read(tmp_path, "id,name\n1,Zoë\nEnde\n")

@@ -29,6 +29,8 @@ POINTS = ((7, 4), (Fraction(5, 2), -1), (3, 9))
         "| Point | Coordinates |\n|---|---|\n| P1 | (7, 4) |\n| P2 | (2.5, -1) |\n| P3 | (3, 9) |",
         "Point\tP1\tP2\tP3\nx\t7\t2.5\t3\ny\t4\t-1\t9",
         "id,name,x,y\n1,P1,7,4\n2,P2,2.5,-1\n3,P3,3,9",
+        "- P1 (7, 4)\n- P2 (2.5, -1)\n- P3 (3, 9)",
+        r"$P^{(1)}=(7,4)$, $P^{(2)}=(2.5,-1)$, $P^{(3)}=(3,9)$",
         "P1 7, 4\nP2 2.5, -1\nP3 3, 9",
         "P1 = (7, 4)\nP2 = (2.5, -1)\nP3 = (3, 9)",
     ],
@@ -163,3 +165,21 @@ def test_a_kernel_as_a_formula(formula, named):
 def test_another_formula_is_refused(text):
     with pytest.raises(InputError):
         read_kernel(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("n,a,b\nA,1,2\nB,3,9\nC,8,4\nSumme,12,15", "Row 5 .* totals"),
+        ("n,a,b\nA,1,2\nB,3,9\nC,7,4\nMoyenne,3.67,5", "Row 5 .* totals"),
+        ("a,b\n1,2\n3,9\n7,4\n\n3.67,5", "Row 6 .* totals"),
+        ("0,1\n5.5,2.0\n3.1,9.2\n7.2,4.4", "header or a point"),
+    ],
+)
+def test_a_summary_or_a_header_is_known_by_its_values(text, doubt):
+    with pytest.raises(InputError, match=doubt):
+        read_points(text)
+
+
+def test_a_last_point_may_be_the_mean_of_the_others():
+    assert read_points("n,a,b\nA,1,2\nB,3,9\nC,8,4\nD,4,5")[-1] == (4, 5)

@@ -1,13 +1,16 @@
 from contextlib import suppress
 from fractions import Fraction
+from typing import Annotated
 
 import numpy
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from byhand import kit
 from byhand.errors import InputError
 from byhand.reading.points import read_data, read_numbers, read_point, read_points
+from helpers import solve
 
 
 def read_labelled_points(raw):
@@ -137,3 +140,15 @@ def test_anything_gives_even_points_or_a_message(raw):
         points, names = read_labelled_points(raw)
         assert len({len(point) for point in points}) == 1
         assert len(names) in (0, len(points))
+
+
+def test_centres_may_be_names_and_coordinates_together():
+    problem = solve("lloyd-round", points="A(0,0) B(2,0) C(9,9)", centres="B, (5, 8)")
+    assert problem.given["centres"] == [["2", "0"], ["5", "8"]]
+
+
+def test_points_with_a_reader_of_ones_own_are_the_listed_points():
+    class Given(kit.Givens):
+        points: Annotated[tuple, kit.Input(lambda raw: tuple((x,) for x in raw), "numbers")]
+
+    assert Given.read({"points": [4, 7]}).listed_points() == ((4,), (7,))

@@ -72,7 +72,7 @@ def test_a_header_and_its_rows_are_found(saved, text, number):
         ("cp1252", "Seán O’Brien"),
         ("cp1252", "Müller François O’Brien Ñuñez"),
         ("cp1253", "Γιώργος Παπαδόπουλος Ελένη Νικολάου"),
-        ("cp1254", "Ayşe Yılmaz Çağlar Öztürk Doğan"),
+        ("cp1254", "Barış Aydın Işıl Yıldırım Şahin Kılıç Tuğba"),
         ("cp1255", "דוד כהן שרה לוי אברהם"),
         ("cp1256", "محمد أحمد فاطمة الزهراء"),
         ("cp874", "สมชาย ใจดี สุดา รักเรียน"),
@@ -216,3 +216,11 @@ def test_the_user_may_name_the_columns(saved, columns):
     assert read_data(path, columns)["points"] == [["1", "2"], ["2", "1"], ["3", "4"]]
     with pytest.raises(InputError, match=r"no column headed 'Sale'.*Day, Cost, Sales"):
         read_data(path, "Sale")
+
+
+def test_leading_zeros_are_not_lost_from_an_old_workbook(tmp_path):
+    # The file's signature, the record of the number format 000, and the start of the next record.
+    path = tmp_path / "class.xls"
+    path.write_bytes(b"\xd0\xcf\x11\xe0" + b"\x1e\x04\x08\0\xa4\0\x03\0\x00000" + b"\xe0\0")
+    with pytest.raises(InputError, match="shows 7 as 007"):
+        read_table(path)

@@ -127,11 +127,9 @@ class Givens(Struct):
         return tuple(tuple(sorted(v)) if v and inputs[n].unordered else v for n, v in data.items())
 
     def _listing(self) -> str:
-        """The first input that lists points of its own."""
-        for name, declared in self.inputs().items():
-            if declared.spatial and not declared.by_name and _is_nested(getattr(self, name)):
-                return name
-        return ""
+        """The input `points`, whatever reads it, or else the first that lists points of its own."""
+        own = (n for n, spec in self.inputs().items() if spec.spatial and not spec.by_name)
+        return next((n for n in ("points", *own) if _is_nested(getattr(self, n, ()))), "")
 
     def _check_dimensions(self) -> None:
         sizes = {

@@ -18,7 +18,14 @@ _IDS = (
     *("id", "student id", "id number", "student number", "student no", "student id number"),
     *("roll number", "roll no", "roll", "registration number", "reg no", "matric number"),
     *("matriculation number", "enrolment number", "enrollment number", "enrollment no"),
-    *("candidate number", "sid", "user id", "orgdefinedid"),
+    *(
+        "your student number",
+        "your student id",
+        "candidate number",
+        "sid",
+        "user id",
+        "orgdefinedid",
+    ),
     *("sis user id", "sis id", "identifier", "username", "sis login id", "login id", "login"),
     *("netid", "email address", "email"),
 )
@@ -83,9 +90,10 @@ def _id_columns(found: Headed) -> list[int]:
     """Each row takes the first that it fills, so that a longer list changes nobody's id."""
     columns = _filled(found, _IDS)
     if columns[1:] and columns[0] == found.columns.get("id"):
-        # A form numbers its responses under ID.
+        # A form numbers its responses under ID, beside two times whose headings it translates.
         keys = set(map(heading_key, found.header.cells))
-        if keys >= {"starttime", "completiontime"}:
+        times = (re.search(r"\d:\d\d", found.rows[0].cell(columns[0] + step)) for step in (1, 2))
+        if keys >= {"starttime", "completiontime"} or all(times):
             return [c for c in columns[1:] if found.rows[0].cell(c) != "anonymous"] or columns
     return columns
 
@@ -138,7 +146,7 @@ def _is_footer(row: Row, header: Row) -> bool:
     if rest:
         # Page and Date are surnames too, and may stand before an id.
         return len(rest) == 1 and bool(re.fullmatch(r"(?:grand )?total\b.*|.*:", first, re.I))
-    if re.search(r"\w: |\d[:/]\d\d?[:/]\d|\w \d+ \w+ \d{4}", first) and " " in first:
+    if re.search(r"\w: |\d[:/.-]\d\d?[:/.-]\d|\w \d+ \w+ \d{4}", first) and " " in first:
         return True
     return bool(_FOOTER.match(first) and (header.cells[1:] or re.search(r"[\d:]", first)))
 
@@ -185,7 +193,7 @@ def class_list(path: Path, columns: str = "") -> Roster:
     names = [headed(piece) for piece in pieces] if name_column else _name_columns(found)
     if found.rows and not (ids and (names or name_column)):
         _check_unused(path, found, ids, names)
-    students, rows, id_sources = [], dict[str, Row](), Counter[int]()
+    students, rows, id_sources = list[Student](), dict[str, Row](), Counter[int]()
     for row in found.rows:
         _check_width(table, header, row)
         name = " ".join(" ".join(map(row.cell, names)).split())
@@ -194,7 +202,8 @@ def class_list(path: Path, columns: str = "") -> Roster:
         if not (id or name) or _NOT_STUDENTS.fullmatch(name):
             continue
         _check_id(path, row, id, name)
-        if names and not name and " " in id:
+        is_word = id.isalpha() and bool(students) and not students[-1].id.isalpha()
+        if names and not name and (" " in id or (is_word and not row.cells[1:])):
             raise InputError(
                 f"Row {row.number} of {path} has {quoted(id)} as its id, and no name. "
                 "Give the student both, or delete the row."

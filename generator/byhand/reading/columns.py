@@ -17,7 +17,7 @@ _ID = re.compile(rf"(?:{_THINGS})?(?:id|name)|(?:{_THINGS})(?:no|nr|num|number|i
 _MAYBE_ID = re.compile(rf"(?:{_THINGS}|no|nr|num|number|index|idx|i|sn)s?|")
 _CLASS = re.compile(
     r"(?:true|initial|predicted|assigned|kmeans)?"
-    r"(?:cluster|class|label|species|target|group|category|assignment)(?:e?s)?"
+    r"(?:cluster|class|label|species|target|group|category|segment|assignment)(?:e?s)?"
     r"(?:id|no|number|index|labels?|assignment)?"
 )
 _AXIS = re.compile(r"[xyz](?:coord(?:inate)?|axis|value)?|(?:[xyzf]|feature|attribute|var|dim)\d+")

@@ -57,12 +57,23 @@ def _pattern(name: str) -> str:
     return re.sub(r"\d+", "0", name) if name[1:] else "letter" * bool(name)
 
 
+def _header_or_point(table: Table, row: Row) -> InputError:
+    return InputError(
+        f"Row {row.number} of {table.path} could be a header or a point. "
+        "Head the columns with words, such as x and y."
+    )
+
+
 def _heads_by_numbers(table: Table, first: Row, below: Sequence[Row]) -> bool:
     """Whether a first row that holds numbers is a header, as in "Country,2019,2020"."""
     places = [column for column, cell in enumerate(first.cells) if is_numeric(cell)]
     numbers, corner = [first.cells[column] for column in places], first.cells[0]
     if not below:
         return False
+    is_default = first.cells == tuple(map(str, range(len(first.cells)))) and places[1:]
+    if is_default and below[2:] and all("." in cell for row in below for cell in row.cells):
+        # pandas heads its columns 0, 1, 2.
+        raise _header_or_point(table, first)
     words = [c for c, cell in enumerate(first.cells) if cell and c not in places]
     if any(is_axis(first.cells[c]) or names_rows(first.cells[c]) for c in words) and all(
         is_numeric(row.cell(c)) for row in below for c in words
@@ -83,10 +94,7 @@ def _heads_by_numbers(table: Table, first: Row, below: Sequence[Row]) -> bool:
     if not corner or (corner[1:] and names_rows(corner)):
         return True
     if numbers[1:] and (len(patterns) == 1 < len(labels) or _is_year(numbers[0])):
-        raise InputError(
-            f"Row {first.number} of {table.path} could be a header or a point. "
-            "Head the columns with words, such as x and y."
-        )
+        raise _header_or_point(table, first)
     return False
 
 
@@ -161,6 +169,8 @@ def _check_foot(
     table: Table, body: Sequence[Row], points: Sequence[Point], others: list[int]
 ) -> None:
     *above, last = points
+    if not above:
+        return
     sums = tuple(sum(column, Q(0)) for column in zip(*above, strict=True))
     is_total = last == sums and any(sums) and len(above) >= (3 if last[1:] else 5)
     is_bare = len(above) > 1 and any(
@@ -168,10 +178,19 @@ def _check_foot(
         for column in others
     )
     is_named = any(body[-1].cell(column) for column in others)
-    if (is_total or is_bare) and not is_named:
+    # Summaries are headed in any language, but not as the rows above are.
+    is_apart = body[-1].number - body[-2].number > 1 == body[1].number - body[0].number or any(
+        _pattern(body[-1].cell(column)) not in {_pattern(row.cell(column)) for row in body[:-1]}
+        for column in others
+    )
+    is_mean = len(above) >= (3 if last[1:] else 5) and all(
+        abs(total / len(above) - number) <= Q(1, 200)
+        for total, number in zip(sums, last, strict=True)
+    )
+    if ((is_total or is_bare) and not is_named) or (is_apart and (is_total or is_mean)):
         raise InputError(
             f"Row {body[-1].number} of {table.path} could be a point or a row of totals. "
-            "Delete it, or give every row a name."
+            "Delete it, or give every row a name like the others, such as P1, P2."
         )
 
 

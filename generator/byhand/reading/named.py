@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from byhand.errors import InputError, quoted
 from byhand.maths.exact import Point
 from byhand.reading.points import read_numbers, read_points
-from byhand.reading.text import GROUP, inside, masked, tidied
+from byhand.reading.text import GROUP, inside, masked, split, tidied
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*")
 _TITLE = re.compile(r"(?:\b(?:cluster ?|mu|[A-Za-z]) ?\d+|\b[A-Za-z]+) ?[=:] ?", re.IGNORECASE)
@@ -49,6 +49,10 @@ def _names(raw: Any, given: Named) -> list[str]:
 def points_by_name(raw: Any, given: Named) -> Any:
     if names := _names(raw, given):
         return [given.points[given.place(name)] for name in names]
+    pieces = split(tidied(raw), "[,;]") if isinstance(raw, str) and given.points else []
+    if any(map(_NAME.fullmatch, pieces)) and all(_NAME.fullmatch(p) or inside(p) for p in pieces):
+        # Some by name and some by their coordinates.
+        return [p if inside(p) else given.points[given.place(p)] for p in pieces]
     if isinstance(raw, str) and "\n" in raw.strip() and given.points:
         # The points settle whether a line such as 1,5 is one number or two.
         lines = raw.split()

@@ -19,6 +19,8 @@ _TEX_BODY = re.compile(
 )
 _TEX_VECTOR = re.compile(r"\\begin\{[pb]matrix\}([^&]{1,2000}?)\\end\{[pb]matrix\}")
 _LIST_NUMBER = re.compile(r" *(?:[A-Za-z]+ )?(\d+)(?:[.):]| =)[ \t]+(?=.*[^.]$)")
+_BULLET = re.compile(r"(?m)^ *[-*•] +(?=\$?[A-Za-z])")
+_RAISED_INDEX = re.compile(r"(?<=[A-Za-z}])\^\{?\((\d+)\)\}?")
 _TEX_RULES = re.compile(r"\\(?:hline|toprule|midrule|bottomrule|(?:cline|cmidrule)\{[^{}]*\})|\$")
 _TEX_STYLE = re.compile(r"\\(?:text|textbf|textit|mathrm|mathbf|boldsymbol|bm) ?\{([^{}]*)\}")
 _RULE = re.compile(r"(?m)^[ \t]*(?:(?:```|~~~)[\w-]*|[|: \t]*--[-|: \t]*)\r?$")
@@ -62,7 +64,8 @@ def with_plain_vectors(text: str) -> str:
 
 
 def unnumbered(text: str) -> str:
-    """Without the "1." or "Point 1:" that starts each line of a list."""
+    """Without the bullet, "1." or "Point 1:" that starts each line, and with x1 for x^(1)."""
+    text = _RAISED_INDEX.sub(r"\1", _BULLET.sub("", text))
     lines = [line for line in text.splitlines() if line.strip()]
     found = [_LIST_NUMBER.match(line) for line in lines]
     numbers = [match[1] if match else "" for match in found]

@@ -18,6 +18,8 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})(\d{1,8})"[^<>]
 _ERROR_CELL = re.compile(rb'(<(?:\w+:)?c [^<>]*?\b)t="e"')
 _NUMBER_CELL = re.compile(rb'(<c r="\w+"(?: s="(\d+)")?)(?: t="n")?><v>(\d+)</v>')
 _PADDED_ODS = re.compile(rb'office:value-type="float" office:value="\d+"(?=[^<>]*><text:p>0\d+<)')
+# In xls, the FORMAT record of a number format such as 000, in one or two bytes a character.
+_PADDED_XLS = re.compile(rb"(?s)\x1e\x04.\0...\0(?:\0(?:0{2,})|\x01(?:0\0){2,})[\x1e\xe0][\0\x04]")
 # A spreadsheet keeps this many digits of a number.
 _DIGITS = 15
 
@@ -94,6 +96,11 @@ def first_sheet(path: Path, data: bytes) -> Iterator[list[str]]:
     """The rows, from row 1, of the first sheet that is neither hidden nor empty."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+    if data.startswith(_OLD_EXCEL) and _PADDED_XLS.search(data):
+        raise InputError(
+            f"{path} has a format that shows 7 as 007, and such zeros cannot be read from xls. "
+            "Save it as xlsx."
+        )
     try:
         data = _repacked(path, data) if data.startswith(_ZIP) else data
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
