@@ -29,3 +29,8 @@ def test_more_points_take_longer_and_statements_take_no_arithmetic():
     assert few.operations < many.operations
     assert few.minutes < many.minutes
     assert effort(drawn("true-false")).operations == 0
+
+
+@pytest.mark.parametrize("kind", ["rank", "valid-kernel"])
+def test_work_that_shows_few_operations_still_takes_time(kind):
+    assert 2 < effort(drawn(kind)).minutes < 6

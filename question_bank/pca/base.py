@@ -72,6 +72,8 @@ class DataShape(kit.BaseShape, frozen=True):
 
 
 class Kind(kit.Kind[G]):
+    # Some shapes have few numbers that are fit to do by hand, and a large class may outnumber them.
+    may_repeat = True
     helpers = {
         **HELPERS,
         "applied": matrices.applied,
@@ -79,6 +81,7 @@ class Kind(kit.Kind[G]):
         "dot": points.dot,
         "eliminate": matrices.eliminate,
         "figures": figures,
+        "primitive": matrices.primitive,
         "scaled": matrices.scaled,
         "shifted": matrices.shifted,
         "transposed": matrices.transposed,

@@ -74,7 +74,7 @@ def _plane_basis(rng: kit.Rng, slants: Sequence[Wholes]) -> tuple[Wholes, Wholes
 def plane_matrix(rng: kit.Rng, least: int = 1) -> list[list[int]]:
     """The eigenvalue of a chosen direction, and a smaller one across it."""
     first, _ = _plane_basis(rng, ((1, 1), (1, 2), (1, 2), (1, 3), (1, 3), (2, 3), (1, 4)))
-    stretch, floor = rng.integer(1, max(1, 20 // inner(first, first))), rng.integer(least, 14)
+    stretch, floor = rng.integer(1, max(1, 30 // inner(first, first))), rng.integer(least, 20)
     return [
         [stretch * a * b + floor * (i == j) for j, b in enumerate(first)]
         for i, a in enumerate(first)

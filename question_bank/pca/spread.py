@@ -4,6 +4,7 @@ from typing import Annotated, Any, TypeVar
 
 from byhand import kit, limits
 from byhand.kit import Point, mistake, part, step
+from byhand.kit.matrices import neat
 from byhand.maths import matrices, points
 from byhand.maths.definiteness import examine
 from byhand.maths.matrices import Matrix
@@ -88,7 +89,7 @@ class Spread(Kind[G]):
     def scatter(self) -> Matrix:
         return matrices.gram(matrices.transposed(self.centred))
 
-    @part("matrix", marks=2, symbol=r"\mathbf C")
+    @part("matrix", marks=2, symbol=r"\mathbf C", rough=lambda s: not neat(s.covariance))
     def covariance(self) -> Matrix | None:
         return matrices.divided(self.scatter, self.divisor) if self.data else None
 

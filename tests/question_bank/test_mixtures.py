@@ -177,6 +177,33 @@ def test_a_near_miss_that_no_rounding_explains_is_wrong():
     assert verdicts(problem, new_means="4.83, 5.21") == {"new_means": "wrong"}
 
 
+def test_the_last_part_alone_needs_the_places_that_the_question_asks_for():
+    accepted = misses = 0
+    for number, problem in enumerate(draws("em-round", 4)):
+        assert "Carry at least four decimal places" in problem.question
+        if "new_variances" not in (part.name for part in problem.parts):
+            continue
+        honest = by_hand(problem.given, 4, 4, 3 + number % 2, number % 3 == 0, False)
+        assert "wrong" not in verdicts(problem, new_variances=honest["new_variances"]).values()
+        first, second = floats(problem.answers["new_variances"])
+        for miss in (-0.05, -0.03, 0.03, 0.05):
+            found = verdicts(problem, new_variances=f"{first + miss:.2f}, {second:.2f}")
+            accepted, misses = accepted + ("wrong" not in found.values()), misses + 1
+    assert misses == 32
+    assert accepted <= 2
+
+
+def test_a_vanishing_density_is_not_said_to_equal_zero():
+    solution = solve("mixture-density", point=100, means="0, 1", variances=1).solution
+    assert r"0.5f_2\approx 0$" in solution
+    assert r"\pi}}=0" not in solution
+
+
+def test_points_on_a_small_scale_are_not_worked_as_zeros():
+    problem = solve("em-round", points="0.001, 0.002, 0.004", means="0.001, 0.003", variances=1e-6)
+    assert r"\approx 0.0014$" in problem.solution
+
+
 def test_the_old_means_in_the_new_variances_are_named():
     problem = solve("em-round", points="4, 5, 6", means="2, 5", variances=4, weights="0.7, 0.3")
     assert mark(problem, {"new_variances": "8.06, 0.66"})["new_variances"].mistake == "old-means"

@@ -460,3 +460,21 @@ def test_a_function_of_ones_own_is_judged(text, is_kernel):
 def test_what_makes_no_problem_is_refused_with_its_cause(kind, given, words):
     with pytest.raises(InputError, match=words):
         solve(kind, **given)
+
+
+@pytest.mark.parametrize(
+    "typed", ["(-1/√5, 2/√5)", "[-1/sqrt(5), 2/sqrt(5)]", "1/√5 (-1, 2)", "(-1, 2)/sqrt(5)"]
+)
+def test_a_direction_may_be_typed_as_a_unit_vector(typed):
+    for kind, name, rest in (
+        ("projection", "directions", {"point": "(3, 4)"}),
+        ("variance-along", "direction", {"covariance": "2 1; 1 3"}),
+        ("pca-by-gram", "eigenvector", {"eigenvalue": 5}),
+    ):
+        plain = solve(kind, **rest, **{name: "(-1, 2)"})
+        assert solve(kind, **rest, **{name: typed}).answers == plain.answers
+
+
+def test_a_direction_with_unlike_roots_is_refused():
+    with pytest.raises(InputError, match="as decimals"):
+        solve("projection", point="(3, 4)", directions="(√3/2, 1/2)")

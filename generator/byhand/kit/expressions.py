@@ -1,16 +1,35 @@
 """For a kind whose inputs are formulas: reading them, and the pieces to write them with."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from byhand.errors import InputError, quoted
-from byhand.maths.exact import Exact, symbolic
+from byhand.maths.exact import Exact, Q, exact, symbolic
 from byhand.reading.expressions import evaluate
 from byhand.reading.text import split, tidied
 from byhand.writing.numbers import bracketed, tex
 from byhand.writing.phrases import plus, power
 
-__all__ = ["bracketed", "plus", "power", "read_expression", "read_formulas", "tex", "tidied"]
+__all__ = [
+    "bracketed",
+    "plus",
+    "power",
+    "read_expression",
+    "read_formulas",
+    "tex",
+    "tidied",
+    "without_roots",
+]
+
+_BRACKETED = r"\([^(),]*\)"
+_VECTOR = re.compile(
+    rf"(?<=[(\[])(?:[^()\[\],]|{_BRACKETED})+,(?:[^()\[\]]|{_BRACKETED})+(?=[)\]])"
+)
+_OVER_ROOT = r"/ ?sqrt ?(?:\d+|\(\d+\))"
+_SCALE = re.compile(
+    rf"(?:\(1 ?{_OVER_ROOT}\)|\b1 ?{_OVER_ROOT}) ?\*? ?(?=[(\[])|(?<=[)\]]) ?{_OVER_ROOT}"
+)
 
 
 def read_expression(text: str, symbols: Mapping[str, Exact]) -> Exact:
@@ -24,3 +43,20 @@ def read_formulas(raw: Any) -> list[str]:
     if not (isinstance(texts, list | tuple) and all(isinstance(text, str) for text in texts)):
         raise InputError(f"{quoted(raw)} is not a list of formulas. Put a ; between them.")
     return [text.strip() for text in texts if text.strip()]
+
+
+def _whole_multiple(vector: re.Match[str]) -> str:
+    entries = [symbolic(evaluate(entry)) for entry in split(vector[0], ",")]
+    size = next((abs(entry) for entry in entries if entry), 1)
+    ratios = tuple(exact(entry / size) for entry in entries)
+    if not all(isinstance(ratio, Q) for ratio in ratios):
+        typed = quoted(vector[0].strip())
+        raise InputError(f"{typed} is no multiple of whole numbers. Give its entries as decimals.")
+    return ",".join(map(str, ratios))
+
+
+def without_roots(raw: Any) -> Any:
+    """Directions typed as unit vectors, such as `(1/sqrt 5, 2/sqrt 5)`, at a rational length."""
+    if not (isinstance(raw, str) and "sqrt" in (text := tidied(raw))):
+        return raw
+    return _SCALE.sub("", _VECTOR.sub(_whole_multiple, text))

@@ -94,7 +94,7 @@ class Observed(kit.Givens):
             if not is_possible(value):
                 typed = near(value) if "frac" not in near(value) else value
                 raise kit.InputError(
-                    f"Observation {number} is {typed}, which the {self.family} family cannot give, "
+                    f"Observation {number} is {typed}, which this family cannot give, "
                     f"so the likelihood is 0 whatever the parameter. Each must be {wanted}.",
                     "sample",
                 )

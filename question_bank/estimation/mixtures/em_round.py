@@ -23,6 +23,8 @@ from .parameters import Means, Variances, Weights, drawn_weights, mixture_of
 MOST_LISTED = 20
 # A component with less responsibility than this in all has no mean that can be trusted.
 LEAST_COUNT = Q(1, 10**6)
+# The places that the question asks people to carry, and the fewest that can earn marks.
+CARRIED, _FEWEST_CARRIED = 4, 3
 # The log-odds of responsibilities of about 0.7 and 0.98.
 _CLEAR, _OVERWHELMING = 0.85, 3.9
 
@@ -67,6 +69,7 @@ def _leanings(mixture: Mixture) -> dict[int, float]:
 
 class EmRound(base.Kind[Given]):
     headline = "new_means"
+    helpers = {**base.Kind.helpers, "CARRIED": CARRIED}
     shapes = {
         "easy": [Shape(points=3, variant="weights")],
         "medium": [Shape(points=3, variant="variances")],
@@ -217,7 +220,7 @@ class EmRound(base.Kind[Given]):
         self, name: str, earlier: Mapping[str, Any], value: Any, places: int
     ) -> Iterator[Any]:
         points = self.given.points
-        if len(points) * len(self.given.means) > updating.MOST_WRITTEN:
+        if places < _FEWEST_CARRIED or len(points) * len(self.given.means) > updating.MOST_WRITTEN:
             return
         if name in ("responsibility", "responsibilities"):
             tables = set(self._rounded_tables(places))
@@ -227,7 +230,8 @@ class EmRound(base.Kind[Given]):
         tables = {table, em.table_rounded(table, places)}
         if table == self.table:
             # No responsibilities were written down, so they may have come from rounded scores.
-            ways = self._rounded_tables(places)
+            # Coarser ones than were asked for would explain almost any near miss.
+            ways = self._rounded_tables(CARRIED)
             tables |= {em.table_rounded(way, kept) for way in ways for kept in (places, places + 1)}
         yield from updating.rounded_ways(points, tables, name, earlier, places)
 

@@ -171,7 +171,7 @@ def _to_places(points: Numbers, table: Table, places: int) -> Written:
 
 def _agrees(chain: Any, written: Written) -> bool:
     """Whether the written numbers lead to the key, as far as that is printed."""
-    size = Q(len(written.table))
+    size, width = Q(len(written.table)), max(chain.given.points) - min(chain.given.points)
     results = (
         (chain.new_weights, written.counts, (size,) * len(written.counts), 3),
         (chain.new_means, written.sums, written.counts, 2),
@@ -179,6 +179,8 @@ def _agrees(chain: Any, written: Written) -> bool:
     )
     return all(
         rounded(right, places) == rounded(top / bottom, places)
+        # Data on a small scale would be worked as rows of zeros.
+        and (rounded(right, places) or not rounded(right, _PLACES) or width >= 1)
         for values, tops, bottoms, places in results
         for right, top, bottom in (zip(values, tops, bottoms, strict=True) if values else ())
     )
@@ -230,12 +232,13 @@ def rounded_ways(
             if name == "new_means":
                 yield from means
                 continue
-            used = {earlier["new_means"], *(m for each in means for m in _either(each, 2))}
-            for centres in used:
+            stated = earlier["new_means"]
+            for centres in {stated, *(m for each in means for m in _either(each, 2))}:
                 squares = em.weighted_squares(points, table, centres)
                 yield from (_over(sums, sizes) for sums in _sums(squares, places))
-                # The mean of the squares, less the square of the mean.
-                raw = _over(
-                    em.counts(em.weighted_points(tuple(x * x for x in points), table)), sizes
-                )
+            # The mean of the squares, less the square of the mean. This magnifies any rounding
+            # of the mean, so a coarse one counts only if it was written down.
+            raw = _over(em.counts(em.weighted_points(tuple(x * x for x in points), table)), sizes)
+            carried = {m for each in means for m in _either(each, 4)}
+            for centres in carried | {stated} if len(_either(stated, 4)) == 1 else carried:
                 yield tuple(square - mean**2 for square, mean in zip(raw, centres, strict=True))

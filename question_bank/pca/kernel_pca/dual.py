@@ -4,6 +4,7 @@ from typing import Annotated, Any, TypeAlias
 
 from byhand import kit
 from byhand.kit import Exact, Point, Q, mistake, part
+from byhand.kit.expressions import without_roots
 from byhand.maths import matrices
 from byhand.maths.exact import approximate
 from byhand.maths.points import dot
@@ -15,7 +16,11 @@ Eigenvalue: TypeAlias = Annotated[
     Q, kit.described(kit.Positive, "the largest eigenvalue of the centred Gram matrix, if known")
 ]
 Eigenvector: TypeAlias = Annotated[
-    Point, kit.described(kit.Numbers, 'its eigenvector, of any length, such as "(1,1,-2)"')
+    Point,
+    kit.Input(
+        lambda raw: kit.read_numbers(without_roots(raw)),
+        'its eigenvector, of any length, such as "(1,1,-2)"',
+    ),
 ]
 
 

@@ -70,8 +70,8 @@ class FeatureMap(Kind[Given]):
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
         if shape.variant == "map":
             return Given(2, Kernel("polynomial", shape.degree, Q(rng.integer(1, 40))), (), "map")
-        offset = 0 if shape.variant == "no-constant" else rng.integer(1 + bool(shape.monomials), 7)
-        d = rng.integer(3, 9) if shape.monomials else rng.integer(3, 120 // shape.degree)
+        offset = 0 if shape.variant == "no-constant" else rng.integer(1 + bool(shape.monomials), 9)
+        d = rng.integer(3, 10 if shape.monomials else 240 // shape.degree)
         # Each monomial leaves at least one factor to the constant, which then counts in its weight.
         picks = (
             [rng.integer(0 if offset else 1, d) for _ in range(shape.degree - bool(offset))]

@@ -15,7 +15,7 @@ from . import slips
 from .centring import Centring, Kernelled
 
 MOST_POINTS = 20
-_LARGEST = 200
+_LARGEST = 225
 
 
 class Shape(DataShape, frozen=True):
@@ -31,7 +31,7 @@ def _has_whole_means(spots: list[list[int]], offset: int) -> bool:
 class KernelMatrix(Centring[Kernelled]):
     headline = "centred"
     most_exact = 3
-    pool = (300, 900)
+    pool = (1_000, 1_000)
     shapes = {
         "easy": [Shape(points=2, dimensions=2, variant="whole")],
         "medium": [Shape(points=3, dimensions=2, variant="whole")],
@@ -43,7 +43,7 @@ class KernelMatrix(Centring[Kernelled]):
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Kernelled:
-        offset, reach = rng.integer(1, 3), 2 if shape.dimensions > 2 else 3
+        offset, reach = rng.integer(1, 5), 2 if shape.dimensions > 2 else 3
         while True:
             spots = [
                 constructing.wholes(rng, shape.dimensions, -reach, reach)

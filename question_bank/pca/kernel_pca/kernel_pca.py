@@ -72,7 +72,7 @@ def _new_point(rng: kit.Rng, spots: list[list[int]], offset: int) -> list[int]:
 class KernelPca(Centring[Given]):
     headline = "coordinate"
     reserves = frozenset({"gram-coefficients"})
-    pool = (1_000, 900)
+    pool = (1_000, 1_000)
     shapes = {
         "easy": [Shape(points=2, variant="from-points")],
         "medium": [Shape(points=3, variant="with-pair")],
@@ -82,7 +82,7 @@ class KernelPca(Centring[Given]):
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
         while True:
-            spots, offset = _spots(rng, shape.points), rng.integer(1, 3)
+            spots, offset = _spots(rng, shape.points), rng.integer(1, 4)
             if pair := _top_pair(spots, offset):
                 break
         order = rng.shuffled(range(shape.points))

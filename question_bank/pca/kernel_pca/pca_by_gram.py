@@ -43,15 +43,15 @@ def _pair_alone(rng: kit.Rng, count: int) -> tuple[Q, Point]:
     vector = rng.shuffled(rng.choice(constructing.balanced(count, 3)))
     square = inner(vector, vector)
     least = next(factor for factor in range(1, square + 1) if is_square(factor * square))
-    values = (least * t * t for t in range(1, 16))
-    small = [value for value in values if value > 2 and value * square <= 40**2]
+    values = (least * t * t for t in range(1, 21))
+    small = [value for value in values if value > 2 and value * square <= 60**2]
     return Q(rng.choice(small)), points.point(*vector)
 
 
 class PcaByGram(Kind[Given]):
     headline = "variance"
     reserves = frozenset({"gram-coefficients"})
-    pool = (500, 10_000)
+    pool = (1_000, 10_000)
     shapes = {
         "easy": [Shape(points=4, variant="from-pair")],
         "medium": [

@@ -10,8 +10,10 @@ from ..base import Kind
 
 _YES_OR_NO = kit.one_of("no", "yes", false="no", true="yes")
 # Their products have no factors but 2 and 5, so that the share saved is a decimal.
-_ROUND_POINTS = (20, 25, 40, 50, 80, 100, 125, 200, 250, 400, 500, 1000, 2000)
-_ROUND_DIMENSIONS = (8, 10, 16, 20, 25, 40, 50, 80, 100)
+_ROUND_POINTS = tuple(
+    n * scale for n in (20, 25, 40, 50, 80, 100, 125, 160) for scale in (1, 10, 100)
+)
+_ROUND_DIMENSIONS = (8, 10, 16, 20, 25, 40, 50, 80, 100, 125, 200, 250, 400, 500)
 
 
 class Given(kit.Givens):
@@ -34,7 +36,7 @@ class Shape(kit.BaseShape, frozen=True):
 
 class Compression(Kind[Given]):
     headline = "saved"
-    pool = (400, 10_000)
+    pool = (1_000, 10_000)
     shapes = {
         "easy": [Shape(variant="round")],
         "medium": [Shape(variant="any")],
@@ -47,7 +49,7 @@ class Compression(Kind[Given]):
             n, d = rng.choice(_ROUND_POINTS), rng.choice(_ROUND_DIMENSIONS)
         else:
             n, d = 10 * rng.integer(6, 90), rng.integer(12, 99)
-        k = rng.integer(2, max(2, min(12, n * d // (n + d) * 2 // 3)))
+        k = rng.integer(2, max(2, min(20, n * d // (n + d) * 2 // 3)))
         return Given(
             n, d, k, shape.count_mean, "most" if shape.variant == "break-even" else "saved"
         )

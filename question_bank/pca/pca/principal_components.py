@@ -13,7 +13,7 @@ from ..eigenvectors import Leading, leading
 
 class PrincipalComponents(spread.Spread[spread.SampleOrMatrix]):
     headline = "component"
-    pool = (400, 900)
+    pool = (1_000, 1_000)
     shapes = {
         "easy": [DataShape(dimensions=2, variant="from-matrix")],
         "medium": [
@@ -74,7 +74,8 @@ class PrincipalComponents(spread.Spread[spread.SampleOrMatrix]):
             return None
         i, j = places
         vector[i], vector[j] = (vector[j], vector[i]) if swap else (vector[i], -vector[j])
-        return Leading(self.first.root, [tuple(vector)])
+        # Signed as the key is, or the sign would give the key away among options.
+        return Leading(self.first.root, [matrices.primitive(tuple(vector))])
 
     @mistake("first")
     def sign_lost(self) -> Leading | None:

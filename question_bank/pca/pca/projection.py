@@ -5,6 +5,7 @@ from typing import Annotated
 
 from byhand import kit
 from byhand.kit import Exact, Point, Q, mistake, part, step
+from byhand.kit.expressions import without_roots
 from byhand.maths import matrices
 from byhand.maths.exact import approximate, exact, rough_sqrt, sqrt
 from byhand.maths.points import dot, point
@@ -20,7 +21,11 @@ class Given(kit.Givens):
     point: kit.OnePoint
     directions: Annotated[
         tuple[Point, ...],
-        kit.described(kit.Matrix, 'orthogonal vectors such as "(1,1,0) (1,-1,2)"', spatial=True),
+        kit.Input(
+            lambda raw: kit.read_matrix(without_roots(raw)),
+            'orthogonal vectors such as "(1,1,0) (1,-1,2)"',
+            spatial=True,
+        ),
     ]
 
 

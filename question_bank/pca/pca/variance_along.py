@@ -4,6 +4,7 @@ from typing import Annotated
 
 from byhand import kit
 from byhand.kit import Exact, Point, Q, mistake, part, step
+from byhand.kit.expressions import without_roots
 from byhand.maths import matrices
 from byhand.maths.exact import rough_sqrt
 from byhand.maths.points import dot, point
@@ -19,7 +20,11 @@ _SPACE = ((1, 2, 2), (1, 1, 2), (1, 1, 1), (1, 2, 3))
 
 class Given(spread.SampleOrMatrix, kw_only=True):
     direction: Annotated[
-        Point, kit.Input(kit.read_point, 'a vector of any length, such as "(1,2)"')
+        Point,
+        kit.Input(
+            lambda raw: kit.read_point(without_roots(raw)),
+            'a vector of any length, such as "(1,2)"',
+        ),
     ]
 
 
