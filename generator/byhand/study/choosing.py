@@ -8,6 +8,7 @@ from typing import NamedTuple
 from byhand.authoring.bank import Bank, Entry
 from byhand.authoring.rng import Rng
 from byhand.record.problem import Level, ShapeFields
+from byhand.study.habits import Habit, mistakes_of
 from byhand.study.memory import Memory
 from byhand.study.plans import Plan, Target
 
@@ -19,8 +20,7 @@ _GRAINS = 1_000_000
 
 
 class Pick(NamedTuple):
-    # The position among the plan's targets.
-    target: int
+    target: Target
     level: Level
     reason: str
     # None for any of the level's shapes.
@@ -32,8 +32,8 @@ class Pick(NamedTuple):
 class Knowledge:
     """What is known of the student at one moment."""
 
-    def __init__(self, memories: Sequence[Memory], habits: set[str], now: float) -> None:
-        self.habits, self.now = habits, now
+    def __init__(self, bank: Bank, memories: Sequence[Memory], habits: set[Habit], now: float) -> None:
+        self.bank, self.habits, self.now = bank, habits, now
         self.kinds = {memory.kind: memory for memory in memories if not memory.statement}
         self._due: dict[str, list[Memory]] = {}
         # Statements that need no practice yet.
@@ -45,19 +45,19 @@ class Knowledge:
                 self.resting.add(memory.statement)
 
     def due(self, target: Target) -> list[Memory]:
-        """A course's drill leaves out the statements that were met outside it."""
-        variant = target.shape.get("variant")
+        """A drill leaves out the statements that belong to other subjects and courses."""
         due = self._due.get(target.kind, ())
-        return [m for m in due if not m.statement or variant in (None, m.variant)]
+        has_statements = any(memory.statement for memory in due)
+        ids = self.bank.entry(target.kind).load().statements(target.variant) if has_statements else ()
+        return [memory for memory in due if not memory.statement or memory.statement in ids]
 
     def level(self, plan: Plan, target: Target) -> Level:
         memory = self.kinds.get(target.kind)
         return target.nearest(plan.level or (memory.level if memory else "easy"))
 
     def habits_in(self, entry: Entry) -> set[str]:
-        if not self.habits:
-            return set()
-        return self.habits & {name.replace("_", "-") for name in entry.load().slips}
+        known = mistakes_of(entry) if self.habits else {}
+        return {name for name, habit in known.items() if habit in self.habits}
 
     def need(self, entry: Entry) -> float:
         memory = self.kinds.get(entry.name)
@@ -71,9 +71,9 @@ class Knowledge:
         return "Tests a mistake that you repeat" if self.habits_in(entry) else ""
 
 
-def choose(plan: Plan, bank: Bank, known: Knowledge, latest: Sequence[str], rng: Rng) -> Pick:
+def choose(plan: Plan, known: Knowledge, latest: Sequence[str], rng: Rng) -> Pick:
     """`latest` holds the kinds of the sitting's problems, the newest first."""
-    targets = plan.targets
+    targets, bank = plan.targets, known.bank
     # In a short list, pausing too many kinds would leave the weights nothing to decide.
     paused = latest[: min(GAP, len({target.kind for target in targets}) // 3)]
     due = [target for target in targets if known.due(target) and target.kind not in latest[:GAP]]
@@ -82,7 +82,7 @@ def choose(plan: Plan, bank: Bank, known: Knowledge, latest: Sequence[str], rng:
     target = pool[bisect(totals, rng.integer(0, _GRAINS - 1) / _GRAINS * totals[-1])]
     reviews = known.due(target)
     return Pick(
-        targets.index(target),
+        target,
         known.level(plan, target),
         "Due for review" if reviews else known.reason(bank.entry(target.kind)),
         statements=[memory.statement for memory in reviews if memory.statement],

@@ -11,8 +11,9 @@ from typing import Any
 from platformdirs import user_data_path
 
 from byhand.errors import InputError
+from byhand.study.upgrading import from_version_1
 
-VERSION = 1
+VERSION = 2
 FILE = "study.sqlite3"
 
 # Times are seconds since 1970. Columns marked JSON hold the struct of that name.
@@ -54,7 +55,7 @@ CREATE INDEX attempts_by_task ON attempts (task);
 CREATE TABLE memories (
     kind TEXT NOT NULL,
     statement TEXT NOT NULL, -- empty for the kind itself
-    variant TEXT NOT NULL, -- of the shape that it was last met in, which may name a course
+    target TEXT NOT NULL, -- JSON: how it was set when it was last met
     rung INTEGER NOT NULL,
     stability REAL NOT NULL,
     difficulty REAL NOT NULL,
@@ -90,9 +91,12 @@ class Database:
                     f"{self.path} has schema version {found}, and this release reads up to "
                     f"{VERSION}. Upgrade byhand, or set BYHAND_DATA to another folder."
                 )
-            if found == 0:
-                for statement in (*_SCHEMA.split(";"), f"PRAGMA user_version = {VERSION}"):
-                    self.write(statement)
+            for statement in _SCHEMA.split(";") if found == 0 else ():
+                self.write(statement)
+            if found == 1:
+                from_version_1(self._connection)
+            if found < VERSION:
+                self.write(f"PRAGMA user_version = {VERSION}")
         # With a write-ahead log, a commit outlives a killed process without waiting for the disk.
         # The switch is refused while another process makes it, and either journal is safe.
         with suppress(sqlite3.OperationalError):

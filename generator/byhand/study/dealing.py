@@ -4,7 +4,10 @@ from collections.abc import Container, Sequence
 from contextlib import suppress
 from typing import Any
 
-from byhand.authoring.bank import Bank, Entry
+from msgspec import structs
+
+from byhand.answers import type_of
+from byhand.authoring.bank import Entry
 from byhand.authoring.conventions import rules
 from byhand.authoring.drawing import draw, fingerprint
 from byhand.authoring.finishing import finish, solved
@@ -15,7 +18,6 @@ from byhand.authoring.shapes import BaseShape, choose_shape, stored_shape
 from byhand.errors import InputError
 from byhand.record.problem import Problem
 from byhand.study.choosing import Knowledge, Pick
-from byhand.study.plans import Plan
 
 # How many draws to look through for one that is new and shows the student's habits.
 _DRAWS = 3
@@ -63,22 +65,10 @@ def _with(entry: Entry, statements: Sequence[str]) -> Kind[Any]:
     return kind(kind.given_type.read({"statements": statements}))
 
 
-def has_statement(entry: Entry, statement: str) -> bool:
-    """A later release may drop one."""
-    try:
-        _with(entry, [statement]).validate()
-    except InputError:
-        return False
-    return True
-
-
-def deal(
-    plan: Plan, bank: Bank, pick: Pick, known: Knowledge, seen: Container[str], rng: Rng
-) -> Problem:
+def deal(pick: Pick, known: Knowledge, seen: Container[str], rng: Rng) -> Problem:
     """`seen` holds the fingerprints of the sitting's latest problems."""
-    target = plan.targets[pick.target]
-    entry = bank.entry(target.kind)
-    ruled = rules(plan.style.conventions)
+    target = pick.target
+    entry, ruled = known.bank.entry(target.kind), rules(target.style.conventions)
     candidates: list[tuple[int, BaseShape, Outcome]] = []
     while len(candidates) < _DRAWS and all(flaws for flaws, _, _ in candidates):
         shape = (
@@ -89,7 +79,13 @@ def deal(
         outcome = draw(entry, rng, shape)
         candidates.append((_flaws(entry, outcome, known, seen), shape, outcome))
     _, shape, outcome = min(candidates, key=lambda candidate: candidate[0])
-    if pick.statements:
-        outcome = _asking_again(entry, pick.statements, rng, shape, outcome)
+    offered = entry.load().statements(target.variant) if pick.statements else ()
+    if due := [statement for statement in pick.statements if statement in offered]:
+        outcome = _asking_again(entry, due, rng, shape, outcome)
     ask = [name for name in target.ask if name in outcome.answers]
-    return finish(entry, outcome, level=pick.level, shape=shape, style=plan.style, ask=ask)
+    problem = finish(entry, outcome, level=pick.level, shape=shape, style=target.style, ask=ask)
+    parts = (
+        structs.replace(part, tolerance=target.tolerance) if type_of(part).is_exact else part
+        for part in problem.parts
+    )
+    return structs.replace(problem, parts=tuple(parts)) if target.tolerance else problem

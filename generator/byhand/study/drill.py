@@ -6,18 +6,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 import msgspec
+from msgspec import structs
 
 from byhand.answers import type_of
 from byhand.authoring.bank import Bank
 from byhand.authoring.rng import Rng
 from byhand.errors import InputError
-from byhand.record.problem import LEVELS, Part
+from byhand.record.problem import LEVELS, Part, Problem, Step
 from byhand.study.choosing import GAP, Knowledge, Pick, choose
 from byhand.study.database import Database
-from byhand.study.dealing import deal, has_statement
+from byhand.study.dealing import deal
 from byhand.study.habits import habits
-from byhand.study.judging import conclude, judged
-from byhand.study.memory import Result, forget, memories
+from byhand.study.judging import conclude, judged, judged_interim
+from byhand.study.memory import Result, memories
 from byhand.study.plans import Plan
 from byhand.study.tasks import (
     Attempt,
@@ -85,7 +86,7 @@ class Drill:
 
     def _deal(self, sitting: int, pick: Pick | None = None) -> Task:
         database, plan = self.database, self.plan(sitting)
-        known = Knowledge(memories(database), habits(database), self.clock())
+        known = Knowledge(self.bank, memories(database), habits(database, self.bank), self.clock())
         [(count,)] = database.rows("SELECT COUNT(*) FROM tasks WHERE sitting=?", sitting)
         recent = database.rows(
             "SELECT id, kind, state, json_extract(problem, '$.fingerprint') FROM tasks "
@@ -99,22 +100,14 @@ class Drill:
         missed = self.task(waiting[-1]) if waiting and not pick else None
         if missed:
             pick = _return_of(missed, plan, known)
-        pick = pick or choose(plan, self.bank, known, [row[1] for row in recent], rng)
-        pick = self._without_dropped_statements(plan, pick)
-        problem = deal(plan, self.bank, pick, known, {row[3] for row in recent}, rng)
+        latest, seen = [row[1] for row in recent], {row[3] for row in recent}
+        pick, problem = _dealt(plan, pick, known, latest, seen, rng)
         with database.transaction():
             if missed:
                 with self._changing(missed.id) as old:
                     old.state.returned = True
-            state = State(reason=pick.reason, target=pick.target, steps=plan.steps)
+            state = State(pick.target, pick.reason, plan.steps)
             return add_task(database, problem, state, sitting=sitting)
-
-    def _without_dropped_statements(self, plan: Plan, pick: Pick) -> Pick:
-        entry = self.bank.entry(plan.targets[pick.target].kind)
-        dropped = [id for id in pick.statements if not has_statement(entry, id)]
-        for statement in dropped:
-            forget(self.database, entry.name, statement)
-        return pick._replace(statements=[id for id in pick.statements if id not in dropped])
 
     @contextmanager
     def _changing(self, id: int) -> Iterator[Task]:
@@ -123,14 +116,14 @@ class Drill:
             task = self.task(id)
             yield task
             if not task.current:
-                self._conclude(task, "hinted" if task.state.hint else "clean")
+                self._conclude(task, "hinted" if task.state.hints else "clean")
             save_state(self.database, id, task.state)
 
     def _conclude(self, task: Task, result: Result) -> None:
         conclude(self.database, task, result, self.clock())
 
     def answer(self, id: int, name: str, typed: str, boxes: Sequence[str] = ()) -> Attempt | None:
-        """Mark the part `name`. An unreadable answer is not kept.
+        """Mark the part `name`. An unreadable answer, or the last one again, is not counted.
 
         None where there is nothing to mark: a `text` part, or one that is no longer the current.
         """
@@ -141,8 +134,16 @@ class Drill:
             if type_of(part).in_words:
                 task.state.comparing.append(name)
                 return None
-            attempt = judged(task.problem, task.accepted() | {name: typed}, self.bank)[name]
-            if attempt.verdict != "unreadable":
+            latest = task.latest(part)
+            if latest and latest.typed.split() == typed.split():
+                attempt = latest._replace(verdict="repeated")
+            elif task.is_interim(part):
+                attempt = judged_interim(task.asked(part), typed)
+            else:
+                attempt = judged(task, task.accepted() | {name: typed}, self.bank)[name]
+            is_counted = attempt.verdict not in ("unreadable", "repeated")
+            task.state.uncounted = None if is_counted else attempt
+            if is_counted:
                 self._record(task, attempt)
             return attempt
 
@@ -163,21 +164,25 @@ class Drill:
             if _current(task, name):
                 task.state.drafts[name] = list(boxes)
 
-    def hint(self, id: int) -> None:
+    def hint(self, id: int, name: str) -> None:
         with self._changing(id) as task:
-            task.state.hint = True
+            if _current(task, name) and name not in task.state.hints:
+                task.state.hints.append(name)
 
-    def in_steps(self, id: int) -> None:
-        """Ask for every value of the chain, to find the first that is wrong."""
+    def find(self, id: int, name: str) -> None:
+        """Ask for the values on the way to the part, to find the first that is wrong."""
         with self._changing(id) as task:
-            task.state.steps |= task.can_step
+            if _current(task, name) and task.can_find:
+                task.state.finding.append(name)
 
-    def next_step(self, id: int) -> str:
-        """Open a step of the working, and return it."""
+    def next_step(self, id: int, name: str) -> Step | None:
+        """Open the next step that the part needs, if there is one."""
         with self._changing(id) as task:
-            task.open_step()
+            if not _current(task, name) or (place := task.next_step) is None:
+                return None
+            task.state.opened.append(place)
             self._conclude(task, "missed")
-            return task.opened_steps[-1]
+            return task.problem.working[place]
 
     def show_answer(self, id: int, name: str) -> None:
         with self._changing(id) as task:
@@ -196,13 +201,30 @@ def _current(task: Task, name: str) -> Part | None:
     return part if part and part.name == name else None
 
 
+def _dealt(
+    plan: Plan, pick: Pick | None, known: Knowledge, latest: Sequence[str], seen: set[str], rng: Rng
+) -> tuple[Pick, Problem]:
+    """A stored shape may be one that is drawn no more, and a topic may have too few statements."""
+    while True:
+        pick = pick or choose(plan, known, latest, rng)
+        try:
+            return pick, deal(pick, known, seen, rng)
+        except InputError:
+            if pick.shape:
+                pick = pick._replace(shape=None)
+                continue
+            others = tuple(target for target in plan.targets if target != pick.target)
+            # A kind that is broken must say so, and not be passed over.
+            if not (others and known.bank.entry(pick.target.kind).reads):
+                raise
+            plan, pick = structs.replace(plan, targets=others), None
+
+
 def _return_of(missed: Task, plan: Plan, known: Knowledge) -> Pick:
     """The same shape again, unless the student's level has dropped below it."""
     problem = missed.problem
     assert problem.level
-    level = min(
-        problem.level, known.level(plan, plan.targets[missed.state.target]), key=LEVELS.index
-    )
+    level = min(problem.level, known.level(plan, missed.state.target), key=LEVELS.index)
     shape = problem.shape if level == problem.level else None
     reason = "Back after a miss"
     return Pick(missed.state.target, level, reason, shape, missed.state.missed_statements)

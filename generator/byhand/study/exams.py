@@ -3,15 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from byhand.answers import Asked, type_of
+from byhand.answers import type_of
 from byhand.classroom.papers import set_papers
-from byhand.classroom.quiz import Quiz
+from byhand.classroom.quiz import Quiz, named_questions
 from byhand.errors import InputError
 from byhand.marking.credit import earned
 from byhand.marking.verdicts import Verdict
+from byhand.record.marks import total
 from byhand.record.problem import Part
 from byhand.study.drill import Drill
 from byhand.study.judging import conclude, judged
+from byhand.study.plans import Target, as_set
 from byhand.study.tasks import Attempt, State, Task, add_attempt, add_task, load_task, save_state
 
 # For a quiz that sets no time.
@@ -33,36 +35,27 @@ class Exam(NamedTuple):
     tasks: list[Task]
 
     def earned(self, task: Task, part: Part) -> float:
-        if not (attempt := task.latest(part)):
+        attempt = task.latest(part)
+        if not attempt or attempt.verdict == "repeated":
             return 0
         verdict = Verdict(attempt.verdict, attempt.mistake)
         return earned(task.problem, part, attempt.typed, verdict, self.follow_through)
 
     def earned_on(self, task: Task) -> float:
-        return sum(self.earned(task, part) for part in task.parts)
+        return total(self.earned(task, part) for part in task.parts)
 
     @property
     def score(self) -> float:
-        return sum(map(self.earned_on, self.tasks))
+        return total(map(self.earned_on, self.tasks))
 
     @property
     def marks(self) -> float:
-        return sum(task.problem.marks for task in self.tasks)
+        return total(task.problem.marks for task in self.tasks)
 
     @property
     def unjudged(self) -> int:
         """How many written answers await the student's own verdict."""
         return sum(len(task.state.comparing) for task in self.tasks)
-
-
-def typed_answers(task: Task) -> dict[str, str]:
-    """The parts that are not blank."""
-    drafts = task.state.drafts
-    return {
-        part.name: Asked(task.problem, part).form.text(drafts[part.name])
-        for part in task.parts
-        if any(box.strip() for box in drafts.get(part.name, ()))
-    }
 
 
 class Exams:
@@ -71,13 +64,16 @@ class Exams:
 
     def start(self, quiz: Quiz, seed: int | str, minutes: int = 0) -> int:
         paper, settings = set_papers(quiz, self.bank, seed).papers[0], quiz.settings
+        asked = named_questions(quiz, self.bank, seed)
+        targets = {id: as_set(quiz, question, entry) for id, entry, question in asked if entry}
         now = self.clock()
         deadline = now + 60 * (minutes or settings.time or round(_MINUTES_A_MARK * paper.marks))
         with self.database.transaction():
             row = settings.title, now, deadline, settings.follow_through
             id = self.database.write("INSERT INTO exams VALUES (NULL, ?, ?, ?, NULL, ?)", *row)
             for problem in paper.questions:
-                add_task(self.database, problem, State(), exam=id)
+                state = State(targets.get(problem.id, Target(problem.kind)))
+                add_task(self.database, problem, state, exam=id)
         return id
 
     def _stored(self, id: int) -> Exam:
@@ -95,9 +91,9 @@ class Exams:
                 return self.hand_in(id)
             return exam
 
-    def latest(self, most: int) -> list[Exam]:
-        found = self.database.rows("SELECT id FROM exams ORDER BY id DESC LIMIT ?", most)
-        return [self.exam(id) for (id,) in found]
+    def latest(self, most: int, skip: int = 0) -> list[Exam]:
+        query = "SELECT id FROM exams ORDER BY id DESC LIMIT ? OFFSET ?"
+        return [self.exam(id) for (id,) in self.database.rows(query, most, skip)]
 
     def save(self, id: int, drafts: Drafts) -> Exam:
         with self.database.transaction():
@@ -114,12 +110,14 @@ class Exams:
         return {
             (task.id, attempt.part): attempt.note
             for task in exam.tasks
+            if any(task.typed(part) and not task.latest(part) for part in task.parts)
             for attempt in self._marked(task)
             if attempt.verdict == "unreadable"
         }
 
     def _marked(self, task: Task) -> list[Attempt]:
-        return list(judged(task.problem, typed_answers(task), self.bank).values())
+        typed = {part.name: text for part in task.parts if (text := task.typed(part))}
+        return list(judged(task, typed, self.bank).values())
 
     def hand_in(self, id: int) -> Exam:
         with self.database.transaction():
@@ -131,8 +129,7 @@ class Exams:
                 for attempt in self._marked(task):
                     if attempt.verdict != "unreadable":
                         add_attempt(self.database, task, attempt, now)
-                typed = typed_answers(task)
-                written = (p.name for p in task.parts if type_of(p).in_words and p.name in typed)
+                written = (p.name for p in task.parts if type_of(p).in_words and task.typed(p))
                 task.state.comparing = list(written)
                 self._conclude(task)
             self.database.write("UPDATE exams SET handed_in=? WHERE id=?", now, id)

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from fsrs import Card, Rating, Scheduler, State
 
+from byhand.authoring.bank import Bank
 from byhand.record.problem import LEVELS, Level, Problem
 from byhand.study.database import Database
 
@@ -13,9 +14,11 @@ Result: TypeAlias = Literal["clean", "hinted", "missed"]
 _RATINGS = {"clean": Rating.Good, "hinted": Rating.Hard, "missed": Rating.Again}
 _RUNGS_A_LEVEL = 2
 _TOP_RUNG = _RUNGS_A_LEVEL * len(LEVELS)
-# One short step: a miss is due again within the hour, and a success not before tomorrow.
+# A miss is due again within the hour. A success, even a hinted one, is not due before tomorrow:
+# FSRS would repeat a short step for as long as the rating is Hard, so successes have none.
 _SOON = (timedelta(minutes=10),)
-_SCHEDULER = Scheduler(learning_steps=_SOON, relearning_steps=_SOON, enable_fuzzing=False)
+_AFTER_A_MISS = Scheduler(learning_steps=_SOON, relearning_steps=_SOON, enable_fuzzing=False)
+_SCHEDULER = Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)
 
 
 def _moment(seconds: float) -> datetime:
@@ -27,7 +30,8 @@ class Memory(NamedTuple):
 
     kind: str
     statement: str
-    variant: str
+    # The JSON of a `Target`.
+    target: str
     rung: int
     stability: float
     difficulty: float
@@ -55,6 +59,13 @@ def memories(database: Database) -> list[Memory]:
     return [Memory(*row) for row in database.rows("SELECT * FROM memories ORDER BY due")]
 
 
+def in_bank(known: list[Memory], bank: Bank) -> list[Memory]:
+    """The rest are kept, for when their bank is open again."""
+    known = [memory for memory in known if memory.kind in bank.entries]
+    ids = {kind: bank.entry(kind).load().statements() for kind in {m.kind for m in known if m.statement}}
+    return [m for m in known if not m.statement or m.statement in ids[m.kind]]
+
+
 def _climbed(rung: int, level: Level, result: Result) -> int:
     if result != "clean":
         return max(0, rung - (result == "missed"))
@@ -64,18 +75,14 @@ def _climbed(rung: int, level: Level, result: Result) -> int:
 
 
 def review(
-    database: Database, problem: Problem, statement: str, result: Result, now: float
+    database: Database, problem: Problem, statement: str, target: str, result: Result, now: float
 ) -> None:
-    kind, variant = problem.kind, str(problem.shape.get("variant", "")) if problem.shape else ""
+    kind, scheduler = problem.kind, _AFTER_A_MISS if result == "missed" else _SCHEDULER
     found = database.rows("SELECT * FROM memories WHERE kind=? AND statement=?", kind, statement)
     old = Memory(*found[0]) if found else None
-    card, _ = _SCHEDULER.review_card(old.card if old else Card(0), _RATINGS[result], _moment(now))
+    card, _ = scheduler.review_card(old.card if old else Card(0), _RATINGS[result], _moment(now))
     assert card.stability and card.difficulty
     rung = _climbed(old.rung if old else 0, problem.level or "easy", result)
     schedule = card.stability, card.difficulty, int(card.state), card.step
-    new = Memory(kind, statement, variant, rung, *schedule, now, card.due.timestamp())
+    new = Memory(kind, statement, target, rung, *schedule, now, card.due.timestamp())
     database.write("REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *new)
-
-
-def forget(database: Database, kind: str, statement: str) -> None:
-    database.write("DELETE FROM memories WHERE kind=? AND statement=?", kind, statement)

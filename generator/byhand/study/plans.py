@@ -1,30 +1,47 @@
-"""What a sitting is about: a course, some kinds and topics, or the whole bank."""
+"""What a sitting is about: courses, subjects, topics and kinds, or what is due."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from statistics import mode
 from typing import Any
 
 import msgspec
+from msgspec import structs
 
 from byhand.authoring.bank import Bank, Entry
+from byhand.authoring.subjects import first_subject, subjects
 from byhand.classroom import ready_made
 from byhand.classroom.papers import seed_from
-from byhand.classroom.quiz import MIXED, Question
-from byhand.errors import unknown
-from byhand.record.problem import LEVELS, Level
+from byhand.classroom.quiz import Question, Quiz
+from byhand.errors import InputError, unknown
+from byhand.record.problem import LEVELS, Level, Tolerance
 from byhand.record.run import Style
+from byhand.study.memory import Memory
 from byhand.study.words import course_title, topic_title
 
+# Before a name, these ask for a whole subject, and for a kind that is called after its topic.
+WHOLE, KIND = "all-", "kind:"
 # With nothing chosen, the kinds that every course sets come this many times as often.
 _CORE_WEIGHT = 4
+# Beside a topic's own kinds, the share of each kind that asks about it in words.
+_WORDS_WEIGHT = 0.25
 
 
 class Target(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A kind as a course sets it. This is stored. Add fields with defaults."""
+
     kind: str
     weight: float = 1
-    # Fields of `Shape` to fix, and the parts to ask for, as in a quiz's question.
+    # Fields of its shape to fix, and the parts to ask for, as in a quiz's question.
     shape: dict[str, Any] = {}
     ask: tuple[str, ...] = ()
     levels: tuple[Level, ...] = LEVELS
+    style: Style = Style()
+    tolerance: Tolerance | None = None
+
+    @property
+    def variant(self) -> str:
+        return str(self.shape.get("variant", ""))
 
     def nearest(self, level: Level) -> Level:
         return min(self.levels, key=lambda own: abs(LEVELS.index(own) - LEVELS.index(level)))
@@ -39,23 +56,88 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True):
     # None lets the level follow the student's success.
     level: Level | None = None
     steps: bool = False
-    style: Style = Style()
 
 
-def _as_set(entry: Entry, question: Question, weight: float) -> Target:
-    """A course's question, at the levels that have its shape, or else at its own alone."""
+@cache
+def quizzes() -> dict[str, Quiz]:
+    return {name: ready_made.ready_made(name) for name in ready_made.names()}
+
+
+def courses() -> list[str]:
+    """The ready-made quizzes that are not named after a topic."""
+    topics = Bank().topics()
+    return [name for name in ready_made.names() if name not in topics]
+
+
+def _levels_with(entry: Entry, wanted: dict[str, Any]) -> tuple[Level, ...]:
+    if not wanted:
+        return LEVELS
     kind = entry.load()
-    fixed = [
-        (field, value) for field, value in question.shape.items() if value not in kind.variants
-    ]
-    levels = tuple(
+    fixed = [(field, value) for field, value in wanted.items() if value not in kind.variants]
+    return tuple(
         level
         for level in LEVELS
-        if any(
-            all(getattr(shape, f) == value for f, value in fixed) for shape in kind.shapes[level]
-        )
+        if any(all(getattr(shape, f) == v for f, v in fixed) for shape in kind.shapes[level])
     )
-    return Target(entry.name, weight, question.shape, question.ask, levels or (question.level,))
+
+
+def as_set(quiz: Quiz, question: Question, entry: Entry, weight: float = 1) -> Target:
+    """A course's question, at the levels that have its shape, or else at its own alone."""
+    levels = _levels_with(entry, question.shape) or (question.level,)
+    style = Style(conventions=quiz.settings.conventions, precision=quiz.settings.precision)
+    return Target(
+        entry.name, weight, question.shape, question.ask, levels, style, question.tolerance
+    )
+
+
+def _of_course(bank: Bank, quiz: Quiz) -> Iterator[Target]:
+    # Kinds that it only drills get the tolerance that most of its questions have.
+    usual = mode(question.tolerance for question in quiz.questions)
+    extras = (Question(kind=name, tolerance=usual) for name in quiz.also_drills)
+    for question in (*quiz.questions, *extras):
+        entries = () if question.one_off else bank.matching(question.kind, question.is_topic)
+        yield from (as_set(quiz, question, e, question.count / len(entries)) for e in entries)
+
+
+def _in_words(bank: Bank, variant: str) -> list[Target]:
+    """The kinds that serve every subject, where they have something to ask about this."""
+    kinds = {entry.name: entry.load() for entry in bank.entries.values() if entry.reads}
+    return [
+        Target(name, _WORDS_WEIGHT, {"variant": variant})
+        for name, kind in kinds.items()
+        if variant in kind.variants and kind.statements(variant)
+    ]
+
+
+def _named(bank: Bank, name: str) -> tuple[str, list[Target]]:
+    """Its title, and its targets."""
+    topics, subject = bank.topics(), name.removeprefix(WHOLE)
+    if name in topics:
+        return topic_title(name), [Target(e.name) for e in topics[name]] + _in_words(bank, name)
+    if name in bank.entries or name.startswith(KIND):
+        entry = bank.entry(name.removeprefix(KIND))
+        return entry.title, [Target(entry.name)]
+    if name in ready_made.names():
+        quiz = ready_made.ready_made(name)
+        return course_title(name, quiz.settings), list(_of_course(bank, quiz))
+    if subject in subjects():
+        own = [Target(entry.name) for entry in bank.entries.values() if entry.subject == subject]
+        return subjects()[subject].title, own + _in_words(bank, WHOLE + subject)
+    # A bank's statements may bring a topic or a course of their own.
+    if targets := _in_words(bank, name):
+        return topic_title(name), targets
+    known = [*ready_made.names(), *(WHOLE + s for s in subjects()), *topics, *bank.entries]
+    raise unknown("course, topic or kind", name, known, "`byhand list` shows them all.")
+
+
+def _usual(bank: Bank) -> list[Target]:
+    """The first subject, the kinds that serve all subjects, and the user's own."""
+    first = next(iter(subjects()))
+    return [
+        Target(entry.name, _CORE_WEIGHT if entry.name in first_subject().mixed else 1)
+        for entry in bank.entries.values()
+        if entry.subject in (first, "")
+    ]
 
 
 def plan_for(
@@ -66,29 +148,38 @@ def plan_for(
     steps: bool = False,
     seed: int | str | None = None,
 ) -> Plan:
-    """Each name is a kind, a topic or a ready-made quiz, tried in that order."""
-    targets: list[Target] = []
-    titles, style, courses = [], Style(), ready_made.names()
-    for name in dict.fromkeys(names):
-        if name in bank.entries or name in bank.topics():
-            targets += [Target(entry.name) for entry in bank.matching(name)]
-            titles.append(bank.entry(name).title if name in bank.entries else topic_title(name))
-        elif name in courses:
-            quiz = ready_made.ready_made(name)
-            for question in quiz.questions:
-                entries = bank.matching(question.kind)
-                targets += [_as_set(e, question, question.count / len(entries)) for e in entries]
-            titles.append(course_title(name, quiz.settings))
-            style = msgspec.convert(quiz.settings, Style, from_attributes=True)
-        else:
-            known = [*courses, *bank.topics(), *bank.entries]
-            raise unknown("course, topic or kind", name, known, "`byhand list` shows them all.")
-    everything = [Target(name, _CORE_WEIGHT if name in MIXED else 1) for name in bank.entries]
+    """Each name is a topic, a kind, a ready-made quiz or a subject, tried in that order."""
+    named = [_named(bank, name) for name in dict.fromkeys(names)]
     return Plan(
-        title=", ".join(titles) or "Mixed practice",
-        targets=tuple(targets or everything),
+        title=", ".join(title for title, _ in named) or "Mixed practice",
+        targets=tuple([target for _, targets in named for target in targets] or _usual(bank)),
         seed=str(seed_from(seed)),
         level=level,
         steps=steps,
-        style=style,
     )
+
+
+def _as_met(bank: Bank, known: Iterable[Memory]) -> Iterator[Target]:
+    for text in dict.fromkeys(memory.target for memory in known):
+        target = msgspec.json.decode(text, type=Target)
+        entry = bank.entry(target.kind)
+        # It may have been met in a course of a bank that is not open now.
+        is_lost = entry.reads and target.variant not in ("", *entry.load().variants)
+        yield Target(target.kind) if is_lost else structs.replace(target, weight=1)
+
+
+def for_review(plan: Plan, bank: Bank, due: Sequence[Memory]) -> Plan:
+    """Only what is due, each as it was set in the course where it was last met."""
+    if not due:
+        raise InputError("Nothing is due for review. Start a drill, or come back later.")
+    return structs.replace(plan, title="Review", targets=tuple(_as_met(bank, due)))
+
+
+def as_last_met(plan: Plan, bank: Bank, known: Sequence[Memory]) -> Plan:
+    """The plan's kinds as the student's course sets them, and the rest in its notation."""
+    kinds = {target.kind for target in plan.targets if not target.shape}
+    own = (memory for memory in known if memory.kind in kinds and not memory.statement)
+    met = {target.kind: target for target in _as_met(bank, sorted(own, key=lambda m: m.reviewed))}
+    style = next((target.style for target in reversed(met.values())), Style())
+    targets = (met.get(t.kind) or structs.replace(t, style=style) for t in plan.targets)
+    return structs.replace(plan, targets=tuple(targets))

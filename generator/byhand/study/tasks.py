@@ -1,23 +1,27 @@
 """A problem that was put to the student, and what they have done with it."""
 
 from dataclasses import dataclass
-from itertools import takewhile
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import msgspec
 
+from byhand.answers import Asked
 from byhand.errors import InputError
 from byhand.formats.pages.sections import asks
-from byhand.record.problem import Part, Problem
+from byhand.record.problem import Part, Problem, Step
+from byhand.study.boxes import typed_in
 from byhand.study.database import Database
 from byhand.study.memory import Result
-from byhand.study.working import step_after, steps_of
+from byhand.study.plans import Target
+from byhand.study.route import Route, route_of
+from byhand.study.words import ALL_RIGHT_SO_FAR
 
 
 class Attempt(NamedTuple):
     part: str
     typed: str
-    verdict: Literal["right", "follows", "wrong", "unreadable"]
+    verdict: Literal["right", "follows", "wrong", "unreadable", "repeated"]
     mistake: str | None
     # Markdown.
     note: str
@@ -30,17 +34,19 @@ class Attempt(NamedTuple):
 class State(msgspec.Struct, omit_defaults=True):
     """This is stored. Add fields with defaults; never rename or remove one."""
 
+    target: Target
     # Why it was chosen, for the student.
     reason: str = ""
-    # Which of the sitting's targets it was drawn for.
-    target: int = 0
-    # Whether every value of the chain is asked for.
+    # Whether every value on the way is asked for, and else the parts for which those are.
     steps: bool = False
+    finding: list[str] = []
     # Part -> what stands in its answer boxes.
     drafts: dict[str, list[str]] = {}
-    hint: bool = False
-    # How many steps of the solution are open.
-    opened: int = 0
+    # The latest answer, if it was not counted.
+    uncounted: Attempt | None = None
+    # The parts whose hints are open, and the places of the steps that are.
+    hints: list[str] = []
+    opened: list[int] = []
     # The parts whose answers were asked for, and the `text` parts that await the student's verdict.
     shown: list[str] = []
     comparing: list[str] = []
@@ -61,15 +67,31 @@ class Task:
     problem: Problem
     attempts: list[Attempt]
 
+    @cached_property
+    def route(self) -> Route:
+        return route_of(self.problem, self.state.target.style.precision)
+
+    def asked(self, part: Part) -> Asked:
+        return Asked(self.route.problem if self.is_interim(part) else self.problem, part)
+
+    def is_interim(self, part: Part) -> bool:
+        return part.name not in self.problem.answers
+
     @property
     def parts(self) -> list[Part]:
-        return self._chain_to_walk() if self.state.steps else list(self.problem.parts)
-
-    def _chain_to_walk(self) -> list[Part]:
-        """The chain, without the values on the way to a part that is behind the student."""
-        chain, asked = self.problem.chain, self.problem.parts
-        behind = max((i for i, part in enumerate(chain) if self.is_settled(part)), default=0)
-        return [p for i, p in enumerate(chain) if i >= behind or p in asked or self.is_settled(p)]
+        """Those that are asked, and the values on the way that the student wants or has given."""
+        state = self.state
+        if not (state.steps or state.finding):
+            return list(self.problem.parts)
+        stops, done = self.route.stops, {*state.shown, *self.accepted()}
+        behind = max((i for i, stop in enumerate(stops) if stop.part.name in done), default=0)
+        return [
+            part
+            for index, (part, _, goal) in enumerate(stops)
+            if part is goal
+            or part.name in done
+            or (index >= behind and (state.steps or (goal and goal.name in state.finding)))
+        ]
 
     @property
     def statements(self) -> list[str]:
@@ -77,6 +99,20 @@ class Task:
 
     def latest(self, part: Part) -> Attempt | None:
         return next((a for a in reversed(self.attempts) if a.part == part.name), None)
+
+    def typed(self, part: Part) -> str:
+        """What stands in its boxes, as the marker takes it."""
+        return typed_in(self.asked(part), self.state.drafts.get(part.name, ()))
+
+    def feedback(self, part: Part) -> Attempt | None:
+        uncounted, latest = self.state.uncounted, self.latest(part)
+        if uncounted and uncounted.part == part.name:
+            return uncounted
+        if latest and not latest.note and part.name in self.state.finding:
+            way = {s.part.name for s in self.route.stops if s.goal is part and s.part is not part}
+            if way <= self.accepted().keys() - {a.part for a in self.attempts if not a.accepted}:
+                return latest._replace(note=ALL_RIGHT_SO_FAR)
+        return latest
 
     def accepted(self) -> dict[str, str]:
         return {attempt.part: attempt.typed for attempt in self.attempts if attempt.accepted}
@@ -97,25 +133,38 @@ class Task:
         """Its letter on paper, "Step." for a value on the way, and nothing for a lone part."""
         return next((ask.label for ask in asks(self.problem) if ask.part == part), "Step.")
 
-    @property
-    def opened_steps(self) -> list[str]:
-        return steps_of(self.problem)[: self.state.opened]
+    def goal(self, part: Part) -> Part:
+        return self.route.stop(part).goal or part
+
+    def hint(self, part: Part) -> str:
+        return part.hint or self.goal(part).hint or self.problem.hint
+
+    def opened_steps(self, part: Part) -> list[Step]:
+        """Those that lead to the same asked part."""
+        route, steps = self.route, self.problem.working
+        return [steps[i] for i in self.state.opened if route.goal_of(i) is route.stop(part).goal]
 
     @property
-    def has_unopened_steps(self) -> bool:
-        return self.state.opened < len(steps_of(self.problem))
-
-    def open_step(self) -> None:
-        """Open the next step that the student needs, and with it those that they have done."""
-        done = takewhile(lambda part: part != self.current, self.problem.chain[:-1])
-        needed = (step_after(self.problem, part) for part in done if self.is_settled(part))
-        self.state.opened = max([self.state.opened, *needed]) + 1
+    def next_step(self) -> int | None:
+        """The first step that the current part needs and that is not open, if it spoils nothing."""
+        if not (current := self.current):
+            return None
+        stops, own = self.route.stops, self.route.stop(current)
+        before, after = stops[: stops.index(own)], stops[stops.index(own) :]
+        done = max((stop.step for stop in before if self.is_settled(stop.part)), default=-1)
+        spoilt = {s.step for s in after if s.part is s.goal and s.goal is not own.goal}
+        needed = range(min(done + 1, own.step), own.step + 1)
+        return next((i for i in needed if i not in self.state.opened and i not in spoilt), None)
 
     @property
-    def can_step(self) -> bool:
-        """Whether step mode would ask for anything more before the current part."""
-        first = next((part for part in self._chain_to_walk() if not self.is_settled(part)), None)
-        return self.current not in (None, first)
+    def can_find(self) -> bool:
+        """Whether the current part has values on the way that are not yet asked for."""
+        current, state = self.current, self.state
+        if not current or state.steps or current.name in state.finding:
+            return False
+        return current in self.problem.parts and any(
+            stop.goal is current and stop.part is not current for stop in self.route.stops
+        )
 
 
 def as_json(value: object) -> str:

@@ -2,17 +2,18 @@
 
 from collections import Counter
 
+from byhand.authoring.subjects import subjects
 from byhand.record.run import Settings
 from byhand.study.memory import Result
-
-_TOPIC_TITLES = {"lloyd": "Lloyd's algorithm", "kernel": "Kernel k-means", "own": "Own kinds"}
 
 VERDICTS = {
     "right": "Right.",
     "follows": "Accepted.",
     "wrong": "Not yet.",
     "unreadable": "That cannot be read, so it costs nothing.",
+    "repeated": "That is the same answer, so it is not counted again.",
 }
+ALL_RIGHT_SO_FAR = "Your values on the way are right, so the slip is in what you did with them."
 ENDINGS: dict[Result, str] = {
     "clean": "Solved at the first try.",
     "hinted": "Solved with a hint.",
@@ -21,7 +22,8 @@ ENDINGS: dict[Result, str] = {
 
 
 def topic_title(topic: str) -> str:
-    return _TOPIC_TITLES.get(topic, topic.replace("-", " ").capitalize())
+    titles = (subject.titles[topic] for subject in subjects().values() if topic in subject.titles)
+    return next(titles, topic.replace("-", " ").capitalize())
 
 
 def course_title(name: str, settings: Settings) -> str:
@@ -31,6 +33,10 @@ def course_title(name: str, settings: Settings) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def right_of(right: int, answers: int) -> str:
+    return f"{right:,} of {answers:,} right" if answers else "no answer yet"
 
 
 def score_line(results: Counter[Result]) -> str:
