@@ -16,7 +16,9 @@ from waitress import create_server, wasyncore
 from byhand.errors import InputError
 
 HOST = "127.0.0.1"
-_FORM_BYTES = 500_000
+FORM_BYTES = 500_000
+# A form may come as an address. This is above the longest that a browser sends.
+_ADDRESS_BYTES = 2_200_000
 # Any other name is some site's own, pointed at this machine.
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?", re.IGNORECASE)
 _HEADERS = {
@@ -56,7 +58,7 @@ def guarded_app(folder: Path) -> Flask:
     for suffix, type in _TYPES.items():
         mimetypes.add_type(type, suffix)
     app = Flask(__name__, template_folder=folder, static_folder=folder / "static")
-    app.config["MAX_CONTENT_LENGTH"] = _FORM_BYTES
+    app.config["MAX_CONTENT_LENGTH"] = FORM_BYTES
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.before_request(_refuse_other_sites)
     app.after_request(_add_headers)
@@ -80,7 +82,9 @@ class Server:
         listener = _listening(port, usual_port)
         self.address = f"http://{HOST}:{listener.getsockname()[1]}/"
         self._channels: dict[int, object] = {}
-        self._waitress = create_server(app, self._channels, sockets=[listener])
+        self._waitress = create_server(
+            app, self._channels, sockets=[listener], max_request_header_size=_ADDRESS_BYTES
+        )
 
     def run(self, open_browser: bool = False) -> None:
         """Until Ctrl-C."""

@@ -1,4 +1,4 @@
-"""How long a student waits for the next problem and for a mark.
+"""How long a student waits for the next problem, for a mark and for a step.
 
     python tests/benchmarks/study.py [PROBLEMS]
 
@@ -19,19 +19,14 @@ from statistics import median, quantiles
 from threading import Thread
 from urllib.parse import urlencode, urlsplit
 
-# This script would otherwise hide tests/study, which has its name.
-sys.path.remove(str(Path(__file__).resolve().parent))
-sys.path.append(str(Path(__file__).resolve().parents[1]))
-
 from byhand.authoring.bank import Bank
 from byhand.record.problem import LEVELS
-from byhand.study.boxes import joined
+from byhand.study.boxes import typed_in
 from byhand.study.database import Database
 from byhand.study.drill import Drill
 from byhand.study.plans import plan_for
 from byhand.study.web.pages import box_name
 from byhand.study.web.server import Server
-from study.students import boxes_for, right_boxes
 
 LIMIT_MS = 50
 STORED = 10_000
@@ -45,7 +40,10 @@ class Core:
         self.drill.next(task)
 
     def answer(self, task, part, boxes):
-        self.drill.answer(task.id, part.name, joined(task.problem, part, boxes))
+        self.drill.answer(task.id, part.name, typed_in(task.asked(part), boxes))
+
+    def step(self, task, part):
+        self.drill.next_step(task.id, part.name)
 
     def close(self):
         pass
@@ -73,17 +71,19 @@ class Http:
         form = {box_name(task, part, index): text for index, text in enumerate(boxes)}
         self.send(task, form | {"part": part.name})
 
+    def step(self, task, part):
+        self.send(task, {"action": "step", "part": part.name})
+
     def close(self):
         self.connection.close()
         self.server.stop()
 
 
-def answers(problem, part, rng):
+def answers(asked, rng):
     """One time in five a declared mistake, and then the right answer."""
-    slips = [made.values[part.name] for made in problem.mistakes if part.name in made.values]
-    if slips and rng.random() < 0.2:
-        yield boxes_for(problem, part, rng.choice(slips))
-    yield right_boxes(problem, part)
+    if asked.slips and rng.random() < 0.2:
+        yield asked.entries(rng.choice(asked.slips)[1])
+    yield asked.entries()
 
 
 def study(drill, front, problems, seed):
@@ -98,11 +98,13 @@ def study(drill, front, problems, seed):
         task = drill.start(plan_for(drill.bank, list(drill.bank.topics()), level=level, seed=seed))
         for _ in range(problems // len(LEVELS)):
             for part in task.parts:
-                if part.type == "text":
+                if task.asked(part).type.in_words:
                     drill.answer(task.id, part.name, "")
                     drill.judge(task.id, part.name, right=True)
                     continue
-                for boxes in answers(task.problem, part, rng):
+                if rng.random() < 0.2:
+                    timed("next step", front.step, task, part)
+                for boxes in answers(task.asked(part), rng):
                     timed("marking", front.answer, task, part, boxes)
             timed("next problem", front.next, task)
             task = drill.latest()

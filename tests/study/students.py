@@ -1,7 +1,7 @@
 """Students for the tests: one who knows every answer, and one who slips."""
 
 from byhand.answers import Asked, type_of
-from byhand.study.plans import plan_for
+from byhand.study.plans import KIND, plan_for
 
 DAY = 24 * 3600
 
@@ -14,6 +14,7 @@ class Clock:
 
 
 def start(drill, *names, seed=1, **options):
+    names = [KIND * (name in drill.bank.entries) + name for name in names]
     return drill.start(plan_for(drill.bank, names, seed=seed, **options))
 
 

@@ -2,26 +2,36 @@ from collections import Counter
 
 import pytest
 
+from byhand.authoring.bank import Bank
 from byhand.authoring.rng import Rng
 from byhand.classroom import ready_made
+from byhand.record.problem import Tolerance
 from byhand.study.choosing import Knowledge, Pick, choose
 from byhand.study.dealing import deal
+from byhand.study.drill import Drill
 from byhand.study.habits import habits
 from byhand.study.memory import memories
-from byhand.study.plans import plan_for
+from byhand.study.plans import Plan, Target, courses, for_review, plan_for, quizzes
 from study.students import DAY, slip, solve, start
 
 KINDS = ("lloyd-round", "kmeanspp-next", "kernel-distance", "boundary", "counting")
+OWN_STATEMENTS = "".join(
+    f'[[statement]]\nid = "tree-{n}"\ntext = "Tree {n} is tall."\ntrue = {str(n % 2 == 0).lower()}\n'
+    f'reason = "It was measured."\n'
+    for n in range(8)
+)
 
 
 def knowledge(drill):
-    return Knowledge(memories(drill.database), habits(drill.database), drill.clock())
+    return Knowledge(
+        drill.bank, memories(drill.database), habits(drill.database, drill.bank), drill.clock()
+    )
 
 
 def shares(drill, *names):
     plan, known = plan_for(drill.bank, names), knowledge(drill)
-    picks = (choose(plan, drill.bank, known, [], Rng(n)) for n in range(1000))
-    return Counter(plan.targets[pick.target].kind for pick in picks)
+    picks = (choose(plan, known, [], Rng(n)) for n in range(1000))
+    return Counter(pick.target.kind for pick in picks)
 
 
 def get_one_statement_wrong(drill, task):
@@ -94,12 +104,65 @@ def test_every_concept_kind_takes_its_statements_back(drill, clock, kind):
         assert due & set(solve(drill, start(drill, kind, seed=100 + seed)).statements)
 
 
-def test_a_statement_that_has_left_the_bank_is_forgotten(drill, clock):
-    missed = get_one_statement_wrong(drill, start(drill, "true-false"))
-    drill.database.write("UPDATE memories SET statement='gone' WHERE statement=?", missed)
+def test_a_banks_statements_are_drilled_and_wait_while_it_is_closed(drill, clock, tmp_path):
+    (tmp_path / "mine" / "statements").mkdir(parents=True)
+    (tmp_path / "mine" / "statements" / "trees.toml").write_text(OWN_STATEMENTS, "utf-8")
+    own = Drill(drill.database, Bank([tmp_path / "mine"]), clock)
+    task = start(own, "trees")
+    own.solution(task.id)
     clock.now += 3600
-    assert len(start(drill, "true-false").statements) == 4
-    assert "gone" not in [memory.statement for memory in memories(drill.database)]
+    assert all(id.startswith("tree-") for id in task.statements)
+    assert not set(task.statements) & set(start(drill, task.problem.kind).statements)
+    assert [memory.statement for memory in drill.due()] == [""]
+    assert drill.start(for_review(plan_for(drill.bank), drill.bank, drill.due())).statements
+    again = own.start(for_review(plan_for(own.bank), own.bank, own.due()))
+    assert set(task.statements) & set(again.statements)
+
+
+def test_with_nothing_named_the_drill_keeps_to_the_first_subject(drill, clock):
+    other = drill.start(
+        Plan(title="", targets=(Target("true-false", shape={"variant": "pca"}),), seed="1")
+    )
+    drill.solution(other.id)
+    drill.solution(start(drill, "covariance").id)
+    clock.now += 3600
+    assert {drill.bank.entry(t.kind).subject for t in plan_for(drill.bank).targets} == {
+        "clustering",
+        "",
+    }
+    first = start(drill)
+    assert first.problem.kind == "true-false" and not {*first.statements} & {*other.statements}
+
+
+def test_a_name_may_be_a_topic_a_kind_or_a_subject(drill):
+    topic, kind, subject = (
+        plan_for(drill.bank, [name]).targets
+        for name in ("kernel-pca", "kind:kernel-pca", "all-pca")
+    )
+    assert [target.kind for target in kind] == ["kernel-pca"]
+    assert {"kernel-value", "recall"} <= {t.kind for t in topic} < {t.kind for t in subject}
+    assert {t.variant for t in topic} == {"", "kernel-pca"}
+
+
+def test_a_hinted_success_is_not_due_again_the_same_day(drill, clock):
+    drill.solution(start(drill, "boundary").id)
+    for _ in range(3):
+        clock.now = memories(drill.database)[0].due
+        task = start(drill, "boundary")
+        drill.hint(task.id, task.current.name)
+        assert solve(drill, task).state.result == "hinted"
+        assert memories(drill.database)[0].due >= clock.now + DAY
+
+
+def test_a_courses_tolerance_is_honoured(drill):
+    target = Target("kernel-distance", tolerance=Tolerance("1/2"))
+    task = drill.start(Plan(title="", targets=(target,), seed="1"))
+    near = float(task.asked(task.current).key) + 0.4
+    assert drill.answer(task.id, "squared_distance", f"{near:.2f}").verdict == "right"
+    for name, quiz in quizzes().items():
+        if name in courses():
+            wanted = {question.tolerance for question in quiz.questions}
+            assert {t.tolerance for t in plan_for(drill.bank, [name]).targets} == wanted
 
 
 def test_a_repeated_mistake_draws_more_problems_that_show_it(drill):
@@ -110,7 +173,12 @@ def test_a_repeated_mistake_draws_more_problems_that_show_it(drill):
         wrong = slip(task.problem, "size-not-squared", "squared_distance")
         for _ in range(2):
             drill.answer(task.id, "squared_distance", wrong)
-        seen.append((habits(drill.database), shares(drill, *names)["kernel-distance"]))
+        seen.append(
+            (
+                {h.name for h in habits(drill.database, drill.bank)},
+                shares(drill, *names)["kernel-distance"],
+            )
+        )
     # Weights of 2.5 to 2, and then of 7.5 to 2.
     assert seen == [
         (set(), pytest.approx(556, abs=50)),
@@ -122,7 +190,7 @@ def test_a_repeated_mistake_draws_more_problems_that_show_it(drill):
 
 
 def test_a_course_keeps_to_its_questions_in_their_proportions(drill):
-    wanted = Counter()
+    wanted = Counter(["lloyd-run", "forced-member"])
     for question in ready_made.ready_made("mlt-week-3").questions:
         entries = drill.bank.matching(question.kind)
         wanted.update({entry.name: question.count / len(entries) for entry in entries})
@@ -130,12 +198,12 @@ def test_a_course_keeps_to_its_questions_in_their_proportions(drill):
     assert shares(drill, "mlt-week-3") == pytest.approx(expected, abs=45)
 
 
-@pytest.mark.parametrize("course", ready_made.names())
+@pytest.mark.parametrize("course", courses())
 def test_a_course_keeps_its_shapes_at_every_level(drill, course):
     plan, known = plan_for(drill.bank, [course]), knowledge(drill)
-    for index, target in enumerate(plan.targets):
+    for target in plan.targets:
         for level in target.levels if target.shape else ():
-            problem = deal(plan, drill.bank, Pick(index, level, ""), known, (), Rng(level))
+            problem = deal(Pick(target, level, ""), known, (), Rng(level))
             assert {field: problem.shape[field] for field in target.shape} == target.shape
 
 

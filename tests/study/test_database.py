@@ -1,7 +1,7 @@
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -11,7 +11,9 @@ from byhand.errors import InputError
 from byhand.study.database import FILE, VERSION, Database, data_folder
 from byhand.study.drill import Drill
 from byhand.study.exams import Exams
+from byhand.study.plans import for_review, plan_for
 from byhand.study.progress import progress
+from byhand.study.web.app import create_app
 from study.students import solve
 
 # Gives wrong answers, and prints a line for each that was marked.
@@ -71,18 +73,50 @@ def test_a_failed_change_leaves_nothing_behind(drill):
     assert drill.database.rows("SELECT * FROM sittings") == []
 
 
+@contextmanager
+def opened(name, folder, clock):
+    """Each of these files was written by the release of its schema: never regenerate one."""
+    with closing(sqlite3.connect(folder / FILE)) as connection:
+        connection.executescript(Path(__file__).with_name(name).read_text("utf-8"))
+    Database(folder).close()
+    with closing(Database(folder)) as database:
+        yield Drill(database, Bank(), clock)
+
+
+@pytest.mark.parametrize("name", ["version_1_course.sql", "version_2.sql"])
+def test_a_course_and_its_exams_open_whole(name, tmp_path, clock):
+    with opened(name, tmp_path, clock) as drill:
+        ours = {"objective": "WCSS", "centre": "centroid", "ties": "lowest"}
+        task = drill.task(1)
+        assert task.current.name == "centres" and task.current.name in task.state.hints
+        [step] = task.opened_steps(task.route.stops[0].part)
+        assert task.problem.solution.startswith(step.text) and step.text != task.problem.solution
+        assert task.next_step is None
+        fresh = drill.another(solve(drill, task))
+        assert "centroid" in fresh.problem.question and fresh.problem.given["ties"] == "lowest"
+        running, done = Exams(drill).latest(5)
+        assert (done.score, done.marks) == (7.5, 8)
+        client = create_app(drill).test_client()
+        assert 'value="2x-3y=-8"' in client.get(f"/exams/{running.id}").text
+        for path in ("", "progress", "drill/1", "drill/3", f"exams/{done.id}"):
+            assert client.get(f"/{path}").status_code == 200
+        assert Exams(drill).hand_in(running.id).score == 2
+        clock.now += 3600
+        plan = for_review(plan_for(drill.bank), drill.bank, drill.due())
+        assert {t.kind for t in plan.targets if t.style.conventions == ours} == {
+            "lloyd-run",
+            "true-false",
+        }
+
+
 def test_a_version_1_file_opens_whole(tmp_path, clock):
-    """version_1.sql is kept for good: never regenerate it."""
-    with closing(sqlite3.connect(tmp_path / FILE)) as connection:
-        connection.executescript(Path(__file__).with_name("version_1.sql").read_text("utf-8"))
-    with closing(Database(tmp_path)) as database:
-        drill = Drill(database, Bank(), clock)
+    with opened("version_1.sql", tmp_path, clock) as drill:
         task = drill.latest()
         assert (task.current.name, task.attempts[-1].mistake) == ("objective", "before-update")
         assert drill.next(solve(drill, task)).problem.kind == "lloyd-round"
         [exam] = Exams(drill).latest(5)
         assert Exams(drill).hand_in(exam.id).score == 4
-        assert progress(database, drill.bank, clock.now).answers == 6
+        assert progress(drill.database, drill.bank, clock.now).answers == 6
 
 
 def test_a_later_version_is_refused_and_left_alone(tmp_path):

@@ -2,6 +2,7 @@ import pytest
 
 from byhand.answers import Asked
 from byhand.errors import InputError
+from byhand.study.boxes import typed_in
 from byhand.study.memory import memories
 from study.students import slip, solve, start
 
@@ -41,6 +42,13 @@ def test_an_unreadable_answer_costs_nothing(drill, text):
     assert solve(drill, task).state.result == "clean"
 
 
+def test_the_same_wrong_answer_is_counted_once(drill):
+    task = start(drill, "kernel-distance")
+    said = [drill.answer(task.id, "squared_distance", x).verdict for x in ("-1", " -1 ", "-2")]
+    assert said == ["wrong", "repeated", "wrong"]
+    assert len(drill.task(task.id).attempts) == 2
+
+
 def test_a_form_that_is_sent_twice_is_marked_once(drill):
     task = start(drill, "lloyd-round")
     for _ in range(2):
@@ -50,9 +58,9 @@ def test_a_form_that_is_sent_twice_is_marked_once(drill):
 
 def test_each_kind_of_help_has_its_price(drill):
     results = {}
-    for name in ("hint", "in_steps", "next_step", "solution"):
+    for name in ("hint", "find", "next_step", "solution"):
         task = start(drill, "kernel-distance")
-        getattr(drill, name)(task.id)
+        getattr(drill, name)(task.id, *["squared_distance"] * (name != "solution"))
         results[name] = solve(drill, task).state.result
     assert list(results.values()) == ["hinted", "clean", "missed", "missed"]
 
@@ -65,21 +73,13 @@ def test_reading_the_solution_afterwards_is_free(drill):
     assert memories(drill.database) == before
 
 
-def test_the_next_step_opens_one_step_alone(drill):
-    task = start(drill, "lloyd-round")
-    drill.next_step(task.id)
-    task = drill.task(task.id)
-    [step] = task.opened_steps
-    assert step.startswith("**Assign.**") and "**Update.**" not in step
-    assert task.problem.solution.startswith(f"{step}\n\n**")
-
-
 def test_step_mode_asks_for_the_three_kernel_terms(drill):
     done = solve(drill, start(drill, "kernel-distance", steps=True))
     assert [attempt.part for attempt in done.attempts] == [
         "kernel_values",
         "first_term",
         "second_term",
+        "way.1",
         "third_term",
         "squared_distance",
     ]
@@ -123,12 +123,6 @@ def test_a_misspelt_name_gets_a_suggestion(drill):
         start(drill, "mlt-week3")
 
 
-def test_finding_the_wrong_step_starts_after_the_last_right_part(drill):
-    task = start(drill, "lloyd-round")
-    assert task.can_step
-    assert not solve(drill, task, until="centres").can_step
-
-
 @pytest.mark.parametrize(
     ("kind", "steps", "part", "label"),
     [
@@ -140,7 +134,7 @@ def test_finding_the_wrong_step_starts_after_the_last_right_part(drill):
 )
 def test_the_next_step_starts_where_the_student_is(drill, kind, steps, part, label):
     task = solve(drill, start(drill, kind, steps=steps), until=part)
-    assert drill.next_step(task.id).startswith(f"**{label}.**")
+    assert drill.next_step(task.id, part).label == label
 
 
 def test_a_trace_has_one_box_and_a_long_one_is_told_its_first_wrong_entry(drill):
@@ -156,6 +150,22 @@ def test_a_decimal_comma_stays_in_its_box(drill):
     centres = next(part for part in problem.parts if part.name == "centres")
     assert Asked(problem, centres).form.text(["2,5", "10"]) == "2.5, 10"
     assert Asked(problem, centres).form.text(["2,5", ""]) == "2.5, ?"
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "fill"),
+    [
+        ("lloyd-round", "centres", lambda rows: [f"({', '.join(rows[0])})", "", *rows[1]]),
+        ("lloyd-round", "centres", lambda rows: [", ".join(rows[0]), "", ", ".join(rows[1]), ""]),
+        ("covariance", "covariance", lambda rows: ["; ".join(map(" ".join, rows))]),
+        ("boundary", "line", lambda line: ["{}x + ({})y = {}".format(*line)]),
+    ],
+)
+def test_the_first_box_may_hold_a_whole_point_or_the_whole_answer(drill, kind, name, fill):
+    task = solve(drill, start(drill, kind, level="medium"), until=name)
+    asked, boxes = task.asked(task.current), fill(task.problem.answers[name])
+    boxes += [""] * (len(asked.form.fields) - len(boxes))
+    assert drill.answer(task.id, name, typed_in(asked, boxes)).verdict == "right"
 
 
 def test_a_drill_is_headed_by_its_course(drill):

@@ -1,6 +1,6 @@
 import pytest
 
-from byhand.classroom.quiz import quiz_of
+from byhand.classroom.quiz import Question, Quiz, quiz_of
 from byhand.errors import InputError
 from byhand.study.exams import Exams
 from byhand.study.memory import memories
@@ -53,6 +53,23 @@ def test_when_time_is_up_it_is_marked_as_it_stood(exams, drill, clock):
     late = exams.save(exam.id, perfect(exam))
     assert (late.handed_in, late.score) == (exam.deadline, exam.tasks[0].problem.marks)
     assert [memory.kind for memory in memories(drill.database)] == ["kernel-distance"]
+
+
+def test_a_skipped_statement_costs_only_itself(exams):
+    exam = sat(exams, "true-false")
+    drafts, [task] = perfect(exam), exam.tasks
+    drafts[task.id]["truths"][2] = ""
+    exams.save(exam.id, drafts)
+    marked = exams.hand_in(exam.id)
+    assert marked.score == exam.marks * 3 / 4
+    assert marked.tasks[0].state.missed_statements == [task.statements[2]]
+
+
+def test_marks_add_up_exactly(exams):
+    quiz = Quiz(questions=tuple(Question(kind="kernel-distance", marks=m) for m in (0.1, 0.2)))
+    exam = exams.exam(exams.start(quiz, 1, 30))
+    exams.save(exam.id, perfect(exam))
+    assert exams.hand_in(exam.id).score == exam.marks == 0.3
 
 
 def test_handing_in_twice_marks_once(exams):

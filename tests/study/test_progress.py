@@ -28,3 +28,46 @@ def test_mastery_fades_with_time(drill, clock):
     now, later = (progress(drill.database, drill.bank, clock.now + d * DAY) for d in (0, 60))
     assert 0 < later.kinds[0].mastery < now.kinds[0].mastery
     assert (now.when(now.kinds[0]), later.when(later.kinds[0])) == ("in 2 days", "now")
+
+
+def make(drill, kind, mistake):
+    """On the first problem that shows it in an answer that cannot be guessed."""
+    for seed in range(30):
+        task = start(drill, kind, seed=seed, level="medium")
+        for made in (made for made in task.problem.mistakes if made.name == mistake):
+            for part in task.problem.parts:
+                if part.name in made.values and not task.asked(part).can_be_guessed:
+                    solve(drill, task, until=part.name)
+                    typed = slip(task.problem, mistake, part.name)
+                    assert drill.answer(task.id, part.name, typed).mistake == mistake
+                    return
+    raise AssertionError(mistake)
+
+
+def test_mistakes_are_added_up_only_where_they_are_one_mistake(drill, clock):
+    for kind in ("kernel-distance", "boundary"):
+        make(drill, kind, "dropped-two")
+    for kind in ("lloyd-round", "lloyd-run"):
+        make(drill, kind, "mean-for-sum")
+    tallies = progress(drill.database, drill.bank, clock.now).mistakes
+    assert [tally[:2] for tally in tallies] == [("mean-for-sum", 2), *[("dropped-two", 1)] * 2]
+
+
+def test_a_mistake_that_a_guess_could_give_is_told_but_not_counted(drill, clock):
+    task = start(drill, "which-converged")
+    part = task.current
+    mistake = next(made for made in task.problem.mistakes if part.name in made.values)
+    attempt = drill.answer(task.id, part.name, slip(task.problem, mistake.name, part.name))
+    assert attempt.note.startswith("Perhaps you")
+    assert progress(drill.database, drill.bank, clock.now).mistakes == []
+
+
+def test_a_course_has_its_own_report(drill, clock):
+    for kind in ("lloyd-run", "dbscan", "covariance"):
+        solve(drill, start(drill, kind))
+    whole, own = (progress(drill.database, drill.bank, clock.now, c) for c in ("", "mlt-week-3"))
+    assert list(whole.subjects)[:2] == ["k-means", "PCA and kernel PCA"]
+    assert ([kind.kind for kind in own.kinds], own.days[-1].right) == (["lloyd-run"], 4)
+    [course] = own.courses
+    assert (course.tried, course.size) == (1, 12) and course in whole.courses
+    assert course.mastery == pytest.approx(own.kinds[0].mastery / 12)

@@ -38,24 +38,30 @@ def test_every_kind_can_be_answered_with_no_raw_tex(drill, kind):
     def read(prompt):
         return "y" if "y/n" in prompt else drill.latest().current.typed
 
-    screen = sitting(drill, read, kind, steps=True, level="medium")
+    screen = sitting(drill, read, f"kind:{kind}", steps=True, level="medium")
     assert "1 of 1 problem right at the first try" in screen
     assert not RAW_TEX.search(screen)
 
 
 def test_help_is_given_only_when_asked_for(drill):
     shown = [
-        sitting(drill, typing(*["hint", "step", "step", "solution"][:n]), "lloyd-round")
-        for n in range(5)
+        sitting(drill, typing(*["hint", "step", "answer", "step", "solution"][:n]), "lloyd-round")
+        for n in range(6)
     ]
-    marks = ("Hint.", "Assign. ", "Update. ", "Watch out.")
-    assert [sum(mark in screen for mark in marks) for screen in shown] == [0, 1, 2, 3, 4]
+    marks = ("Hint.", "Assign. ", "Objective before. ", "Watch out.")
+    assert [sum(mark in screen for mark in marks) for screen in shown] == [0, 1, 2, 2, 3, 4]
     assert not RAW_TEX.search(shown[-1])
 
 
 def test_find_walks_the_chain_and_another_deals_again(drill):
     screen = sitting(drill, typing("-1", "find", "answer", "another"), "kernel-distance", count=2)
     assert "Find the first term" in screen and "2. Distance to a cluster" in screen
+
+
+def test_statements_end_with_each_choice_and_recall_shows_its_points(drill):
+    screen = sitting(drill, typing("T T - T", "solution"), "true-false", level="medium")
+    assert screen.count("You said true. It is") == 3 and "You gave no answer. It is" in screen
+    assert "Main points." in sitting(drill, typing("my words"), "recall")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pty")

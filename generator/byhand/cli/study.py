@@ -13,9 +13,10 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("names", nargs=-1, metavar="[COURSE|TOPIC|KIND]...")
+@click.argument("names", nargs=-1, metavar="[COURSE|SUBJECT|TOPIC|KIND]...")
 @click.option("--level", type=options.LEVEL, help="Default: it rises as you succeed.")
 @options.flag("--steps", "Fill in every value on the way to the answer.")
+@options.flag("--review", "Only what is due, each as your course sets it.")
 @click.option("--count", type=click.IntRange(1), metavar="N", help="Stop after this many problems.")
 @options.seed
 @options.banks
@@ -23,6 +24,7 @@ def drill(
     names: tuple[str, ...],
     level: "Level | None",
     steps: bool,
+    review: bool,
     count: int | None,
     seed: str | None,
     banks: tuple[Path, ...],
@@ -37,7 +39,7 @@ def drill(
     from byhand.authoring.bank import Bank
     from byhand.study.database import Database
     from byhand.study.drill import Drill
-    from byhand.study.plans import plan_for
+    from byhand.study.plans import for_review, plan_for
     from byhand.study.terminal import TerminalDrill
 
     if isinstance(sys.stdin, io.TextIOWrapper):
@@ -48,9 +50,13 @@ def drill(
             import readline  # noqa: F401
 
     kinds = Bank(banks)
+    if review and names[1:]:
+        raise click.UsageError("--review takes one course, or none.")
     plan = plan_for(kinds, names, level=level, steps=steps, seed=seed)
     with closing(Database()) as database:
-        TerminalDrill(Drill(database, kinds), Console(highlight=False)).run(plan, count)
+        core = Drill(database, kinds)
+        plan = for_review(plan, kinds, core.due(*names)) if review else plan
+        TerminalDrill(core, Console(highlight=False)).run(plan, count)
 
 
 @click.command()
@@ -77,9 +83,10 @@ def serve(port: int | None, no_browser: bool, banks: tuple[Path, ...]) -> None:
 
 
 @click.command()
+@click.argument("course", default="", metavar="[COURSE]")
 @options.banks
-def progress(banks: tuple[Path, ...]) -> None:
-    """Show mastery by topic, your commonest mistakes and what is due."""
+def progress(course: str, banks: tuple[Path, ...]) -> None:
+    """Show your mastery, your commonest mistakes and what is due."""
     import time
     from contextlib import closing
 
@@ -91,6 +98,6 @@ def progress(banks: tuple[Path, ...]) -> None:
     from byhand.study.terminal_progress import print_progress
 
     with closing(Database()) as database:
-        report = progress(database, Bank(banks), time.time())
+        report = progress(database, Bank(banks), time.time(), course)
     print_progress(Console(highlight=False), report)
     tell(f"\nKept in {database.path}")

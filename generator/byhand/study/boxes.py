@@ -29,7 +29,6 @@ def typed_in(asked: Asked, boxes: Sequence[str]) -> str:
         return " ".join(boxes).strip()
     if asked.type.is_numeric and (whole := _alone(boxes)):
         with suppress(InputError):
-
             if not asked.read(whole).blanks:
                 return whole
     left = iter(boxes)

@@ -32,7 +32,9 @@ class Pick(NamedTuple):
 class Knowledge:
     """What is known of the student at one moment."""
 
-    def __init__(self, bank: Bank, memories: Sequence[Memory], habits: set[Habit], now: float) -> None:
+    def __init__(
+        self, bank: Bank, memories: Sequence[Memory], habits: set[Habit], now: float
+    ) -> None:
         self.bank, self.habits, self.now = bank, habits, now
         self.kinds = {memory.kind: memory for memory in memories if not memory.statement}
         self._due: dict[str, list[Memory]] = {}
@@ -48,7 +50,11 @@ class Knowledge:
         """A drill leaves out the statements that belong to other subjects and courses."""
         due = self._due.get(target.kind, ())
         has_statements = any(memory.statement for memory in due)
-        ids = self.bank.entry(target.kind).load().statements(target.variant) if has_statements else ()
+        ids = (
+            self.bank.entry(target.kind).load().statement_ids(target.variant)
+            if has_statements
+            else ()
+        )
         return [memory for memory in due if not memory.statement or memory.statement in ids]
 
     def level(self, plan: Plan, target: Target) -> Level:

@@ -79,7 +79,7 @@ def deal(pick: Pick, known: Knowledge, seen: Container[str], rng: Rng) -> Proble
         outcome = draw(entry, rng, shape)
         candidates.append((_flaws(entry, outcome, known, seen), shape, outcome))
     _, shape, outcome = min(candidates, key=lambda candidate: candidate[0])
-    offered = entry.load().statements(target.variant) if pick.statements else ()
+    offered = entry.load().statement_ids(target.variant) if pick.statements else ()
     if due := [statement for statement in pick.statements if statement in offered]:
         outcome = _asking_again(entry, due, rng, shape, outcome)
     ask = [name for name in target.ask if name in outcome.answers]

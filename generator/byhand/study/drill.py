@@ -18,8 +18,9 @@ from byhand.study.database import Database
 from byhand.study.dealing import deal
 from byhand.study.habits import habits
 from byhand.study.judging import conclude, judged, judged_interim
-from byhand.study.memory import Result, memories
+from byhand.study.memory import Memory, Result, memories
 from byhand.study.plans import Plan
+from byhand.study.progress import remembered
 from byhand.study.tasks import (
     Attempt,
     State,
@@ -47,6 +48,10 @@ class Drill:
         return self._deal(
             self.database.write("INSERT INTO sittings VALUES (NULL, ?)", as_json(plan))
         )
+
+    def due(self, course: str = "") -> list[Memory]:
+        known = remembered(self.database, self.bank, course)
+        return [memory for memory in known if memory.due <= self.clock()]
 
     def plan(self, sitting: int) -> Plan:
         [(text,)] = self.database.rows("SELECT plan FROM sittings WHERE id=?", sitting)

@@ -27,7 +27,9 @@ def _pointer(asked: Asked, typed: str) -> str:
 
 
 def _wrong(asked: Asked, typed: str, note: str) -> Attempt:
-    return Attempt(asked.part.name, typed, "wrong", None, f"{_pointer(asked, typed)} {note}".strip())
+    return Attempt(
+        asked.part.name, typed, "wrong", None, f"{_pointer(asked, typed)} {note}".strip()
+    )
 
 
 def judged(task: Task, typed: Mapping[str, str], bank: Bank) -> dict[str, Attempt]:

@@ -62,7 +62,10 @@ def memories(database: Database) -> list[Memory]:
 def in_bank(known: list[Memory], bank: Bank) -> list[Memory]:
     """The rest are kept, for when their bank is open again."""
     known = [memory for memory in known if memory.kind in bank.entries]
-    ids = {kind: bank.entry(kind).load().statements() for kind in {m.kind for m in known if m.statement}}
+    ids = {
+        kind: bank.entry(kind).load().statement_ids()
+        for kind in {m.kind for m in known if m.statement}
+    }
     return [m for m in known if not m.statement or m.statement in ids[m.kind]]
 
 

@@ -63,6 +63,7 @@ def quizzes() -> dict[str, Quiz]:
     return {name: ready_made.ready_made(name) for name in ready_made.names()}
 
 
+@cache
 def courses() -> list[str]:
     """The ready-made quizzes that are not named after a topic."""
     topics = Bank().topics()
@@ -105,7 +106,7 @@ def _in_words(bank: Bank, variant: str) -> list[Target]:
     return [
         Target(name, _WORDS_WEIGHT, {"variant": variant})
         for name, kind in kinds.items()
-        if variant in kind.variants and kind.statements(variant)
+        if variant in kind.variants and kind.statement_ids(variant)
     ]
 
 

@@ -1,16 +1,21 @@
-"""Mastery by topic, the commonest mistakes and what is due."""
+"""Mastery by subject, topic and course, the commonest mistakes and what is due."""
 
 from collections import Counter
+from collections.abc import Container, Mapping
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 from math import inf
 from statistics import fmean
 from typing import NamedTuple
 
 from byhand.authoring.bank import Bank
+from byhand.authoring.subjects import by_subject
+from byhand.errors import unknown
 from byhand.record.problem import Level
 from byhand.study.database import Database
 from byhand.study.habits import Tally, commonest
-from byhand.study.memory import Memory, memories
+from byhand.study.memory import Memory, in_bank, memories
+from byhand.study.plans import Plan, courses, plan_for
 from byhand.study.words import topic_title
 
 DAYS = 14
@@ -43,6 +48,15 @@ class Topic(NamedTuple):
         return fmean(kind.mastery for kind in self.tried) if self.tried else 0
 
 
+class Course(NamedTuple):
+    name: str
+    title: str
+    size: int
+    tried: int
+    # Over all of its kinds, in their proportions. One that is untried counts as 0.
+    mastery: float
+
+
 class Day(NamedTuple):
     date: date
     right: int
@@ -51,11 +65,17 @@ class Day(NamedTuple):
 
 class Progress(NamedTuple):
     now: float
-    topics: list[Topic]
+    # Under each subject's title.
+    subjects: dict[str, list[Topic]]
+    courses: list[Course]
     mistakes: list[Tally]
     # The last `DAYS`, and how many reviews fall on each of the next.
     days: list[Day]
     coming: list[tuple[date, int]]
+
+    @property
+    def topics(self) -> list[Topic]:
+        return [topic for topics in self.subjects.values() for topic in topics]
 
     @property
     def kinds(self) -> list[Standing]:
@@ -87,22 +107,50 @@ class Progress(NamedTuple):
         return {0: "later today", 1: "tomorrow"}.get(days, f"in {days} days")
 
 
-def _days(database: Database, today: date) -> list[Day]:
+def _days(database: Database, kinds: Container[str], today: date) -> list[Day]:
     dates = [today - timedelta(days=back) for back in reversed(range(DAYS))]
     found = database.rows(
-        "SELECT date(at, 'unixepoch', 'localtime') AS day, SUM(verdict != 'wrong'), "
-        "SUM(verdict = 'wrong') FROM attempts WHERE at >= ? GROUP BY day",
+        "SELECT kind, date(at, 'unixepoch', 'localtime'), verdict = 'wrong', COUNT(*) "
+        "FROM attempts WHERE at >= ? GROUP BY 1, 2, 3",
         datetime.combine(dates[0], datetime.min.time()).timestamp(),
     )
-    counts = {day: (right, wrong) for day, right, wrong in found}
-    return [Day(day, *counts.get(day.isoformat(), (0, 0))) for day in dates]
+    counts = Counter[tuple[str, int]]()
+    for kind, day, is_wrong, count in found:
+        counts[day, is_wrong] += count * (kind in kinds)
+    return [Day(day, counts[str(day), 0], counts[str(day), 1]) for day in dates]
 
 
-def progress(database: Database, bank: Bank, now: float) -> Progress:
+@lru_cache(maxsize=16)
+def _plan(bank: Bank, course: str) -> Plan:
+    if course not in courses():
+        raise unknown("course", course, courses())
+    return plan_for(bank, [course])
+
+
+def _course(name: str, plan: Plan, masteries: Mapping[str, float]) -> Course:
+    kinds, weights = [t.kind for t in plan.targets], [t.weight for t in plan.targets]
+    mastery = fmean([masteries.get(kind, 0) for kind in kinds], weights)
+    return Course(name, plan.title, len({*kinds}), len(masteries.keys() & kinds), mastery)
+
+
+def remembered(database: Database, bank: Bank, course: str = "") -> list[Memory]:
+    """All that the bank has, or only what a course asks."""
+    known = in_bank(memories(database), bank)
+    if not course:
+        return known
+    asked = {
+        (target.kind, statement)
+        for target in _plan(bank, course).targets
+        for statement in ("", *bank.entry(target.kind).load().statement_ids(target.variant))
+    }
+    return [memory for memory in known if (memory.kind, memory.statement) in asked]
+
+
+def progress(database: Database, bank: Bank, now: float, course: str = "") -> Progress:
+    kinds = {target.kind for target in _plan(bank, course).targets} if course else {*bank.entries}
     known: dict[str, list[Memory]] = {}
-    for memory in memories(database):
-        if memory.kind in bank.entries:
-            known.setdefault(memory.kind, []).append(memory)
+    for memory in remembered(database, bank, course):
+        known.setdefault(memory.kind, []).append(memory)
     found = database.rows("SELECT kind, SUM(verdict != 'wrong'), COUNT(*) FROM attempts GROUP BY 1")
     counts = {kind: (right, answers) for kind, right, answers in found}
 
@@ -116,13 +164,18 @@ def progress(database: Database, bank: Bank, now: float) -> Progress:
         due = cards[0].due if cards else inf
         return Standing(kind, title, level, mastery, right, answers, due, statements)
 
-    topics = []
+    topics = {}
     for name, entries in bank.topics().items():
-        tried = [standing(e.name, e.title) for e in entries if e.name in known or e.name in counts]
-        topics.append(Topic(name, topic_title(name), len(entries), tried))
+        if own := [entry for entry in entries if entry.name in kinds]:
+            tried = [standing(e.name, e.title) for e in own if e.name in known or e.name in counts]
+            topics[name] = Topic(name, topic_title(name), len(own), tried)
+    subjects = {title: list(group.values()) for title, group in by_subject(topics).items()}
+    masteries = {kind.kind: kind.mastery for topic in topics.values() for kind in topic.tried}
+    shown = [_course(n, _plan(bank, n), masteries) for n in ([course] if course else courses())]
     today = date.fromtimestamp(now)
     reviews = Counter(
         max(today, date.fromtimestamp(card.due)) for cards in known.values() for card in cards
     )
     coming = [(day, reviews[day]) for day in (today + timedelta(days=n) for n in range(DAYS))]
-    return Progress(now, topics, commonest(database, _MISTAKES), _days(database, today), coming)
+    mistakes, days = commonest(database, bank, kinds, _MISTAKES), _days(database, kinds, today)
+    return Progress(now, subjects, shown, mistakes, days, coming)

@@ -71,7 +71,9 @@ def _texts(value: Value) -> list[str]:
     return [str(number) for number in leaves(value)]
 
 
-def _merged(problem: Problem, interims: Sequence[Interim], parts: list[Part]) -> list[Part | Interim]:
+def _merged(
+    problem: Problem, interims: Sequence[Interim], parts: list[Part]
+) -> list[Part | Interim]:
     """An unasked part stands in for the interims that repeat it, as its mistakes have names."""
     found: list[Part | Interim] = [*interims]
     for part in parts:

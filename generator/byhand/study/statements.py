@@ -60,8 +60,10 @@ def _said(asked: Asked, last: bool | None, first: bool | None) -> str:
     if last is None:
         return "You gave no answer."
     changed = first not in (None, last)
-    return f"You {words[not last]} at first, and then {words[last]}." if changed else (
-        f"You {words[last]}."
+    return (
+        f"You {words[not last]} at first, and then {words[last]}."
+        if changed
+        else (f"You {words[last]}.")
     )
 
 

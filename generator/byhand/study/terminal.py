@@ -8,18 +8,19 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from byhand.answers import Asked, type_of
-from byhand.formats.pages.sections import afterwords
+from byhand.answers import type_of
+from byhand.formats.pages.sections import afterwords, marking_note
 from byhand.formats.terminal.writer import renderable
 from byhand.record.problem import Part
 from byhand.study.drill import Drill
 from byhand.study.plans import Plan
+from byhand.study.statements import Judgement, judgements
 from byhand.study.tasks import Task
 from byhand.study.words import ENDINGS, VERDICTS, score_line
 
 _COMMANDS = {
-    "hint": "a nudge in the right direction",
-    "step": "the next step of the working, and no more",
+    "hint": "a nudge for this part",
+    "step": "the next step that this part needs, and no more",
     "find": "fill in each value on the way, to find the first that is wrong",
     "answer": "the answer to this part",
     "solution": "the whole worked solution",
@@ -28,7 +29,7 @@ _COMMANDS = {
     "quit": "stop; everything is saved",
 }
 _SPELLINGS = {"q": "quit", "exit": "quit", "skip": "next", "?": "help", "steps": "find"}
-_COLOURS = {"right": "green", "follows": "green", "wrong": "red", "unreadable": "yellow"}
+_COLOURS = {"right": "green", "follows": "green", "wrong": "red"}
 
 
 class _Leaving(Exception):
@@ -74,6 +75,8 @@ class TerminalDrill:
         self._console.rule(Text(f"{number}. {problem.title}", "bold"), align="left", style="blue")
         self._note(" · ".join(filter(None, [problem.level, task.state.reason])))
         self._say(problem.question)
+        if rule := marking_note(problem):
+            self._note(rule)
         try:
             asked = None
             while part := task.current:
@@ -92,7 +95,9 @@ class TerminalDrill:
         self._say(f"**{label}** {part.prompt}" if label else part.prompt)
         for option in part.worded:
             self._say(option.in_full)
-        self._note(Asked(task.problem, part).guidance)
+        if task.is_interim(part) and part.items:
+            self._say("\n".join(f"{item.typed}. {item.shown}" for item in part.items))
+        self._note(task.asked(part).guidance)
 
     def _turn(self, task: Task, part: Part) -> None:
         typed, command = self._read()
@@ -101,32 +106,36 @@ class TerminalDrill:
         elif type_of(part).in_words:
             self._drill.answer(task.id, part.name, typed)
             self._say(f"**Model answer.** {part.shown}")
+            if part.key_points:
+                self._say("**Main points.**\n\n" + "\n".join(f"- {x}" for x in part.key_points))
             reply = ""
             while reply not in ("y", "yes", "n", "no"):
                 reply = self._read("Did you have the main points? (y/n) ")[0].lower()
             self._drill.judge(task.id, part.name, reply.startswith("y"))
         elif typed and (attempt := self._drill.answer(task.id, part.name, typed)):
             self._console.print(
-                Text(VERDICTS[attempt.verdict], f"bold {_COLOURS[attempt.verdict]}")
+                Text(VERDICTS[attempt.verdict], f"bold {_COLOURS.get(attempt.verdict, 'yellow')}")
             )
-            if attempt.note:
-                self._console.print(renderable(attempt.note))
-            if attempt.verdict == "wrong":
-                offers = [name for name in _COMMANDS if name != "find" or task.can_step]
+            task = self._drill.task(task.id)
+            if note := (task.feedback(part) or attempt).note:
+                self._console.print(renderable(note))
+            if attempt.verdict in ("wrong", "repeated"):
+                lacking = {"find": not task.can_find, "step": task.next_step is None}
+                offers = [name for name in _COMMANDS if not lacking.get(name)]
                 self._note(f"Try again, or: {', '.join(offers)}.")
 
     def _obey(self, command: str, task: Task, part: Part) -> None:
         drill, id = self._drill, task.id
         match command:
             case "hint":
-                drill.hint(id)
-                self._say(f"**Hint.** {task.problem.hint}")
-            case "step" if task.has_unopened_steps:
-                self._say(drill.next_step(id))
+                drill.hint(id, part.name)
+                self._say(f"**Hint.** {task.hint(part)}")
+            case "step" if step := drill.next_step(id, part.name):
+                self._say(step.markdown)
             case "step":
-                self._note("That was the last step of the working.")
-            case "find" if task.can_step:
-                drill.in_steps(id)
+                self._note("This part has no further step. `answer` or `solution` shows the rest.")
+            case "find" if task.can_find:
+                drill.find(id, part.name)
             case "find":
                 self._note("There is no smaller step before this one.")
             case "answer":
@@ -140,8 +149,17 @@ class TerminalDrill:
                     table.add_row(Text(name, "bold"), meaning)
                 self._console.print(table)
 
-    def _solution(self, task: Task) -> None:
-        self._say(task.problem.solution)
+    def _judgement(self, judged: Judgement) -> None:
+        self._say(judged.label.in_full)
+        colour = {True: "green", False: "red", None: "none"}[judged.is_right]
+        if verdict := f"{judged.said} {judged.truth}".strip():
+            self._console.print(Text(verdict, f"bold {colour}"))
+        if judged.reason:
+            self._console.print(renderable(judged.reason))
+
+    def _solution(self, task: Task, has_reasons: bool) -> None:
+        if not has_reasons:
+            self._say(task.problem.solution)
         answers = (f"{task.label(part)} {part.shown}" for part in task.problem.parts)
         self._say("**Answer.** " + "\n\n".join(answers))
         for label, text in afterwords(task.problem):
@@ -149,8 +167,12 @@ class TerminalDrill:
 
     def _end(self, task: Task, is_last: bool) -> None:
         assert task.state.result
-        if task.state.solution:
-            self._solution(task)
+        statements = judgements(task, task.problem.parts[0])
+        for judged in statements:
+            self._judgement(judged)
+        has_reasons = any(judged.reason for judged in statements)
+        if task.state.solution or (statements and not has_reasons):
+            self._solution(task, has_reasons)
         colour = "yellow" if task.state.result == "missed" else "green"
         self._console.print("", Text(ENDINGS[task.state.result], colour), sep="\n")
         if is_last:
@@ -161,4 +183,4 @@ class TerminalDrill:
             if not typed:
                 return
             if command == "solution":
-                self._solution(task)
+                self._solution(task, has_reasons)

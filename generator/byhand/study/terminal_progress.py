@@ -16,17 +16,29 @@ def _bar(share: float, colour: str) -> Text:
     return Text.assemble(("█" * filled, colour), ("░" * (_BAR - filled), "dim"), f" {share:4.0%}")
 
 
+def _titled(title: str, tried: int, size: int, style: str = "") -> Text:
+    return Text.assemble((title, style), (f" ({tried} of {size} tried)", "dim"))
+
+
 def _mastery(progress: Progress) -> Table:
     table = Table(box=None, pad_edge=False, header_style="dim")
-    for heading in ("Topic and kind", "Mastery", "Level", "Right", "Review"):
-        table.add_column(heading, no_wrap=heading != "Topic and kind")
-    for topic in progress.topics:
-        title = Text(topic.title, "bold")
-        title.append(f" ({len(topic.tried)} of {topic.size} tried)", "not bold dim")
-        table.add_row(title, _bar(topic.mastery, "green") if topic.tried else "")
-        for kind in topic.tried:
-            row = kind.level, f"{kind.right}/{kind.answers}", progress.when(kind)
-            table.add_row(Text(f"  {kind.kind}"), _bar(kind.mastery, "blue"), *row)
+    for heading in ("", "Mastery", "Level", "Right", "Review"):
+        table.add_column(heading, no_wrap=bool(heading))
+    for subject, topics in progress.subjects.items():
+        tried, size = sum(len(t.tried) for t in topics), sum(topic.size for topic in topics)
+        table.add_row(_titled(subject, tried, size, "bold"))
+        for topic in (topic for topic in topics if topic.tried):
+            title = _titled(f"  {topic.title}", len(topic.tried), topic.size)
+            table.add_row(title, _bar(topic.mastery, "green"))
+            for kind in topic.tried:
+                right = f"{kind.right}/{kind.answers}" if kind.answers else "-"
+                row = kind.level, right, progress.when(kind)
+                table.add_row(Text(f"    {kind.kind}"), _bar(kind.mastery, "blue"), *row)
+    table.add_row()
+    table.add_row(Text("Courses", "bold"))
+    for course in progress.courses:
+        title = _titled(f"  {course.name}", course.tried, course.size)
+        table.add_row(title, _bar(course.mastery, "green"))
     return table
 
 
@@ -34,7 +46,8 @@ def print_progress(console: Console, progress: Progress) -> None:
     if not progress.kinds:
         console.print("Nothing is recorded yet. Start with `byhand drill` or `byhand serve`.")
         return
-    console.print(Text(f"{plural(progress.answers, 'answer')}, {progress.right:,} right", "bold"))
+    counts = f"{plural(progress.answers, 'answer')}, {progress.right:,} right"
+    console.print(Text(counts if progress.answers else "No answer yet", "bold"))
     console.print("", _mastery(progress), "", Text("Commonest mistakes", "bold"), sep="\n")
     mistakes = Table.grid(padding=(0, 2))
     for tally in progress.mistakes:
@@ -45,6 +58,8 @@ def print_progress(console: Console, progress: Progress) -> None:
         statements = f" ({plural(kind.due_statements, 'statement')})" * bool(kind.due_statements)
         console.print(Text(f"{kind.kind}{statements}"))
     if progress.due:
-        console.print(Text("`byhand drill` starts with these.", "dim"))
+        console.print(
+            Text("`byhand drill --review` asks these, each as your course sets it.", "dim")
+        )
     else:
         console.print(Text(progress.next_review))

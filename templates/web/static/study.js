@@ -1,9 +1,43 @@
-// Focus, the exam's clock and saving, and the Lloyd player. All marking is done by the server.
+// Focus, forms, the exam's clock and the Lloyd player. All marking is done by the server.
+
+import { fit } from "./fit.js";
 
 function focusWork(area) {
   const first = (selector) => area.querySelector(selector);
   const control = first("input:checked") ?? first("input:not([type=hidden]), textarea, button, a");
-  (control ?? area).focus({ preventScroll: true });
+  (area.hasAttribute("tabindex") ? area : (control ?? area)).focus({ preventScroll: true });
+}
+
+// What is typed but not yet sent outlives a reload and Back, unless the part has moved on since.
+function keepUnsent(form) {
+  const controls = [...form.querySelectorAll("fieldset :is(input, textarea)")];
+  const property = (control) => (/radio|checkbox/.test(control.type) ? "checked" : "value");
+  const read = () => controls.map((control) => control[property(control)]);
+  const key = JSON.stringify([location.pathname, controls[0]?.name, read()]);
+  JSON.parse(sessionStorage.getItem(key))?.forEach((value, index) => {
+    controls[index][property(controls[index])] = value;
+  });
+  form.addEventListener("input", () => sessionStorage.setItem(key, JSON.stringify(read())));
+  form.addEventListener("submit", () => sessionStorage.removeItem(key));
+}
+
+// A chosen option is cleared by choosing it again, or by Space, Delete or Backspace.
+function letChoicesClear(boxes) {
+  const chosen = () => new Set(boxes.querySelectorAll("[type=radio]:checked"));
+  let before = chosen();
+  function clear(radio) {
+    radio.checked = false;
+    radio.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  boxes.addEventListener("input", () => (before = chosen()));
+  boxes.addEventListener("click", ({ target, detail }) => {
+    if (before.has(target) && detail < 2) clear(target);
+  });
+  boxes.addEventListener("keyup", (event) => {
+    if (!before.has(event.target) || ![" ", "Delete", "Backspace"].includes(event.key)) return;
+    event.preventDefault();
+    clear(event.target);
+  });
 }
 
 function runExam(form) {
@@ -119,10 +153,27 @@ function runPlayer(player) {
   show(0);
 }
 
-const [work, exam, player] = ["[data-focus]", "#exam", "#player"].map((selector) =>
-  document.querySelector(selector),
+const [work, answers, exam, player] = ["[data-focus]", "#answers", "#exam", "#player"].map(
+  (selector) => document.querySelector(selector),
 );
 // Going to the address's #fragment clears the focus, so wait until that is done.
 if (work) addEventListener("load", () => focusWork(work));
+if (answers) keepUnsent(answers);
 if (exam) runExam(exam);
 if (player) runPlayer(player);
+document.querySelectorAll(".boxes.pick").forEach(letChoicesClear);
+
+// The second click of a double click may land on the next page, and on another button there.
+addEventListener("click", (event) => {
+  const button = event.target.closest("button:not([type=button]), a.button");
+  if (button && event.detail > 1) event.preventDefault();
+});
+// A page that Back brings out of the browser's memory would hold a form that is out of date.
+addEventListener("pageshow", (event) => {
+  if (event.persisted && document.querySelector("form[method=post]")) location.reload();
+});
+
+fit();
+document.fonts.ready.then(fit);
+addEventListener("resize", fit);
+addEventListener("toggle", fit, true);

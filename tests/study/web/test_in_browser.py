@@ -3,30 +3,23 @@ from playwright.sync_api import expect
 
 from byhand.classroom.quiz import quiz_of
 from byhand.study.exams import Exams
-from study.students import right_boxes, slip, solve, start
+from study.students import slip, solve, start
+from study.web.acting import follow, press
 
 UNLABELLED = """() => [...document.querySelectorAll("input:not([type=hidden]), select, textarea")]
     .filter((control) => !control.labels.length && !control.ariaLabel).map((c) => c.outerHTML)"""
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def follow(page, name):
-    page.get_by_role("link", name=name, exact=True).click()
-
-
 def test_a_drill_by_keyboard_alone(site, drill):
     site.get_by_role("checkbox", name="Step mode").press("Space")
-    site.get_by_text("Single kinds of problem").press("Enter")
+    site.get_by_text("Single kinds: k-means").press("Enter")
     site.get_by_role("checkbox", name="One round of Lloyd's").press("Space")
     site.keyboard.press("Enter")
     site.wait_for_url("**/drill/1")
-    problem = drill.task(1).problem
-    for part in problem.chain:
-        expect(site.locator(f"#now:has([name=part][value={part.name}]) :focus")).to_have_count(1)
-        for text in right_boxes(problem, part):
+    task = drill.task(1)
+    for part in task.parts:
+        expect(site.locator(f"#now:has([name=part][value='{part.name}']) :focus")).to_have_count(1)
+        for text in task.asked(part).entries():
             if part.type == "assignment":
                 for key in ["Space", *["ArrowRight"] * (int(text) - 1)]:
                     site.keyboard.press(key)
@@ -52,7 +45,7 @@ def test_a_wrong_answer_is_named_and_help_comes_on_request(site, drill, address)
         press(site, "Check" if text == "1/0" else "Check again")
         expect(site.get_by_role("status")).to_contain_text(reply)
     press(site, "Hint")
-    expect(site.get_by_text("no square roots")).to_be_visible()
+    expect(site.get_by_text("The clusters stay as they are")).to_be_visible()
     expect(box).to_have_value(wrong)
     press(site, "Show the next step")
     expect(site.locator("#working strong").first).to_have_text("Objective.")
@@ -80,7 +73,7 @@ def test_the_progress_page_shows_mistakes_and_starts_a_review(site, drill, clock
 
 def test_an_exam_survives_a_reload_and_is_marked_at_the_end(site, drill):
     follow(site, "Mock exam")
-    site.locator("[value=mlt-week-3]").check()
+    expect(site.locator("[value=mlt-week-3]")).to_be_checked()
     press(site, "Start the clock")
     expect(site.get_by_role("timer")).to_contain_text(":")
     tasks = Exams(drill).exam(1).tasks
@@ -95,7 +88,10 @@ def test_an_exam_survives_a_reload_and_is_marked_at_the_end(site, drill):
     expect(site.get_by_role("alert")).to_contain_text("1 answer cannot be read")
     box.fill(part.typed)
     expect(site.get_by_role("status")).to_have_text("Saved")
-    site.goto(site.url)
+    site.reload()
+    expect(box).to_have_value(part.typed)
+    expect(site.get_by_role("alert")).to_have_count(0)
+    site.go_back()
     expect(box).to_have_value(part.typed)
     press(site, "Hand in")
     expect(site.locator(".total b")).to_have_text(f"{part.marks:g}")
@@ -123,18 +119,6 @@ def test_an_exam_hands_itself_in_when_time_is_up(site, drill, address):
     expect(site.locator(".total b")).to_have_text("4")
 
 
-def test_solve_my_problem_takes_pasted_columns(site):
-    follow(site, "Solve my problem")
-    site.locator("#points").fill("0\t0\n0\t2\n10\t0\n10\t2")
-    site.locator("#centres").fill("(0,0,0) (10,0,0)")
-    press(site, "Solve")
-    expect(site.get_by_role("alert")).to_contain_text("coordinates differ")
-    site.locator("#centres").fill("(0,0) (10,0)")
-    press(site, "Solve")
-    # Each point ends one unit from its centre.
-    expect(site.locator(".final")).to_contain_text("F=4")
-
-
 def test_the_player_steps_through_a_falling_objective(site):
     follow(site, "Watch Lloyd's")
     site.locator("#points").fill("1, 2, 6, 10")
@@ -160,14 +144,17 @@ def test_make_a_sheet_downloads_three_pdfs(site):
     site.get_by_label("Questions").fill("1")
     site.get_by_label("Title").fill("Revision & $5")
     press(site, "Make the PDFs")
-    texts = {}
+    texts, code = {}, site.locator("[data-focus] b").text_content()
     for name in ("Questions", "Solutions", "Key"):
         with site.expect_download() as download:
             follow(site, f"{name} (PDF)")
         pages = pypdfium2.PdfDocument(download.value.path().read_bytes())
         texts[download.value.suggested_filename] = pages[0].get_textpage().get_text_range()
-    assert all("Revision & $5" in text for text in texts.values())
-    assert [name for name, text in texts.items() if "First term" in text] == ["solutions.pdf"]
+        site.reload()
+    assert all("Revision & $5" in text and code in text for text in texts.values())
+    assert [name for name, text in texts.items() if "First term" in text] == [
+        f"solutions-{code}.pdf"
+    ]
 
 
 def test_every_page_fits_a_phone_in_the_dark_with_labelled_inputs(site, drill, address):

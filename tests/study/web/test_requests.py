@@ -17,7 +17,7 @@ from byhand.study.web.fields import as_fields
 from byhand.study.web.pages import box_name
 from byhand.study.web.server import Server
 from helpers import KINDS, drawn
-from study.students import right_boxes, start
+from study.students import start
 
 
 def status_of(address, method, path, **headers):
@@ -31,7 +31,7 @@ def status_of(address, method, path, **headers):
 def filled_in(page, task, part):
     """The form as a browser would send it, from controls that are really in the page."""
     form = {"part": part.name}
-    for index, text in enumerate(right_boxes(task.problem, part)):
+    for index, text in enumerate(task.asked(part).entries()):
         name = box_name(task, part, index)
         kind = re.search(rf'<(?:input type="(\w+)"|textarea) name="{name}"', page)[1]
         if kind in ("radio", "checkbox") and text:
@@ -65,8 +65,15 @@ def hide_answers(drill):
     for id, text in drill.database.rows("SELECT id, problem FROM tasks"):
         problem = json.loads(text)
         problem |= dict.fromkeys(["hint", "solution", "check", "watch_out"], "SECRET")
+        for step in problem["steps"]:
+            step["text"] = "SECRET"
+            step["interims"] = [
+                [x, json.loads(re.sub('"[^"]+"', '"987654"', json.dumps(v)))]
+                for x, v in step["interims"]
+            ]
         for part in (*problem["parts"], *problem["other_parts"]):
-            part |= {"shown": "SECRET", "typed": "SECRET", "rounded": "SECRET"}
+            part |= {"shown": "SECRET", "typed": "SECRET", "rounded": "SECRET", "hint": "SECRET"}
+            part["key_points"] = ["SECRET"]
             if part["type"] in ("number", "numbers", "point", "points"):
                 value = json.dumps(problem["answers"][part["name"]])
                 problem["answers"][part["name"]] = json.loads(re.sub('"[^"]+"', '"987654"', value))
@@ -87,7 +94,12 @@ def test_no_answer_is_in_a_page_before_it_is_asked_for(client, drill):
     for url in (*(f"/drill/{task.id}" for task in tasks), f"/exams/{exam}", "/", "/progress"):
         page = client.get(url)
         assert page.status_code == 200 and not re.search("SECRET|987654|/lloyd\\?", page.text), url
-    assert "SECRET" in client.post("/drill/1", data={"action": "hint"}, follow_redirects=True).text
+    assert (
+        "SECRET"
+        in client.post(
+            "/drill/1", data={"action": "hint", "part": first.current.name}, follow_redirects=True
+        ).text
+    )
 
 
 def test_other_sites_are_refused(address, drill):
@@ -119,11 +131,11 @@ def test_other_sites_are_refused(address, drill):
         ("/drill", {"name": "seedng"}, 400, "Did you mean 'seeding'"),
         ("/drill", {"level": "extreme"}, 400, "Unknown level"),
         ("/exams", {"quiz": "mlt-week-3", "minutes": "-5"}, 400, "from 1 to 600"),
-        ("/solve/lloyd-round", {"points": "1, 2"}, 400, "'centres' is missing"),
-        ("/solve", {"points": "1," * 300_000}, 413, "Too Large"),
+        ("/solve/lloyd-round/working?points=1,2", None, 400, "'centres' is missing"),
+        (f"/solve?points={'1,' * 300_000}", None, 413, "Too Large"),
         ("/lloyd?points=(1,2,3)&centres=(0,0,0)", None, 400, "one or two coordinates"),
         (f"/lloyd?points={'1,' * 300}1&centres=0", None, 400, "the limit is 300"),
-        ("/sheet?versions=11", None, 400, "from 1 to 10"),
+        ("/sheet?versions=11&seed=1", None, 400, "from 1 to 10"),
     ],
     ids=range(11),
 )
@@ -139,7 +151,10 @@ def test_typed_text_stays_text(client, drill):
         form = {"part": task.current.name, box_name(task, task.current, 0): markup}
         page = client.post(f"/drill/{task.id}", data=form, follow_redirects=True).text
         assert "<b id=typed" not in page and markup in unescape(page)
-    assert "<b id=typed" not in client.post("/solve", data={"points": markup}).text
+    assert (
+        "<b id=typed"
+        not in client.get("/solve/lloyd-run/working", query_string={"points": markup}).text
+    )
 
 
 def test_a_port_that_is_taken_is_reported(address, drill):

@@ -101,7 +101,18 @@ def to_html(
 
     A figure is inline SVG, unless `image` gives the address of a picture of it.
     """
-    return "".join([_block(block, figures, math, image) for block in tokens.blocks_of(markdown)])
+    return "".join(
+        [
+            _block(block, figures, math, image) if "](figure:" in block else _bare(block, math)
+            for block in tokens.blocks_of(markdown)
+        ]
+    )
+
+
+@lru_cache(maxsize=4096)
+def _bare(markdown: str, math: Math) -> str:
+    """Most blocks have no figure, and many are the same in every version."""
+    return _block(markdown, {}, math, None)
 
 
 def _block(markdown: str, figures: Mapping[str, Figure], math: Math, image: Image | None) -> str:

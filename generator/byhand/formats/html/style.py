@@ -5,12 +5,13 @@ from base64 import b64encode
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
-from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from byhand.formats.figures.text import math_font_file
+from byhand.formats.tex.symbols import SYMBOLS
 from byhand.templating import TEMPLATES
 
 # The same on every page, so that the font tells nothing of the answers.
@@ -19,6 +20,7 @@ _RANGES = (
     "ΑΩ",
     "αω",
     "𝐀𝑧",  # bold, then italic
+    "𝒜𝒵",  # script
     "𝛥𝛥",
     "𝛴𝛷",
     "𝛼𝜛",
@@ -27,6 +29,7 @@ _RANGES = (
 )
 _SYMBOLS = (
     "⁰¹²³⁴⁵⁶⁷⁸⁹⁻\u00a0\u0302\u0304\u0305¯ˆ±·×÷‖…′‾ℎℓℝ←→↦⇒⇔∀∂∃∅∇∈∉∏∑−∖∗√∝∞∣∥∩∪∼≈≠≡≤≥⊂⊆⊤⋅⋯⌈⌉⌊⌋⟨⟩⟹✓"
+    "˜˙¨⏞⏟ℬℰℱℋℐℒℳℛ" + "".join(symbol.text for symbol in SYMBOLS.values())
 )
 
 
@@ -50,9 +53,7 @@ def _subset(source: Path) -> bytes:
 @cache
 def math_font() -> bytes:
     """Part of STIX Two Math (SIL Open Font License) as WOFF, cut once and kept in the cache."""
-    # Importing ziamath, which ships the font, would load and parse all of it.
-    package = find_spec("ziamath")
-    source = Path(str(package and package.origin)).with_name("fonts") / "STIXTwoMath-Regular.ttf"
+    source = math_font_file()
     recipe = sha256(repr((_RANGES, _SYMBOLS, source.stat().st_size)).encode()).hexdigest()[:16]
     kept = user_cache_path("byhand", appauthor=False) / f"math-{recipe}.woff"
     with suppress(OSError):

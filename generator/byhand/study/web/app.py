@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from secrets import token_hex
 
 from flask import Flask, Response, render_template, url_for
 from flask.typing import ResponseReturnValue
@@ -9,7 +10,7 @@ from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 from werkzeug.routing import IntegerConverter, Map
 
-from byhand.answers import Asked
+from byhand.authoring.subjects import by_subject, first_subject
 from byhand.errors import InputError
 from byhand.formats.html.fragments import inline_html, to_html
 from byhand.formats.html.style import math_font, stylesheet
@@ -17,8 +18,9 @@ from byhand.formats.pages import sections
 from byhand.record.figure import Figure
 from byhand.record.problem import LEVELS
 from byhand.serving import guarded_app
-from byhand.study import words
+from byhand.study import plans, words
 from byhand.study.drill import Drill
+from byhand.study.statements import judgements
 from byhand.study.web import drills, exams, player, sheets, solving
 from byhand.study.web.pages import box_name
 from byhand.templating import TEMPLATES
@@ -60,7 +62,7 @@ def create_app(drill: Drill) -> Flask:
         "blocks": _blocks,
         "inline": lambda markdown: Markup(inline_html(markdown)),
         "moment": lambda seconds: f"{datetime.fromtimestamp(seconds):%d %b, %H:%M}",
-        "number": "{:g}".format,
+        "number": lambda marks: f"{round(marks, 2):g}",
         "percent": "{:.0%}".format,
         "plural": words.plural,
     }
@@ -68,7 +70,11 @@ def create_app(drill: Drill) -> Flask:
         "LEVELS": LEVELS,
         "bank": drill.bank,
         "box_name": box_name,
-        "Asked": Asked,
+        "first_subject": first_subject(),
+        "judgements": judgements,
+        "plans": plans,
+        "subjects": by_subject(drill.bank.topics()),
+        "token": token_hex,
         "playable": player.playable,
         "sections": sections,
         "words": words,

@@ -1,65 +1,60 @@
 """The start page, the drill and the progress page."""
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, abort, render_template, request
+from werkzeug import Response
 
-from byhand.answers import Asked
-from byhand.study.plans import plan_for
-from byhand.study.progress import progress
-from byhand.study.tasks import Attempt, Task
-from byhand.study.web.pages import chosen_level, core, posted_boxes, quizzes
+from byhand.study.boxes import typed_in
+from byhand.study.plans import as_last_met, for_review, plan_for
+from byhand.study.progress import progress, remembered
+from byhand.study.tasks import Task
+from byhand.study.web.pages import chosen_level, core, go_to, once, posted_boxes
 
 pages = Blueprint("drills", __name__)
 
 
-def _go_to(task: Task, anchor: str | None = None) -> ResponseReturnValue:
-    return redirect(url_for(".problem", id=task.id, _anchor=anchor), 303)
+def _show(task: Task, anchor: str | None = None) -> Response:
+    return go_to(".problem", id=task.id, _anchor=anchor)
 
 
 @pages.get("/")
 def home() -> str:
     drill = core()
     report = progress(drill.database, drill.bank, drill.clock())
-    courses = {name: quiz for name, quiz in quizzes().items() if name not in drill.bank.topics()}
-    return render_template("home.html", progress=report, latest=drill.latest(), courses=courses)
+    return render_template("home.html", progress=report, latest=drill.latest())
 
 
 @pages.get("/progress")
 def report() -> str:
-    drill = core()
-    return render_template(
-        "progress.html",
-        progress=progress(drill.database, drill.bank, drill.clock()),
-        path=drill.database.path,
-    )
+    drill, course = core(), request.args.get("course", "")
+    found = progress(drill.database, drill.bank, drill.clock(), course)
+    return render_template("progress.html", progress=found, course=course, path=drill.database.path)
 
 
 @pages.post("/drill")
-def start() -> ResponseReturnValue:
-    form = request.form
-    plan = plan_for(
-        core().bank,
-        form.getlist("name"),
-        level=chosen_level(),
-        steps="steps" in form,
-        seed=form.get("seed") or None,
-    )
-    return _go_to(core().start(plan))
-
-
-def _page(task: Task, unreadable: Attempt | None = None) -> str:
-    assert task.sitting
-    plan, score = core().plan(task.sitting), core().score(task)
-    return render_template("drill.html", task=task, plan=plan, score=score, unreadable=unreadable)
+@once
+def start() -> Response:
+    """`review` may name a course. `again` names a kind or a topic to set as it was last met."""
+    drill, form = core(), request.form
+    names, seed = form.getlist("again") or form.getlist("name"), form.get("seed") or None
+    plan = plan_for(drill.bank, names, level=chosen_level(), steps="steps" in form, seed=seed)
+    if "review" in form:
+        plan = for_review(plan, drill.bank, drill.due(form["review"]))
+    elif "again" in form:
+        plan = as_last_met(plan, drill.bank, remembered(drill.database, drill.bank))
+    return _show(drill.start(plan))
 
 
 @pages.get("/drill/<id:id>")
 def problem(id: int) -> str:
-    return _page(core().task(id))
+    task = core().task(id)
+    assert task.sitting
+    plan, score = core().plan(task.sitting), core().score(task)
+    return render_template("drill.html", task=task, plan=plan, score=score)
 
 
 @pages.post("/drill/<id:id>")
-def act(id: int) -> ResponseReturnValue:
+@once
+def act(id: int) -> Response:
     drill, name = core(), request.form.get("part", "")
     task = drill.task(id)
     part = next((part for part in task.parts if part.name == name), None)
@@ -68,26 +63,24 @@ def act(id: int) -> ResponseReturnValue:
     if action != "check" and any(boxes):
         drill.keep_draft(id, name, boxes)
     match action:
-        case "check" if part:
-            attempt = drill.answer(id, name, Asked(task.problem, part).form.text(boxes), boxes)
-            if attempt and attempt.verdict == "unreadable":
-                return _page(drill.task(id), attempt)
+        case "check":
+            drill.answer(id, name, typed_in(task.asked(part), boxes) if part else "", boxes)
         case "had-it" | "missed-it":
             drill.judge(id, name, action == "had-it")
         case "hint":
-            drill.hint(id)
+            drill.hint(id, name)
         case "step":
-            drill.next_step(id)
+            drill.next_step(id, name)
         case "find":
-            drill.in_steps(id)
+            drill.find(id, name)
         case "answer":
             drill.show_answer(id, name)
         case "solution":
             drill.solution(id)
         case "another":
-            return _go_to(drill.another(task))
+            return _show(drill.another(task))
         case "next":
-            return _go_to(drill.next(task))
+            return _show(drill.next(task))
         case _:
             abort(400, "The form was not understood. Reload the problem and try again.")
-    return _go_to(task, "working" if action in ("step", "solution") else "now")
+    return _show(task, "working" if action in ("step", "solution") else "now")

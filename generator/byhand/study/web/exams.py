@@ -1,49 +1,45 @@
 """The mock exam's pages."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, render_template, request
+from werkzeug import Response
 
 from byhand.classroom.papers import seed_from
 from byhand.classroom.ready_made import ready_made
-from byhand.study.exams import Exam, Exams, typed_answers
+from byhand.study.exams import Exams
 from byhand.study.tasks import Task
-from byhand.study.web.pages import box_name, core, posted_boxes, quizzes, whole_number
+from byhand.study.web.pages import box_name, core, go_to, once, posted_boxes, whole_number
 
 pages = Blueprint("exams", __name__, url_prefix="/exams")
 
-_LISTED = 8
+_LISTED = 10
 _MOST_MINUTES = 600
 
 
 @pages.get("")
 def choose() -> str:
-    earlier = Exams(core()).latest(_LISTED)
-    return render_template("exams.html", quizzes=quizzes(), earlier=earlier, most=_MOST_MINUTES)
+    page = whole_number("page", 10**6, 1)
+    found = Exams(core()).latest(_LISTED + 1, (page - 1) * _LISTED)
+    return render_template(
+        "exams.html", earlier=found[:_LISTED], more=found[_LISTED:], page=page, most=_MOST_MINUTES
+    )
 
 
 @pages.post("")
-def start() -> ResponseReturnValue:
-    quiz, seed = (
-        ready_made(request.form.get("quiz", "")),
-        seed_from(request.form.get("seed") or None),
-    )
+@once
+def start() -> Response:
+    form = request.form
+    quiz, seed = ready_made(form.get("quiz", "")), seed_from(form.get("seed") or None)
     id = Exams(core()).start(quiz, seed, whole_number("minutes", _MOST_MINUTES, 0))
-    return redirect(url_for(".paper", id=id), 303)
-
-
-def _paper(exam: Exam, unreadable: dict[tuple[int, str], str]) -> str:
-    left = exam.deadline - core().clock()
-    return render_template("exam.html", exam=exam, left=left, unreadable=unreadable)
+    return go_to(".paper", id=id)
 
 
 @pages.get("/<id:id>")
 def paper(id: int) -> str:
     exams = Exams(core())
     exam = exams.exam(id)
-    if not exam.handed_in:
-        return _paper(exam, {})
-    typed = {task.id: typed_answers(task) for task in exam.tasks}
-    return render_template("result.html", exam=exam, typed=typed, unreadable=exams.unreadable(exam))
+    unreadable = exams.unreadable(exam) if exam.handed_in or "checked" in request.args else {}
+    page, left = "result.html" if exam.handed_in else "exam.html", exam.deadline - core().clock()
+    return render_template(page, exam=exam, left=left, unreadable=unreadable)
 
 
 def _changed_parts(task: Task) -> dict[str, list[str]]:
@@ -53,19 +49,19 @@ def _changed_parts(task: Task) -> dict[str, list[str]]:
 
 
 @pages.post("/<id:id>")
-def send(id: int) -> ResponseReturnValue:
+def send(id: int) -> Response:
     """`save` as the student types, `hand-in` when they are done, and `force` when time is up."""
     exams, action = Exams(core()), request.form.get("action", "save")
     exam = exams.save(id, {task.id: _changed_parts(task) for task in exams.exam(id).tasks})
     if action == "save":
-        return "", 409 if exam.handed_in else 204
-    if action == "hand-in" and not exam.handed_in and (unreadable := exams.unreadable(exam)):
-        return _paper(exam, unreadable)
+        return Response(status=409 if exam.handed_in else 204)
+    if action == "hand-in" and not exam.handed_in and exams.unreadable(exam):
+        return go_to(".paper", id=id, checked=1)
     exams.hand_in(id)
-    return redirect(url_for(".paper", id=id), 303)
+    return go_to(".paper", id=id)
 
 
 @pages.post("/<id:id>/<id:task>/<part>")
-def judge(id: int, task: int, part: str) -> ResponseReturnValue:
+def judge(id: int, task: int, part: str) -> Response:
     Exams(core()).judge(id, task, part, request.form.get("action") == "had-it")
-    return redirect(url_for(".paper", id=id, _anchor=f"question-{task}"), 303)
+    return go_to(".paper", id=id, _anchor=f"question-{task}")

@@ -1,12 +1,19 @@
 """Between a kind's inputs and the text in a form's fields."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 
-from flask import request
+from flask import abort, request
 
+from byhand.authoring.bank import Entry
+from byhand.authoring.conventions import rules
+from byhand.authoring.givens import Givens, Input
 from byhand.classroom.papers import seed_from, set_papers
 from byhand.classroom.quiz import quiz_of
+from byhand.errors import InputError
 from byhand.record.problem import Problem, Value
+from byhand.serving import FORM_BYTES
 from byhand.study.web.pages import core
 
 
@@ -36,13 +43,48 @@ def as_fields(problem: Problem) -> dict[str, str]:
     return {name: as_text(value) for name, value in problem.given.items()}
 
 
-def example_fields(kind: str) -> dict[str, str]:
-    record = set_papers(quiz_of([kind]), core().bank, seed_from(None))
-    fields = as_fields(record.papers[0].questions[0])
-    # Its story would stay on when the student typed over the numbers.
-    fields.pop("setting", None)
-    return fields
+def is_rare(name: str, declared: Input) -> bool:
+    """Names, a story and a course's rules can wait behind "More options"."""
+    return name in rules({}) or not (declared.identifies or declared.by_name)
+
+
+def example_fields(entry: Entry) -> dict[str, str]:
+    record = set_papers(quiz_of([entry.name]), core().bank, seed_from(None))
+    fields, inputs = as_fields(record.papers[0].questions[0]), entry.load().given_type.inputs()
+    # A story or names would stay on when the student typed over the numbers.
+    return {n: text for n, text in fields.items() if inputs[n].identifies or inputs[n].by_name}
 
 
 def filled_fields(names: Iterable[str]) -> dict[str, str]:
-    return {name: text for name in names if (text := request.values.get(name, "").strip())}
+    if len(request.query_string) > FORM_BYTES:
+        abort(413)
+    # A pasted table's first cell may be empty, so nothing is stripped.
+    texts = {name: request.args.get(name, "").replace("\r\n", "\n") for name in names}
+    return {name: text for name, text in texts.items() if text.strip()}
+
+
+@dataclass
+class Filled:
+    """A kind's form: the text in each field, what was read from it, and what is wrong."""
+
+    entry: Entry
+    fields: dict[str, str]
+    notes: dict[str, str] = field(default_factory=dict)
+    error: str = ""
+    # The field at fault, if it is one.
+    fault: str = ""
+
+    @property
+    def inputs(self) -> dict[str, Input]:
+        return self.entry.load().given_type.inputs()
+
+    def read(self) -> Givens:
+        return self.entry.load().given_type.read(self.fields, self.notes)
+
+    @contextmanager
+    def noting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.fault = error.field if error.field in self.inputs else ""
+            self.error = str(error).removeprefix(f"In {self.fault}: ")

@@ -1,17 +1,24 @@
 """What the pages share: the study core, and reading their forms."""
 
-from functools import cache
+from collections import OrderedDict
+from collections.abc import Callable
+from functools import wraps
+from threading import Lock
+from typing import Any, ParamSpec
 
-from flask import current_app, request
+from flask import current_app, redirect, request, url_for
+from werkzeug import Response
 
-from byhand.answers import Asked
-from byhand.authoring.bank import Bank
-from byhand.classroom import ready_made
-from byhand.classroom.quiz import Quiz
 from byhand.errors import InputError, quoted, unknown
 from byhand.record.problem import LEVELS, Level, Part
 from byhand.study.drill import Drill
 from byhand.study.tasks import Task
+
+P = ParamSpec("P")
+
+# How many of the latest forms are remembered.
+_REMEMBERED = 200
+_handling = Lock()
 
 
 def core() -> Drill:
@@ -19,11 +26,29 @@ def core() -> Drill:
     return drill
 
 
-@cache
-def quizzes() -> dict[str, Quiz]:
-    """Those of courses first, and then those named after a topic."""
-    names = sorted(ready_made.names(), key=Bank().topics().__contains__)
-    return {name: ready_made.ready_made(name) for name in names}
+def go_to(endpoint: str, /, **values: Any) -> Response:
+    """Every form ends in this, so that no reload or Back sends it again."""
+    return redirect(url_for(endpoint, **values), 303)
+
+
+def once(view: Callable[P, Response]) -> Callable[P, Response]:
+    """A form that comes twice from one showing of a page, as by a double click, acts once."""
+
+    @wraps(view)
+    def guarded(*arguments: P.args, **named: P.kwargs) -> Response:
+        handled = current_app.extensions.setdefault("handled", OrderedDict())
+        key = request.path, *request.form.items(multi=True)
+        with _handling:
+            if key in handled:
+                return redirect(handled[key], 303)
+            reply = view(*arguments, **named)
+            if reply.location and "showing" in request.form:
+                handled[key] = reply.location
+                if len(handled) > _REMEMBERED:
+                    handled.popitem(last=False)
+            return reply
+
+    return guarded
 
 
 def box_name(task: Task, part: Part, index: int) -> str:
@@ -31,7 +56,7 @@ def box_name(task: Task, part: Part, index: int) -> str:
 
 
 def posted_boxes(task: Task, part: Part) -> list[str]:
-    size = len(Asked(task.problem, part).form.fields)
+    size = len(task.asked(part).form.fields)
     return [request.form.get(box_name(task, part, index), "") for index in range(size)]
 
 

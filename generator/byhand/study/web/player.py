@@ -1,14 +1,19 @@
-"""Lloyd's algorithm played step by step, with the objective beside it."""
+"""Lloyd's algorithm played step by step, with the objective beside it.
 
-from collections.abc import Iterator, Mapping, Sequence
+The run is the link `run` of the kind's chain, so the page and the worked solution agree.
+"""
+
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from flask import Blueprint, render_template
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
 from markupsafe import Markup
+from msgspec import structs
 
 from byhand import limits
 from byhand.answers.values import encode
-from byhand.authoring.finishing import solved
+from byhand.authoring.conventions import notation
 from byhand.authoring.kind import Kind
 from byhand.authoring.rng import Rng
 from byhand.classroom.papers import seed_from
@@ -17,12 +22,11 @@ from byhand.formats.figures.frame import extent_of
 from byhand.formats.figures.svg import svg
 from byhand.kit.sampling import among, clustered
 from byhand.kit.sketches import scatter
-from byhand.maths import lloyd
 from byhand.maths.exact import Exact, Point
 from byhand.record.figure import Figure, Marker, Segment
 from byhand.record.problem import Problem
-from byhand.study.web.fields import as_fields, as_text, filled_fields
-from byhand.study.web.pages import core
+from byhand.study.web.fields import Filled, as_fields, as_text, filled_fields
+from byhand.study.web.pages import core, go_to
 from byhand.writing.numbers import with_rounding
 from byhand.writing.phrases import counted
 
@@ -60,15 +64,16 @@ def playable(problem: Problem) -> dict[str, str]:
     points, starts = given.get("points", ()), given.keys() & {"centres", "assignment"}
     if problem.topic != "lloyd" or len(starts) != 1 or not 0 < len(points) <= _MOST_POINTS:
         return {}
-    fields = as_fields(problem) if len(points[0]) <= 2 else {}
+    is_plain = len(points[0]) <= 2 and given.get("metric", "euclidean") == "euclidean"
+    fields = as_fields(problem) if is_plain else {}
     return {name: text for name, text in fields.items() if name in _FIELDS}
 
 
-def _assigning(title: str, caption: str, step: lloyd.Assign) -> Step:
+def _assigning(title: str, caption: str, step: Any) -> Step:
     return Step(title, caption, step.centres, step.assignment, step.objective, (), step.centres)
 
 
-def steps_of(run: lloyd.Run) -> Iterator[Step]:
+def steps_of(run: Any) -> Iterator[Step]:
     first = run.stages[0]
     if first.assign:
         yield Step("Start", "The centres are placed. No point has a cluster.", first.assign.centres)
@@ -108,15 +113,17 @@ def _plot(chain: Kind[Any], step: Step) -> Figure:
     }
     figure = scatter(chain.given.points, chain.names, setting=chain.given.setting, **shown)
     if figure is None:
-        raise InputError("These points cannot be plotted. Give each one or two coordinates.")
-    return figure
+        raise InputError(
+            "These points cannot be plotted. Give each one or two coordinates.", "points"
+        )
+    return structs.replace(figure, alt=notation().filled(figure.alt))
 
 
-def frames_for(fields: Mapping[str, str]) -> list[Frame]:
-    entry = core().bank.entry(_KIND)
-    count = len(entry.load().given_type.read(fields).listed_points())
-    limits.at_most(count, _MOST_POINTS, "points to play")
-    chain: Any = solved(entry, fields).chain
+def frames_for(form: Filled) -> list[Frame]:
+    given = form.read()
+    limits.at_most(len(given.listed_points()), _MOST_POINTS, "points to play")
+    chain: Any = form.entry.load()(given)
+    chain.validate()
     steps = list(steps_of(chain.run))
     plots = [_plot(chain, step) for step in steps]
     charts = [_chart(steps[: n + 1]) for n in range(len(steps))]
@@ -138,19 +145,18 @@ def _random_fields() -> dict[str, str]:
     """More points than one would do by hand, and a poor start, which gives more to watch."""
     rng = Rng(seed_from(None))
     points = clustered(rng, 15, 2, 3)
-    runs = {start: lloyd.run(points, start) for start in (among(rng, points, 3) for _ in range(8))}
+    kind: Any = core().bank.entry(_KIND).load()
+    starts = [among(rng, points, 3) for _ in range(8)]
+    runs = {start: kind(kind.given_type(points, start)).run for start in starts}
     centres = max(runs, key=lambda start: (not runs[start].has_empty, runs[start].rounds))
     return {"points": as_text(encode(points)), "centres": as_text(encode(centres))}
 
 
 @pages.get("/lloyd")
-def play() -> tuple[str, int]:
-    fields = filled_fields(_FIELDS) or _random_fields()
-    inputs = core().bank.entry(_KIND).load().given_type.inputs()
-    frames, error = [], ""
-    try:
-        frames = frames_for(fields)
-    except InputError as refusal:
-        error = str(refusal)
-    page = render_template("lloyd.html", frames=frames, fields=fields, inputs=inputs, error=error)
-    return page, 400 if error else 200
+def play() -> ResponseReturnValue:
+    if not request.args:
+        return go_to(".play", **_random_fields())
+    form, frames = Filled(core().bank.entry(_KIND), filled_fields(_FIELDS)), []
+    with form.noting_errors():
+        frames = frames_for(form)
+    return render_template("lloyd.html", frames=frames, form=form), 400 if form.error else 200

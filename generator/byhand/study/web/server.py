@@ -7,6 +7,7 @@ from byhand import serving
 from byhand.authoring.conventions import notation
 from byhand.authoring.wording import template_of
 from byhand.study.drill import Drill
+from byhand.study.plans import quizzes
 from byhand.study.web.app import create_app
 
 USUAL_PORT = 8642
@@ -22,8 +23,9 @@ class Server(serving.Server):
         for entry in self._bank.entries.values():
             # A kind that is broken says so when it is asked for.
             with suppress(Exception):
-                entry.load()
+                entry.load().statement_ids()
                 template_of(entry, notation())
+        quizzes()
 
     def run(self, open_browser: bool = False) -> None:
         Thread(target=self._warm_up, daemon=True).start()

@@ -7,17 +7,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from flask import Blueprint, Response, render_template, request, send_file
+from flask.typing import ResponseReturnValue
 from msgspec import structs
 
 from byhand.authoring.bank import Bank
 from byhand.classroom.papers import seed_from, set_papers
 from byhand.classroom.publishing import publish
-from byhand.classroom.quiz import quiz_of
+from byhand.classroom.quiz import adjusted, quiz_of
 from byhand.classroom.ready_made import ready_made
 from byhand.errors import InputError
 from byhand.formats.pages.layout import Layout
 from byhand.record.problem import Level
-from byhand.study.web.pages import chosen_level, core, quizzes, whole_number
+from byhand.study.web.pages import chosen_level, core, go_to, whole_number
 
 pages = Blueprint("sheets", __name__, url_prefix="/sheet")
 
@@ -31,10 +32,11 @@ _FIELDS = ("source", "questions", "level", "versions", "choices", "paper", "titl
 class Order(NamedTuple):
     """The form's values. They fix the sheet, so a download's address can hold them."""
 
-    # A kind, a topic, "quiz:" and a ready-made quiz, or nothing for a mix.
+    # A kind, "topic:" or "quiz:" and a name, or nothing for a mix.
     source: str
     questions: int
-    level: Level
+    # None for a ready-made quiz's own levels, and otherwise for medium.
+    level: Level | None
     versions: int
     choices: bool
     letter: bool
@@ -45,6 +47,7 @@ class Order(NamedTuple):
 class Made(NamedTuple):
     files: dict[str, bytes]
     notes: list[str]
+    code: str
 
 
 def _order() -> Order:
@@ -52,22 +55,23 @@ def _order() -> Order:
     return Order(
         values.get("source", ""),
         whole_number("questions", MOST["questions"], 5),
-        chosen_level() or "medium",
+        chosen_level(),
         whole_number("versions", MOST["versions"], 1),
         "choices" in values,
         values.get("paper") == "letter",
         " ".join(values.get("title", "").split())[:_TITLE_LENGTH],
-        seed_from(values.get("seed") or None),
+        seed_from(values.get("seed", "")),
     )
 
 
 @lru_cache(maxsize=4)
 def _made(order: Order, bank: Bank) -> Made:
-    if order.source.startswith("quiz:"):
-        quiz = ready_made(order.source.removeprefix("quiz:"))
-    else:
-        kinds = [order.source] if order.source else []
-        quiz = quiz_of(kinds, order.questions, order.level, order.choices)
+    sort, _, name = order.source.rpartition(":")
+    quiz = ready_made(name) if sort == "quiz" else quiz_of([name] if name else [], order.questions)
+    if sort == "topic":
+        questions = (structs.replace(question, is_topic=True) for question in quiz.questions)
+        quiz = structs.replace(quiz, questions=tuple(questions))
+    quiz = adjusted(quiz, order.level, order.choices)
     settings = structs.replace(
         quiz.settings,
         title=order.title or quiz.settings.title,
@@ -76,27 +80,29 @@ def _made(order: Order, bank: Bank) -> Made:
     record = set_papers(structs.replace(quiz, settings=settings), bank, order.seed, order.versions)
     notes: list[str] = []
     with tempfile.TemporaryDirectory(prefix="byhand-") as folder:
-        publish(record, ["pdf"], Path(folder), Layout(notify=notes.append))
-        return Made({name: Path(folder, f"{name}.pdf").read_bytes() for name in DOCUMENTS}, notes)
+        publish(record, ["pdf"], Path(folder), Layout(notify=notes.append), force=False)
+        files = {name: Path(folder, f"{name}.pdf").read_bytes() for name in DOCUMENTS}
+    return Made(files, notes, record.code)
 
 
 @pages.get("")
-def form() -> tuple[str, int]:
-    made, link, error = None, {}, ""
+def form() -> ResponseReturnValue:
+    made, error = None, ""
+    link = {name: request.args.get(name) for name in (*_FIELDS, "seed")}
+    if request.args and not link["seed"]:
+        # With the seed in the address, a reload cannot draw other questions.
+        return go_to(".form", **link | {"seed": str(seed_from(None)), "drawn": "1"})
     if request.args:
         try:
-            order = _order()
-            made = _made(order, core().bank)
-            link = {name: request.args.get(name) for name in _FIELDS} | {"seed": str(order.seed)}
+            made = _made(_order(), core().bank)
         except InputError as refusal:
             error = str(refusal)
-    page = render_template(
-        "sheet.html", quizzes=quizzes(), most=MOST, made=made, link=link, error=error
-    )
+    page = render_template("sheet.html", most=MOST, made=made, link=link, error=error)
     return page, 400 if error else 200
 
 
 @pages.get(f"/<any({', '.join(DOCUMENTS)}):name>.pdf")
 def download(name: str) -> Response:
-    data = BytesIO(_made(_order(), core().bank).files[name])
-    return send_file(data, as_attachment=True, download_name=f"{name}.pdf")
+    made = _made(_order(), core().bank)
+    data = BytesIO(made.files[name])
+    return send_file(data, as_attachment=True, download_name=f"{name}-{made.code}.pdf")

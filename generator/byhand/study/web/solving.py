@@ -1,28 +1,74 @@
-"""Solve my problem: the worked solution for the student's own numbers."""
+"""Solve my problem: the worked solution for the student's own numbers.
 
-from flask import Blueprint, render_template, request
+The numbers are in the address, so Back, a reload and a bookmark all show the same problem.
+"""
 
+from urllib.parse import urlencode
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from byhand.authoring.givens import Input
+from byhand.authoring.subjects import first_subject
 from byhand.classroom.questions import own_problem
-from byhand.errors import InputError
-from byhand.study.web.fields import example_fields, filled_fields
+from byhand.record.problem import Problem
+from byhand.study.web.fields import Filled, example_fields, filled_fields, is_rare
 from byhand.study.web.pages import core
 
-pages = Blueprint("solving", __name__)
+pages = Blueprint("solving", __name__, url_prefix="/solve")
 
 
-@pages.route("/solve", methods=["GET", "POST"])
-@pages.route("/solve/<kind>", methods=["GET", "POST"])
-def solve(kind: str = "lloyd-run") -> tuple[str, int]:
+def _filled(kind: str) -> Filled:
     entry = core().bank.entry(kind)
-    givens = entry.load().given_type
-    fields = example_fields(kind) if "example" in request.args else filled_fields(givens.inputs())
-    problem, error = None, ""
-    if request.method == "POST":
-        try:
-            problem = own_problem(entry, fields)
-        except InputError as refusal:
-            error = str(refusal)
-    page = render_template(
-        "solve.html", entry=entry, givens=givens, fields=fields, problem=problem, error=error
-    )
-    return page, 400 if error else 200
+    return Filled(entry, filled_fields(entry.load().given_type.inputs()))
+
+
+def _page(form: Filled, problem: Problem | None = None) -> ResponseReturnValue:
+    required = form.entry.load().given_type.required()
+    rare = [name for name, x in form.inputs.items() if is_rare(name, x) and name not in required]
+    page = render_template("solve.html", form=form, problem=problem, required=required, rare=rare)
+    return page, 400 if form.error else 200
+
+
+def _form_with(kind: str, fields: dict[str, str]) -> ResponseReturnValue:
+    # An input may have any name, even one that `url_for` takes for its own.
+    return redirect(f"{url_for('.blank', kind=kind)}?{urlencode(fields)}", 303)
+
+
+def _data(inputs: dict[str, Input]) -> str:
+    """The input that lists the problem's own points."""
+    return next((n for n, x in inputs.items() if x.spatial and x.table and not x.by_name), "")
+
+
+@pages.get("")
+@pages.get("/<kind>")
+def blank(kind: str = "") -> ResponseReturnValue:
+    return _page(_filled(kind or first_subject().homework))
+
+
+@pages.get("/<kind>/working")
+def solve(kind: str) -> ResponseReturnValue:
+    form, problem = _filled(kind), None
+    with form.noting_errors():
+        form.read()
+        problem = own_problem(form.entry, form.fields)
+    return _page(form, problem)
+
+
+@pages.get("/<kind>/example")
+def example(kind: str) -> ResponseReturnValue:
+    return _form_with(kind, example_fields(core().bank.entry(kind)))
+
+
+@pages.get("/<kind>/change")
+def change(kind: str) -> ResponseReturnValue:
+    """To another kind, with the points under whatever name, and all else that it takes too."""
+    old, new = _filled(kind), _filled(request.args.get("other-kind", ""))
+    fields = {
+        name: text
+        for name, text in new.fields.items()
+        if old.inputs.get(name) == new.inputs[name] or new.inputs[name].spatial
+    }
+    if (name := _data(new.inputs)) and (points := old.fields.get(_data(old.inputs))):
+        fields[name] = points
+    return _form_with(new.entry.name, fields)
