@@ -16,9 +16,8 @@ from study.students import DAY, slip, solve, start
 
 KINDS = ("lloyd-round", "kmeanspp-next", "kernel-distance", "boundary", "counting")
 OWN_STATEMENTS = "".join(
-    f'[[statement]]\nid = "tree-{n}"\ntext = "Tree {n} is tall."\ntrue = {str(n % 2 == 0).lower()}\n'
-    f'reason = "It was measured."\n'
-    for n in range(8)
+    f"[tree-{n}]\ntext = 'Tree {n} is tall.'\ntrue = {truth}\nreason = 'It was measured.'\n"
+    for n, truth in enumerate(["true", "false"] * 4)
 )
 
 

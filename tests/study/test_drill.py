@@ -21,7 +21,7 @@ def test_a_wrong_answer_is_told_its_mistake_and_gets_another_try(drill):
     task = solve(drill, start(drill, "lloyd-round"), until="objective")
     attempt = drill.answer(task.id, "objective", slip(task.problem, "before-update", "objective"))
     assert (attempt.verdict, attempt.mistake) == ("wrong", "before-update")
-    assert "old centres" in attempt.note
+    assert "before the update" in attempt.note
     assert drill.task(task.id).current.name == "objective"
     assert solve(drill, task).state.result == "missed"
 

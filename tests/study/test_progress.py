@@ -46,11 +46,11 @@ def make(drill, kind, mistake):
 
 def test_mistakes_are_added_up_only_where_they_are_one_mistake(drill, clock):
     for kind in ("kernel-distance", "boundary"):
-        make(drill, kind, "dropped-two")
+        make(drill, kind, "dropped-factor-two")
     for kind in ("lloyd-round", "lloyd-run"):
         make(drill, kind, "mean-for-sum")
     tallies = progress(drill.database, drill.bank, clock.now).mistakes
-    assert [tally[:2] for tally in tallies] == [("mean-for-sum", 2), *[("dropped-two", 1)] * 2]
+    assert [tally[:2] for tally in tallies] == [("mean-for-sum", 2), *[("dropped-factor-two", 1)] * 2]
 
 
 def test_a_mistake_that_a_guess_could_give_is_told_but_not_counted(drill, clock):

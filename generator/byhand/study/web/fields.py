@@ -1,5 +1,6 @@
 """Between a kind's inputs and the text in a form's fields."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -29,7 +30,9 @@ def as_text(value: Value) -> str:
         case 0:
             return str(value)
         case 1:
-            return ", ".join(map(str, value))
+            # A formula may hold commas and spaces of its own.
+            has_formulas = any(re.search(r"[(^]", str(entry)) for entry in value)
+            return ("; " if has_formulas else ", ").join(map(str, value))
         case 2:
             return ", ".join(f"({as_text(row)})" if len(row) > 1 else as_text(row) for row in value)
         case 3:
