@@ -47,15 +47,3 @@ def encode(value: Any) -> Value:
     if value is None or isinstance(value, (int, str)):
         return value
     return encode(value.settings()) if hasattr(value, "settings") else _text(value)
-
-
-def decode(type: str, value: Value) -> Any:
-    from byhand.answers import TYPES
-
-    return TYPES[type].decode(None, value) if TYPES[type].is_exact else normalised(type, value)  # type: ignore[arg-type]
-
-
-def normalised(type: str, value: Any) -> Any:
-    from byhand.answers import TYPES
-
-    return TYPES[type].normalised(value)

@@ -24,7 +24,6 @@ PartType: TypeAlias = Literal[
     "number", "count", "numbers", "point", "points", "assignment", "groups", "truths",
     "selection", "choice", "choices", "order", "line", "matrix", "direction", "expression", "text",
 ]  # fmt: skip
-EXACT_TYPES = frozenset({"number", "numbers", "point", "points"})
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 

@@ -165,7 +165,7 @@ def test_homework_is_pasted_shown_back_and_kept(site):
     expect(site.locator(".field:has(#points) .read-back")).to_contain_text("A(25, 30000)")
     follow(site, "Watch Lloyd's on these points")
     plot = site.locator(".plot:visible svg")
-    assert len({round(mark.bounding_box()["x"]) for mark in plot.locator(".mark").all()}) >= 4
+    assert plot.locator(".solid").first.bounding_box()["width"] > plot.bounding_box()["width"] / 2
     with site.expect_navigation():
         press(site, "Play these")
     expect(site.locator("#labels")).to_have_value("A, B, C, D")

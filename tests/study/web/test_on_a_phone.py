@@ -42,7 +42,7 @@ def every_kind(drill):
     numeric = [kind for kind in KINDS if kind not in ("select-all", "pick-one")]
     for half in (numeric[::2], numeric[1::2], ["select-all", "pick-one"]):
         exam = client.get(f"/exams/{Exams(drill).start(quiz_of(half, level='hard'), 1)}").text
-        mains.append(f'<main id="exam"{MAIN.search(exam)[1]}</main>'.replace('id="exam" a', "a"))
+        mains.append(f'<main id="paper"{MAIN.search(exam)[1]}</main>'.replace('id="exam" a', "a"))
     checker = '<script type="module" src="/layout.js"></script>'
     return MAIN.sub(lambda _: "".join(mains) + checker, page)
 
