@@ -180,7 +180,7 @@ def test_a_near_miss_that_no_rounding_explains_is_wrong():
 def test_the_last_part_alone_needs_the_places_that_the_question_asks_for():
     accepted = misses = 0
     for number, problem in enumerate(draws("em-round", 4)):
-        assert "Carry at least four decimal places" in problem.question
+        assert "Carry at least four decimal places in the densities" in problem.question
         if "new_variances" not in (part.name for part in problem.parts):
             continue
         honest = by_hand(problem.given, 4, 4, 3 + number % 2, number % 3 == 0, False)
