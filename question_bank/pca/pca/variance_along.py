@@ -23,7 +23,7 @@ class Given(spread.SampleOrMatrix, kw_only=True):
         Point,
         kit.Input(
             lambda raw: kit.read_point(without_roots(raw)),
-            'a vector of any length, such as "(1,2)"',
+            'a vector of any length, such as "(1,2)" or "(1,2)/√5"',
         ),
     ]
 
