@@ -161,7 +161,9 @@ def test_a_courses_tolerance_is_honoured(drill):
     for name, quiz in quizzes().items():
         if name in courses():
             wanted = {question.tolerance for question in quiz.questions}
-            assert {t.tolerance for t in plan_for(drill.bank, [name]).targets} == wanted
+            targets = plan_for(drill.bank, [name]).targets
+            assert {target.tolerance for target in targets} - {None} == wanted - {None}
+            assert name in {target.variant for target in targets}
 
 
 def test_a_repeated_mistake_draws_more_problems_that_show_it(drill):

@@ -50,7 +50,10 @@ def test_mistakes_are_added_up_only_where_they_are_one_mistake(drill, clock):
     for kind in ("lloyd-round", "lloyd-run"):
         make(drill, kind, "mean-for-sum")
     tallies = progress(drill.database, drill.bank, clock.now).mistakes
-    assert [tally[:2] for tally in tallies] == [("mean-for-sum", 2), *[("dropped-factor-two", 1)] * 2]
+    assert [tally[:2] for tally in tallies] == [
+        ("mean-for-sum", 2),
+        *[("dropped-factor-two", 1)] * 2,
+    ]
 
 
 def test_a_mistake_that_a_guess_could_give_is_told_but_not_counted(drill, clock):

@@ -120,7 +120,10 @@ def _named(bank: Bank, name: str) -> tuple[str, list[Target]]:
         return entry.title, [Target(entry.name)]
     if name in ready_made.names():
         quiz = ready_made.ready_made(name)
-        return course_title(name, quiz.settings), list(_of_course(bank, quiz))
+        own = list(_of_course(bank, quiz))
+        # Where the paper asks by topic, the course's other statements would never come up.
+        more = [] if any(target.variant == name for target in own) else _in_words(bank, name)
+        return course_title(name, quiz.settings), own + more
     if subject in subjects():
         own = [Target(entry.name) for entry in bank.entries.values() if entry.subject == subject]
         return subjects()[subject].title, own + _in_words(bank, WHOLE + subject)

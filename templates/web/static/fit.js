@@ -28,18 +28,17 @@ function juts(formula) {
 export function fit() {
   const all = (selector) => [...document.querySelectorAll(selector)];
   // Each pass measures everything before it changes anything, so the page is laid out only once.
-  for (const box of all(".stacked")) box.classList.remove("stacked");
+  for (const box of all(".stacked, .scrolls")) box.classList.remove("stacked", "scrolls");
+  for (const box of all(".wide")) box.replaceWith(box.firstChild);
+  for (const note of all(".swipe")) note.remove();
   all(".scroll").filter(overflows).forEach(stack);
   for (const formula of all("math:not(:is(.scroll, .display, .wide) *)").filter(juts)) {
     const box = made("wide");
     formula.replaceWith(box);
     box.append(formula);
   }
-  for (const [box, scrolls] of all(".scroll, .display, .wide").map((b) => [b, overflows(b)])) {
-    box.classList.toggle("scrolls", scrolls);
-    if (scrolls && !box.nextElementSibling?.matches(".swipe")) {
-      box.after(made("swipe", "Scroll sideways for the rest →"));
-      box.tabIndex = 0;
-    }
+  for (const box of all(".scroll, .display, .wide").filter(overflows)) {
+    box.classList.add("scrolls");
+    box.after(made("swipe", "Scroll sideways for the rest →"));
   }
 }

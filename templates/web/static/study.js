@@ -175,5 +175,10 @@ addEventListener("pageshow", (event) => {
 
 fit();
 document.fonts.ready.then(fit);
-addEventListener("resize", fit);
+// A phone also reports a resize whenever its address bar slides away.
+let width = innerWidth;
+addEventListener("resize", () => {
+  if (width !== innerWidth) fit();
+  width = innerWidth;
+});
 addEventListener("toggle", fit, true);

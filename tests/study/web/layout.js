@@ -59,6 +59,7 @@ addEventListener("load", async () => {
   );
   const { scrollWidth, clientWidth } = document.documentElement;
   const counts = { formulas: all("math").length, stacked: all(".stacked").length };
+  counts.scrolling = all(".scrolls").length;
   const report = { faults: [...new Set(faults)], widths: [scrollWidth, clientWidth], ...counts };
   fetch("/report", { method: "POST", body: JSON.stringify(report) });
 });

@@ -40,7 +40,10 @@ def test_a_wrong_answer_is_named_and_help_comes_on_request(site, drill, address)
         site.get_by_label("Your answer", exact=True),
         slip(task.problem, "before-update", "objective"),
     )
-    for text, reply in (("1/0", "costs nothing"), (wrong, "You measured to the centres from before")):
+    for text, reply in (
+        ("1/0", "costs nothing"),
+        (wrong, "You measured to the centres from before"),
+    ):
         box.fill(text)
         press(site, "Check" if text == "1/0" else "Check again")
         expect(site.get_by_role("status")).to_contain_text(reply)

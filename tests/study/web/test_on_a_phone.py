@@ -28,7 +28,9 @@ from study.students import start
 WIDTH = 375
 MAIN = re.compile(r"<main id=\"main\"(.*)</main>", re.DOTALL)
 # A frame, since no desktop window can be made as narrow as a phone.
-FRAME = f'<iframe src="/every" scrolling="no" width="{WIDTH}" height="700" style="border:0"></iframe>'
+FRAME = (
+    f'<iframe src="/every" scrolling="no" width="{WIDTH}" height="700" style="border:0"></iframe>'
+)
 
 
 def every_kind(drill):
@@ -72,6 +74,8 @@ def check(reports):
     assert report["faults"] == []
     assert report["widths"] == [WIDTH, WIDTH]
     assert report["formulas"] > 20 * len(KINDS) and report["stacked"]
+    # Scrolling is the last resort.
+    assert report["scrolling"] < len(KINDS) / 2
 
 
 @contextmanager
