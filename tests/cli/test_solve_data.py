@@ -28,3 +28,10 @@ def test_a_table_of_distances_fills_the_distances(solved):
     given, _ = solved("hierarchical", ",A,B,C\nA,0\nB,2,0\nC,3,4,0\n")
     assert given["distances"] == [["0", "2", "3"], ["2", "0", "4"], ["3", "4", "0"]]
     assert given["labels"] == ["A", "B", "C"] and "points" not in given
+
+
+def test_the_wrong_entries_of_an_answer_are_named(capsys):
+    arguments = ["lloyd-round", "--points", "0, 2, 4, 10", "--centres", "1, 9", "--format", "json"]
+    solve.main([*arguments, "--answer", "assignment=2, 1, 1, 2"], standalone_mode=False)
+    note = json.loads(capsys.readouterr().out)["verdicts"]["assignment"]["note"]
+    assert note.endswith(r"Wrong at: $\mathbf x_1$.")

@@ -13,9 +13,11 @@ from byhand.cli.output import tell
 from byhand.errors import InputError, quoted
 
 if TYPE_CHECKING:
-    from byhand.authoring.bank import Entry
+    from byhand.authoring.bank import Bank, Entry
     from byhand.marking.verdicts import Verdict
     from byhand.record.problem import Level, Problem
+
+_MOST_NAMED = 12
 
 _delivery = options.together(
     options.choices,
@@ -77,6 +79,25 @@ def _inputs_help(entry: "Entry") -> str:
     answers = ", ".join(name for name, link in kind.links.items() if link.asking)
     head = f"{entry.name}: {entry.summary or entry.title}"
     return "\n".join(["", head, "", "Inputs:", *lines, "", f"Names for --answer: {answers}"])
+
+
+def _marked(problem: "Problem", typed: dict[str, str], bank: "Bank") -> "dict[str, Verdict]":
+    """The verdicts, with the wrong entries of each wrong list or table named in its note."""
+    from msgspec import structs
+
+    from byhand.answers import Asked
+    from byhand.marking.marker import mark, part_named
+
+    verdicts = mark(problem, typed, bank)
+    for name, text in typed.items():
+        asked = Asked(problem, part_named(problem, name))
+        verdict = verdicts[asked.part.name]
+        wrong = asked.wrong_entries(text) if verdict.verdict == "wrong" else []
+        if wrong and len(set(asked.type.entry_names(asked.key))) > 1:
+            entries = ", ".join(wrong[:_MOST_NAMED]) + " and more" * (len(wrong) > _MOST_NAMED)
+            note = f"{verdict.note} Wrong at: {entries}.".lstrip()
+            verdicts[asked.part.name] = structs.replace(verdict, note=note)
+    return verdicts
 
 
 def _verdict_lines(verdicts: "dict[str, Verdict]") -> str:
@@ -197,11 +218,7 @@ def solve(
     for note in notes.values():
         tell(note)
     problem = own_problem(entry, raw, choices)
-    verdicts = {}
-    if answer:
-        from byhand.marking.marker import mark
-
-        verdicts = mark(problem, _typed_answers(answer, entry.load().links), kinds)
+    verdicts = _marked(problem, _typed_answers(answer, entry.load().links), kinds) if answer else {}
     _deliver(problem, 0, verdicts, **delivery)
 
 
