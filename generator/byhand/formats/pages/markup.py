@@ -126,6 +126,10 @@ class Markup(ABC):
         """For a language in which emphasis has no tags."""
         return self.text(text)
 
+    def phrase(self, text: str) -> str:
+        """Inline text that stands alone, such as a label or a line of a table's cell."""
+        return text
+
     def fit_to(self, page: Page) -> None:
         self.page, self.width = page, min(page.width, self._narrowest)
 
@@ -162,7 +166,7 @@ class Markup(ABC):
         return "".join(written).strip()
 
     def _uncached_phrase(self, markdown: str, place: Place) -> str:
-        return self._line(_inline_items(markdown), place, {})
+        return self.phrase(self._line(_inline_items(markdown), place, {}))
 
     def _uncached_words(self, text: str, as_typed: bool, emphasis: str) -> str:
         text = text if as_typed else _OPENING_QUOTE.sub("“", text).translate(_QUOTES)
@@ -256,7 +260,7 @@ class Markup(ABC):
             places = [[Place(own, large, as_typed, x) for own in widths] for x in ("b", "")]
             cells = [
                 [
-                    [self._line(line, place, {}) for line in row[column]]
+                    [self.phrase(self._line(line, place, {})) for line in row[column]]
                     for column, place in zip(band.columns, places[number > 0], strict=True)
                 ]
                 for number, row in enumerate(rows)

@@ -40,8 +40,11 @@ def _rounding_note(problem: Problem, fractions: bool) -> str:
         return ""
     fewest = min(rounding.values())
     places = places_text(fewest)
-    more = [f"{count} in {label}" for label, count in rounding.items() if count != fewest]
-    places += f" ({', '.join(more)})" if more else ""
+    more = [
+        f"{count} in {listed([label for label, own in rounding.items() if own == count])}"
+        for count in sorted(set(rounding.values()) - {fewest})
+    ]
+    places += f" ({'; '.join(more)})" if more else ""
     answers = "answers" if len(problem.parts) > 1 else "answer"
     if fractions:
         return f"Give exact values, or round only the final {answers} to {places}."

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, fromstring
 
 from byhand.escaping import typst_string
 
-_UPRIGHT_TEXT = re.compile(r"<text x=.*?</text>")
+_TEXT = re.compile(r"<text .*?</text>")
 _SIDES = {"start": ("left", 0), "middle": ("center", 0.5), "end": ("right", 1)}
 
 
@@ -32,15 +32,19 @@ def _placed(group: Element, box: list[float], scale: float, anchor: str) -> Iter
     for child in group:
         if child.tag.endswith("}g"):
             yield f"{{{';'.join(_placed(child, box, scale, anchor))}}}"
-        elif child.tag.endswith("}text") and "transform" not in child.attrib:
-            x, y = float(child.attrib["x"]) - left - share * width, float(child.attrib["y"]) - top
-            yield f"place(top+{side},dx:{x * scale:.1f}pt,dy:{y * scale:.1f}pt,{_content(child)})"
+        elif child.tag.endswith("}text"):
+            x, y, content = float(child.attrib["x"]), float(child.attrib["y"]), _content(child)
+            if "transform" in child.attrib:
+                # The title of the upright axis, which is turned a quarter to the left.
+                x, y, content = y, -x, f"rotate(-90deg,origin:top+{side},{content})"
+            x, y = x - left - share * width, y - top
+            yield f"place(top+{side},dx:{x * scale:.1f}pt,dy:{y * scale:.1f}pt,{content})"
 
 
 @lru_cache(maxsize=256)
 def lifted(svg: str, centimetres: float) -> tuple[str, str]:
-    """The SVG without its upright texts, and Typst code that puts them in a box of its size."""
+    """The SVG without its texts, and Typst code that puts them in a box of its size."""
     root = fromstring(svg)
     box = [*map(float, root.attrib["viewBox"].split())]
     scale = centimetres * 72 / 2.54 / box[2]
-    return _UPRIGHT_TEXT.sub("", svg), f"{{{';'.join(_placed(root, box, scale, 'start'))}}}"
+    return _TEXT.sub("", svg), f"{{{';'.join(_placed(root, box, scale, 'start'))}}}"

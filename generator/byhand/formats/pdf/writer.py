@@ -26,6 +26,7 @@ from byhand.formats.pdf.fonts import (
 )
 from byhand.formats.pdf.joining import join, page_count
 from byhand.formats.pdf.markup import TypstMarkup
+from byhand.formats.pdf.sharing import shared
 from byhand.record.problem import Problem
 from byhand.record.run import Paper, Record, Settings
 
@@ -80,7 +81,7 @@ class _Setter:
     def source(self, piece: _Piece) -> str:
         pages = self._pages
         body = pages.document(self._record, piece.document, least=piece.least, pages=piece.pages)
-        return pages.render("pieces") + with_fewest_fonts(body)
+        return pages.render("pieces") + shared(with_fewest_fonts(body))
 
     def typeset(self, piece: _Piece, source: str) -> _Made:
         root = str(self._templates.resolve()) if self._templates else ""
