@@ -6,7 +6,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from itertools import islice
 from pathlib import Path
@@ -28,6 +28,7 @@ class Crew(NamedTuple):
 
 # One core unless asked: on Windows and macOS, workers would run a caller's unguarded script again.
 _crew: ContextVar[Crew] = ContextVar("crew", default=Crew())  # noqa: B039
+_pools: ContextVar[ExitStack | None] = ContextVar("pools", default=None)
 _job: tuple[Callable[[Any], Any], Sequence[Any]]
 
 
@@ -44,6 +45,14 @@ def using(crew: Crew) -> Iterator[None]:
         yield
     finally:
         _crew.reset(token)
+
+
+@contextmanager
+def outlasting_workers() -> Iterator[None]:
+    """Workers end with this block, even if an error has left their results half read."""
+    with ExitStack() as pools:
+        pools.callback(_pools.reset, _pools.set(pools))
+        yield
 
 
 def _start_worker(work: Callable[[Any], Any], items: Sequence[Any]) -> None:
@@ -92,6 +101,8 @@ def _in_workers(work: Callable[[T], R], items: Sequence[T], cores: int) -> Itera
     # A fork inherits the imports and the data, which cost more than many jobs do.
     context = get_context("fork" if _can_fork() else "spawn")
     pool = ProcessPoolExecutor(cores, context, _start_worker, (work, items))
+    if pools := _pools.get():
+        pools.callback(pool.shutdown, cancel_futures=True)
     try:
         # Only a few batches ahead of the reader, so that results never pile up in memory.
         futures = (pool.submit(_work_on, *batch) for batch in _batches(len(items), cores))

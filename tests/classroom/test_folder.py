@@ -1,5 +1,6 @@
 import errno
 import itertools
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import byhand
+from byhand import parallel
 from byhand.classroom.folder import staged
 from byhand.classroom.records import load
 from byhand.formats.markdown import writer as markdown
@@ -190,3 +192,16 @@ def test_files_are_built_in_a_folder_with_the_usual_permissions(tmp_path):
     (tmp_path / "usual").mkdir()
     with staged(tmp_path / "quiz", force=False) as stage:
         assert stage.stat().st_mode == (tmp_path / "usual").stat().st_mode
+
+
+def test_workers_end_before_a_failed_run_is_cleared_away(tmp_path):
+    with (
+        pytest.raises(KeyboardInterrupt),
+        parallel.using(parallel.Crew(2)),
+        staged(tmp_path / "out") as stage,
+    ):
+        results = parallel.mapped(os.makedirs, [stage / str(n) for n in range(16)], "", 1)
+        next(results)
+        raise KeyboardInterrupt
+    assert not multiprocessing.active_children()
+    assert not list(tmp_path.iterdir())

@@ -11,6 +11,7 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
+from byhand import parallel
 from byhand.classroom.records import RECORD, load
 from byhand.errors import InputError
 from byhand.formats.pages.layout import ignore
@@ -171,7 +172,8 @@ def staged(
         stage = folder / f"{SCRATCH}{secrets.token_hex(4)}"
         stage.mkdir(parents=True)
         undo.callback(shutil.rmtree, stage, ignore_errors=True)
-        yield stage
+        with parallel.outlasting_workers():
+            yield stage
         with _alone_in(folder):
             if not force:
                 _check_empty(folder)
