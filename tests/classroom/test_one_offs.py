@@ -112,6 +112,8 @@ def test_the_code_does_not_depend_on_the_answers(run, picture):
         ('text = "a"\nsolution = "$\\\\write18{x}$"', "In solution on line 3: "),
         ('text = "$\\frac{1}{2}$"', r"on line 2, \frac has lost its backslash"),
         ('text = "$x^\\top y$"', r"\top has lost its backslash"),
+        ("text = '''\nSee\n\\[ \\input{x} \\]\n'''", "In text on line 4: "),
+        (r"text = '\begin{aligned}a\end{aligned}'", r"on line 2, \begin{aligned} needs $$"),
         ("text = 'From $5 to $6'", r"Write \$ for a dollar"),
         ("text = '![x](a.png)'", "picture"),
         ("text = 'a'\nanswer = 'the mean'", "give it as the solution"),
@@ -141,3 +143,30 @@ def test_no_link_leads_out_of_the_quiz_files_folder(picture, tmp_path):
     (tmp_path / "inner/quiz.toml").write_text(QUIZ)
     with pytest.raises(byhand.InputError, match="in or below"):
         byhand.sheet(tmp_path / "inner/quiz.toml", out=tmp_path / "out")
+
+
+@pytest.mark.parametrize(
+    ("written", "stored"),
+    [
+        ("Given\n$$a=1$$\nand $b$.", "Given\n\n$$a=1$$\n\nand $b$."),
+        ("Given\n\n$$\na=1\n$$\n\nand $b$.", "Given\n\n$$\na=1\n$$\n\nand $b$."),
+        ("Given\n\\[ a=1 \\]", "Given\n\n$$ a=1 $$"),
+        (r"Find $$a$$ and \( b \), for \$5.", r"Find $a$ and $b$, for \$5."),
+        ("| $$a$$ |\n|---|\n| $b$$c$ |", "| $a$ |\n|---|\n| $b$$c$ |"),
+        (r"Type `\(a\)` or `$$a$$`.", r"Type `\(a\)` or `$$a$$`."),
+        (r"$\begin{matrix}a\\(b)\end{matrix}$", r"$\begin{matrix}a\\(b)\end{matrix}$"),
+    ],
+)
+def test_formulas_are_taken_as_people_write_them(run, written, stored):
+    [problem] = run(f"[[question]]\ntext = '''{written}'''").record.papers[0].questions
+    assert problem.question == stored
+
+
+@pytest.mark.parametrize(
+    ("lines", "right", "wrong"),
+    [("answer = 5.83\ntolerance = 0.001", "35/6", "5.84"), ("answer = 0.005", "1/200", "0")],
+)
+def test_a_key_is_neither_narrowed_nor_met_by_zero(run, lines, right, wrong):
+    [problem] = run(f'[[question]]\ntext = "x"\n{lines}').record.papers[0].questions
+    verdicts = [byhand.mark(problem, {"answer": t})["answer"].verdict for t in (right, wrong)]
+    assert verdicts == ["right", "wrong"]

@@ -9,13 +9,12 @@ from byhand.answers.base import Answer, AnswerType, Bounds, Chance, either_way
 from byhand.answers.intervals import leeway, margin, tolerance_text
 from byhand.answers.quantities import Quantities, places_of
 from byhand.answers.values import each_number, is_rough
-from byhand.maths.exact import LISTS, ZERO, Exact, Q, approximate, exact, leaves, rounded, terms
+from byhand.maths.exact import ZERO, Exact, Q, approximate, exact, leaves, rounded, terms
 from byhand.reading.numbers import read_stored
 from byhand.record.problem import Tolerance, Value
 from byhand.writing.numbers import (
     fits,
     fixed,
-    in_decimals,
     is_decimal,
     is_rational,
     places_for,
@@ -75,9 +74,7 @@ class Exactly(AnswerType):
 
     @classmethod
     def normalised(cls, value: Any) -> Any:
-        if isinstance(value, LISTS):
-            return tuple([cls.normalised(entry) for entry in value])
-        return exact(value)
+        return each_number(exact, value)
 
     def decode(self, stored: Value) -> Any:
         return each_number(read_stored, stored)
@@ -187,7 +184,8 @@ class Exactly(AnswerType):
         return f"${equals(self.part.symbol if named else '', self._tex(value, value, rounding))}$"
 
     def _in_decimals(self, value: Any) -> str:
-        return self.shown(in_decimals(value, self.places or 2), named=False, rounding=False)
+        texts = each_number(lambda number: fixed(number, self.places or 2), value)
+        return self.shown(texts, named=False, rounding=False)
 
     def as_a_slip(self, value: Any) -> str:
         if self.part.rough or is_rough(value) or not fits(value, _LONGEST_SLIP):

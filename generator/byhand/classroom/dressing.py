@@ -14,7 +14,7 @@ from byhand.escaping import markdown_text
 from byhand.formats.figures.files import FIGURE_LINK
 from byhand.marking.credit import is_a_choice
 from byhand.record.marks import exact, stored
-from byhand.record.problem import Part, Problem
+from byhand.record.problem import Part, Problem, Tolerance
 
 _UNITS = tuple(Fraction(1, parts) for parts in (2, 4, 10, 100))
 
@@ -52,11 +52,18 @@ def _marks(problem: Problem, slot: Slot) -> Sequence[float]:
     return own if marks is None else shared_out(marks, own)
 
 
+def _wider(asked: Tolerance | None, rounding: Tolerance | None) -> Tolerance | None:
+    """A quiz's tolerance does not take away what a one-off's rounded key allows."""
+    if not (asked and rounding):
+        return asked or rounding
+    return Tolerance(max(asked.absolute, rounding.absolute, key=Fraction), asked.relative)
+
+
 def _ruled(problem: Problem, part: Part, marks: float, question: Question) -> Part:
     """A choice may be docked, and earns nothing for being a known mistake."""
     its, is_typed = type_of(part), not problem.options
     is_choice = (question.penalty or question.mistake_share) and is_a_choice(Asked(problem, part))
-    tolerance = question.tolerance or (part.tolerance if question.one_off else None)
+    tolerance = _wider(question.tolerance, part.tolerance if question.one_off else None)
     return structs.replace(
         part,
         marks=marks,

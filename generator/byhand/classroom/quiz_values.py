@@ -28,6 +28,14 @@ _AMOUNT = re.compile(r"(\d{0,12}\.?\d{1,12}(?:e-?\d\d?)?|\d{1,6}/[1-9]\d{0,5}) ?
 # What TOML makes of \frac, \beta, \nu, \rho and \top between double quotes.
 _ESCAPES = {"\f": "f", "\b": "b", "\n": "n", "\r": "r", "\t": "t"}
 _LOST = re.compile(r"[\f\x08\r\t][a-z]+|\n(?:u|eq?|eg|ot|otin|abla)(?![a-z])")
+# Code, formulas and escapes, so that none is looked for inside another.
+_SPANS = re.compile(
+    r"(`+).+?\1|(?:\$\$|\\\[)(?P<display>(?:\\.|[^\\$])+?)(?:\$\$|\\\])|\\\((?P<inline>.+?)\\\)"
+    r"|\$(?:\\.|[^\\$])+\$|(?P<bare>\\begin\{\w+\*?\})|\\.",
+    re.DOTALL,
+)
+_IN_PARAGRAPHS = ("text", "solution", "note", "instructions")
+_BARE = str.maketrans("", "", "\\$()[] ")
 
 
 def key_of(spelt: str) -> str:
@@ -109,11 +117,28 @@ class Source(NamedTuple):
     start: int = 0
 
     def _line_of(self, written: str) -> str:
-        """Backslashes are left out of the search, since TOML's double quotes double them."""
-        wanted = written.replace("\\", "").strip()
+        """TOML's double quotes double backslashes, and a formula's ends may be rewritten."""
+        wanted = written.translate(_BARE).strip()
         first = self.text.count("\n", 0, self.start) + 1
-        lines = enumerate(self.text[self.start :].replace("\\", "").split("\n"), first)
+        lines = enumerate(self.text[self.start :].translate(_BARE).split("\n"), first)
         return next((f" on line {number}" for number, line in lines if wanted in line), "")
+
+    def _portable(self, key: str, text: str) -> str:
+        """With formulas as all formats take them: in dollars, and a display as a paragraph."""
+
+        def span(found: re.Match[str]) -> str:
+            if bare := found["bare"]:
+                raise InputError(f"In {key}{self._line_of(bare)}, {bare} needs $$ round it.")
+            if not (tex := found["display"] or found["inline"]):
+                return found[0]
+            before, after = text[: found.start()], text[found.end() :].lstrip(" ")
+            is_alone = before[-1:] in "\n" and after[:1] in "\n" and (before or after)
+            if not (found["display"] and is_alone and key in _IN_PARAGRAPHS):
+                return f"${tex.strip()}$"
+            start, end = not before.endswith("\n\n"), not after.startswith("\n\n")
+            return "\n" * start + f"$${tex}$$" + "\n" * end
+
+        return _SPANS.sub(span, text).strip("\n")
 
     def markdown(self, key: str, value: Any) -> str:
         """The text, if every format can set it."""
@@ -139,7 +164,7 @@ class Source(NamedTuple):
                 "formula. Write \\$ for a dollar sign."
             )
         try:
-            check_markdown(text)
+            check_markdown(text := self._portable(key, text))
         except MarkdownError as error:
             where = self._line_of(text.split("\n")[error.line - 1])
             raise InputError(f"In {key}{where}: {error}") from None

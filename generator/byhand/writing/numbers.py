@@ -48,9 +48,9 @@ def places_text(places: int) -> str:
 
 
 def places_for(value: Any, places: int) -> int:
-    """`places`, or more if a number in `value` would round to 0."""
-    for number in leaves(value):
-        while number and places < limits.PLACES and not rounded(number, places):
+    """`places`, or more if 0 would pass for a number in `value`."""
+    for number in filter(None, leaves(value)):
+        while places < limits.PLACES and 2 * 10**places * abs(approximate(number)) <= 1:
             places += 1
     return places
 
@@ -183,13 +183,6 @@ def tex_rounded(value: Any, places: int) -> str:
     if isinstance(value, LISTS):
         return tex([tex_rounded(entry, places) for entry in value])
     return tex(value) if is_decimal(value, fraction=True) else fixed(value, places)
-
-
-def in_decimals(value: Any, places: int) -> Any:
-    """Every number in `value` as text with this many places."""
-    if isinstance(value, tuple):
-        return tuple(in_decimals(entry, places) for entry in value)
-    return fixed(value, places)
 
 
 def with_rounding(value: Any, places: int = 2, fraction: bool = False) -> str:
