@@ -116,8 +116,10 @@ def test_a_make_up_refuses_a_shape_that_cannot_be_drawn(tmp_path):
     record = json.loads(FIRST.read_bytes())
     del record["papers"][0]["questions"][2]["shape"]["dimensions"]
     (tmp_path / "record.json").write_text(json.dumps(record))
+    told = []
     with pytest.raises(byhand.InputError, match=r"kernel-distance-1: .* dimensions = 0"):
-        byhand.sheet(make_up=[tmp_path], out=tmp_path / "out")
+        byhand.sheet(make_up=[tmp_path], out=tmp_path / "out", notify=told.append)
+    assert not [message for message in told if "statements" in message]
 
 
 def test_a_make_up_avoids_problems_whose_fingerprints_were_made_another_way(tmp_path):
@@ -126,3 +128,12 @@ def test_a_make_up_avoids_problems_whose_fingerprints_were_made_another_way(tmp_
     path.write_text(path.read_text("utf-8").replace(old.fingerprint, "0" * 16), "utf-8")
     late = byhand.sheet(make_up=[path], seed=1, formats="md", out=tmp_path / "late")
     assert late.record.papers[0].questions[0].given != old.given
+
+
+def test_a_correction_keeps_the_options_of_the_run_unless_the_file_says_otherwise(run):
+    quiz = '[[question]]\nkind = "lloyd-round"'
+    first = run(quiz, duplex=True, formula_sheet=True).folder
+    kept = run(quiz, byhand.reprint, first).record
+    changed = run(f"duplex = false\nformula_sheet = false\n{quiz}", byhand.reprint, first).record
+    assert kept.settings.duplex and kept.formula_sheet
+    assert not changed.settings.duplex and not changed.formula_sheet

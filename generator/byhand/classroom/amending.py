@@ -25,7 +25,7 @@ from byhand.record.problem import Problem
 from byhand.record.run import Paper, Record, Settings, distinct_papers
 
 _FIXED = ("kind", "level", "choices", "shape", "given")
-_OPTIONS = ("title", "date", "layout", "answer_sheet", "large_print", "extra_time")
+_OPTIONS = ("title", "date", "layout", "duplex", "answer_sheet", "large_print", "extra_time")
 _REMEDY = "That would need new numbers: change it back, or make a new run with `byhand sheet`."
 _PAPERS_A_CORE = 12
 
@@ -133,8 +133,8 @@ def amended(
     for old, new in zip(record.papers[0].questions, papers[0].questions, strict=True):
         if not slots[old.id].entry and old.answers != new.answers:
             notify(f"The key to question {old.id} has changed. Mark with the new record.")
-    questions = list(slots.values())
-    formulas = formula_sections(questions) if quiz.formula_sheet or record.formula_sheet else {}
+    has_formulas = (quiz if "formula_sheet" in quiz.stated else record).formula_sheet
+    formulas = formula_sections(list(slots.values())) if has_formulas else {}
     return structs.replace(
         record,
         settings=_over(quiz.settings, record.settings, quiz.stated),

@@ -72,10 +72,8 @@ def make_up_quiz(record: Record, bank: Bank, notify: Callable[[str], None]) -> Q
 
 def _traces(bank: Bank, paper: Paper) -> tuple[set[str], set[str]]:
     """Its fingerprints, as stored and by today's recipes, and the ideas that it gave away."""
-    prints, ideas = (
-        {problem.fingerprint for problem in paper.questions if problem.kind != OWN},
-        set[str](),
-    )
+    prints = {problem.fingerprint for problem in paper.questions if problem.kind != OWN}
+    ideas: set[str] = set()
     for problem in paper.questions:
         # A kind or a statement that has since left the bank cannot come again.
         if problem.kind in bank.entries:
@@ -105,6 +103,8 @@ def avoiding(
     try:
         draw_paper(strict, "1")
     except InputError:
+        # If this fails too, the statements were not the cause.
+        draw_paper(loose := strict._replace(revealed=given_away), "1")
         notify("The first sitting used most statements, so some come again in new company.")
-        return strict._replace(revealed=given_away)
+        return loose
     return strict
