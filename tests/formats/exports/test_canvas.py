@@ -203,3 +203,11 @@ def test_a_tolerance_widens_the_range(exported):
     tried = ["5.2266", "5.2267", "5.44", "5.4401"]
     assert [item.accepts([x]) for x in tried] == [False, True, True, False]
     assert [is_right(problem, problem.parts[0], x) for x in tried] == [False, True, True, False]
+
+
+def test_tables_become_lines_before_any_working_is_cut(exported):
+    table = "| a | b | c |\n|---|---|---|\n" + "| $1$ | $2$ | $3$ |\n" * 20
+    problem = structs.replace(keyed("1", 2), solution="\n".join([table] * 14))
+    (item,) = exported(record_with(problem)).items
+    assert max(map(len, item.feedback.values())) <= 5_120
+    assert (item.feedback["correct_fb"] + item.feedback["general_fb"]).count("1 | 2 | 3") == 280

@@ -94,7 +94,7 @@ def test_the_accepted_decimals_are_those_that_our_marker_calls_right(exported, k
     ("key", "right", "wrong"),
     [
         ("3", "3|3.0|3.|3,00|2.999|3.000000", "3/2|3 1/2|3.0/2|3e1|3.000e1|30|3,000|3.000 or 4"),
-        ("3/2", "3/2|3 / 2|1 1/2|1.5|1,5|1.50", "3|1|3/4|1.5/2|1.500/2|-3/2|15"),
+        ("3/2", "3/2|3 / 2|1 1/2|6/4|36/24|1.5|1,5|1.50", "3|1|3/4|1.5/2|1.500/2|-3/2|15"),
         ("-2/3", "-2/3|-0.67|-.67|-.6667|-0,667|-0.666666667", "2/3|-2|-2/5|-0.66|0.67|-0.7"),
         ("3703/3", "3703/3|1234.33|1,234.33|1234,33", "3703|1234|1.23"),
     ],
@@ -112,6 +112,7 @@ def test_a_right_fraction_earns_the_marks_and_a_wrong_one_does_not(exported, key
         ("16/3", Tolerance(relative="1/50")),
         ("-1/30", Tolerance("1/10")),
         ("1000", Tolerance("1/1000", "1/100")),
+        ("1000", Tolerance(relative="1/10")),
         ("100000/3", Tolerance(relative="1/50")),
     ],
 )
@@ -279,3 +280,11 @@ def test_hints_are_in_the_question_only_if_the_quiz_says_so(exported):
     problem = structs.replace(keyed("1", 2), hint="Think.")
     shown = [exported(record_with(problem, hints=hints))[0].text for hints in (False, True)]
     assert ["Think." in text for text in shown] == [False, True]
+
+
+def test_a_wide_tolerance_pays_no_wrong_fraction_and_fits_a_gap(exported):
+    wide = {"tolerance": Tolerance(relative="1/10"), "mistake_share": 0.5}
+    (question,) = exported(record_with(keyed("2999/3", 2, ["500", "700", "200"], **wide)))
+    (gap,) = question.gaps
+    assert [gap.grade(text) for text in ("2999/3", "950.5", "1000/3", "500")] == [1, 1, 0, 0.5]
+    assert len(gap.answers) < 900

@@ -18,6 +18,13 @@ def lean(html: str) -> str:
     return re.sub(r"(?<=>)\n+(?=<)", "", html.strip())
 
 
+def _without_grids(html: str) -> str:
+    """A table as lines with bars between the cells, which takes half the room."""
+    html = re.sub(r"</t[dh]><t[dh]>", " | ", html).replace("</tr>", "<br>")
+    html = re.sub(r"</?t(?:head|body|[rdh])>", "", html)
+    return re.sub(r"<table[^>]*>", "<p>", html).replace("<br></table>", "</p>")
+
+
 def _fitting(blocks: Sequence[str], room: int) -> int:
     sizes = accumulate(map(len, blocks))
     return sum(size <= room for size in sizes)
@@ -28,11 +35,13 @@ def comments(working: Sequence[str], ending: str, is_marked: bool) -> tuple[str,
 
     `working` is in blocks of HTML. An essay, which is not marked, has only the general one.
     """
-    blocks, ending = [lean(block) for block in working], lean(ending)
-    if len(whole := "".join(blocks) + ending) <= ROOM:
+    usual, ending = [lean(block) for block in working], lean(ending)
+    if len(whole := "".join(usual) + ending) <= ROOM:
         return "", whole
-    first = _fitting(blocks, ROOM) if is_marked else 0
-    rest = blocks[first:]
-    if len("".join(rest) + ending) > ROOM:
+    for blocks in (usual, [*map(_without_grids, usual)]):
+        first = _fitting(blocks, ROOM) if is_marked else 0
+        if len("".join(rest := blocks[first:]) + ending) <= ROOM:
+            break
+    else:
         rest = [*rest[: _fitting(rest, ROOM - len(_CUT + ending))], _CUT]
     return "".join(blocks[:first]), "".join(rest) + ending

@@ -39,6 +39,7 @@ def _rules(system: System, part: Part, form: Form, fractions: bool) -> Iterator[
         decimal = f"a decimal, rounded only at the end to {places_text(first.places)}"
         if fractions:
             yield f"enter each number as a fraction in lowest terms, such as 17/91, or as {decimal}"
+            yield "no other form is read, such as a root or a sum"
         else:
             yield f"enter each number as {decimal}: **{system} cannot read a fraction here**"
         if part.tolerance:

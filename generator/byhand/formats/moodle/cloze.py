@@ -9,19 +9,20 @@ from math import lcm
 from byhand.formats.exports.forms import Blank, Number, Pick, Span, Typed
 from byhand.formats.exports.pages import phrase
 from byhand.formats.moodle.numbers import is_spellable, spellings, usual_spellings
+from byhand.record.marks import exact
 from byhand.record.problem import Part
 from byhand.writing.numbers import in_full
 
 # Moodle stores a question's mark in five digits.
 _MOST_WEIGHT = 90_000
 # PHP's pattern for a gap runs out of stack at a little over 1,000 alternatives.
-_MANY_TEXTS = 600
+_MOST_TEXTS = 750
 # A brace that would start a gap or its placeholder, or with which the MathJax filter, finding no
 # partner, would turn the tags after it into text.
 _LIVE_BRACE = re.compile(r"\{(?=\d*:[A-Z]|#\d|[^}<]*<)")
 # These come before the decimals that end in a wildcard, which would take them too.
 _NO_NUMBERS = {
-    "*/*": "Only the exact fraction, in lowest terms, is right.",
+    "*/*": "A fraction must be exact, and in lowest terms.",
     "*e*": "",
     "* *": "",
 }
@@ -35,7 +36,7 @@ def outside_gaps(html: str) -> str:
 @lru_cache(maxsize=256)
 def weights(marks: tuple[float, ...], blanks: tuple[int, ...]) -> list[int]:
     """For each part, the whole-number weight of each of its blanks."""
-    shares = [Fraction(str(mark)) / count for mark, count in zip(marks, blanks, strict=True)]
+    shares = [exact(mark) / count for mark, count in zip(marks, blanks, strict=True)]
     total = sum(share * count for share, count in zip(shares, blanks, strict=True))
     if not total:
         return [1] * len(shares)
@@ -64,7 +65,7 @@ def _pick_type(pick: Pick) -> str:
 
 
 def takes_fractions(blank: Blank) -> bool:
-    return not isinstance(blank, Number) or all(map(is_spellable, blank.right))
+    return not isinstance(blank, Number) or is_spellable(*blank.right)
 
 
 def _as_texts(number: Number, share: float) -> Iterator[str]:
@@ -73,12 +74,9 @@ def _as_texts(number: Number, share: float) -> Iterator[str]:
         (text for span in number.right for text in spellings(span, number.places)), (1.0, "")
     )
     for span, sentence in number.wrong:
-        is_paid = share and is_spellable(span) and len(texts) < _MANY_TEXTS
-        own = (
-            spellings(span, number.places)
-            if is_paid
-            else usual_spellings(span.value, number.places)
-        )
+        own = spellings(span, number.places) if share and is_spellable(span) else []
+        if not own or len(texts) + len(own) > _MOST_TEXTS:
+            own = usual_spellings(span.value, number.places)
         for position, text in enumerate(own):
             texts.setdefault(text, (share, sentence if position < 3 else ""))
     yield from (_alternative(text, *then) for text, then in texts.items() if "*" not in text)

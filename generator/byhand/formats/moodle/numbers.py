@@ -12,14 +12,16 @@ from byhand.formats.exports.forms import Span, exact_to
 from byhand.maths.exact import Q, rounded
 from byhand.writing.numbers import fixed, in_full
 
-# A tolerance that spans more whole numbers than this takes too many texts.
-_WIDEST = 30
+# Each whole number within a tolerance takes two texts, and a gap holds about 1,000.
+_WIDEST = 200
+# A fraction is also listed with its top and bottom multiplied by up to this.
+_MOST_UNREDUCED = 12
 # A larger denominator is that of a root or a power of e, as we approximate it.
 _LARGEST_DENOMINATOR = 10**10
 
 
-def is_spellable(span: Span) -> bool:
-    return span.high - span.low <= _WIDEST
+def is_spellable(*spans: Span) -> bool:
+    return sum(span.high - span.low for span in spans) <= _WIDEST
 
 
 def _cover(text: str, start: int, width: int, low: int, high: int) -> Iterator[str]:
@@ -78,9 +80,12 @@ def spellings(span: Span, places: int | None) -> list[str]:
         usual.append(f"{'-' * (span.value < 0)}{fixed(abs(cut), places + 1)}*")
     if span.value.denominator == 1:
         usual.append(f"{span.value}.")
-    whole, part = divmod(abs(span.value), 1)
-    if whole and "/" in usual[0]:
+    (whole, part), is_fraction = divmod(abs(span.value), 1), "/" in usual[0]
+    if whole and is_fraction:
         usual.append(f"{'-' * (span.value < 0)}{whole} {part}")
     others = [other for text in usual for other in _other_habits(text)]
+    if is_fraction:
+        top, bottom = span.value.numerator, span.value.denominator
+        others += [f"{n * top}/{n * bottom}" for n in range(2, _MOST_UNREDUCED + 1)]
     decimals = () if places is None else _decimals(span, places)
     return list(dict.fromkeys([*usual, *others, *decimals]))
