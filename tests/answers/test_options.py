@@ -55,3 +55,11 @@ def test_likeness_to_the_others_does_not_tell_the_right_option(kind):
         )
         ranks.append([option.right for option in ranked].index(True))
     assert max(map(ranks.count, range(4))) <= 27, sorted(ranks)
+
+
+def test_no_direction_can_be_struck_out_by_its_first_sign():
+    for paper in record_of(["principal-components"], versions=8, choices=True).papers:
+        problem = paper.questions[0]
+        asked = Asked(problem, next(part for part in problem.chain if part.type == "direction"))
+        for shown in asked.type.as_options([asked.key, tuple(-x for x in asked.key)]):
+            assert next(filter(None, asked.read(shown).value)) > 0

@@ -47,6 +47,10 @@ def _unit(vector: Vector) -> Vector:
     return _times(1 / rough_sqrt(dot(vector, vector)), vector) if any(vector) else vector
 
 
+def _leading_positive(value: Sequence[Exact]) -> Vector:
+    return _times(-1 if next(filter(None, _near(value)), ZERO) < 0 else 1, value)
+
+
 def _is_zero(vector: Vector) -> bool:
     return max(map(abs, vector)) < SAME_ROUGHLY
 
@@ -169,8 +173,7 @@ class Direction(Point):
     def in_gaps(self, value: Any, key: Any) -> tuple[Any, ...]:
         if self.gap_places(key) is None:
             return tuple(map(Q, self._whole(value) or ()))
-        near = _near(value) if self.part.unit else _unit(_near(value))
-        return tuple(_times(-1 if next(filter(None, near), ZERO) < 0 else 1, near))
+        return _leading_positive(_near(value) if self.part.unit else _unit(_near(value)))
 
     def outline(self) -> dict[str, Any]:
         match, axes = "sign" if self.part.unit else "multiple", list(map(self.measured, self._axes))
@@ -194,6 +197,8 @@ class Direction(Point):
         return len(value) == len(key) and any(value)
 
     def as_options(self, values: Sequence[Any]) -> list[str]:
+        # A key is given this way round, so any other could be struck out.
+        values = [_leading_positive(value) for value in values]
         if all(map(self._whole, values)) and not self.part.rough:
             return [self.shown(value, named=False, rounding=False) for value in values]
         return [self._in_decimals(value) for value in values]

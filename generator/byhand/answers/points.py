@@ -74,8 +74,7 @@ class Points(Numbers):
         return list(permutations(key))[1:] if len(key) <= 3 else ()
 
     def shown(self, value: Any, *, named: bool = True, rounding: bool = True) -> str:
-        # A mean is its value, where any other item only has one.
-        if not (named and self.part.items and self.part.items[0].typed.startswith("mu")):
+        if not (named and self.part.items and self.part.items[0].is_symbol):
             return super().shown(value, named=named, rounding=rounding)
         return listed(
             f"${equals(in_a_formula(item), self._tex(entry, value, rounding))}$"
@@ -83,9 +82,7 @@ class Points(Numbers):
         )
 
     def form(self, key: Value) -> Form:
-        if self.part.open_ended:
-            return super().form(key)
-        return self.gaps(key)
+        return super().form(key) if self.part.open_ended else self.gaps(key)
 
     def gaps(self, key: Any) -> Form:
         return Form(rows_of(self._row_labels(key), "number", width=len(key[0])))

@@ -44,8 +44,9 @@ class Outcome(NamedTuple):
             return None
         value = self.answers[name]
         if asking.rough(self.chain) if callable(asking.rough) else asking.rough:
-            # Beside larger ones, an entry that is as good as 0 needs no places of its own.
-            value = max(leaves(value), key=lambda number: abs(approximate(number)))
+            # Beside far larger ones, an entry that is as good as 0 needs no places of its own.
+            sizes = [abs(approximate(number)) for number in leaves(value)]
+            value = [size for size in sizes if 10 * size >= max(sizes)]
         places = precision + asking.probability + asking.extra_places
         return places_for(value, min(places, limits.PLACES))
 

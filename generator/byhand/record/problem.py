@@ -39,6 +39,8 @@ class Label(Struct, frozen=True, omit_defaults=True):
     point: tuple[str, ...] = ()
     # Markdown: the statement or option that a letter stands for.
     text: str = ""
+    # Whether it is the symbol of its value, as a mean's is, and not just something that has one.
+    is_symbol: bool = False
 
     @property
     def shown(self) -> str:

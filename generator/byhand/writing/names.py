@@ -17,6 +17,8 @@ class Name(Struct, frozen=True):
     typed: str
     # As a figure's label.
     drawn: str
+    # See `Label`.
+    is_symbol: bool = False
 
     def label(self, point: Point = ()) -> Label:
         return _label(self, tuple(point))
@@ -24,7 +26,7 @@ class Name(Struct, frozen=True):
 
 @lru_cache(maxsize=4096)
 def _label(name: Name, point: Point) -> Label:
-    return Label(name.typed, f"${name.tex}$", tuple(map(str, point)))
+    return Label(name.typed, f"${name.tex}$", tuple(map(str, point)), is_symbol=name.is_symbol)
 
 
 def _subscript(index: object) -> str:
@@ -60,7 +62,7 @@ def point_names(count: int, labels: Sequence[str] = ()) -> tuple[Name, ...]:
 
 @cache
 def centre_name(number: int) -> Name:
-    return Name(rf"\boldsymbol\mu_{_subscript(number)}", f"mu{number}", f"μ_{number}")
+    return Name(rf"\boldsymbol\mu_{_subscript(number)}", f"mu{number}", f"μ_{number}", True)
 
 
 def centre_names(count: int) -> list[Name]:
