@@ -23,6 +23,7 @@ from byhand.authoring.bank import Bank
 from byhand.record.problem import LEVELS
 from byhand.study.boxes import typed_in
 from byhand.study.database import Database
+from byhand.study.dealing import warm_up
 from byhand.study.drill import Drill
 from byhand.study.plans import plan_for
 from byhand.study.web.pages import box_name
@@ -53,6 +54,8 @@ class Http:
     def __init__(self, drill):
         self.server = Server(drill, port=0)
         Thread(target=self.server.run, daemon=True).start()
+        # The server warms up while the browser opens.
+        time.sleep(3)
         self.connection = HTTPConnection(urlsplit(self.server.address).netloc)
 
     def send(self, task, form):
@@ -133,6 +136,8 @@ def grow(database):
 
 def main(problems=240):
     worst = 0
+    # Both fronts do this while the student reads the first page.
+    warm_up(Bank().entries.values())
     print("| Through | Stored at the start | Action | Times | Median (ms) | p95 (ms) | Most (ms) |")
     print("|---|---|---|---|---|---|---|")
     for front_type in (Http, Core):

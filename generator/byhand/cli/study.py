@@ -33,11 +33,13 @@ def drill(
     import io
     import sys
     from contextlib import closing, suppress
+    from threading import Timer
 
     from rich.console import Console
 
     from byhand.authoring.bank import Bank
     from byhand.study.database import Database
+    from byhand.study.dealing import warm_up
     from byhand.study.drill import Drill
     from byhand.study.plans import for_review, plan_for
     from byhand.study.terminal import TerminalDrill
@@ -56,6 +58,12 @@ def drill(
     with closing(Database()) as database:
         core = Drill(database, kinds)
         plan = for_review(plan, kinds, core.due(*names)) if review else plan
+        if sys.stdin.isatty():
+            entries = [kinds.entry(target.kind) for target in plan.targets]
+            # By then the first problem is on the screen.
+            warming = Timer(1, warm_up, [entries])
+            warming.daemon = True
+            warming.start()
         TerminalDrill(core, Console(highlight=False)).run(plan, count)
 
 

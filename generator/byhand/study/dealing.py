@@ -1,26 +1,41 @@
 """From a pick to a finished problem that suits the student."""
 
-from collections.abc import Container, Sequence
+import gc
+from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 from msgspec import structs
 
 from byhand.answers import type_of
 from byhand.authoring.bank import Entry
-from byhand.authoring.conventions import rules
+from byhand.authoring.conventions import notation, rules
 from byhand.authoring.drawing import draw, fingerprint
 from byhand.authoring.finishing import finish, solved
 from byhand.authoring.kind import Kind
 from byhand.authoring.outcome import Outcome
 from byhand.authoring.rng import Rng
 from byhand.authoring.shapes import BaseShape, choose_shape, stored_shape
+from byhand.authoring.wording import template_of
 from byhand.errors import InputError
 from byhand.record.problem import Problem
 from byhand.study.choosing import Knowledge, Pick
 
 # How many draws to look through for one that is new and shows the student's habits.
 _DRAWS = 3
+
+
+def warm_up(entries: Iterable[Entry]) -> None:
+    """Load these kinds while the student reads, so that no first problem waits for that."""
+    for entry in entries:
+        # A kind that is broken says so when it is asked for.
+        with suppress(Exception):
+            entry.load().statement_ids()
+            template_of(entry, notation())
+    import_module("sympy")
+    # Or each full collection would walk all of that, in the middle of some step.
+    gc.freeze()
 
 
 def _statements(outcome: Outcome) -> list[str]:

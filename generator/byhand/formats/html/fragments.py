@@ -79,6 +79,11 @@ def _with_holes(markdown: str, styled: bool) -> tuple[list[str], list[tokens.Ite
     return _rendered(markdown, styled)
 
 
+def _pieces(formula: str, display: bool) -> str:
+    """Firefox breaks a line between two pieces only where it is told that it may."""
+    return html_math.mathml(formula, display).replace("</math><math", "</math><wbr><math")
+
+
 def _picture(figure: Figure, alt: str, image: Image | None) -> str:
     if image is None:
         # The text's own description is in the course's words.
@@ -127,9 +132,9 @@ def _block(markdown: str, figures: Mapping[str, Figure], math: Math, image: Imag
             tex = escape(" ".join(content.split()), quote=False)
             filled = rf"\({tex}\)" if kind == "math_inline" else f"<p>\\[{tex}\\]</p>\n"
         elif kind == "math_block":
-            filled = f'<div class="display">{html_math.mathml(content, True)}</div>\n'
+            filled = f'<div class="display">{_pieces(content, True)}</div>\n'
         else:
-            filled = html_math.mathml(content)
+            filled = _pieces(content, False)
             if after.startswith((",", ".", ";", ":", "?", ")")):
                 # Browsers would otherwise start a line with this mark.
                 start, _, last = filled.rpartition("<math")

@@ -1,11 +1,9 @@
 """The student's web server."""
 
-from contextlib import suppress
 from threading import Thread
 
 from byhand import serving
-from byhand.authoring.conventions import notation
-from byhand.authoring.wording import template_of
+from byhand.study.dealing import warm_up
 from byhand.study.drill import Drill
 from byhand.study.plans import quizzes
 from byhand.study.web.app import create_app
@@ -15,17 +13,15 @@ USUAL_PORT = 8642
 
 class Server(serving.Server):
     def __init__(self, drill: Drill, port: int | None = None) -> None:
-        super().__init__(create_app(drill), port, USUAL_PORT)
-        self._bank = drill.bank
+        self._app, self._bank = create_app(drill), drill.bank
+        super().__init__(self._app, port, USUAL_PORT)
 
     def _warm_up(self) -> None:
-        """Load the kinds while the browser opens, so that no first problem waits for that."""
-        for entry in self._bank.entries.values():
-            # A kind that is broken says so when it is asked for.
-            with suppress(Exception):
-                entry.load().statement_ids()
-                template_of(entry, notation())
+        pages = self._app.jinja_env
+        for name in pages.list_templates(["html"]):
+            pages.get_template(name)
         quizzes()
+        warm_up(self._bank.entries.values())
 
     def run(self, open_browser: bool = False) -> None:
         Thread(target=self._warm_up, daemon=True).start()
