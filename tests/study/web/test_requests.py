@@ -60,6 +60,11 @@ def test_a_kinds_example_reads_back_as_the_same_problem(drill, kind):
     assert own_problem(drill.bank.entry(kind), as_fields(problem)).answers == problem.answers
 
 
+def test_a_solved_problem_lists_what_its_letters_stand_for(client):
+    page = client.get("/solve/valid-kernel/working", query_string={"functions": "x y; x + y"}).text
+    assert "<strong>B.</strong>" in page.partition("Worked solution")[0]
+
+
 def hide_answers(drill):
     """Put a telltale into everything that the student has not asked for."""
     for id, text in drill.database.rows("SELECT id, problem FROM tasks"):

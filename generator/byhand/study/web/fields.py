@@ -36,7 +36,7 @@ def as_text(value: Value) -> str:
         case 2:
             return ", ".join(f"({as_text(row)})" if len(row) > 1 else as_text(row) for row in value)
         case 3:
-            return " ".join(f"{{{as_text(cluster)}}}" for cluster in value)
+            return " ".join(f"{{{as_text(group)}}}" for group in value)
         case _:
             return "; ".join(map(as_text, value))
 
