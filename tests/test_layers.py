@@ -13,7 +13,8 @@ def imported(path):
 
 
 def test_a_package_imports_only_from_below():
-    rows = re.findall(r"^\| (`.*?`) \|", (ROOT / "docs/architecture.md").read_text("utf-8"), re.M)
+    layers = (ROOT / "docs/architecture.md").read_text("utf-8").partition("## Subjects")[0]
+    rows = re.findall(r"^\| (`.*?`) \|", layers, re.M)
     depths = {name: depth for depth, row in enumerate(rows) for name in re.findall(r"\w+", row)}
     source = ROOT / "generator" / "byhand"
     upward = []
