@@ -108,6 +108,18 @@ CASES = {
         "none ¦ A ¦ all",
         "A, D",
     ),
+    "selection among six": (
+        problem_of("selection", [True, False, False, False, False, True], lettered(6)),
+        "A F ¦ a f ¦ F, A ¦ A: T, F: T ¦ T F F F F T",
+        "B F ¦ A: F ¦ None of these ¦ none of the above ¦ all of these",
+        "A G",
+    ),
+    "a letter and words": (
+        problem_of("choice", 1, (), [Label("A", text="not B alone"), Label("B", text="median")]),
+        "A) not B alone ¦ A: the first one",
+        "B. median",
+        "A) and B) ¦ a) first, b) second ¦ A. median ¦ A: maybe B",
+    ),
     "choice": (
         problem_of("choice", 3, (), located(point_names(3), PLANE)),
         "x3 ¦ X_3 ¦ 3 ¦ point 3 ¦ (9,9) ¦ 9, 9 ¦ x3 = (9,9) ¦ x3 (9,9)",

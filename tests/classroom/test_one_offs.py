@@ -122,6 +122,7 @@ def test_the_code_does_not_depend_on_the_answers(run, picture):
         ("text = 'a'\noptions = ['x', 'y']\nright = 2", "names no option"),
         ("text = 'a'\noptions = ['B', 'A']\nright = 'A'", "letter and another's text"),
         ("text = 'a'\noptions = ['x', 'x']\nright = 'A'", "the same as another"),
+        ("text = 'a'\noptions = ['x', 'None of these']\nright = ['B']", "write right = []"),
         ("text = 'a'\nanwser = 1", "Did you mean 'answer'"),
         ("text = 'a'\nlevel = 'easy'", "a kind or its own text"),
         ("text = 'a'\nmarks = 3\n[[question.part]]\ntext = 'b'\nmarks = 2", "not the sum"),

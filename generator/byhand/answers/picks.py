@@ -21,7 +21,17 @@ _TRUTHS = dict.fromkeys(["t", "true", "y", "yes", "1", "✓", "✔"], True) | di
 )
 _TRUE_OR_FALSE = (Label("T", "True"), Label("F", "False"))
 _NONE = Label("none", "None of these")
-_NOTHING = ("", "none", "nothing", "neither", "none of them")
+_OF_THEM = "(?: of (?:them|these|the above))?"
+_NOTHING = re.compile(rf"(?i)(?:none|nothing|neither){_OF_THEM}\.?|")
+_ALL = re.compile(f"(?i)all{_OF_THEM}")
+
+
+def says_none(text: str) -> bool:
+    return bool(_NOTHING.fullmatch(text.strip("{}[]() ")))
+
+
+def _named(names: Sequence[str], options: Labels) -> set[int]:
+    return {index for name in names if (index := options.named(name)) is not None}
 
 
 def _choice(text: str, options: Labels) -> int:
@@ -30,12 +40,16 @@ def _choice(text: str, options: Labels) -> int:
         return index + 1
     # As the paper lists it: "B)", perhaps with the option's words.
     lettered = re.match(r"\(?([A-Za-z])[).:](?:$| (?=.*[a-z]{3}))", text)
-    if lettered and (index := options.named(lettered[1])) is not None:
-        return index + 1
-    *names, last = split(text, "[=:]")
-    found = {index for name in names if (index := options.named(name)) is not None}
-    if not found & set(options.at(last)):
-        found.add(options.find(last))
+    if lettered and options.named(lettered[1]) is not None:
+        rest = text[lettered.end() :]
+        others = re.findall(r"\b(?:[A-Z]\b|[a-z](?=\)))", rest)
+        found = _named(
+            [lettered[1], rest, *(others if options.named(rest) is None else ())], options
+        )
+    else:
+        *names, last = split(text, "[=:]")
+        if not (found := _named(names, options)) & set(options.at(last)):
+            found.add(options.find(last))
     if len(found) > 1:
         raise InputError(f"{quoted(text)} names more than one option. Give one.")
     return found.pop() + 1
@@ -70,9 +84,9 @@ def names_in(text: str, find: Callable[[str], int]) -> list[int]:
 
 def _ticked(text: str, items: Labels, find: Callable[[str], int]) -> tuple[bool, ...]:
     bare = re.sub(r"(?i)^only | only$", "", without_title(text))
-    if bare.strip("{}[]() ").lower() in _NOTHING:
+    if says_none(bare):
         return (False,) * len(items)
-    if bare.lower() in ("all", "all of them"):
+    if _ALL.fullmatch(bare) and items.named(bare) is None:
         return (True,) * len(items)
     ticked = names_in(bare, find)
     return tuple(index in ticked for index in range(len(items)))
@@ -209,7 +223,9 @@ class Selection(AnswerType):
     def read(self, text: str, like: Value, points: Sequence[Value] = ()) -> Answer:
         items = Labels(self.part.items)
         is_numbers = items.has_numbers and re.search(r"\d", text)
-        if len(items) > 1 and items.named(text) is None and not is_numbers:
+        # With six options, "A F" ticks two. It does not call A false.
+        is_names = len(_named(pieces := text.split(), items)) == len(pieces) < len(items)
+        if len(items) > 1 and items.named(text) is None and not (is_numbers or is_names):
             with suppress(InputError):
                 truths = _each_judged(text, items)
                 if set(truths) != {None}:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from math import ceil
 from pathlib import Path
 
 from byhand.answers import Asked
@@ -25,7 +24,7 @@ def minutes(record: Record) -> dict[str, float]:
 
 def time_taken(record: Record) -> str:
     each, allowed = minutes(record), record.settings.time
-    whole = ceil(sum(each.values()))
+    whole = max(1, round(sum(each.values())))
     parts = ", ".join(f"{id} {max(1, round(time))}" for id, time in each.items())
     of = f" of the {allowed} allowed" if allowed else ""
     return f"Estimated minutes: {whole}{of}" + f" ({parts})" * (1 < len(each) <= _QUESTIONS_TIMED)
@@ -33,7 +32,7 @@ def time_taken(record: Record) -> str:
 
 def report_length(record: Record, notify: Callable[[str], None]) -> None:
     allowed = record.settings.time
-    if allowed and (needed := ceil(sum(minutes(record).values()))) > allowed:
+    if allowed and (needed := round(sum(minutes(record).values()))) > allowed:
         notify(
             f"The paper looks too long: about {needed} minutes of work, with time = {allowed}. "
             "Allow more time, or set fewer or easier questions."

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import structs
 
 from byhand import limits
+from byhand.answers.picks import says_none
 from byhand.classroom.quiz import OneOff, OwnPart, within
 from byhand.classroom.quiz_values import Source, as_list, converted, keyed
 from byhand.errors import InputError, quoted
@@ -48,6 +49,11 @@ def _choice(values: dict[str, Any], source: Source) -> dict[str, Any]:
         raise InputError('Name the right options once: right = "B", or right = ["A", "C"].')
     right = values.pop("right" if "right" in values else "answer")
     if isinstance(right, list):
+        if none := next((x for x in options if x[0].isalpha() and says_none(x)), None):
+            raise InputError(
+                f'The paper adds "None of these" itself. Leave {quoted(none)} out; '
+                "if no option is right, write right = []."
+            )
         return {"options": options, "right": sorted({_place(one, options) for one in right})}
     return {"options": options, "right": _place(right, options)}
 
