@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
+from typing import Any
 
 import zxingcpp
 
@@ -45,7 +46,7 @@ def _solid(panel: Panel, centres: Sequence[tuple[float, float]]) -> str:
 
 def _qr(code: PageCode) -> str:
     barcode = zxingcpp.create_barcode(code.text, zxingcpp.BarcodeFormat.QRCode, ec_level="Q")
-    image = zxingcpp.write_barcode_to_image(barcode, add_quiet_zones=False)
+    image: Any = zxingcpp.write_barcode_to_image(barcode, add_quiet_zones=False)
     rows, path = memoryview(image).tolist(), []
     for y, row in enumerate(rows):
         x = 0

@@ -50,14 +50,14 @@ class Hand(NamedTuple):
 def _overflow(outside: Array, darkest: Array) -> Array:
     """For each bubble, quarter and distance, whether there is ink outside."""
     quarters = outside.reshape(len(outside), 4, outside.shape[1] // 4, 2).max(2)
-    return quarters > np.maximum(0.3 * darkest, 0.2)[:, None, None]
+    return np.asarray(quarters > np.maximum(0.3 * darkest, 0.2)[:, None, None])
 
 
 def hand_of(panels: Sequence[Measured]) -> Hand:
     bubbles = zip(*(own.bubbles for own in panels), strict=True)
     _, _, rim, ink, darkest, _, outside = map(np.concatenate, bubbles)
     empty = ink < _MARKED
-    paper, high = [centile(ink[empty], n) for n in (50, 85)] if empty.sum() > 8 else (0, 0)
+    paper, high = [centile(ink[empty], n) for n in (40, 85)] if empty.sum() > 8 else (0, 0)
     marked = ink - paper >= _MARKED
     # With few marks to go by, the pen is taken for a dark one.
     darkness = np.median([*darkest[marked], 0.9, 0.9])
@@ -68,14 +68,16 @@ def hand_of(panels: Sequence[Measured]) -> Hand:
     grids = [own.writing for own in panels if own.writing[1:] and own.bubbles.ink.max() > _MARKED]
     writes = sum(max(areas) > _STROKE for areas in grids) > max(len(grids) / 2, 1)
     marks = ink[marked] - paper
-    return Hand(paper, high - paper, float(usual_rim), marks, darkness, overflow, writes)
+    # A page of nothing but faint marks must not pass for rough paper.
+    grain = min(1.5 * (high - paper), _EMPTY / 2)
+    return Hand(paper, grain, float(usual_rim), marks, darkness, overflow, writes)
 
 
 class _Judge:
     def __init__(self, page: Array, panel: Panel, bubbles: Bubbles, hand: Hand) -> None:
         self.page, self.panel, self.bubbles, self.hand = page, panel, bubbles, hand
         self.ink = bubbles.ink - hand.paper
-        is_trace = (self.ink >= _EMPTY + 1.5 * hand.grain) & (bubbles.darkest >= _SHOWS_THROUGH)
+        is_trace = (self.ink >= _EMPTY + hand.grain) & (bubbles.darkest >= _SHOWS_THROUGH)
         self.is_inked = is_trace | (self.ink >= _MARKED)
         self.is_solid = bubbles.lightest > 0.55 * bubbles.darkest
         self.overflow = _overflow(bubbles.outside, bubbles.darkest)
@@ -117,7 +119,7 @@ class _Judge:
 
     def faults(self) -> Iterator[str]:
         inked = np.flatnonzero(self.is_inked)
-        yield from map(self._fault, inked)
+        yield from map(self._fault, inked.tolist())
         if self._has_ring():
             yield STRAY
         # Where any number may be ticked, to fill a cross in may be to take it back.

@@ -21,6 +21,7 @@ _COARSE = 2
 _MOST_ASTRAY = 3.0
 # As much of that as it counts against a placing to have only three marks.
 _LOST_MARK = 1.2
+_QR_CODES: Any = zxingcpp.BarcodeFormat.QRCode
 
 
 class Found(NamedTuple):
@@ -93,7 +94,7 @@ def codes_in(grey: Array, persist: bool) -> list[Found]:
     for image, factor in _attempts(grey):
         found = []
         for barcode in zxingcpp.read_barcodes(
-            image, zxingcpp.BarcodeFormat.QRCode, try_downscale=persist, try_invert=False
+            image, _QR_CODES, try_downscale=persist, try_invert=False
         ):
             at = barcode.position
             points = (at.top_left, at.top_right, at.bottom_right, at.bottom_left)
@@ -126,7 +127,7 @@ def _corners(box: Box) -> Array:
 
 
 def _moved(points: Array, matrix: Array) -> Array:
-    return cv2.perspectiveTransform(np.asarray(points, np.float32)[None], matrix)[0]
+    return cv2.perspectiveTransform(np.asarray(points, np.float32)[None], matrix).reshape(-1, 2)
 
 
 def _affine(source: Array, target: Array) -> Array:

@@ -16,7 +16,7 @@ _REACH = 4
 def _polar(radii: Array, count: int) -> Array:
     """Points by angle and radius."""
     angles = (np.arange(count) + 0.5) * 2 * np.pi / count
-    return np.stack([np.cos(angles), np.sin(angles)], -1)[:, None] * radii[:, None]
+    return np.stack([np.outer(np.cos(angles), radii), np.outer(np.sin(angles), radii)], -1)
 
 
 # Places to sample, in radii from a bubble's centre.
@@ -45,6 +45,9 @@ class Bubbles(NamedTuple):
     outside: Array
 
 
+_NO_BUBBLES = Bubbles._make(np.zeros((0, *size)) for size in ([2], *[[]] * 5, _OUTSIDE.shape[:2]))
+
+
 class Measured(NamedTuple):
     bubbles: Bubbles
     # Whether every printed outline was found where it should be.
@@ -58,7 +61,7 @@ class Measured(NamedTuple):
 
 def sampled(page: Array, points: Array) -> Array:
     flat = points.reshape(len(points), -1, 2).astype(np.float32)
-    return cv2.remap(page, flat, None, cv2.INTER_LINEAR).reshape(points.shape[:-1])  # type: ignore[call-overload,no-any-return]
+    return cv2.remap(page, flat, None, cv2.INTER_LINEAR).reshape(points.shape[:-1])
 
 
 class _Printed(NamedTuple):
@@ -93,7 +96,7 @@ def _drift(page: Array, panel: Panel, x: float, y: float) -> Array:
     # A filled bubble must not outweigh the outlines.
     region = cv2.pyrDown(np.minimum(region, 0.5))
     scores = cv2.matchTemplate(region, _printed(panel).picture, cv2.TM_CCOEFF)
-    return 2.0 * np.array(cv2.minMaxLoc(scores)[3]) - _REACH * SCALE
+    return np.array([2.0 * place - _REACH * SCALE for place in cv2.minMaxLoc(scores)[3]])
 
 
 def _rims(page: Array, centres: Array, radius: float) -> Array:
@@ -181,10 +184,9 @@ def measured(page: Array, panel: Panel, x: float, y: float) -> Measured:
     """`x` and `y` are where the panel was printed."""
     if not panel.lines:
         x, y = (x, y) + _drift(page, panel, x, y) / SCALE
-        nothing = Bubbles(np.zeros((0, 2)), *[np.zeros(0)] * 5, np.zeros((0, *_OUTSIDE.shape[:2])))
         is_clear = all(_has_sides(page, box, x, y) for box in panel.boxes)
         writing = [_writing(cut(page, box, x, y, -1.1), 0.1) for box in panel.boxes]
-        return Measured(nothing, is_clear, writing, x, y)
+        return Measured(_NO_BUBBLES, is_clear, writing, x, y)
     bubbles, moved = _bubbles(page, panel, x, y)
     writing = []
     for box in panel.boxes:

@@ -15,7 +15,7 @@ from byhand.classroom.scripts.scanning.files import Source, picture_of
 from byhand.classroom.scripts.scanning.judging import hand_of, judged, wary
 from byhand.classroom.scripts.scanning.locating import Array, Found, cut
 from byhand.classroom.scripts.scanning.measuring import measured
-from byhand.classroom.scripts.scanning.readings import Reading, SheetPage, Unread
+from byhand.classroom.scripts.scanning.readings import UNCLEAR, Reading, SheetPage, Unread
 from byhand.classroom.scripts.scans import WHOSE
 from byhand.errors import InputError
 from byhand.record.answer_sheets import AnswerSheets, Box, Frame
@@ -52,6 +52,14 @@ def _crop(pieces: Sequence[Array]) -> bytes:
     return file.getvalue()
 
 
+def _joined(panels: Sequence[Reading]) -> Reading:
+    for number, own in enumerate(panels, 1):
+        if own.doubt:
+            where = f" See block {number}." * (len(panels) > 1 and own.doubt != UNCLEAR)
+            return Reading(doubt=own.doubt + where)
+    return Reading(tuple(entry for own in panels for entry in own.entries))
+
+
 def _read(page: Array, found: Found, frame: Frame, sheets: AnswerSheets) -> SheetPage:
     placed = sheets.layouts[found.code.layout].pages[found.code.page - 1]
     panels = [sheets.panels[own.panel] for own in placed]
@@ -62,9 +70,7 @@ def _read(page: Array, found: Found, frame: Frame, sheets: AnswerSheets) -> Shee
     pieces: dict[tuple[str, str], list[Array]] = {WHOSE: [cut(page, frame.name, more=1)]}
     for part, group in groupby(range(len(placed)), lambda n: (placed[n].question, placed[n].part)):
         own = list(group)
-        doubt = next(filter(None, (judgements[n].doubt for n in own)), "")
-        entries = tuple(entry for n in own for entry in judgements[n].entries)
-        readings[part] = Reading(doubt=doubt) if doubt else Reading(entries)
+        readings[part] = _joined([judgements[n] for n in own])
         for n in own:
             panel, at = panels[n], measures[n] if measures[n].is_clear else placed[n]
             more = 0.7 if measures[n].is_clear and panel.lines else 2
