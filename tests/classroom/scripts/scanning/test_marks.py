@@ -107,6 +107,7 @@ def test_a_page_that_jumps_by_a_row_is_not_read_a_row_out(one_page, scanner, row
         ("- 12", "-12", "-12"),
         (".5", "", ".5"),
         ("12", "-12", None),
+        ("- 1", "81", None),
         ("15", "1.5", None),
         ("3.0", "3.07", None),
         ("44/31", "44/3", None),

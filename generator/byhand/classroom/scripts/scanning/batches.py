@@ -100,6 +100,10 @@ def _new_pages(
 def add_batch(
     record: Record, scans: Sequence[Path], folder: Path, force: bool, notify: Callable[[str], None]
 ) -> Batch:
+    sheets = record.answer_sheets
+    pages_of_all = (page for layout in sheets.layouts.values() for page in layout.pages)
+    if not all(page and all(own.panel in sheets.panels for own in page) for page in pages_of_all):
+        raise InputError("The record's answer sheets are damaged. Give the one that a run wrote.")
     scanned = _opened(stored := _stored(folder), record, folder, force)
     if not (paths := list(dict.fromkeys(files.files_in(scans, folder)))):
         raise InputError("There is no file to read. Give PDF, PNG, JPEG or TIFF files, or folders.")
@@ -108,7 +112,7 @@ def add_batch(
     counts = Counter[str]()
     with staged(folder, force or bool(stored), notify if force else lambda _: None) as stage:
         pile = Pile(record, scanned, folder, stage)
-        work = partial(_read_page, record.code, record.answer_sheets)
+        work = partial(_read_page, record.code, sheets)
         try:
             read = parallel.mapped(work, sources, "Reading pages", _PAGES_A_CORE)
             for source, pages in zip(sources, read, strict=True):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from byhand.classroom.scripts.scanning.locating import SCALE, Array, centile
-from byhand.classroom.scripts.scanning.measuring import Bubbles, Measured, line_through
+from byhand.classroom.scripts.scanning.measuring import Bubbles, Measured, Writing, line_through
 from byhand.classroom.scripts.scanning.readings import UNCLEAR, Reading
 from byhand.classroom.scripts.scans import HANDWRITTEN
 from byhand.record.answer_sheets import Panel
@@ -29,6 +29,8 @@ _SHOWS_THROUGH = 0.1
 _NUMBER = re.compile(r"-?(\d*\.)?\d+(/(\d*\.)?\d+)?")
 # Square millimetres of ink in a box: less than any digit, and more than a speck.
 _STROKE = 0.45
+# Millimetres: no minus sign is as tall, and no digit as short.
+_DASH = 1.6
 
 
 class Hand(NamedTuple):
@@ -66,7 +68,7 @@ def hand_of(panels: Sequence[Measured]) -> Hand:
     overflow = np.percentile(sides, 75, axis=0, method="lower")
     # Of the grids with a mark, those that have writing too. An id alone says little.
     grids = [own.writing for own in panels if own.writing[1:] and own.bubbles.ink.max() > _MARKED]
-    writes = sum(max(areas) > _STROKE for areas in grids) > max(len(grids) / 2, 1)
+    writes = sum(max(boxes).area > _STROKE for boxes in grids) > max(len(grids) / 2, 1)
     marks = ink[marked] - paper
     # A page of nothing but faint marks must not pass for rough paper.
     grain = min(1.5 * (high - paper), _EMPTY / 2)
@@ -88,7 +90,8 @@ class _Judge:
         if self.is_solid[index]:
             is_struck = self.overflow[index, :, 1].reshape(2, 2).all(0).any() and not usual_far
             return bool(far >= 3 or is_struck or (near >= 3 and not usual_near))
-        return bool(far >= 3 + usual_far)
+        is_heavy = self.ink[index] > 1.3 * centile(self.hand.marks, 50)
+        return bool(far >= 3 + usual_far * (not is_heavy))
 
     def _fault(self, index: int) -> str:
         """Why an inked bubble cannot be taken for a mark, if there is a reason."""
@@ -134,25 +137,26 @@ class _Judge:
 
 
 def _spelling(
-    panel: Panel, symbols: Sequence[str], writing: Sequence[float], writes: bool
+    panel: Panel, symbols: Sequence[str], writing: Sequence[Writing], writes: bool
 ) -> Reading:
     """The boxes are not read, but what is in them must be as long as what is bubbled."""
     text, columns = "".join(symbols), "".join(x or " " for x in symbols[-len(panel.boxes) :])
-    written = np.flatnonzero(np.array(writing) > _STROKE)
+    written = [place for place, own in enumerate(writing) if own.area > _STROKE]
     # A minus sign may have been given a box of its own.
-    has_sign = text[:1] == "-" and len(written) and columns[written[0]] == " "
-    if len(written) and np.ptp(written) + 1 > len(columns.strip()) + has_sign:
+    if text[:1] == "-" and written and writing[written[0]].height < _DASH:
+        written.pop(0)
+    if written and written[-1] - written[0] >= len(columns.strip()):
         return Reading(doubt=UNBUBBLED)
     if text and (" " in columns.strip() or not _NUMBER.fullmatch(text)):
         return Reading(doubt=NO_NUMBER)
-    if (len(written) or writes) and len(written) < len(columns.strip().replace(".", "")):
+    if (written or writes) and len(written) < len(columns.strip().replace(".", "")):
         return Reading(doubt=UNWRITTEN)
     return Reading((text,))
 
 
 def judged(page: Array, panel: Panel, measured: Measured, hand: Hand) -> Reading:
     if panel.holds == "writing":
-        is_empty = measured.is_clear and sum(measured.writing) < 2 * _STROKE
+        is_empty = measured.is_clear and sum(own.area for own in measured.writing) < 2 * _STROKE
         return Reading() if is_empty else Reading(doubt=HANDWRITTEN)
     if not measured.is_clear:
         return Reading(doubt=UNCLEAR)

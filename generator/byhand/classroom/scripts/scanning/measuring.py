@@ -26,7 +26,8 @@ _INSIDE = _LATTICE[np.hypot(*_LATTICE.T) <= 0.64]
 _WEIGHTS = 1.25 - np.hypot(*_INSIDE.T) / 0.64
 _RIM_RADII = np.linspace(0.7, 1.3, 5)
 _RIM = _polar(_RIM_RADII, 12)
-_OUTSIDE = _polar(np.array([1.42, 1.62]), 32)
+# Close enough together that a fine pen's stroke cannot pass between them.
+_OUTSIDE = _polar(np.array([1.42, 1.62]), 56)
 
 
 class Bubbles(NamedTuple):
@@ -48,12 +49,18 @@ class Bubbles(NamedTuple):
 _NO_BUBBLES = Bubbles._make(np.zeros((0, *size)) for size in ([2], *[[]] * 5, _OUTSIDE.shape[:2]))
 
 
+class Writing(NamedTuple):
+    """What is in a box: its area, and the height of its tallest stroke, in millimetres."""
+
+    area: float = 0
+    height: float = 0
+
+
 class Measured(NamedTuple):
     bubbles: Bubbles
     # Whether every printed outline was found where it should be.
     is_clear: bool
-    # For each box, the square millimetres of writing in it.
-    writing: list[float]
+    writing: list[Writing]
     # Where the panel's corner turned out to be.
     x: float
     y: float
@@ -165,13 +172,14 @@ def _bubbles(page: Array, panel: Panel, x: float, y: float) -> tuple[Bubbles, Ar
     return bubbles, centres - expected
 
 
-def _writing(inside: Array, least: float) -> float:
-    """The area of what is darker than `least`, without specks."""
+def _writing(inside: Array, least: float) -> Writing:
+    """What is darker than `least`, without specks."""
     if not inside.size or inside.max() < least:
-        return 0
+        return Writing()
     strokes = (cv2.blur(inside, (2, 2)) > least + centile(inside, 10)).astype(np.uint8)
-    areas = cv2.connectedComponentsWithStats(strokes)[2][1:, cv2.CC_STAT_AREA] / SCALE**2
-    return float(areas[areas > 0.25].sum())
+    *_, heights, areas = cv2.connectedComponentsWithStats(strokes)[2][1:].T
+    kept = areas > 0.25 * SCALE**2
+    return Writing(areas[kept].sum() / SCALE**2, heights[kept].max(initial=0) / SCALE)
 
 
 def _has_sides(page: Array, box: Box, x: float, y: float) -> bool:
