@@ -92,7 +92,7 @@ class Concept(kit.Kind[G]):
     def identity(self) -> Hashable:
         return tuple(sorted(self.given.statements))
 
-    def demand(self) -> Hashable:
+    def item_demand(self) -> Hashable:
         return tuple(sorted(item.difficulty for item in self.items))
 
     @step

@@ -61,7 +61,7 @@ def to_places(value: Q, places: int) -> str:
 class Kind(kit.Kind[G]):
     # Short samples of small numbers run to a few thousands, which a large class may outnumber.
     pool, may_repeat = (1_000, 3_000), True
-    helpers = {
+    template_helpers = {
         **HELPERS,
         "column_sums": em.counts,
         "figures": figures,

@@ -74,7 +74,7 @@ class DataShape(kit.BaseShape, frozen=True):
 class Kind(kit.Kind[G]):
     # Some shapes have few numbers that are fit to do by hand, and a large class may outnumber them.
     may_repeat = True
-    helpers = {
+    template_helpers = {
         **HELPERS,
         "applied": matrices.applied,
         "diagonal": matrices.diagonal,
@@ -91,7 +91,7 @@ class Kind(kit.Kind[G]):
     def data(self) -> tuple[Point, ...]:
         return self.given.listed_points()
 
-    def sizes(self) -> dict[str, int]:
+    def shape_fields(self) -> dict[str, int]:
         # Few sizes have numbers that are fit to do by hand, so a make-up keeps to the level's.
         return {}
 

@@ -53,7 +53,7 @@ def draw(
             continue
         outcome = work_out(chain)
         candidates.append((outcome.clashes(), outcome))
-        if candidates[-1][0] == 0 or len(candidates) == kind.candidates:
+        if candidates[-1][0] == 0 or len(candidates) == kind.draws_compared:
             best = min(candidates, key=lambda candidate: candidate[0])[1]
             if fingerprint(best.chain) not in used or (kind.may_repeat and repeats == _PATIENCE):
                 return best

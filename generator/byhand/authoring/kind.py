@@ -26,7 +26,7 @@ class Kind(Generic[G]):
     # Ideas that every problem of this kind gives away, so that no other question may use them.
     reserves: ClassVar[frozenset[str]] = frozenset()
     # Parts whose answer is a fact to recall, and so may be the same in every version.
-    facts: ClassVar[tuple[str, ...]] = ()
+    recalled_parts: ClassVar[tuple[str, ...]] = ()
     # How many distinct problems `byhand check` expects at easy, and above.
     pool: ClassVar[tuple[int, int]] = (1_000, 10_000)
     # Whether a repeated problem is better than a refusal, once new ones are hard to find.
@@ -34,12 +34,12 @@ class Kind(Generic[G]):
     # How many proposals to try before a shape is refused.
     most_proposals: ClassVar[int] = 20_000
     # How many fit proposals to look through for one on which all the mistakes differ.
-    candidates: ClassVar[int] = 4
+    draws_compared: ClassVar[int] = 4
     # How many mistakes `byhand check` expects it to declare.
     least_mistakes: ClassVar[int] = 3
 
     # What its template may call, besides the phrases that all have.
-    helpers: ClassVar[dict[str, Any]] = {}
+    template_helpers: ClassVar[dict[str, Any]] = {}
 
     given_type: ClassVar[type[Givens]]
     links: ClassVar[dict[str, Link[Any]]] = {}
@@ -89,7 +89,7 @@ class Kind(Generic[G]):
         """Ideas that no later question on the same paper may use."""
         return ()
 
-    def demand(self) -> Hashable:
+    def item_demand(self) -> Hashable:
         """What it asks of a student besides arithmetic. All versions of a question share it."""
         return ()
 
@@ -110,7 +110,7 @@ class Kind(Generic[G]):
         """What a choice is among, where the part gives no `options`."""
         return ()
 
-    def sizes(self) -> dict[str, int]:
+    def shape_fields(self) -> dict[str, int]:
         """The shape's fields as these givens have them, for a make-up paper with drawn numbers."""
         return {}
 

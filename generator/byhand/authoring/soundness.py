@@ -44,7 +44,7 @@ def declaration_faults(kind: type[Kind[Any]]) -> Iterator[str]:
         yield "`pool` must be two counts, for easy and for above, such as (100, 1000)"
     if not isinstance(kind.least_mistakes, int):
         yield "`least_mistakes` must be a whole number"
-    for name in ("variants", "reserves", "facts"):
+    for name in ("variants", "reserves", "recalled_parts"):
         if not _is_list_of(getattr(kind, name), str):
             yield f'`{name}` must be a list of names, such as ("first",)'
     for name, slip in kind.slips.items():

@@ -83,7 +83,7 @@ def _look(found: Survey, bank: Bank, entry: Entry, draws: int) -> None:
     if len(kind.slips) < kind.least_mistakes:
         found.add(Fault("too few mistakes", f"{len(kind.slips)} of {kind.least_mistakes}"))
     samples: list[Problem] = []
-    versions, marks = Versions(kind.facts), Marks(bank)
+    versions, marks = Versions(kind.recalled_parts), Marks(bank)
     advise = found.add if entry.template.is_relative_to(BUILT_IN) else found.advice.append
     for number in range(draws):
         shape, rng = shapes[number % len(shapes)], Rng("check", entry.name, level, number)
@@ -98,7 +98,7 @@ def _look(found: Survey, bank: Bank, entry: Entry, draws: int) -> None:
             found.add(fault)
         for detail in step_faults(problem):
             (found.add if declares_steps(problem) else advise)(Fault("steps", detail))
-        versions.add(problem, outcome.chain.demand())
+        versions.add(problem, outcome.chain.item_demand())
         marks.add(problem, rng)
         samples += [problem, choice] if number < len(shapes) else []
     for fault in (*versions.faults(), *marks.faults()):

@@ -50,7 +50,7 @@ def stored_quiz(record: Record) -> Quiz:
 def _sizes_like(problem: Problem, entry: Entry, level: Level) -> dict[str, int]:
     """Those of an instructor's own numbers, if the kind can draw them."""
     with suppress(InputError):
-        sizes, fields = solved(entry, problem.given).chain.sizes(), used_values(entry)
+        sizes, fields = solved(entry, problem.given).chain.shape_fields(), used_values(entry)
         wanted = {name: size for name, size in sizes.items() if size and name in fields}
         draw(entry, rng := Rng(problem.id), choose_shape(entry, level, rng, wanted))
         return wanted

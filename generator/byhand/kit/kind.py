@@ -18,7 +18,7 @@ G = TypeVar("G", bound=Givens)
 class Kind(kind.Kind[G]):
     """Subclass this in a bank. An instance is the worked chain for one set of givens."""
 
-    helpers = {
+    template_helpers = {
         "C": cluster_name,
         "mu": centre_name,
         "mus": centre_names,
@@ -40,6 +40,6 @@ class Kind(kind.Kind[G]):
     def usual_options(self) -> Iterable[Label | Name]:
         return numbered(self.k)
 
-    def sizes(self) -> dict[str, int]:
+    def shape_fields(self) -> dict[str, int]:
         points = self.given.listed_points()
         return {"points": len(points), "dimensions": len(points[0]) if points else 0, "k": self.k}

@@ -29,7 +29,7 @@ def _merges_in_halves(points: list[kit.Point]) -> bool:
 
 class ObjectiveVsK(base.Kind[Given]):
     headline = "at_one"
-    facts = ("at_n",)
+    recalled_parts = ("at_n",)
     shapes = {
         "easy": [Shape(points=5, dimensions=1)],
         "medium": [Shape(points=5, dimensions=2)],

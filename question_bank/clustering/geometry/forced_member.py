@@ -56,7 +56,7 @@ def _averages(rng: kit.Rng, members: tuple[Point, ...]) -> Iterator[Point]:
 
 class ForcedMember(base.Kind[Given]):
     headline = "forced"
-    candidates = 2
+    draws_compared = 2
     shapes = {
         "easy": [Shape(points=2, dimensions=2)],
         "medium": [Shape(points=3, dimensions=2)],

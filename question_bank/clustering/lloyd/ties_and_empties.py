@@ -11,7 +11,7 @@ from .layouts import LAYOUTS, Spot, spots
 
 
 class TiesAndEmpties(MeansRun[RunGiven]):
-    candidates = 2
+    draws_compared = 2
     shapes = {
         "easy": [
             Shape(points=5, dimensions=1, k=2, rounds=1, variant="first-tie"),

@@ -92,7 +92,7 @@ def _seems_settled(partition: Partition) -> bool:
 class WhichConverged(base.Kind[Given]):
     most_proposals = neat.PROPOSALS
     headline = "converged"
-    candidates = 1
+    draws_compared = 1
     shapes = {
         "easy": base.told(Shape(points=6, dimensions=1, k=2), "commute", "parcels"),
         "medium": base.told(Shape(points=8, dimensions=1, k=3), "glucose", "rainfall"),

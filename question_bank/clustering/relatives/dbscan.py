@@ -55,7 +55,7 @@ def _patches(rng: kit.Rng, count: int, dimensions: int, radius: int, k: int) -> 
 class Dbscan(base.Kind[Given]):
     most_proposals = neat.PROPOSALS
     headline = "core_points"
-    candidates = 1
+    draws_compared = 1
     shapes = {
         "easy": [
             Shape(points=7, dimensions=1),

@@ -79,7 +79,7 @@ class GaussianPosterior(base.Kind[Given]):
             and (self.needed is None or shape.points + 3 <= self.needed <= 200)
         )
 
-    def sizes(self) -> dict[str, int]:
+    def shape_fields(self) -> dict[str, int]:
         return {"points": self.count}
 
     @step

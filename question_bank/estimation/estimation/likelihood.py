@@ -127,7 +127,7 @@ class Likelihood(base.Kind[Observed]):
             return successes != failures and failures > 0
         return len(set(model.sample)) >= 3 and model.total not in (0, model.count)
 
-    def sizes(self) -> dict[str, int]:
+    def shape_fields(self) -> dict[str, int]:
         return {"points": len(self.given.sample)}
 
     def _varies(self, expression: Exact) -> bool:

@@ -96,7 +96,7 @@ class Mle(base.Kind[Given]):
         # Thirds and sevenths in every version, never a half in some.
         return not (isinstance(self.model, Geometric) and 20 % self.estimate.denominator == 0)
 
-    def sizes(self) -> dict[str, int]:
+    def shape_fields(self) -> dict[str, int]:
         return {"points": len(self.given.sample)}
 
     @part("number", symbol=r"\hat m")

@@ -69,7 +69,7 @@ def _leanings(mixture: Mixture) -> dict[int, float]:
 
 class EmRound(base.Kind[Given]):
     headline = "new_means"
-    helpers = {**base.Kind.helpers, "CARRIED": CARRIED}
+    template_helpers = {**base.Kind.template_helpers, "CARRIED": CARRIED}
     shapes = {
         "easy": [Shape(points=3, variant="weights")],
         "medium": [Shape(points=3, variant="variances")],
@@ -110,7 +110,7 @@ class EmRound(base.Kind[Given]):
         components = zip(*structs.astuple(self.mixture), strict=True)
         return tuple(sorted(self.given.points)), tuple(sorted(components))
 
-    def sizes(self) -> dict[str, int]:
+    def shape_fields(self) -> dict[str, int]:
         return {"points": len(self.given.points)}
 
     @step

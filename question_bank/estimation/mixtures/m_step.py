@@ -134,7 +134,7 @@ class MStep(base.Kind[Given]):
     def identity(self) -> Hashable:
         return tuple(sorted(zip(self.given.points, self.responsibilities, strict=True)))
 
-    def sizes(self) -> dict[str, int]:
+    def shape_fields(self) -> dict[str, int]:
         return {"points": len(self.given.points)}
 
     @step

@@ -96,7 +96,7 @@ class MixtureDensity(base.Kind[Given]):
         components = zip(*structs.astuple(self.mixture), strict=True)
         return self.given.point, tuple(sorted(components)), structs.astuple(self.given)[4:]
 
-    def sizes(self) -> dict[str, int]:
+    def shape_fields(self) -> dict[str, int]:
         return {"k": len(self.given.means)}
 
     @step

@@ -60,7 +60,7 @@ def _labels(chain: "ValidKernel") -> Iterator[kit.Label]:
 
 class ValidKernel(Kind[Given]):
     headline = "valid"
-    helpers = Kind.helpers | {"root_of": sqrt, "written": written}
+    template_helpers = Kind.template_helpers | {"root_of": sqrt, "written": written}
     shapes = {
         "easy": [Shape(functions=4, variant="numbers")],
         "medium": [Shape(functions=4, variant="vectors")],
