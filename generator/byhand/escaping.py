@@ -21,7 +21,8 @@ _TYPST = re.compile(r"""[\\#$*_`<>@\[\]~/"'=+;]|-(?![A-Za-z])|\.(?=\.)|^[.(]|(?<
 
 def one_line(text: str) -> str:
     """With composed accents, and a space for each run of spaces and control characters."""
-    return _UNPRINTABLE.sub(" ", unicodedata.normalize("NFC", text))
+    text = unicodedata.normalize("NFC", text)
+    return text if text.isprintable() and "  " not in text else _UNPRINTABLE.sub(" ", text)
 
 
 def markdown_text(text: str) -> str:

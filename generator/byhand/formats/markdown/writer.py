@@ -17,8 +17,9 @@ from byhand.record.figure import Figure
 from byhand.record.problem import Problem
 from byhand.record.run import Record
 
-_BLANK_LINES = re.compile(r"\n{3,}")
+_BLANK_LINES = re.compile(r"\n\n\n+")
 _PATTERN = "markdown/{}.md.j2"
+_text = lru_cache(maxsize=256)(markdown_text)
 
 
 def _table(table: Table) -> str:
@@ -35,7 +36,7 @@ def _pages(layout: Layout, image: Callable[[str, Figure], str]) -> Pages:
 
     filters: dict[str, Callable[..., Any]] = {"inline": str, "blocks": blocks, "table": _table}
     return Pages(
-        _PATTERN, layout, filters | {"text": markdown_text}, spacing="markdown/spacing.md.j2"
+        _PATTERN, layout, filters | {"text": _text}, spacing="markdown/spacing.md.j2"
     )
 
 
@@ -55,13 +56,15 @@ def problem_text(problem: Problem, solution: bool = True) -> str:
 
 @lru_cache(maxsize=2)
 def _pages_with_files(layout: Layout, folder: Path, figures: str) -> Pages:
-    def image(alt: str, figure: Figure) -> str:
+    # The solutions show the questions' figures again.
+    @lru_cache(maxsize=2048)
+    def saved(figure: Figure) -> str:
         own = own_picture(figure.picture) if figure.picture else None
         name = svg.file_name(figure, own.suffix if own else "svg")
         save_figure(folder, name, lambda: own.content if own else svg.svg(figure).encode())
-        return f"![{alt}]({figures}/{name})"
+        return name
 
-    return _pages(layout, image)
+    return _pages(layout, lambda alt, figure: f"![{alt}]({figures}/{saved(figure)})")
 
 
 def _piece(record: Record, folder: Path, layout: Layout, piece: Document) -> str:

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 _LETTERED = re.compile(r"^- (?=\*\*[A-Z]\.\*\* )", re.MULTILINE)
 # A blank line after which no list goes on; and what may reach across any blank line.
 _BETWEEN_BLOCKS = re.compile(r"\n\n(?=[A-Za-z$|!]|\*\*)")
-_SPANNING = re.compile(r"```|~~~|\]:|^[^$\n]*\$\$(?!.*\$\$)", re.MULTILINE)
+_SPANNING = ("```", "~~~", "]:")
+_OPEN_DISPLAY = re.compile(r"\n[^$\n]*\$\$(?!.*\$\$)")
 # What differs between versions of a question: formulas, figures and numbers in tables.
 _VARYING = re.compile(
     r"(?m)^\$\$(?P<math_block>[^$|\n]+)\$\$$|\$(?<!\$\$)(?P<math_inline>[^$|\n]+)\$(?!\$)"
@@ -54,7 +55,9 @@ def parse(markdown: str) -> "list[Token]":
 
 def blocks_of(markdown: str) -> list[str]:
     """Pieces that parse apart as they do together."""
-    if "\n\n" not in markdown or _SPANNING.search(markdown):
+    if "\n\n" not in markdown or any(map(markdown.__contains__, _SPANNING)):
+        return [markdown]
+    if "$$" in markdown and _OPEN_DISPLAY.search(f"\n{markdown}"):
         return [markdown]
     return _BETWEEN_BLOCKS.split(markdown)
 

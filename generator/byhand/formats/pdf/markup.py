@@ -1,7 +1,8 @@
 """Wording in Typst. It calls the functions that templates/typst/style.typ.j2 defines."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from byhand.escaping import one_line, typst_string, typst_text
 from byhand.formats.figures import svg
@@ -61,6 +62,9 @@ class TypstMarkup(Markup):
     def escaped(self, text: str) -> str:
         return typst_text(text)
 
+    def filters(self) -> dict[str, Callable[..., Any]]:
+        return super().filters() | {"shared": self.phrase}
+
     def phrase(self, text: str) -> str:
         return sharable(text) if self._is_plain else text
 
@@ -90,7 +94,7 @@ class TypstMarkup(Markup):
         for line in rest:
             aligned = head and line.row[0].role == "relation"
             body += f" \\ & {'' if aligned else _INDENT}{_scaled(line)}"
-        return f"$ {body} $"
+        return self.phrase(f"$ {body} $")
 
     def picture(self, figure: Figure, centimetres: float) -> str:
         drawn, alt = svg.svg(figure), typst_string(one_line(figure.alt))
@@ -116,4 +120,4 @@ class TypstMarkup(Markup):
         return f"#data-table({options}{band.scale}, ({', '.join(widths)},), ({header}),\n  {cells})"
 
     def paragraph(self, text: str, leads: bool, marker: str, level: int) -> str:
-        return f"#block(sticky: true)[{text}]" if leads else text
+        return self.phrase(f"#block(sticky: true)[{text}]" if leads else text)

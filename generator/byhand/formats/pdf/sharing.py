@@ -8,10 +8,11 @@ from collections import Counter
 
 # No text holds these, as escaping turns control characters into spaces.
 _INNERMOST = re.compile("\x02([^\x02\x03]*)\x03")
+# The last line of templates/typst/style.typ.j2. A user's copy may lack it.
+_PLACE = "\n// What the document repeats is defined here.\n"
 
 
 def sharable(markup: str) -> str:
-    """For markup that calls only what templates/typst/pieces.typ.j2 defines."""
     return markup and f"\x02{markup}\x03"
 
 
@@ -24,4 +25,6 @@ def shared(source: str) -> str:
             for part in parts[1::2]
         ]
         source = "".join(parts)
-    return "".join([f"#let z{number} = [{part}]\n" for part, number in names.items()]) + source
+    definitions = "".join([f"#let z{number} = [{part}]\n" for part, number in names.items()])
+    style, place, body = source.partition(_PLACE)
+    return style + place + definitions + body if place else definitions + source

@@ -21,8 +21,13 @@ def _pieces(row: Row) -> str:
 
 
 @lru_cache(maxsize=16384)
+def _converted(piece: str, display: bool) -> str:
+    return _CONVERTER.convert_with_local_state(piece, displaystyle=display)
+
+
+@lru_cache(maxsize=16384)
 def mathml(formula: str, display: bool = False) -> str:
     """One or more <math> elements. Browsers break lines between them, but never inside one."""
     pieces = _pieces(formula).split("\0")
-    made = "".join([_CONVERTER.convert_with_local_state(x, displaystyle=display) for x in pieces])
+    made = "".join([_converted(x, display) for x in pieces])
     return made.replace('<math display="block">', "<math>") if len(pieces) > 1 else made
