@@ -213,3 +213,17 @@ def test_a_copy_of_the_first_releases_templates_still_prints(pdflatex, tmp_path)
     texts.append((tmp_path / "questions.html").read_text("utf-8"))
     statement = record.papers[0].questions[1].parts[0].items[0].text
     assert all(statement.partition("$")[0][:12] in text and record.code in text for text in texts)
+
+
+def test_an_unlucky_order_does_not_lengthen_every_paper(tmp_path):
+    rng, record = random.Random(2), ready_made("mlt-week-3", 2)
+    questions = record.papers[0].questions
+    papers = tuple(
+        structs.replace(record.papers[0], id=str(n), questions=tuple(rng.sample(questions, 10)))
+        for n in range(200)
+    )
+    record = structs.replace(record, shuffle=True, papers=papers)
+    whole = next(documents(record, Layout()))
+    by_room = sorted(whole.sheets, key=lambda x: sum(own.room for own in whole.plan.paged(x)))
+    pdf.write_documents([whole._replace(sheets=by_room[:2])], record, tmp_path, Layout())
+    assert max(assert_pages_are_counted(tmp_path / "questions.pdf", 2)) <= 6

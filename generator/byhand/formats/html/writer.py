@@ -24,19 +24,20 @@ FILTERS: dict[str, Callable[..., Any]] = {
 
 
 @lru_cache(maxsize=1)
-def _pages(templates: Path | None, folder: Path) -> Pages:
-    """One for each run, which `folder` tells apart, in each process."""
+def _pages(templates: Path | None) -> Pages:
     return Pages("html/{}.html.j2", Layout(templates=templates), FILTERS)
 
 
-def _body(record: Record, templates: Path | None, folder: Path, job: Document) -> bytes:
-    return _pages(templates, folder).document(record, job).encode()
+def _body(record: Record, templates: Path | None, job: Document) -> bytes:
+    return _pages(templates).document(record, job).encode()
 
 
 def write(record: Record, folder: Path, layout: Layout) -> None:
-    work = partial(_body, record, layout.templates, folder)
+    # The templates may have changed since the last run.
+    _pages.cache_clear()
+    work = partial(_body, record, layout.templates)
     for document, bodies in in_pieces(work, record, layout, "Writing HTML"):
-        page = _pages(layout.templates, folder).render(
+        page = _pages(layout.templates).render(
             "page",
             settings=record.settings,
             sheets=document.sheets,

@@ -35,9 +35,7 @@ def _pages(layout: Layout, image: Callable[[str, Figure], str]) -> Pages:
         return FIGURE_LINK.sub(lambda m: image(m[1], figure_named(m[2], figures)), markdown)
 
     filters: dict[str, Callable[..., Any]] = {"inline": str, "blocks": blocks, "table": _table}
-    return Pages(
-        _PATTERN, layout, filters | {"text": _text}, spacing="markdown/spacing.md.j2"
-    )
+    return Pages(_PATTERN, layout, filters | {"text": _text}, spacing="markdown/spacing.md.j2")
 
 
 def _tidied(markdown: str) -> str:

@@ -13,7 +13,7 @@ from byhand.formats.pages.columns import Band, Column, unwrapped, wrapped
 from byhand.formats.pages.key import Table
 from byhand.formats.pages.page import Page
 from byhand.formats.pages.tokens import Item, blocks_of, read
-from byhand.formats.pages.widths import LONGEST_WORD, least_width, line_width
+from byhand.formats.pages.widths import BOLD, LONGEST_WORD, least_width, line_width
 from byhand.formats.tex.breaking import broken
 from byhand.formats.tex.parser import Row, by_shape, width_of
 from byhand.record.figure import Figure
@@ -70,7 +70,7 @@ def _runs(lines: Sequence[Row], width: float) -> list[Run]:
 def _bands(rows: Sequence[Sequence[_Cell]], width: float) -> list[Band]:
     # Each column's lines, with how much wider their type is: the header is bold.
     columns = [
-        [(line, 1.0 if row else 1.15) for row, cell in enumerate(cells) for line in cell]
+        [(line, 1.0 if row else BOLD) for row, cell in enumerate(cells) for line in cell]
         for cells in zip(*rows, strict=True)
     ]
     natural = [max([1.0, *[line_width(*line) for line in lines]]) for lines in columns]

@@ -1,6 +1,6 @@
 """Sharing questions out among pages, so that every paper of a run fills the same number."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import groupby, pairwise
 from math import inf
@@ -9,12 +9,14 @@ from typing import NamedTuple, TypeAlias
 
 from byhand.escaping import markdown_text
 from byhand.formats.pages.page import Page
-from byhand.formats.pages.plan import Placed, Plan
+from byhand.formats.pages.plan import SAMPLE, Placed, Plan
 from byhand.formats.pages.sizes import question_height, text_height
 from byhand.record.problem import Problem
 
 # Working space is cut to one of these shares where that saves a page.
 _SHARES = (1, 0.9, 0.8, 0.7, 0.6, 0.5)
+# And to these on a shuffled paper whose unlucky order would otherwise lengthen all the papers.
+_TIGHT_SHARES = (0.35, 0.2)
 # Heights are estimates. This share of working space gives way if one is too low; a question
 # with no working space is given these centimetres instead.
 _ELASTIC, _MARGIN = 0.3, 0.3
@@ -87,36 +89,44 @@ class Paging:
     def __init__(self, plan: Plan, page: Page) -> None:
         self._plan, self._page = plan, page
         self._words = cache(self._words_height)
-        record, heights = plan.record, dict[str, float]()
-        for problem in plan.sample:
-            own = question_height(problem, page, record.settings.hints)
-            own += _MARGIN * (problem.space is not None or not plan.rooms[problem.id])
-            heights[problem.id] = max(own, heights.get(problem.id, 0))
-        fixed = {problem.id for problem in plan.sample if problem.space is not None}
+        self._blocks = lru_cache(maxsize=64)(self._blocks_of)
+        record = plan.record
         self._has_details = any(paper.details for paper in record.papers)
+        self._fixed = {problem.id for problem in plan.sample if problem.space is not None}
+        self._heights = self._measured(plan.sample)
         tried = record.papers[: _ORDERS if record.shuffle and not page.is_compact else 1]
-        orders = {_order(paper.questions) for paper in tried}
-        found = []
-        for share in _SHARES:
-            sizes = {
-                id: _Block(heights[id], room)
-                if id in fixed
-                else _Block(heights[id], share * room, room)
-                for id, room in plan.rooms.items()
-            }
-            papers = [self._blocks(order, sizes) for order in orders]
-            pages, uncut = (
-                max(_fewest_pages(x, page.height, cuts) for x in papers) for cuts in (True, False)
+        # As many as the luckiest order needs for its working, and the unluckiest for its text.
+        self.pages = min(
+            _fewest_pages(self._blocks(_order(paper.questions), _SHARES[-1]), page.height)
+            for paper in tried[:SAMPLE]
+        )
+        for paper in tried:
+            self.pages = max(
+                self.pages, _fewest_pages(self._tightest(paper.questions), page.height)
             )
-            found.append((pages, uncut > pages, -share, sizes))
-        self.pages, _, _, self._sizes = min(found)
+
+    def _measured(self, problems: Iterable[Problem]) -> dict[str, float]:
+        """The height of each question's tallest version."""
+        heights: dict[str, float] = {}
+        for problem in problems:
+            own = question_height(problem, self._page, self._plan.record.settings.hints)
+            heights[problem.id] = max(own, heights.get(problem.id, 0))
+        return heights
 
     def _words_height(self, text: str) -> float:
         lines = "\n\n".join(map(markdown_text, text.splitlines()))
         markdown = text if self._plan.record.settings.markdown else lines
         return self._page.em * text_height(markdown, self._page.width)
 
-    def _blocks(self, order: _Order, sizes: dict[str, _Block]) -> tuple[_Block, ...]:
+    def _size(self, id: str, height: float, share: float) -> _Block:
+        room = self._plan.rooms.get(id, 0)
+        if id in self._fixed:
+            return _Block(height + _MARGIN, room)
+        return _Block(height + _MARGIN * (not share * room), share * room, room)
+
+    def _blocks_of(
+        self, order: _Order, share: float, heights: Mapping[str, float] | None = None
+    ) -> tuple[_Block, ...]:
         settings, page = self._plan.record.settings, self._page
         # In ems: the title, the facts and the name, which take more lines in large print.
         head = 7.5 + 1.7 * self._has_details + 4 * page.large_print
@@ -124,15 +134,33 @@ class Paging:
         blocks = [_Block(head * page.em + self._words(settings.instructions))]
         sections = self._plan.opened([section for _, section in order])
         for (id, _), section in zip(order, sections, strict=True):
-            height, room, stretch = sizes.get(id, _Block(page.height))
+            height, room, stretch = self._size(
+                id, (heights or self._heights).get(id, page.height), share
+            )
             height += 3 * page.em + self._words(section.instructions) if section else 0
             kept = min(room, _KEPT_ROOM) if stretch and height < page.height else room
             apart = stretch / 2 * (kept < room)
             blocks += _Block(height, kept, stretch - apart), _Block(0, room - kept, apart)
         return tuple(blocks)
 
+    def _fits(self, blocks: Sequence[_Block], cuts: bool = True) -> bool:
+        return _fewest_pages(blocks, self._page.height, cuts) <= self.pages
+
+    def _tightest(self, problems: Sequence[Problem]) -> tuple[_Block, ...]:
+        """Working space is only what the pages have over. If need be, this paper is measured."""
+        blocks = self._blocks(order := _order(problems), 0)
+        return blocks if self._fits(blocks) else self._blocks_of(order, 0, self._measured(problems))
+
+    def _roomiest(self, problems: Sequence[Problem]) -> tuple[_Block, ...]:
+        order = _order(problems)
+        for shares, cuts in ((_SHARES, False), (_SHARES + _TIGHT_SHARES, True)):
+            for share in shares:
+                if self._fits(blocks := self._blocks(order, share), cuts):
+                    return blocks
+        return self._tightest(problems)
+
     def placed(self, questions: Sequence[Placed]) -> list[Placed]:
-        blocks = self._blocks(_order(question.problem for question in questions), self._sizes)
+        blocks = self._roomiest([question.problem for question in questions])
         height = self._page.height
         pages = min(max(self.pages, _fewest_pages(blocks, height)), sum(map(any, blocks)))
         starts = [0] if self._page.is_compact else _page_starts(blocks, height, pages)

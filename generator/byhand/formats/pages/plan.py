@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from byhand.formats.pages.paging import Paging
 
 # So many papers are measured, and stand for all.
-_SAMPLE = 12
+SAMPLE = 12
 _MOST_ROOM = 11
 
 
@@ -59,7 +59,7 @@ class Plan:
 
     @cached_property
     def sample(self) -> list[Problem]:
-        return [problem for paper in self.record.papers[:_SAMPLE] for problem in paper.questions]
+        return [problem for paper in self.record.papers[:SAMPLE] for problem in paper.questions]
 
     @cached_property
     def minutes(self) -> dict[str, float]:

@@ -8,9 +8,10 @@ from byhand.formats.figures import svg
 from byhand.formats.figures.files import FIGURE_LINK, figure_named
 from byhand.formats.pages import tokens
 from byhand.formats.pages.blanks import Blank, Row, answer_rows
+from byhand.formats.pages.columns import GUTTER
 from byhand.formats.pages.page import Page
 from byhand.formats.pages.sections import entry_note
-from byhand.formats.pages.widths import formula_size, line_width
+from byhand.formats.pages.widths import BOLD, formula_size, line_width
 from byhand.record.problem import Part, Problem
 
 # A line of text, and what a paragraph, a question's heading and a table's row add.
@@ -61,6 +62,19 @@ def text_height(markdown: str, width: float) -> float:
     return height
 
 
+def _widest_table(markdown: str) -> float:
+    widest, rows = 0.0, list[list[float]]()
+    for token in (token for block in tokens.blocks_of(markdown) for token in tokens.read(block)):
+        if token.type == "tr_open":
+            rows.append([])
+        elif token.type == "inline" and rows:
+            rows[-1].append(max(line_width(token.children, BOLD if len(rows) == 1 else 1), 1))
+        elif token.type == "table_close":
+            widths = [max(column) + GUTTER for column in zip(*rows, strict=True)]
+            widest, rows = max(widest, sum(widths)), []
+    return widest
+
+
 def _row_height(row: Row, width: float) -> float:
     labels = " ".join([row.lead, *(blank.label for blank in row.blanks)])
     if not any(blank.width for blank in row.blanks):
@@ -107,7 +121,9 @@ def beside_figure(problem: Problem, page: Page = _PAGE) -> Aside:
         return Aside(problem.question)
     rows = [row for part in problem.parts for row in answer_rows(problem, part, page)]
     boxes = [blank.width for row in rows for blank in row.blanks]
-    by_text = not any(mark in text for mark in ("\n|", "$$", "](figure:"))
+    by_text = not any(mark in text for mark in ("$$", "](figure:")) and (
+        "\n|" not in text or (page.is_compact and _widest_table(text) <= left)
+    )
     by_parts = (
         not any("\n" in text for text in (problem.hint, *(part.prompt for part in problem.parts)))
         and max([0, *boxes]) <= left - 6

@@ -10,6 +10,8 @@ from byhand.formats.tex.parser import Row, is_tall, parse, shape_of, text_width,
 
 # A longer word may be broken anywhere.
 LONGEST_WORD = 24
+# How much wider the bold type of a table's header is.
+BOLD = 1.15
 _text_width = lru_cache(maxsize=4096)(text_width)
 
 
