@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ufffe\uffff]+")
+_CONTROL = re.compile(r"[\x00-\x08]")
 # An underscore inside a word and an ampersand that starts no entity mean nothing in Markdown.
 _MARKDOWN = re.compile(
     r"[\\`*\[\]<>|$~^{}@]|(?<![^\W_])_|_(?![^\W_])|&(?=\S*;)|#(?=#*$)|^[#:]|^[-+](?=[-+ ]|$)"
@@ -39,4 +40,4 @@ def typst_text(text: str) -> str:
 
 def typst_string(text: str) -> str:
     escaped = text.replace("\\", "\\\\").replace('"', '\\"')
-    return f'"{escaped}"'
+    return f'"{_CONTROL.sub(" ", escaped)}"'

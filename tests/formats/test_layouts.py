@@ -227,3 +227,9 @@ def test_an_unlucky_order_does_not_lengthen_every_paper(tmp_path):
     by_room = sorted(whole.sheets, key=lambda x: sum(own.room for own in whole.plan.paged(x)))
     pdf.write_documents([whole._replace(sheets=by_room[:2])], record, tmp_path, Layout())
     assert max(assert_pages_are_counted(tmp_path / "questions.pdf", 2)) <= 6
+
+
+def test_a_long_text_is_not_cut_off_beside_its_figure(tmp_path):
+    path = typeset(lengthened(small(1), 0), tmp_path)
+    assert_within_margins(path)
+    assert " ".join(page_texts(path)).count("More.") == 70

@@ -138,3 +138,8 @@ def test_a_key_starts_under_its_heading_and_has_no_blank_page(tmp_path):
         shorter = structs.replace(record, papers=record.papers[:size])
         written(pdf, with_settings(shorter, duplex=True, paper="letter"), tmp_path)
         assert all("lloyd-round-1" in text for text in page_texts(tmp_path / "key.pdf"))
+
+
+def test_control_characters_in_a_formula_cannot_end_its_string(tmp_path):
+    written(pdf, worded(question="$\\text{a\x03#b}$ and $\\text{a\x03#b}$"), tmp_path)
+    assert page_texts(tmp_path / "questions.pdf")[0].count("a #b") == 2

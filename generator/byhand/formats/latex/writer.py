@@ -23,7 +23,6 @@ from byhand.record.figure import Figure
 from byhand.record.problem import Problem
 from byhand.record.run import Record, Settings
 
-_PATTERN = "latex/{}.tex.j2"
 # The narrowest text of the standard classes, in ems.
 _FRAGMENT_WIDTH = 32.5
 # Students' files are written in groups, and fewer papers sooner than a worker starts.
@@ -59,6 +58,11 @@ def _refuse(text: str) -> str:
     )
 
 
+def _pages(markup: LatexMarkup, layout: Layout, pictures: bool) -> Pages:
+    names = {"sized": markup.sized, "fragment": layout.fragment, "pictures": pictures}
+    return Pages("latex/{}.tex.j2", layout, markup.filters(), **HELPERS, **names)
+
+
 def problem_text(problem: Problem) -> str:
     """A whole document that needs no other file: a figure is told in words."""
 
@@ -66,16 +70,7 @@ def problem_text(problem: Problem) -> str:
         return rf"\emph{{Figure.}} {markup.text(figure.alt)}"
 
     markup = LatexMarkup(Settings().paper, Inserts(in_words, _refuse))
-    pages = Pages(
-        _PATTERN,
-        Layout(),
-        markup.filters(),
-        **HELPERS,
-        sized=markup.sized,
-        fragment=False,
-        pictures=False,
-    )
-    return pages.problem(problem)
+    return _pages(markup, Layout(), pictures=False).problem(problem)
 
 
 def _write(record: Record, folder: Path, layout: Layout, group: Sequence[Document]) -> None:
@@ -92,15 +87,7 @@ def _write(record: Record, folder: Path, layout: Layout, group: Sequence[Documen
 
     narrowest = _FRAGMENT_WIDTH if layout.fragment else inf
     markup = LatexMarkup(record.settings.paper, Inserts(figure, text), narrowest)
-    pages = Pages(
-        _PATTERN,
-        layout,
-        markup.filters(),
-        **HELPERS,
-        sized=markup.sized,
-        fragment=layout.fragment,
-        pictures=True,
-    )
+    pages = _pages(markup, layout, pictures=True)
     for document in group:
         document.save(folder, "tex", pages.streamed(record, document))
 

@@ -18,6 +18,8 @@ from byhand.record.problem import Part, Problem
 _LINE, _GAP, _HEADING, _ROW = 1.285, 0.2, 2.1, 1.6
 # The least that is left beside a figure, and the space between.
 _NARROW, _APART = 20, 1.5
+# Text beside a figure cannot go on to another page, so its bulk is no more than this.
+_MOST_BESIDE = 1500
 _PAGE = Page()
 
 
@@ -60,6 +62,11 @@ def text_height(markdown: str, width: float) -> float:
                 lines = ceil(0.97 * line_width(line) / (width - token.level))
                 height += lines * _LINE + _GAP + max(extra - 1.4, 0)
     return height
+
+
+def _bulk(markdown: str) -> int:
+    """About how many characters would fill as much of a page."""
+    return len(markdown) + 50 * markdown.count("\n") + 700 * markdown.count("](figure:")
 
 
 def _widest_table(markdown: str) -> float:
@@ -121,8 +128,10 @@ def beside_figure(problem: Problem, page: Page = _PAGE) -> Aside:
         return Aside(problem.question)
     rows = [row for part in problem.parts for row in answer_rows(problem, part, page)]
     boxes = [blank.width for row in rows for blank in row.blanks]
-    by_text = not any(mark in text for mark in ("$$", "](figure:")) and (
-        "\n|" not in text or (page.is_compact and _widest_table(text) <= left)
+    by_text = (
+        not any(mark in text for mark in ("$$", "](figure:"))
+        and _bulk(text) <= _MOST_BESIDE
+        and ("\n|" not in text or (page.is_compact and _widest_table(text) <= left))
     )
     by_parts = (
         not any("\n" in text for text in (problem.hint, *(part.prompt for part in problem.parts)))
@@ -162,10 +171,7 @@ def is_short(problem: Problem) -> bool:
     """Whether its question surely takes under a page, with a hint but no boxes."""
     texts = [problem.question, problem.hint, *(part.prompt for part in problem.parts)]
     texts += [label.text for part in problem.parts for label in part.worded]
-    return (
-        sum(len(text) + 50 * text.count("\n") + 700 * text.count("](figure:") for text in texts)
-        < 3000
-    )
+    return sum(map(_bulk, texts)) < 3000
 
 
 def has_long_answer(problem: Problem) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from byhand.escaping import one_line, typst_string, typst_text
+from byhand.escaping import typst_string, typst_text
 from byhand.formats.figures import svg
 from byhand.formats.pages.columns import GUTTER, Band
 from byhand.formats.pages.markup import Markup, Place, Run
@@ -97,7 +97,7 @@ class TypstMarkup(Markup):
         return self.phrase(f"$ {body} $")
 
     def picture(self, figure: Figure, centimetres: float) -> str:
-        drawn, alt = svg.svg(figure), typst_string(one_line(figure.alt))
+        drawn, alt = svg.svg(figure), typst_string(figure.alt)
         if not self._is_plain or figure.picture:
             return (
                 f"#{{ set image(width: {centimetres}cm); picture({typst_string(drawn)}, {alt}) }}"
