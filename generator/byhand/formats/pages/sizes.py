@@ -117,7 +117,8 @@ def _parts_height(problem: Problem, aside: Aside, page: Page, width: float, hint
     return height
 
 
-def beside_figure(problem: Problem, page: Page = _PAGE) -> Aside:
+def beside_figure(problem: Problem, page: Page = _PAGE, tables: bool = True) -> Aside:
+    """`tables` lets a compact paper's narrow table stand there too."""
     text, _, last = problem.question.rpartition("\n\n")
     if not FIGURE_LINK.fullmatch(last):
         return Aside(problem.question)
@@ -131,7 +132,7 @@ def beside_figure(problem: Problem, page: Page = _PAGE) -> Aside:
     by_text = (
         not any(mark in text for mark in ("$$", "](figure:"))
         and _bulk(text) <= _MOST_BESIDE
-        and ("\n|" not in text or (page.is_compact and _widest_table(text) <= left))
+        and ("\n|" not in text or (tables and page.is_compact and _widest_table(text) <= left))
     )
     by_parts = (
         not any("\n" in text for text in (problem.hint, *(part.prompt for part in problem.parts)))
