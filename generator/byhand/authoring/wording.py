@@ -97,7 +97,7 @@ def tidied(markdown: str) -> str:
 
 
 def template_of(entry: Entry, our: Notation) -> Template:
-    template_helpers = tuple(entry.load().template_helpers.items())
+    helpers = tuple(entry.load().template_helpers.items())
     return _environment(entry.template.parent, helpers, our).get_template(entry.template.name)
 
 
