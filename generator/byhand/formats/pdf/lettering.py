@@ -11,40 +11,42 @@ from xml.etree.ElementTree import Element, fromstring
 from byhand.escaping import typst_string
 
 _TEXT = re.compile(r"<text .*?</text>")
-_SIDES = {"start": ("left", 0), "middle": ("center", 0.5), "end": ("right", 1)}
+_SIDES = {"start": "left", "middle": "center", "end": "right"}
 
 
-def _content(text: Element) -> str:
-    parts = [typst_string(text.text or "")]
+def _words(text: Element) -> str:
+    """Typst strings that are by turns on the line and below it."""
+    parts = [text.text or ""]
     for span in text:
-        string = typst_string(span.text or "")
-        parts.append(f"sub({string})" if "font-size" in span.attrib else string)
-        parts += [typst_string(span.tail)] if span.tail else []
-    return "+".join(parts)
+        if "font-size" in span.attrib:
+            parts += span.text or "", span.tail or ""
+        else:
+            parts[-1] += (span.text or "") + (span.tail or "")
+    return ",".join(map(typst_string, parts))
 
 
-def _placed(group: Element, box: list[float], scale: float, anchor: str) -> Iterator[str]:
-    left, top, width, _ = box
-    anchor = group.get("text-anchor", anchor)
-    side, share = _SIDES[anchor]
-    if size := group.get("font-size"):
-        yield f'set text({float(size) * scale:.2f}pt, rgb("{group.get("fill")}"))'
+def _groups(
+    group: Element, inherited: dict[str, str], box: list[float], scale: float
+) -> Iterator[str]:
+    style, texts = inherited | group.attrib, []
     for child in group:
         if child.tag.endswith("}g"):
-            yield f"{{{';'.join(_placed(child, box, scale, anchor))}}}"
+            yield from _groups(child, style, box, scale)
         elif child.tag.endswith("}text"):
-            x, y, content = float(child.attrib["x"]), float(child.attrib["y"]), _content(child)
-            if "transform" in child.attrib:
-                # The title of the upright axis, which is turned a quarter to the left.
-                x, y, content = y, -x, f"rotate(-90deg,origin:top+{side},{content})"
-            x, y = x - left - share * width, y - top
-            yield f"place(top+{side},dx:{x * scale:.1f}pt,dy:{y * scale:.1f}pt,{content})"
+            x, y = float(child.attrib["x"]), float(child.attrib["y"])
+            # The title of the upright axis is turned a quarter to the left.
+            x, y, angle = (y, -x, -90) if "transform" in child.attrib else (x, y, 0)
+            at = f"{(x - box[0]) * scale:.1f},{(y - box[1]) * scale:.1f}"
+            texts.append(f"({at},{angle},{_words(child)})")
+    if texts:
+        size, side = float(style["font-size"]) * scale, _SIDES[style.get("text-anchor", "start")]
+        yield f'letters({size:.1f}pt,rgb("{style["fill"]}"),{side},{",".join(texts)})'
 
 
 @lru_cache(maxsize=256)
 def lifted(svg: str, centimetres: float) -> tuple[str, str]:
-    """The SVG without its texts, and Typst code that puts them in a box of its size."""
+    """The SVG without its texts, and Typst code that puts them back from its top left corner."""
     root = fromstring(svg)
     box = [*map(float, root.attrib["viewBox"].split())]
     scale = centimetres * 72 / 2.54 / box[2]
-    return _TEXT.sub("", svg), f"{{{';'.join(_placed(root, box, scale, 'start'))}}}"
+    return _TEXT.sub("", svg), f"{{{';'.join(_groups(root, {}, box, scale))}}}"

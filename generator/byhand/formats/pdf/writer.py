@@ -30,8 +30,8 @@ from byhand.formats.pdf.sharing import shared
 from byhand.record.problem import Problem
 from byhand.record.run import Paper, Record, Settings
 
-# Typst's memory follows the characters of wording that it sets: about 100 MB for a piece of this.
-_PIECE = 120_000
+# Typst's memory follows the characters of wording that it sets: about 120 MB for a piece of this.
+_PIECE = 180_000
 # A PDF holds 8 million objects, and there is at most a tag for every 10 characters.
 MOST_TAGGED = 80_000_000
 # What templates/typst/pieces.typ.j2 says of a file's longest papers, in plain and in large print.
