@@ -116,7 +116,8 @@ def rank(given, _):
     points = points_of(given)
     centred = points - points.mean(0)
     zeros = null_space(centred, 1e-9).shape[1]
-    return {"components": points.shape[1] - zeros, "zero_eigenvalues": zeros}
+    found = {"components": points.shape[1] - zeros, "zero_eigenvalues": zeros}
+    return found | ({"differences": points[1:] - points[0]} if len(points) > 1 else {})
 
 
 def is_semi_definite(matrix):

@@ -60,13 +60,13 @@ class Rank(Kind[Data]):
     def validate(self) -> None:
         self.given.check_size()
 
-    @step
-    def differences(self) -> Matrix:
-        return tuple(matrices.difference(each, self.data[0]) for each in self.data[1:])
+    @part("points", ask=False, items=lambda s: s.names[1:])
+    def differences(self) -> Matrix | None:
+        return tuple(matrices.difference(each, self.data[0]) for each in self.data[1:]) or None
 
     @step
     def reductions(self) -> list[Reduction]:
-        return matrices.eliminate(self.differences)
+        return matrices.eliminate(self.differences or ())
 
     @part(
         "count", marks=2, between=lambda s: (min(1, s.components), max(len(s.data), len(s.data[0])))
