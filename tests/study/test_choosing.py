@@ -118,6 +118,18 @@ def test_a_banks_statements_are_drilled_and_wait_while_it_is_closed(drill, clock
     assert set(task.statements) & set(again.statements)
 
 
+def test_the_whole_quiz_drills_the_statements_of_topics_that_its_paper_leaves_out(drill):
+    plan, known = plan_for(drill.bank, ["mlt-quiz-1"]), knowledge(drill)
+    library, topics = drill.bank.entry("true-false").load().library, Counter()
+    items = library.every("statements")
+    for n in range(300):
+        pick = choose(plan, known, [], Rng(n))
+        if drill.bank.entry(pick.target.kind).reads:
+            ids = deal(pick, known, (), Rng(n)).given["statements"]
+            topics.update(items[id].topic for id in ids if id in items)
+    assert min(topics[topic] for topic in ("pca", "kernel-pca", "estimation", "mixtures")) >= 5
+
+
 def test_with_nothing_named_the_drill_keeps_to_the_first_subject(drill, clock):
     other = drill.start(
         Plan(title="", targets=(Target("true-false", shape={"variant": "pca"}),), seed="1")

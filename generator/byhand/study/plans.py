@@ -100,11 +100,11 @@ def _of_course(bank: Bank, quiz: Quiz) -> Iterator[Target]:
         yield from (as_set(quiz, question, e, question.count / len(entries)) for e in entries)
 
 
-def _in_words(bank: Bank, variant: str) -> list[Target]:
+def _in_words(bank: Bank, variant: str, weight: float = _WORDS_WEIGHT) -> list[Target]:
     """The kinds that serve every subject, where they have something to ask about this."""
     kinds = {entry.name: entry.load() for entry in bank.entries.values() if entry.reads}
     return [
-        Target(name, _WORDS_WEIGHT, {"variant": variant})
+        Target(name, weight, {"variant": variant})
         for name, kind in kinds.items()
         if variant in kind.variants and kind.statement_ids(variant)
     ]
@@ -122,7 +122,7 @@ def _named(bank: Bank, name: str) -> tuple[str, list[Target]]:
         quiz = ready_made.ready_made(name)
         own = list(_of_course(bank, quiz))
         # Where the paper asks by topic, the course's other statements would never come up.
-        more = [] if any(target.variant == name for target in own) else _in_words(bank, name)
+        more = [] if any(target.variant == name for target in own) else _in_words(bank, name, 1)
         return course_title(name, quiz.settings), own + more
     if subject in subjects():
         own = [Target(entry.name) for entry in bank.entries.values() if entry.subject == subject]
