@@ -1,9 +1,21 @@
+import re
+
 import pytest
 
+from byhand.answers import type_of
+from byhand.authoring.bank import Bank
+from byhand.authoring.drawing import draw
+from byhand.authoring.finishing import finish
+from byhand.authoring.rng import Rng
+from byhand.record.run import Style
+from byhand.study.route import route_of
 from byhand.study.statements import judgements
 from byhand.study.words import ALL_RIGHT_SO_FAR
 from helpers import KINDS
 from study.students import solve, start
+
+# Some arithmetic and its result, on a line of their own or in a row of a table.
+WORKED_LINE = re.compile(r"^(?:\$\$|\|).*(?:[-+^]|\\(?:cdot|frac|binom)).*=", re.MULTILINE)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -54,3 +66,17 @@ def test_a_right_answer_to_statements_is_gone_through_too(drill, kind):
     assert [one.label for one in found] == task.problem.parts[0].worded
     assert {one.is_right for one in found if one.said} == {True}
     assert kind == "pick-one" or all(one.reason and one.truth for one in found)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_part_with_more_than_one_line_of_working_has_values_on_the_way(kind):
+    entry = Bank().entry(kind)
+    for level, shapes in entry.load().shapes.items():
+        for shape in shapes:
+            outcome = draw(entry, Rng(1), shape)
+            problem = finish(entry, outcome, level=level, shape=shape, style=Style())
+            route, steps = route_of(problem, 2), list(enumerate(problem.working))
+            for part in (part for part in problem.parts if type_of(part).is_numeric):
+                text = "\n".join(step.text for i, step in steps if route.goal_of(i) is part)
+                way = [stop for stop in route.stops if stop.goal is part and stop.part is not part]
+                assert way or len(WORKED_LINE.findall(text)) <= 1, (part.name, text)

@@ -121,13 +121,12 @@ class KernelPca(Centring[Given]):
     def spectrum(self) -> Spectrum:
         return Spectrum(self.centred or self.worked_centred(), only_largest=True)
 
+    def _found(self) -> Leading:
+        return dual.found_pair(self.spectrum, self.is_rough)
+
     @part("number", symbol=r"\nu_1", rough=lambda s: not s.first.root.is_exact)
     def eigenvalue(self) -> Exact | None:
-        return (
-            None
-            if self.given.eigenvalue
-            else dual.found_pair(self.spectrum, self.is_rough).root.value
-        )
+        return None if self.given.eigenvalue else self._found().root.value
 
     @property
     def top(self) -> Exact:
@@ -136,11 +135,7 @@ class KernelPca(Centring[Given]):
     @step
     def first(self) -> Leading:
         value, vector = self.given.eigenvalue, self.given.eigenvector
-        return (
-            dual.given_pair(value, vector)
-            if value
-            else dual.found_pair(self.spectrum, self.is_rough)
-        )
+        return dual.given_pair(value, vector) if value else self._found()
 
     coefficients = dual.coefficients
 
