@@ -6,7 +6,7 @@ Typst shapes each glyph of an equation by itself, and most formulas are only `(3
 import re
 import unicodedata
 
-from byhand.formats.tex.parser import Node, Row
+from byhand.formats.tex.parser import FIRST_BLANK, Node, Row
 from byhand.formats.tex.symbols import SYMBOLS
 
 # Spaces at which no line breaks, about as wide as TeX's round each role.
@@ -14,7 +14,7 @@ _NARROW, _WIDE = "\u202f", "\u00a0"
 _SPACING = {"relation": f"{_WIDE}{{}}{_WIDE}", "sum": f"{_NARROW}{{}}{_NARROW}"}
 _SPACING |= {"product": _SPACING["sum"], "comma": f"{{}}{_NARROW}"}
 _SIGNS = frozenset("+−=≈<>≤≥≠⋅×→(){}[],/.!")
-_ARITHMETIC = re.compile(f"[ -~−{_NARROW}{_WIDE}]*")
+_ARITHMETIC = re.compile(f"[ -~−{_NARROW}{_WIDE}{FIRST_BLANK}-\U0010ffff]*")
 _ALPHABETS = {"": "ITALIC", r"\mathbf": "BOLD", r"\boldsymbol": "BOLD ITALIC"}
 
 

@@ -14,9 +14,10 @@ from itertools import accumulate, pairwise
 from typing import BinaryIO
 
 # A string, in which nothing is a reference; or a reference; or a key into the tags' parent tree.
+# The first character stands apart, which lets the search skip all others.
 _NUMBERED = re.compile(
-    rb"(\((?:[^()\\]|\\.|\((?:[^()\\]|\\.|\([^()]*\))*\))*\)"
-    rb"|(?<=[\[ ])\d+ 0 R|/StructParents? \d+)",
+    rb"([(\dS](?:(?<=\()(?:[^()\\]|\\.|\((?:[^()\\]|\\.|\([^()]*\))*\))*\)"
+    rb"|(?<=[\[ ]\d)\d* 0 R|(?<=/S)tructParents? \d+))",
     re.DOTALL,
 )
 # The objects that the whole file has of its own, and the first that is a piece's.
@@ -95,7 +96,7 @@ class _Joiner:
         new = {b"%d 0 R" % n: b"%d 0 R" % (base + n) for n in range(len(bodies))}
         new |= {b"%d 0 R" % tags: b"%d 0 R" % _TAGS, b"%d 0 R" % outline: b"%d 0 R" % _BOOKMARKS}
         own_keys = _number(bodies[tags], b"/ParentTreeNextKey")
-        for name in (b"/StructParent %d", b"/StructParents %d"):
+        for name in (b"StructParent %d", b"StructParents %d"):
             new |= {name % key: name % (keys + key) for key in range(own_keys)}
         heads, _, streams = zip(*[body.partition(b"\nstream\n") for body in bodies], strict=True)
         # All at once, which is several times quicker than object by object.

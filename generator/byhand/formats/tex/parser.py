@@ -17,8 +17,8 @@ from byhand.formats.tex import symbols as known
 from byhand.formats.tex.symbols import Role
 
 # `by_shape` puts characters from this one up in the place of digits.
-_BLANK = "\U000f0000"
-_DIGIT = f"[0-9{_BLANK}-\U0010ffff]"
+FIRST_BLANK = "\U000f0000"
+_DIGIT = f"[0-9{FIRST_BLANK}-\U0010ffff]"
 _NUMBER = re.compile(rf"{_DIGIT}+(?:\.{_DIGIT}+)?")
 _TOKEN = re.compile(
     r"\\(?:text(?:rm|bf|it)?|begin|end)\s*\{(?:[^{}\\]|\\[^A-Za-z])*\}(?:(?<=array\})\{[lcr| ]+\})?"
@@ -218,7 +218,7 @@ class _Reader:
 def parse(formula: str) -> Row:
     """Raises InputError for any TeX that is not known."""
     try:
-        if max(formula, default="") >= _BLANK:
+        if max(formula, default="") >= FIRST_BLANK:
             raise ValueError("it holds a private character")
         return _Reader(formula).until("")
     except ValueError as fault:
@@ -239,10 +239,12 @@ def by_shape(write: Callable[..., str]) -> Callable[..., str]:
 
     @lru_cache(maxsize=16384)
     def form(shape: str, *options: Hashable) -> str:
-        places = count(ord(_BLANK))
+        places = count(ord(FIRST_BLANK))
         row = _Reader(digits.sub(lambda _: chr(next(places)), shape)).until("")
         text = write(row, *options).replace("{", "{{").replace("}", "}}")
-        return re.sub(f"[{_BLANK}-\U0010ffff]", lambda x: f"{{{ord(x[0]) - ord(_BLANK)}}}", text)
+        return re.sub(
+            f"[{FIRST_BLANK}-\U0010ffff]", lambda x: f"{{{ord(x[0]) - ord(FIRST_BLANK)}}}", text
+        )
 
     def written(formula: str, *options: Any) -> str:
         if len(formula) <= _LONGEST_SHAPE and formula.isascii():
