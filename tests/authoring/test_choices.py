@@ -1,5 +1,6 @@
 import re
 from collections import Counter
+from fractions import Fraction
 
 import pytest
 import sympy
@@ -67,3 +68,12 @@ def test_the_solution_names_the_right_letter_once():
     letter = "ABCD"[[option.right for option in problem.options].index(True)]
     answer = problem_text(problem).partition("**Answer.**")[2].partition("**Check.**")[0]
     assert re.findall(r"\b[A-D]\b", answer) == [letter]
+
+
+def test_options_for_weights_add_up_to_one():
+    for paper in record_of(["em-round"], "easy", versions=20, choices=True).papers:
+        [problem] = paper.questions
+        for option in problem.options or ():
+            if option.mistake is None and problem.parts[0].probability:
+                assert float(sum(map(Fraction, option.value))) == pytest.approx(1, abs=1e-6)
+        assert problem.options and problem.parts[0].probability

@@ -6,8 +6,8 @@ import pytest
 from byhand.authoring import drawing
 from byhand.authoring.bank import Bank
 from byhand.authoring.rng import Rng
+from byhand.authoring.shapes import choose_shape
 from byhand.errors import DrawError
-from byhand.kit import Shape
 from byhand.record.problem import LEVELS
 from helpers import KINDS, assert_current, drawn, record_of, solve
 
@@ -26,11 +26,10 @@ def test_streams_are_told_apart_by_their_whole_key():
 
 
 def test_a_draw_that_cannot_succeed_fails_loudly(monkeypatch):
-    monkeypatch.setattr(Bank().entry("lloyd-run").load(), "most_proposals", 20)
+    entry = Bank().entry("lloyd-run")
+    monkeypatch.setattr(entry.load(), "most_proposals", 20)
     with pytest.raises(DrawError, match="rounds 9"):
-        drawing.draw(
-            Bank().entry("lloyd-run"), Rng(1), Shape(points=4, dimensions=1, k=2, rounds=9)
-        )
+        drawing.draw(entry, Rng(1), choose_shape(entry, "easy", Rng(1), {"points": 4, "rounds": 9}))
 
 
 def test_reordered_data_have_one_fingerprint():

@@ -1,8 +1,10 @@
 """Whole-process timings of the command line. docs/performance.md has the results.
 
-python tests/benchmarks/speed.py [--peer "COMMAND"] [--repeat N] [sheets] [commands] [kinds] [scale]
+python tests/benchmarks/speed.py [--peer "COMMAND"] [--repeat N] [SECTION]...
 
 The peer is run as COMMAND FORMAT VERSIONS OUT_DIR, and must make the same four questions.
+The sections are sheets, commands, kinds, classes and scale. `classes` also times the byhand command
+of another release, if --other names one.
 """
 
 import argparse
@@ -22,7 +24,16 @@ BYHAND = [str(Path(sys.executable).with_name("byhand"))]
 KINDS = ("lloyd-round", "kmeanspp-next", "kernel-distance", "true-false")
 FOUR = [word for kind in KINDS for word in ("--kind", kind)]
 SHEETS = [(200, "md"), (200, "html"), (200, "moodle"), (30, "pdf"), (1, "pdf"), (1, "md")]
-OTHER_FORMATS = ["tex", "docx", "practice", "canvas", "anki", "responses"]
+OTHER_FORMATS = [
+    "tex",
+    "docx",
+    "practice",
+    "canvas",
+    "anki",
+    "responses",
+    "scheme",
+    "answer-sheets",
+]
 
 
 def tree_memory(pid):
@@ -92,7 +103,7 @@ def commands(options):
     with tempfile.TemporaryDirectory() as name:
         folder, iris = Path(name), load_iris().data
         (folder / "iris.csv").write_text("\n".join(",".join(map(str, r)) for r in iris))
-        (folder / "class.csv").write_text("id,name\n" + "".join(f"{n},S{n}\n" for n in range(300)))
+        write_roster(folder / "class.csv", 300)
         made = [*BYHAND, "sheet", *FOUR, "--roster", "class.csv", "--format", "md,responses"]
         subprocess.run([*made, "--out", "run"], cwd=folder, check=True, capture_output=True)
         record, responses = folder / "run/record.json", folder / "run/responses.csv"
@@ -109,6 +120,11 @@ def commands(options):
             ],
             "`reprint`, 300 papers as md": [*BYHAND, "reprint", record, "--format", "md"],
             "`mark`, 300 students": [*BYHAND, "mark", record, responses],
+            "`solve principal-components`, 150 rows by 4": [
+                *(*BYHAND, "solve", "principal-components", "--data", folder / "iris.csv")
+            ],
+            "`sheet mlt-quiz-1`": [*BYHAND, "sheet", "mlt-quiz-1"],
+            "30 versions as pdf, compact": [*sheet(30, "pdf"), "--layout", "compact"],
             "`check lloyd-round`": [*BYHAND, "check", "lloyd-round"],
             **{f"200 versions as {format}": sheet(200, format) for format in OTHER_FORMATS},
         }
@@ -125,13 +141,31 @@ def fill_with_answers(record, responses):
 
     papers = load(record).papers
     with responses.open(encoding="utf-8-sig", newline="") as file:
-        header, *rows = csv.reader(file)
+        rows = list(csv.DictReader(file))
     for number, cells in enumerate(rows):
-        questions = papers[number - number % 2].questions
-        answers = [part.typed for problem in questions for part in problem.parts]
-        cells[-len(answers) :] = answers
+        for problem in papers[number - number % 2].questions:
+            cells |= {f"{problem.id}.{part.name}": part.typed for part in problem.parts}
     with responses.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([header, *rows])
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def write_roster(path, students):
+    path.write_text("id,name\n" + "".join(f"{1000 + n},Student {n}\n" for n in range(students)))
+    return path
+
+
+def classes(options):
+    head("600 students", "Time", "The other release")
+    with tempfile.TemporaryDirectory() as name:
+        roster = write_roster(Path(name, "class.csv"), 600)
+        for format in ("md", "pdf"):
+            job = ["sheet", "mlt-week-3", "--roster", roster, "--format", format, "--seed", 2027]
+            commands = [BYHAND, *([[options.other]] if options.other else [])]
+            repeat = 3 if format == "md" else 1
+            times = (f"{timed([*command, *job], repeat):.1f} s" for command in commands)
+            row(f"`mlt-week-3` as {format}", *times)
 
 
 def kinds(options):
@@ -153,16 +187,28 @@ def kinds(options):
 
 def scale(options):
     head("Four-question papers", "Time", "Peak memory")
-    for papers, format in [(300, "md"), (3000, "md"), (30000, "md"), (300, "pdf"), (3000, "pdf")]:
-        seconds, megabytes = once(sheet(papers, format), memory=True)
-        row(f"{papers:,} as {format}", f"{seconds:.1f} s", f"{megabytes:,.0f} MB")
+
+    def measure(label, command):
+        seconds, megabytes = once(command, memory=True)
+        row(label, f"{seconds:.1f} s", f"{megabytes:,.0f} MB")
+
+    for papers in options.papers:
+        with tempfile.TemporaryDirectory() as name:
+            run, roster = Path(name, "run"), write_roster(Path(name, "class.csv"), papers)
+            made = [*BYHAND, "sheet", *FOUR, "--roster", roster, "--format", "md,responses"]
+            measure(f"`sheet`, {papers:,} as md", [*made, "--out", run])
+            measure(f"`reprint`, {papers:,} as md", [*BYHAND, "reprint", run, "--format", "md"])
+            fill_with_answers(run / "record.json", run / "responses.csv")
+            measure(f"`mark`, {papers:,}", [*BYHAND, "mark", run, run / "responses.csv"])
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (sheets, commands, kinds, scale)}
+    sections = {section.__name__: section for section in (sheets, commands, kinds, classes, scale)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*")
     parser.add_argument("--peer")
+    parser.add_argument("--other")
+    parser.add_argument("--papers", type=int, nargs="+", default=[1000, 10_000, 50_000])
     parser.add_argument("--repeat", type=int, default=5)
     options = parser.parse_args()
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

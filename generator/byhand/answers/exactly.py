@@ -237,7 +237,8 @@ class Exactly(AnswerType):
     def _near(self, rng: Chance, value: Any, attempt: int) -> Any:
         """For a list of rationals."""
         entries = list(value)
-        a, b = rng.integer(0, len(entries) - 1), rng.integer(0, len(entries) - 1)
+        a = rng.integer(0, len(entries) - 1)
+        b = (a + rng.integer(1, max(1, len(entries) - 1))) % len(entries)
         if isinstance(entries[a], tuple):
             entries[a] = self._near(rng, entries[a], attempt)
         elif self.part.probability and a != b:

@@ -8,10 +8,10 @@ from msgspec import structs
 
 from byhand.answers import Asked
 from byhand.answers.base import Bounds
-from byhand.answers.values import encode
+from byhand.answers.values import encode, is_rough
 from byhand.authoring.outcome import Outcome
 from byhand.authoring.rng import Rng
-from byhand.maths.exact import Q, approximate
+from byhand.maths.exact import Q, approximate, leaves
 from byhand.record.problem import LETTERS, Option, Problem
 
 OPTIONS = 4
@@ -33,6 +33,15 @@ class _Options:
 
     def side(self, value: Any) -> int:
         return 1 if approximate(value) > approximate(self.right) else -1
+
+    def gives_away(self, slip: Any) -> bool:
+        """Its mirror image points to the right value, and an untidy one is ruled out at sight."""
+        if not self.type.is_exact:
+            return False
+        is_whole = all(map(_is_whole, leaves(self.right)))
+        if self.type.is_scalar:
+            return slip == -self.right or (is_whole and is_rough(slip))
+        return is_whole and not all(map(_is_whole, leaves(slip)))
 
     def offer(self, candidate: _Candidate, side: int | None) -> bool:
         value, type = candidate.value, self.type
@@ -106,7 +115,7 @@ def as_multiple_choice(problem: Problem, outcome: Outcome, rng: Rng) -> Problem:
     slips = [
         _Candidate(values[part.name], name.replace("_", "-"))
         for name, values in outcome.mistakes.items()
-        if part.name in values
+        if part.name in values and not options.gives_away(values[part.name])
     ]
     (_choose_by_rank if asked.type.is_scalar else _choose_a_square)(rng, options, slips)
     if len(options.chosen) < OPTIONS:
