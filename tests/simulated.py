@@ -14,6 +14,7 @@ from PIL import Image
 
 from byhand.formats.answer_sheets.filling import filled, fitting, spelled
 from byhand.formats.answer_sheets.layout import set_out
+from byhand.formats.answer_sheets.panels import TICK
 
 STYLES = ("fill", "scribble", "tick", "cross")
 # The reader was never tuned on these.
@@ -206,6 +207,7 @@ class Truth(NamedTuple):
     text: str | None
     fields: int
     upset: str = ""
+    has_blank: bool = False
 
 
 def sit(record, paper, images, dpi, rng, pen=None, upsets=(), rate=0.0, id=""):
@@ -240,7 +242,9 @@ def sit(record, paper, images, dpi, rng, pen=None, upsets=(), rate=0.0, id=""):
                     sheet.mark(corner + centre, panel.radius, pen)
                 for character, box in zip(fill.written * writes, panel.boxes, strict=False):
                     sheet.write(character, corner, box, pen)
-            truths[heading] = Truth(asked.form.text(entries) if asked else id, len(entries), upset)
+            text = asked.form.text(entries) if asked else id
+            has_blank = not (any if panels[0].lines[-1].means == (TICK,) else all)(entries)
+            truths[heading] = Truth(text, len(entries), upset, has_blank)
     return pages, truths
 
 

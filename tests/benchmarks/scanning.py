@@ -33,6 +33,7 @@ from speed import BYHAND, KINDS, once
 import byhand
 import simulated
 from byhand import parallel
+from byhand.classroom.scripts.scanning.readings import DROPPED
 from byhand.classroom.scripts.scans import doubted
 from byhand.formats.answer_sheets.layout import set_out
 from byhand.formats.spreadsheet import as_typed
@@ -137,6 +138,8 @@ def compare(table, scripts, tally, reasons):
                     print(f"  MISREAD {name} {heading}: {cell!r} for {truth}", flush=True)
             elif "was not scanned" in reason:
                 tally["refused"] += truth.fields
+            elif reason == DROPPED and truth.has_blank and not truth.upset:
+                tally["blanks"] += 1
             elif truth.text is not None and not truth.upset:
                 tally["doubted fields"] += truth.fields
                 tally["doubted parts"] += 1
@@ -171,6 +174,8 @@ def accuracy(folder, seed, sheets, conditions, is_verbose):
             f"{fields:.2%} | {tally['refused'] / tally['fields']:.1%} |",
             flush=True,
         )
+        if blanks := tally["blanks"] / max(tally["plain parts"], 1):
+            print(f"  A further {blanks:.1%} of parts are doubted for a blank that was meant.")
         for reason, where in reasons.items() if is_verbose else ():
             print(f"  {len(where)} {reason} {'; '.join(where[:4])}")
         silent += tally["silent"]

@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 import simulated
+from byhand.classroom.scripts.scanning.readings import DROPPED
 from byhand.classroom.scripts.scans import doubted
 from byhand.formats.answer_sheets.layout import frame_of, set_out
 
@@ -129,3 +130,76 @@ def test_what_a_grid_spells(one_page, scanner, bubbled, written, cell):
     scanner(one_page, sheet.image)
     read = scanner.rows[0]["lloyd-round-1.objective_before"]
     assert read == cell if cell else doubted(read)
+
+
+PEN = simulated.Pen("fill", False, 0.85, 0.4, 1, 0.1)
+TRUTHS, SELECTION = "true-false-1.truths", "select-all-1.selection"
+NUMBER = "lloyd-round-1.objective_before"
+
+
+def black_and_white(page):
+    return Image.fromarray(page > 150)
+
+
+def bubbles_of(hall, heading):
+    """Their centres, by line."""
+    (items,) = set_out(hall.record, hall.record.papers[0])
+    item = next(x for x in items if f"{x.asked.problem.id}.{x.asked.part.name}" == heading)
+    return [np.add(line.centres, (item.x, item.y)) for line in item.drawn.panel.lines]
+
+
+@pytest.mark.parametrize(
+    "heading, marks, speck, is_sure",
+    [
+        (TRUTHS, [0, 1, 2, 3], None, True),
+        (TRUTHS, [0, 1, 3], None, False),
+        (TRUTHS, [], None, False),
+        (SELECTION, [0], None, True),
+        (SELECTION, [0], 2, False),
+        (SELECTION, [], None, False),
+        (NUMBER, [1], None, True),
+        (NUMBER, [1], 0, False),
+        (NUMBER, [1], 2, False),
+        (NUMBER, [1], 5, True),
+        (NUMBER, [2], None, False),
+        (NUMBER, [], None, False),
+    ],
+)
+def test_in_black_and_white_a_gap_or_a_speck_may_be_a_lost_mark(
+    one_page, scanner, heading, marks, speck, is_sure
+):
+    sheet, lines = sheet_of(one_page, one_page.blank(0)[0]), bubbles_of(one_page, heading)
+    sheet.mark(bubbles_of(one_page, "lloyd-round-1.assignment")[0][0], 1.65, PEN)
+    for line in marks:
+        sheet.mark(lines[line][-1], 1.65, PEN)
+    if speck is not None:
+        x, y = np.rint((lines[speck][-1] + sheet.origin) * sheet.scale).astype(int)
+        sheet.image[y, x] = 0
+    scanner(one_page, black_and_white(sheet.image))
+    cell = scanner.rows[0][heading]
+    assert cell and doubted(cell) == ("" if is_sure else DROPPED)
+
+
+def test_an_unmarked_sheet_in_black_and_white_is_blank(one_page, scanner):
+    batch = scanner(one_page, black_and_white(one_page.blank(0)[0]))
+    assert (batch.pages[0].status, batch.doubts) == ("unmarked", 0)
+
+
+@pytest.mark.parametrize("suffix", ["tif", "png", "pdf"])
+def test_a_grey_scan_ends_the_doubts_of_one_in_black_and_white(one_page, scanner, suffix):
+    sheet = sheet_of(one_page, one_page.blank(0)[0])
+    sheet.mark(bubbles_of(one_page, TRUTHS)[0][0], 1.65, PEN)
+    scanner(one_page, scanner.saved(black_and_white(sheet.image), suffix))
+    assert doubted(scanner.rows[0][TRUTHS]) == DROPPED
+    scanner(one_page, sheet.image)
+    assert scanner.rows[0][TRUTHS] == "T, ?, ?, ?"
+
+
+def test_a_large_cross_that_is_cancelled_with_a_slightly_larger_one(one_page, scanner):
+    sheet, lines = sheet_of(one_page, one_page.blank(0)[0]), bubbles_of(one_page, TRUTHS)
+    pen = PEN._replace(style="cross", size=1.2)
+    for line in (*lines, *bubbles_of(one_page, "lloyd-round-1.assignment")):
+        sheet.mark(line[0], 1.65, pen)
+    sheet.draw(lines[1][0] + 2.3 * np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]]), pen)
+    scanner(one_page, sheet.image)
+    assert "crossed out" in doubted(scanner.rows[0][TRUTHS])

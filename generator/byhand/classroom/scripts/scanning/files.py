@@ -40,6 +40,12 @@ class Source(NamedTuple):
     is_pdf: bool
 
 
+class Picture(NamedTuple):
+    grey: Image.Image
+    # Whether it was scanned in black and white, which drops whatever is faint.
+    is_bilevel: bool
+
+
 def files_in(paths: Iterable[Path], out: Path) -> Iterator[Path]:
     """With those in folders, at any depth, but for hidden ones and a scan's own."""
     out = out.resolve()
@@ -110,7 +116,7 @@ def pages_of(path: Path) -> list[Source]:
     return [Source(path, digest, page, is_pdf) for page in range(1, count + 1)]
 
 
-def _grey(image: Image.Image, in_full: bool) -> Image.Image:
+def _grey(image: Image.Image, in_full: bool) -> Picture:
     _check_size(*image.size)
     least = _ENOUGH * (1 + in_full)
     if (factor := max(image.size) // least) > 1:
@@ -122,7 +128,10 @@ def _grey(image: Image.Image, in_full: bool) -> Image.Image:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     # Converting would copy even what is grey already.
     image = image if image.mode == "L" else image.convert("L")
-    return image.reduce(max(max(image.size) // least, 1))
+    # Print in a grey scan has grey edges. Reducing would give them to any picture.
+    shades = image.resize((400, 400), Image.Resampling.NEAREST).histogram()
+    is_bilevel = sum(shades[64:192]) < 0.05 * sum(shades[:64])
+    return Picture(image.reduce(max(max(image.size) // least, 1)), is_bilevel)
 
 
 @lru_cache(maxsize=1)
@@ -135,7 +144,7 @@ def close() -> None:
     _document.cache_clear()
 
 
-def _pdf_page(source: Source, in_full: bool) -> Image.Image:
+def _pdf_page(source: Source, in_full: bool) -> Picture:
     opening = source.page // _PAGES_AN_OPENING
     page = _document(source.path, source.digest, opening, os.getpid())[source.page - 1]
     try:
@@ -150,12 +159,13 @@ def _pdf_page(source: Source, in_full: bool) -> Image.Image:
             if (image := Image.open(data, formats=["JPEG"])).mode != "CMYK":
                 return _grey(image, in_full)
         scale = 1.1 * _ENOUGH * (1 + in_full) / max(*page.get_size(), 1)
-        return page.render(scale, grayscale=True).to_pil().convert("L")  # type: ignore[no-any-return]
+        is_bilevel = any(own.get_metadata().bits_per_pixel == 1 for own in pictures)
+        return Picture(page.render(scale, grayscale=True).to_pil().convert("L"), is_bilevel)
     finally:
         page.close()
 
 
-def picture_of(source: Source, in_full: bool = False) -> Image.Image:
+def picture_of(source: Source, in_full: bool = False) -> Picture:
     """At about 150 dpi, or if `in_full` at about 300. Raises InputError if it is unreadable."""
     with _explained():
         if source.is_pdf:

@@ -8,7 +8,7 @@ import numpy as np
 
 from byhand.classroom.scripts.scanning.locating import SCALE, Array, centile
 from byhand.classroom.scripts.scanning.measuring import Bubbles, Measured, Writing, line_through
-from byhand.classroom.scripts.scanning.readings import UNCLEAR, Reading
+from byhand.classroom.scripts.scanning.readings import DROPPED, UNCLEAR, Reading
 from byhand.classroom.scripts.scans import HANDWRITTEN
 from byhand.record.answer_sheets import Panel
 
@@ -26,6 +26,8 @@ LOST = "This looks blank, but the page's marks are so faint that one may be lost
 _EMPTY, _MARKED = 0.04, 0.085
 # What is nowhere darker than this is taken for the other side of the paper.
 _SHOWS_THROUGH = 0.1
+# In black and white, the least that is left of a faint mark.
+_SPECK = 0.12
 _NUMBER = re.compile(r"-?(\d*\.)?\d+(/(\d*\.)?\d+)?")
 # Square millimetres of ink in a box: less than any digit, and more than a speck.
 _STROKE = 0.45
@@ -47,6 +49,8 @@ class Hand(NamedTuple):
     overflow: Array
     # Whether the student writes numbers in their boxes.
     writes: bool
+    # Whether a faint mark may have vanished whole. A page with no mark at all is just blank.
+    drops: bool
 
 
 def _overflow(outside: Array, darkest: Array) -> Array:
@@ -55,9 +59,9 @@ def _overflow(outside: Array, darkest: Array) -> Array:
     return np.asarray(quarters > np.maximum(0.3 * darkest, 0.2)[:, None, None])
 
 
-def hand_of(panels: Sequence[Measured]) -> Hand:
+def hand_of(panels: Sequence[Measured], is_bilevel: bool) -> Hand:
     bubbles = zip(*(own.bubbles for own in panels), strict=True)
-    _, _, rim, ink, darkest, _, outside = map(np.concatenate, bubbles)
+    _, _, rim, ink, darkest, _, _, outside = map(np.concatenate, bubbles)
     empty = ink < _MARKED
     paper, high = [centile(ink[empty], n) for n in (40, 85)] if empty.sum() > 8 else (0, 0)
     marked = ink - paper >= _MARKED
@@ -72,7 +76,8 @@ def hand_of(panels: Sequence[Measured]) -> Hand:
     marks = ink[marked] - paper
     # A page of nothing but faint marks must not pass for rough paper.
     grain = min(1.5 * (high - paper), _EMPTY / 2)
-    return Hand(paper, grain, float(usual_rim), marks, darkness, overflow, writes)
+    drops = is_bilevel and bool(marked.any())
+    return Hand(paper, grain, float(usual_rim), marks, darkness, overflow, writes, drops)
 
 
 class _Judge:
@@ -91,7 +96,8 @@ class _Judge:
             is_struck = self.overflow[index, :, 1].reshape(2, 2).all(0).any() and not usual_far
             return bool(far >= 3 or is_struck or (near >= 3 and not usual_near))
         is_heavy = self.ink[index] > 1.3 * centile(self.hand.marks, 50)
-        return bool(far >= 3 + usual_far * (not is_heavy))
+        # However large the student's own crosses, one with four long arms may cancel another.
+        return bool(far >= (4 if usual_far and not is_heavy else 3))
 
     def _fault(self, index: int) -> str:
         """Why an inked bubble cannot be taken for a mark, if there is a reason."""
@@ -130,6 +136,25 @@ class _Judge:
         if are_ticks and len(inked) and self.ink[inked].max() > 1.9 * self.ink[inked].min():
             yield UNLIKE
 
+    def may_lack_a_mark(self, symbols: Sequence[str], writing: Sequence[Writing]) -> bool:
+        """Whether there is a gap or a speck where a vanished mark would change the reading."""
+        lines, is_number = self.panel.lines, self.panel.holds == "number"
+        ends = np.cumsum([len(line.means) for line in lines])[:-1]
+        specked = [own.max() > _SPECK for own in np.split(self.bubbles.speck, ends)]
+        gaps = [place for place, symbol in enumerate(symbols) if not symbol]
+        if self.panel.holds == "picks":
+            is_blank = len(gaps) == len(lines)
+            return any(is_blank or lines[gap].means[1:] or specked[gap] for gap in gaps)
+        if not any(symbols):
+            return not self.hand.writes
+        # The sign's line comes first. A written minus may have taken the first column.
+        if not any(symbols[: 1 + is_number]):
+            return True
+        after = max(place for place, symbol in enumerate(symbols) if symbol) + 1
+        # Writing has been checked against the number's length, but need not show its sign.
+        is_written = any(own.area > _STROKE for own in writing)
+        return any(specked[gap] for gap in gaps if gap == 0 or (gap == after and not is_written))
+
     def chosen(self) -> list[list[str]]:
         """What is marked in each line."""
         flags = iter(self.is_inked)
@@ -165,9 +190,12 @@ def judged(page: Array, panel: Panel, measured: Measured, hand: Hand) -> Reading
     if fault := next(filter(None, judge.faults()), DOUBLE * any(own[1:] for own in chosen)):
         return Reading(doubt=fault)
     symbols = tuple("".join(own) for own in chosen)
-    if panel.holds == "picks":
-        return Reading(symbols)
-    return _spelling(panel, symbols, measured.writing, hand.writes)
+    reading = Reading(symbols)
+    if panel.holds != "picks":
+        reading = _spelling(panel, symbols, measured.writing, hand.writes)
+    if hand.drops and not reading.doubt and judge.may_lack_a_mark(symbols, measured.writing):
+        return Reading(doubt=DROPPED)
+    return reading
 
 
 def wary(readings: Sequence[Reading]) -> list[Reading]:

@@ -42,11 +42,13 @@ class Bubbles(NamedTuple):
     ink: Array
     darkest: Array
     lightest: Array
+    # The darkest point inside, however small.
+    speck: Array
     # Darkness by angle, just outside and further out; 0 where something else is printed there.
     outside: Array
 
 
-_NO_BUBBLES = Bubbles._make(np.zeros((0, *size)) for size in ([2], *[[]] * 5, _OUTSIDE.shape[:2]))
+_NO_BUBBLES = Bubbles._make(np.zeros((0, *size)) for size in ([2], *[[]] * 6, _OUTSIDE.shape[:2]))
 
 
 class Writing(NamedTuple):
@@ -168,7 +170,7 @@ def _bubbles(page: Array, panel: Panel, x: float, y: float) -> tuple[Bubbles, Ar
     outside = sampled(page, centres[:, None, None] + radius * _OUTSIDE) * printed.is_open
     ranked, ink = np.sort(inside, -1), inside @ _WEIGHTS / _WEIGHTS.sum()
     darkest, lightest = ranked[:, -6], ranked[:, len(_INSIDE) // 4]
-    bubbles = Bubbles(centres, outline, rim, ink, darkest, lightest, outside)
+    bubbles = Bubbles(centres, outline, rim, ink, darkest, lightest, ranked[:, -1], outside)
     return bubbles, centres - expected
 
 

@@ -15,7 +15,7 @@ from byhand.classroom.scripts.scanning.files import Source, picture_of
 from byhand.classroom.scripts.scanning.judging import hand_of, judged, wary
 from byhand.classroom.scripts.scanning.locating import Array, Found, cut
 from byhand.classroom.scripts.scanning.measuring import measured
-from byhand.classroom.scripts.scanning.readings import UNCLEAR, Reading, SheetPage, Unread
+from byhand.classroom.scripts.scanning.readings import OF_THE_SCAN, Reading, SheetPage, Unread
 from byhand.classroom.scripts.scans import WHOSE
 from byhand.errors import InputError
 from byhand.record.answer_sheets import AnswerSheets, Box, Frame
@@ -53,18 +53,21 @@ def _crop(pieces: Sequence[Array]) -> bytes:
 
 
 def _joined(panels: Sequence[Reading]) -> Reading:
-    for number, own in enumerate(panels, 1):
+    # A doubt that a better scan would end must not hide one that it would not.
+    for number, own in sorted(enumerate(panels, 1), key=lambda x: x[1].doubt in OF_THE_SCAN):
         if own.doubt:
-            where = f" See block {number}." * (len(panels) > 1 and own.doubt != UNCLEAR)
+            where = f" See block {number}." * (len(panels) > 1 and own.doubt not in OF_THE_SCAN)
             return Reading(doubt=own.doubt + where)
     return Reading(tuple(entry for own in panels for entry in own.entries))
 
 
-def _read(page: Array, found: Found, frame: Frame, sheets: AnswerSheets) -> SheetPage:
+def _read(
+    page: Array, found: Found, frame: Frame, sheets: AnswerSheets, is_bilevel: bool
+) -> SheetPage:
     placed = sheets.layouts[found.code.layout].pages[found.code.page - 1]
     panels = [sheets.panels[own.panel] for own in placed]
     measures = [measured(page, p, own.x, own.y) for p, own in zip(panels, placed, strict=True)]
-    hand = hand_of(measures)
+    hand = hand_of(measures, is_bilevel)
     judgements = wary([judged(page, *pair, hand) for pair in zip(panels, measures, strict=True)])
     readings: dict[tuple[str, str], Reading] = {WHOSE: Reading()}
     pieces: dict[tuple[str, str], list[Array]] = {WHOSE: [cut(page, frame.name, more=1)]}
@@ -80,7 +83,9 @@ def _read(page: Array, found: Found, frame: Frame, sheets: AnswerSheets) -> Shee
     return SheetPage(found.code, bool(cut(page, frame.key_tag).mean() > 0.4), readings, crops)
 
 
-def _sheet(grey: Array, found: Found, run: str, sheets: AnswerSheets) -> SheetPage | Unread:
+def _sheet(
+    grey: Array, found: Found, run: str, sheets: AnswerSheets, is_bilevel: bool
+) -> SheetPage | Unread:
     code, layout = found.code, sheets.layouts.get(found.code.layout)
     if code.run != run:
         return Unread("other run", f"It is of run {code.run}. Scan it with that run's record.")
@@ -92,7 +97,7 @@ def _sheet(grey: Array, found: Found, run: str, sheets: AnswerSheets) -> SheetPa
     if (page := locating.flattened(grey, found, layout.frame)) is None:
         note = "Its black corner squares were not found. Scan it again, whole and flat."
         return Unread("unclear", note, code)
-    return _read(page, found, layout.frame, sheets)
+    return _read(page, found, layout.frame, sheets, is_bilevel)
 
 
 def _is_large(found: Found, sheets: AnswerSheets) -> bool:
@@ -103,20 +108,21 @@ def _is_large(found: Found, sheets: AnswerSheets) -> bool:
 def read_page(run: str, sheets: AnswerSheets, source: Source) -> list[SheetPage | Unread]:
     """One for each sheet in the picture."""
     try:
-        grey = np.asarray(picture_of(source))
+        picture = picture_of(source)
+        grey = np.asarray(picture.grey)
         codes = locating.codes_in(grey, persist=False)
         if not codes and locating.is_blank(grey):
             return [Unread("blank")]
         is_sheet = bool(codes) or locating.has_corner_marks(grey)
         codes = codes or locating.codes_in(grey, persist=is_sheet)
         if not (codes and all(_is_large(found, sheets) for found in codes)):
-            fine = np.asarray(picture_of(source, in_full=True))
+            fine = np.asarray(picture_of(source, in_full=True).grey)
             if fine.size > grey.size and (more := locating.codes_in(fine, persist=is_sheet)):
                 grey, codes = fine, more
     except InputError as error:
         return [Unread("bad file", str(error))]
     if codes:
-        return [_sheet(grey, found, run, sheets) for found in codes]
+        return [_sheet(grey, found, run, sheets, picture.is_bilevel) for found in codes]
     if is_sheet:
         note = "Its code cannot be read. Scan it again, or type it in with `byhand desk`."
         return [Unread("torn code", note)]

@@ -11,7 +11,13 @@ from PIL import Image
 from byhand.answers import Asked
 from byhand.classroom.scripts.columns import Column, columns_of, tie, whose_headings
 from byhand.classroom.scripts.scanning.files import Source
-from byhand.classroom.scripts.scanning.readings import UNCLEAR, Reading, SheetPage, Status, Unread
+from byhand.classroom.scripts.scanning.readings import (
+    OF_THE_SCAN,
+    Reading,
+    SheetPage,
+    Status,
+    Unread,
+)
 from byhand.classroom.scripts.scans import SHEET, WHOSE, crop_path, doubt, doubted
 from byhand.errors import InputError
 from byhand.formats.pages.sheets import student
@@ -71,7 +77,7 @@ class Scanned(Struct):
 
 def _merged(old: Reading, new: Reading) -> Reading:
     """A second scan can make up for a bad one, but cannot explain a student's marks away."""
-    if old.doubt == UNCLEAR or (new.doubt not in ("", UNCLEAR) and not old.doubt):
+    if old.doubt in OF_THE_SCAN or (new.doubt not in ("", *OF_THE_SCAN) and not old.doubt):
         return new
     return old if old.doubt or new.doubt or old == new else Reading(doubt=_DIFFER)
 

@@ -6,8 +6,10 @@ from msgspec import Struct
 
 from byhand.record.answer_sheets import PageCode
 
-# The one doubt that is of the scan, and not of the student's marks. A better scan ends it.
+# The doubts that are of the scan, and not of the student's marks. A better scan ends them.
 UNCLEAR = "The scan is blurred, bent or damaged here."
+DROPPED = "Black and white may have lost a faint mark. See the paper, or scan it again in grey."
+OF_THE_SCAN = (UNCLEAR, DROPPED)
 
 Status: TypeAlias = Literal[
     "read", "blank", "unmarked", "twice", "missing", "key", "foreign", "other run", "other layout",
