@@ -203,3 +203,17 @@ def test_a_large_cross_that_is_cancelled_with_a_slightly_larger_one(one_page, sc
     sheet.draw(lines[1][0] + 2.3 * np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]]), pen)
     scanner(one_page, sheet.image)
     assert "crossed out" in doubted(scanner.rows[0][TRUTHS])
+
+
+@pytest.mark.parametrize("line, radius", [(0, 1.55), (2, 0.6)], ids=["outline", "blot"])
+def test_what_black_and_white_makes_of_a_light_fill(one_page, scanner, line, radius):
+    sheet, lines = sheet_of(one_page, one_page.blank(0)[0]), bubbles_of(one_page, NUMBER)
+    for own in (lines[1], *bubbles_of(one_page, TRUTHS)):
+        sheet.mark(own[-1], 1.65, PEN)
+    angles = np.linspace(0, 2 * np.pi, 40)
+    ring = lines[line][-1] + np.c_[np.cos(angles), np.sin(angles)] * radius
+    sheet.draw([ring], PEN._replace(width=0.3))
+    if line:
+        sheet.mark(lines[line][-1], radius, PEN)
+    scanner(one_page, black_and_white(sheet.image))
+    assert doubted(scanner.rows[0][NUMBER])

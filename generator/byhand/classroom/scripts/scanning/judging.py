@@ -26,8 +26,8 @@ LOST = "This looks blank, but the page's marks are so faint that one may be lost
 _EMPTY, _MARKED = 0.04, 0.085
 # What is nowhere darker than this is taken for the other side of the paper.
 _SHOWS_THROUGH = 0.1
-# In black and white, the least that is left of a faint mark.
-_SPECK = 0.12
+# In black and white, a faint mark may leave only a speck, or thicken the printed outline.
+_SPECK, _THICKER = 0.12, 1.33
 _NUMBER = re.compile(r"-?(\d*\.)?\d+(/(\d*\.)?\d+)?")
 # Square millimetres of ink in a box: less than any digit, and more than a speck.
 _STROKE = 0.45
@@ -104,6 +104,10 @@ class _Judge:
         ink, darkest, hand = self.ink[index], self.bubbles.darkest[index], self.hand
         if ink < _MARKED or darkest < np.clip(0.62 * hand.darkness, 0.24, 0.5):
             return FAINT
+        # Black and white turns a smudge into a small blot, as dark as a whole fill.
+        is_small = ink < 0.92 and self.bubbles.rim[index] < 1.25 * hand.rim
+        if hand.drops and is_small and centile(hand.marks, 25) > 0.98:
+            return FAINT
         if self._is_crossed(index):
             return CROSSED
         centre, radius = self.bubbles.centres[index], self.panel.radius
@@ -137,14 +141,18 @@ class _Judge:
             yield UNLIKE
 
     def may_lack_a_mark(self, symbols: Sequence[str], writing: Sequence[Writing]) -> bool:
-        """Whether there is a gap or a speck where a vanished mark would change the reading."""
+        """Whether there is a gap or a trace where a vanished mark would change the reading."""
         lines, is_number = self.panel.lines, self.panel.holds == "number"
         ends = np.cumsum([len(line.means) for line in lines])[:-1]
-        specked = [own.max() > _SPECK for own in np.split(self.bubbles.speck, ends)]
+        rim = self.bubbles.rim
+        traces = (self.bubbles.speck > _SPECK) | (
+            rim > _THICKER * max(self.hand.rim, centile(rim, 40))
+        )
+        traced = [own.any() for own in np.split(traces, ends)]
         gaps = [place for place, symbol in enumerate(symbols) if not symbol]
         if self.panel.holds == "picks":
             is_blank = len(gaps) == len(lines)
-            return any(is_blank or lines[gap].means[1:] or specked[gap] for gap in gaps)
+            return any(is_blank or lines[gap].means[1:] or traced[gap] for gap in gaps)
         if not any(symbols):
             return not self.hand.writes
         # The sign's line comes first. A written minus may have taken the first column.
@@ -153,7 +161,7 @@ class _Judge:
         after = max(place for place, symbol in enumerate(symbols) if symbol) + 1
         # Writing has been checked against the number's length, but need not show its sign.
         is_written = any(own.area > _STROKE for own in writing)
-        return any(specked[gap] for gap in gaps if gap == 0 or (gap == after and not is_written))
+        return any(traced[gap] for gap in gaps if gap == 0 or (gap == after and not is_written))
 
     def chosen(self) -> list[list[str]]:
         """What is marked in each line."""
