@@ -217,3 +217,11 @@ def test_what_black_and_white_makes_of_a_light_fill(one_page, scanner, line, rad
         sheet.mark(lines[line][-1], radius, PEN)
     scanner(one_page, black_and_white(sheet.image))
     assert doubted(scanner.rows[0][NUMBER])
+
+
+def test_a_long_line_that_ends_in_a_bubble_is_no_tick(one_page, scanner):
+    sheet, lines = sheet_of(one_page, one_page.blank(0)[0]), bubbles_of(one_page, NUMBER)
+    sheet.mark(lines[1][5], 1.65, pen := PEN._replace(style="tick"))
+    sheet.draw([lines[2][-1] + np.array([(1, -2), (-6, 12)])], pen)
+    scanner(one_page, sheet.image)
+    assert "A line" in doubted(scanner.rows[0][NUMBER])

@@ -208,12 +208,13 @@ def measured(page: Array, panel: Panel, x: float, y: float) -> Measured:
     return Measured(bubbles, is_clear, writing, x, y)
 
 
-_ALONG = _polar(np.array([-5.0, -4.2, -3.4, -2.6, -1.8, 0, 1.8, 2.6, 3.4, 4.2, 5.0]), 180)[:90]
+# Two of these fall between the bubbles of a grid, so that a row of marks is no line.
+_ALONG = _polar(np.array([0, 1.27, 1.8, 2.6, 3.4, 3.82, 4.2, 5.0]), 180)
 _ACROSS = _ALONG[:, -1, ::-1] * (0.2, -0.2)
-# Straight lines through a bubble, by direction, by distance from its centre, and along.
+# Straight lines out of a bubble, by direction, by distance from its centre, and along.
 _THROUGH = _ALONG[:, None] + _ACROSS[:, None, None] * np.linspace(-0.6, 0.6, 9)[:, None, None]
 
 
 def line_through(page: Array, centre: Array, radius: float) -> float:
-    """How dark the darkest line is that crosses a bubble and runs on well past both sides."""
+    """How dark the darkest line is that crosses a bubble or ends in it, from well outside."""
     return float(sampled(page, centre + radius * SCALE * _THROUGH).min(-1).max())
