@@ -52,7 +52,7 @@ _NO_BUBBLES = Bubbles._make(np.zeros((0, *size)) for size in ([2], *[[]] * 6, _O
 
 
 class Writing(NamedTuple):
-    """What is in a box: its area, and the height of its tallest stroke, in millimetres."""
+    """What is in a box: its area, and the height of all its strokes together, in millimetres."""
 
     area: float = 0
     height: float = 0
@@ -179,9 +179,11 @@ def _writing(inside: Array, least: float) -> Writing:
     if not inside.size or inside.max() < least:
         return Writing()
     strokes = (cv2.blur(inside, (2, 2)) > least + centile(inside, 10)).astype(np.uint8)
-    *_, heights, areas = cv2.connectedComponentsWithStats(strokes)[2][1:].T
+    _, tops, _, heights, areas = cv2.connectedComponentsWithStats(strokes)[2][1:].T
     kept = areas > 0.25 * SCALE**2
-    return Writing(areas[kept].sum() / SCALE**2, heights[kept].max(initial=0) / SCALE)
+    # A pencilled digit can break into pieces, each as low as a minus sign.
+    height = (tops + heights)[kept].max() - tops[kept].min() if kept.any() else 0
+    return Writing(areas[kept].sum() / SCALE**2, height / SCALE)
 
 
 def _has_sides(page: Array, box: Box, x: float, y: float) -> bool:
