@@ -1,5 +1,7 @@
 import random
 import re
+from functools import reduce
+from operator import add
 
 import pytest
 from msgspec import structs
@@ -32,7 +34,7 @@ def text_of(path):
 
 def test_totals_and_bands_are_exact():
     marks = [0.4, 0.2, 0.4, 0.1, 0.7, 0.2] * 16
-    assert sum(marks) != 32
+    assert reduce(add, marks) != 32
     full = result([], 0)._replace(scores=[Score(A, "", "right", m, m) for m in marks])
     assert (full.so_far, full.out_of, result([1 / 3] * 3).so_far) == (32, 32, 1)
     assert [bin for bin in tallies.histogram([full]) if bin.students] == [(30, 33, 1)]
