@@ -71,14 +71,6 @@ class Kind(kit.Kind[G]):
     }
 
 
-def subscripted(tex: str, typed: str, count: int, after: str = "") -> list[kit.Name]:
-    """A name for each of `count` numbers, such as the weights."""
-    return [
-        kit.Name(f"{tex}_{j if j < 10 else {j}}{after}", f"{typed}{j}", f"{typed}_{j}")
-        for j in range(1, count + 1)
-    ]
-
-
 def whole_numbers(rng: kit.Rng, count: int, low: int, high: int) -> list[Q]:
     return [Q(rng.integer(low, high)) for _ in range(count)]
 

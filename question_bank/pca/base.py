@@ -96,15 +96,5 @@ class Kind(kit.Kind[G]):
         return {}
 
 
-def labelled(letter: str, count: int) -> list[kit.Name]:
-    """Names of numbers, such as the eigenvalues."""
-    drawn = "λ" if letter == "lambda" else letter
-    symbol = letter if len(letter) == 1 else f"\\{letter}"
-    return [
-        kit.Name(f"{symbol}_{j if j < 10 else {j}}", f"{letter}{j}", f"{drawn}_{j}")
-        for j in range(1, count + 1)
-    ]
-
-
 def is_whole(*values: Any) -> bool:
     return all(isinstance(n, Q | int) and n.denominator == 1 for n in leaves(values))

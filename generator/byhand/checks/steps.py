@@ -1,7 +1,6 @@
 """Whether a solution's steps and hints help with one part at a time."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from byhand.answers import Asked
@@ -24,7 +23,7 @@ def step_faults(problem: Problem) -> Iterator[str]:
         yield "some of the solution stands outside every step"
     settled = [name for step in steps for name in step.parts]
     for name in problem.answers:
-        if (times := Counter(settled)[name]) != 1:
+        if (times := settled.count(name)) != 1:
             yield f"{times} steps settle {name}"
     if [name for name in settled if name in asked] != asked:
         yield f"the steps settle the parts out of order: {', '.join(settled)}"

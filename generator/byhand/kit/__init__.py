@@ -48,6 +48,7 @@ from byhand.writing.names import (
     lettered,
     located,
     numbered,
+    subscripted,
     worded,
 )
 from byhand.writing.numbers import tex
@@ -119,6 +120,7 @@ __all__ = [
     "scatter",
     "scattered",
     "step",
+    "subscripted",
     "tex",
     "tidy",
     "worded",

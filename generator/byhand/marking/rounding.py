@@ -1,9 +1,11 @@
 """The results of honest working that was rounded along the way."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from byhand.answers import Answer
+from byhand.answers.values import each_number
 from byhand.maths.exact import Exact, Q, approximate, leaves, rounded, terms, total
 
 # Digits that were not written move a later result by less than this share of it, plus 1.
@@ -11,9 +13,7 @@ _FURTHEST = Q(1, 20)
 
 
 def all_rounded(value: Any, places: int) -> Any:
-    if isinstance(value, tuple):
-        return tuple(all_rounded(entry, places) for entry in value)
-    return rounded(value, places)
+    return each_number(partial(rounded, places=places), value)
 
 
 def _sum_rounded(values: Iterable[Exact], places: int) -> Exact:

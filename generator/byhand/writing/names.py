@@ -44,6 +44,14 @@ def indexed(letter: str, index: int) -> Name:
     return Name(rf"\mathbf {letter}_{_subscript(index)}", f"{letter}{index}", f"{letter}_{index}")
 
 
+def subscripted(tex: str, typed: str, count: int, after: str = "", drawn: str = "") -> list[Name]:
+    """A name for each of `count` numbers, such as the weights. `after` follows the subscript."""
+    return [
+        Name(f"{tex}_{_subscript(j)}{after}", f"{typed}{j}", f"{drawn or typed}_{j}")
+        for j in range(1, count + 1)
+    ]
+
+
 def _own_name(label: str) -> Name:
     if numbered := re.fullmatch(r"([xy])([1-9]\d*)", label):
         return indexed(numbered[1], int(numbered[2]))

@@ -151,7 +151,7 @@ class EmRound(base.Kind[Given]):
         marks=3,
         ask=lambda s: len(s.table) <= MOST_LISTED,
         probability=True,
-        items=lambda s: base.subscripted("x", "x", len(s.table)),
+        items=lambda s: kit.subscripted("x", "x", len(s.table)),
         rough=lambda s: not (s.is_exact and neat(s.table)),
     )
     def responsibilities(self) -> Table:

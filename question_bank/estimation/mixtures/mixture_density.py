@@ -45,7 +45,7 @@ class Shape(kit.BaseShape, frozen=True):
 
 
 def _by_component(chain: "MixtureDensity") -> list[kit.Name]:
-    return base.subscripted("f", "f", len(chain.given.means))
+    return kit.subscripted("f", "f", len(chain.given.means))
 
 
 class MixtureDensity(base.Kind[Given]):

@@ -7,8 +7,6 @@ from byhand import kit, limits
 from byhand.kit import Q
 from byhand.maths.em import Mixture, Numbers
 
-from ..base import subscripted
-
 MOST_COMPONENTS = 8
 
 Means: TypeAlias = Annotated[
@@ -53,15 +51,15 @@ def mixture_of(given: Stated) -> Mixture:
 
 
 def weight_names(k: int) -> list[kit.Name]:
-    return subscripted(r"\pi", "pi", k)
+    return kit.subscripted(r"\pi", "pi", k)
 
 
 def mean_names(k: int) -> list[kit.Name]:
-    return subscripted(r"\mu", "mu", k)
+    return kit.subscripted(r"\mu", "mu", k)
 
 
 def variance_names(k: int) -> list[kit.Name]:
-    return subscripted(r"\sigma", "var", k, "^2")
+    return kit.subscripted(r"\sigma", "var", k, "^2")
 
 
 def drawn_weights(rng: kit.Rng, k: int) -> Numbers:

@@ -10,7 +10,7 @@ from byhand.maths import em, rough
 from byhand.maths.em import Numbers, Table
 from byhand.maths.exact import rounded
 
-from .. import base, mistakes
+from .. import mistakes
 from .parameters import mean_names, variance_names, weight_names
 
 # With more points times components, the working gives only each component's sums.
@@ -43,7 +43,7 @@ def _kept(chain: Any, values: Numbers, power: int = 1) -> Numbers:
 @part(
     "numbers",
     ask=False,
-    items=lambda s: base.subscripted("N", "N", len(s.counts)),
+    items=lambda s: kit.subscripted("N", "N", len(s.counts)),
     rough=_is_rough("counts"),
 )
 def counts(s: Any) -> Numbers:

@@ -11,7 +11,7 @@ from byhand.maths.kernels import Kernel
 from byhand.maths.matrices import Matrix
 from byhand.maths.pair_tables import pair_table
 
-from ..base import Data, Kind, labelled
+from ..base import Data, Kind
 
 # Powers of e are kept to this many places where their sums would be too long to write.
 _PLACES = 30
@@ -54,7 +54,10 @@ class Centring(Kind[G]):
         return tuple(map(self.workable, self.gram))
 
     @part(
-        "numbers", ask=False, items=lambda s: labelled("m", len(s.data)), rough=lambda s: s.is_rough
+        "numbers",
+        ask=False,
+        items=lambda s: kit.subscripted("m", "m", len(s.data)),
+        rough=lambda s: s.is_rough,
     )
     def row_means(self) -> tuple[Exact, ...]:
         return matrices.row_means(self.entries)

@@ -7,7 +7,7 @@ from byhand.maths.exact import approximate
 from byhand.maths.spectra import Spectrum
 
 from .. import spread
-from ..base import DataShape, labelled
+from ..base import DataShape
 from ..eigenvectors import Leading, leading
 
 
@@ -40,7 +40,7 @@ class PrincipalComponents(spread.Spread[spread.SampleOrMatrix]):
     @part(
         "numbers",
         marks=2,
-        items=lambda s: labelled("lambda", len(s.variances)),
+        items=lambda s: kit.subscripted(r"\lambda", "lambda", len(s.variances), drawn="λ"),
         rough=lambda s: not s.spectrum.is_exact,
     )
     def variances(self) -> tuple[Exact, ...]:

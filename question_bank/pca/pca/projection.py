@@ -11,7 +11,7 @@ from byhand.maths.exact import approximate, exact, rough_sqrt, sqrt
 from byhand.maths.points import dot, point
 
 from .. import constructing
-from ..base import Kind, is_whole, labelled
+from ..base import Kind, is_whole
 from ..constructing import inner, is_square
 
 _LARGEST = 12
@@ -113,7 +113,7 @@ class Projection(Kind[Given]):
         """For each direction: what divides its dot product, and what divides it."""
         return [(sqrt(square), sqrt(square)) for square in self.squares]
 
-    @part("numbers", items=lambda s: labelled("c", len(s.squares)))
+    @part("numbers", items=lambda s: kit.subscripted("c", "c", len(s.squares)))
     def coefficients(self) -> list[Exact]:
         return [
             exact(p / length) for p, (length, _) in zip(self.products, self.divisors, strict=True)
