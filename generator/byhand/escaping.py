@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ufffe\uffff]+")
 _CONTROL = re.compile(r"[\x00-\x08]")
@@ -26,6 +27,7 @@ def one_line(text: str) -> str:
     return text if text.isprintable() and "  " not in text else _UNPRINTABLE.sub(" ", text)
 
 
+@lru_cache(maxsize=4096)
 def markdown_text(text: str) -> str:
     return _LIST_NUMBER.sub(r"\1\\\2", _MARKDOWN.sub(r"\\\g<0>", one_line(text).strip()))
 

@@ -12,7 +12,8 @@ from sklearn.cluster import KMeans
 from sklearn.metrics.pairwise import linear_kernel, polynomial_kernel, rbf_kernel
 
 from byhand.authoring.bank import Bank
-from byhand.authoring.drawing import fingerprint, propose
+from byhand.authoring.drawing import propose
+from byhand.authoring.outcome import fingerprint
 from byhand.authoring.rng import Rng
 from byhand.checks.faults import key_faults, text_faults
 from byhand.record.problem import LEVELS

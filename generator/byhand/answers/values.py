@@ -1,19 +1,19 @@
 """Values of any type: their JSON form, and wrong ones cut to size."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 from byhand import limits
 from byhand.maths.exact import LISTS, Q, leaves, rounded
 from byhand.record.problem import Value
+from byhand.writing.numbers import printed
 
 
 def each_number(change: Callable[[Any], Any], value: Any) -> Any:
     """A number, a point or a table, with every number changed."""
-    if isinstance(value, LISTS):
-        return tuple([each_number(change, entry) for entry in value])
-    return change(value)
+    if not isinstance(value, LISTS):
+        return change(value)
+    return tuple([change(x) if type(x) is Q else each_number(change, x) for x in value])
 
 
 def is_rough(value: Any) -> bool:
@@ -30,20 +30,14 @@ def shortened(value: Any) -> Any:
     return value
 
 
-@lru_cache(maxsize=4096, typed=True)
-def _text(value: Any) -> str:
-    """sympy is slow to print, and a value is stored several times."""
-    return str(value)
-
-
 def encode(value: Any) -> Value:
     """A normalised value, or a given, as JSON data."""
-    if isinstance(value, Q):
+    if type(value) is Q:
         return str(value)
     if isinstance(value, LISTS):
-        return [encode(entry) for entry in value]
+        return [str(entry) if type(entry) is Q else encode(entry) for entry in value]
     if isinstance(value, dict):
         return {name: encode(entry) for name, entry in value.items()}
     if value is None or isinstance(value, (int, str)):
         return value
-    return encode(value.settings()) if hasattr(value, "settings") else _text(value)
+    return encode(value.settings()) if hasattr(value, "settings") else printed(value)

@@ -1,10 +1,8 @@
 """From a random stream to givens that make a good question."""
 
 from collections.abc import Container
-from hashlib import sha256
 from typing import Any
 
-from byhand.answers.values import encode
 from byhand.authoring.bank import Entry
 from byhand.authoring.kind import Kind
 from byhand.authoring.outcome import Outcome, work_out
@@ -14,10 +12,6 @@ from byhand.errors import DrawError, InputError
 
 _USUAL_SIZE = 20
 _PATIENCE = 30
-
-
-def fingerprint(chain: Kind[Any]) -> str:
-    return sha256(repr(encode(chain.identity())).encode()).hexdigest()[:16]
 
 
 def propose(
@@ -55,7 +49,7 @@ def draw(
         candidates.append((outcome.clashes(), outcome))
         if candidates[-1][0] == 0 or len(candidates) == kind.draws_compared:
             best = min(candidates, key=lambda candidate: candidate[0])[1]
-            if fingerprint(best.chain) not in used or (kind.may_repeat and repeats == _PATIENCE):
+            if best.fingerprint not in used or (kind.may_repeat and repeats == _PATIENCE):
                 return best
             candidates, repeats = [], repeats + 1
     fields = ", ".join(f"{name} {value}" for name, value in shape.fields().items() if value)

@@ -1,6 +1,7 @@
 """From an outcome to the finished problem, with its wording."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from msgspec import structs
@@ -8,9 +9,9 @@ from msgspec import structs
 from byhand.answers import TYPES, type_of
 from byhand.answers.values import encode
 from byhand.authoring.bank import Entry
-from byhand.authoring.drawing import fingerprint
+from byhand.authoring.conventions import Notation
 from byhand.authoring.kind import Kind
-from byhand.authoring.links import Asking
+from byhand.authoring.links import Asking, settled
 from byhand.authoring.outcome import Outcome, work_out
 from byhand.authoring.shapes import BaseShape
 from byhand.authoring.wording import Wording
@@ -27,11 +28,14 @@ def solved(entry: Entry, raw: Mapping[str, Any]) -> Outcome:
     return work_out(chain)
 
 
+@lru_cache(maxsize=1024)
+def _label(entry: Label | Name, our: Notation) -> Label:
+    label = entry.label() if isinstance(entry, Name) else entry
+    return structs.replace(label, markdown=our.filled(label.markdown), text=our.filled(label.text))
+
+
 def _labels(entries: Iterable[Label | Name], wording: Wording) -> tuple[Label, ...]:
-    labels, filled = (x.label() if isinstance(x, Name) else x for x in entries), wording.our.filled
-    return tuple(
-        structs.replace(x, markdown=filled(x.markdown), text=filled(x.text)) for x in labels
-    )
+    return tuple([_label(entry, wording.our) for entry in entries])
 
 
 def _items(chain: Kind[Any], name: str, asking: Asking, value: Any) -> Iterable[Label | Name]:
@@ -49,39 +53,44 @@ def _options(chain: Kind[Any], asking: Asking) -> Iterable[Label | Name]:
     return chain.usual_options() if TYPES[asking.type].picks_clusters else ()
 
 
+def _rare_fields(chain: Kind[Any], asking: Asking, value: Any, our: Notation) -> dict[str, Any]:
+    """The fields of a part that few kinds set."""
+    type, fields = TYPES[asking.type], dict[str, Any]()
+    if asking.also:
+        others = map(type.normalised, settled(asking.also, chain) or ())
+        fields["also"] = tuple([encode(other) for other in others if other != value])
+    if asking.key_points:
+        fields["key_points"] = tuple(map(our.filled, settled(asking.key_points, chain) or ()))
+    if asking.span and (span := tuple(settled(asking.span, chain) or ()))[1:]:
+        fields["span"] = tuple(encode(type.normalised(span)))
+    if asking.symbols:
+        fields["symbols"] = tuple(
+            Variable(name, *(None if end is None else str(end) for end in ends))
+            for name, ends in (settled(asking.symbols, chain) or {}).items()
+        )
+    return fields
+
+
 def _part(outcome: Outcome, name: str, wording: Wording, style: Style) -> Part:
     chain, asking, value = outcome.chain, outcome.asking(name), outcome.answers[name]
-    type, filled = TYPES[asking.type], wording.our.filled
-
-    def own(setting: Any) -> Any:
-        return setting(chain) if callable(setting) else setting
-
-    symbol, span = own(asking.symbol), tuple(own(asking.span) or ())
-    others = map(type.normalised, own(asking.also) or ())
-    items = _labels(_items(chain, name, asking, value), wording)
+    type, items = TYPES[asking.type], _labels(_items(chain, name, asking, value), wording)
     part = Part(
         name=name,
         type=asking.type,
-        marks=own(asking.marks),
+        marks=settled(asking.marks, chain),
         places=outcome.places(name, style.precision),
         prompt=wording[f"ask_{name}"],
         shown="",
         typed="",
-        symbol=filled(symbol),
+        symbol=wording.our.filled(settled(asking.symbol, chain)),
         items=items,
         options=_labels(_options(chain, asking), wording),
         probability=asking.probability,
         open_ended=asking.open_ended or (type.is_exact and bool(type.usual_items) and not items),
-        also=tuple(encode(other) for other in others if other != value),
         hint=wording.optional(f"hint_{name}"),
-        key_points=tuple(map(filled, own(asking.key_points) or ())),
-        rough=bool(own(asking.rough)),
-        unit=bool(own(asking.unit)),
-        span=tuple(encode(type.normalised(span))) if span[1:] else (),
-        symbols=tuple(
-            Variable(name, *(None if end is None else str(end) for end in ends))
-            for name, ends in (own(asking.symbols) or {}).items()
-        ),
+        rough=bool(settled(asking.rough, chain)),
+        unit=bool(settled(asking.unit, chain)),
+        **_rare_fields(chain, asking, value, wording.our),
     )
     answer = type(part)
     return structs.replace(
@@ -149,7 +158,7 @@ def finish(
         level=level,
         shape=shape.fields() if shape else None,
         given=chain.given.encoded(),
-        fingerprint=fingerprint(chain),
+        fingerprint=outcome.fingerprint,
         answers=encode(outcome.answers),
         parts=asked_parts,
         other_parts=tuple(part for name, part in parts.items() if name not in asked),

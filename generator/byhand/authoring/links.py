@@ -38,6 +38,11 @@ class Asking:
     symbols: Domains | Callable[[Any], Domains] | None
 
 
+def settled(setting: Any, chain: object) -> Any:
+    """An argument of `part`, which may be a function of the chain."""
+    return setting(chain) if callable(setting) else setting
+
+
 class Link(Generic[T]):
     """A value that is worked out once, from the givens and the links above it."""
 

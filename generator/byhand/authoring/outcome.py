@@ -1,14 +1,15 @@
 """The values of a chain's parts, right and under each mistake."""
 
 from collections.abc import Iterable, Sequence
+from hashlib import sha256
 from itertools import combinations, repeat
 from typing import Any, NamedTuple
 
 from byhand import limits
 from byhand.answers import TYPES
-from byhand.answers.values import shortened
+from byhand.answers.values import encode, shortened
 from byhand.authoring.kind import Kind
-from byhand.authoring.links import Asking
+from byhand.authoring.links import Asking, settled
 from byhand.errors import InputError, unknown
 from byhand.maths.exact import approximate, leaves
 from byhand.writing.numbers import places_for
@@ -17,11 +18,16 @@ from byhand.writing.numbers import places_for
 BROKEN_CHAIN = (ArithmeticError, InputError, LookupError)
 
 
+def fingerprint(chain: Kind[Any]) -> str:
+    return sha256(repr(encode(chain.identity())).encode()).hexdigest()[:16]
+
+
 class Outcome(NamedTuple):
     chain: Kind[Any]
     answers: dict[str, Any]
     # Mistake -> the parts that it changes, which may be none on these numbers.
     mistakes: dict[str, dict[str, Any]]
+    fingerprint: str
 
     def asking(self, name: str) -> Asking:
         asking = self.chain.links[name].asking
@@ -35,15 +41,14 @@ class Outcome(NamedTuple):
                 raise unknown("answer", name, self.answers)
         if wanted:
             return [name for name in self.answers if name in wanted]
-        rules = {name: self.asking(name).ask for name in self.answers}
-        return [name for name, ask in rules.items() if (ask(self.chain) if callable(ask) else ask)]
+        return [name for name in self.answers if settled(self.asking(name).ask, self.chain)]
 
     def places(self, name: str, precision: int) -> int | None:
         asking = self.asking(name)
         if not TYPES[asking.type].is_exact:
             return None
         value = self.answers[name]
-        if asking.rough(self.chain) if callable(asking.rough) else asking.rough:
+        if settled(asking.rough, self.chain):
             # Beside far larger ones, an entry that is as good as 0 needs no places of its own.
             sizes = [abs(approximate(number)) for number in leaves(value)]
             value = [size for size in sizes if 10 * size >= max(sizes)]
@@ -55,6 +60,8 @@ class Outcome(NamedTuple):
         pairs = list(combinations(range(len(self.mistakes) + 1), 2))
         # The last parts tell most mistakes apart, which leaves few pairs for the rest.
         for name in reversed(self.asked()):
+            if not pairs:
+                break
             right, places = self.answers[name], self.places(name, 2)
             values = [right, *(changed.get(name, right) for changed in self.mistakes.values())]
             pairs = [(a, b) for a, b in pairs if alike(values[a], values[b], places)]
@@ -92,4 +99,4 @@ def work_out(chain: Kind[Any]) -> Outcome:
         except BROKEN_CHAIN:
             continue
         mistakes[name] = {part: shortened(v) for part, v in values.items() if v != answers[part]}
-    return Outcome(chain, answers, mistakes)
+    return Outcome(chain, answers, mistakes, fingerprint(chain))

@@ -32,7 +32,7 @@ _current: "ContextVar[Wording]" = ContextVar("wording")
 
 
 def _printed(value: Any) -> Any:
-    return value if isinstance(value, (str, Undefined)) else tex(value)
+    return value if type(value) is str or isinstance(value, Undefined) else tex(value)
 
 
 def step(label: str, gives: str | Sequence[str] = (), *, caller: Callable[[], str]) -> str:
@@ -69,7 +69,7 @@ def _environment(folder: Path, helpers: tuple[tuple[str, Any], ...], our: Notati
         finalize=_printed,
     )
     shared = {name: getattr(phrases, name) for name in phrases.__all__} | dict(helpers)
-    jinja.filters |= shared | {"filled": our.filled}
+    jinja.filters |= shared | {"filled": our.filled, "list": list}
     jinja.globals |= shared | {
         "LETTERS": LETTERS,
         "figure": figure,
@@ -91,11 +91,12 @@ def tidied(markdown: str) -> str:
         return markdown.strip()
     blocks = []
     for block in _BLANK_LINES.split(markdown.strip()):
-        lines = [line.strip() for line in block.strip().split("\n")]
-        blocks.append(("\n" if lines[0].startswith(_ROW_OR_ITEM) else " ").join(lines))
+        between = "\n" if (block := block.strip()).startswith(_ROW_OR_ITEM) else " "
+        blocks.append(between.join(map(str.strip, block.split("\n"))))
     return "\n\n".join(blocks)
 
 
+@lru_cache(maxsize=256)
 def template_of(entry: Entry, our: Notation) -> Template:
     helpers = tuple(entry.load().template_helpers.items())
     return _environment(entry.template.parent, helpers, our).get_template(entry.template.name)

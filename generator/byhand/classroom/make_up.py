@@ -9,8 +9,9 @@ from msgspec import structs
 
 from byhand import parallel
 from byhand.authoring.bank import Bank, Entry
-from byhand.authoring.drawing import draw, fingerprint
+from byhand.authoring.drawing import draw
 from byhand.authoring.finishing import solved
+from byhand.authoring.outcome import fingerprint
 from byhand.authoring.rng import Rng
 from byhand.authoring.shapes import choose_shape, used_values
 from byhand.classroom.questions import Avoid

@@ -23,6 +23,12 @@ def tell(message: str) -> None:
     print("".join(printable), file=sys.stderr)
 
 
+def leave_for_exit(result: object) -> None:
+    """Spares the time of freeing it: it is tied into a cycle, and `main` ends all collecting."""
+    cycle = [result]
+    cycle.append(cycle)
+
+
 class _Bar:
     def __init__(self, stack: ExitStack) -> None:
         self._stack, self._start = stack, time.monotonic()

@@ -6,7 +6,7 @@ import click
 
 from byhand.cli import options
 from byhand.cli.options import PATH, file, flag
-from byhand.cli.output import tell, working
+from byhand.cli.output import leave_for_exit, tell, working
 from byhand.errors import InputError
 
 _columns = click.option(
@@ -87,6 +87,7 @@ def sheet(kinds: tuple[str, ...], jobs: int | None, **arguments: Any) -> None:
         raise InputError("--kind is empty. Give a name from `byhand list`.")
     with working(jobs):
         run = api.sheet(kinds=names, notify=tell, **arguments)
+    leave_for_exit(run)
     print(run.folder)
     tell(time_taken(run.record))
     tell(f"Run code: {run.record.code}")

@@ -50,7 +50,7 @@ def exact(value: Exact) -> Exact:
 
 def leaves(value: Any) -> list[Exact]:
     """The numbers in a number, a point or a list of points."""
-    if not isinstance(value, LISTS):
+    if type(value) is Q or not isinstance(value, LISTS):
         return [value]
     return [number for entry in value for number in leaves(entry)]
 
@@ -75,10 +75,10 @@ def symbolic(value: Exact) -> Exact:
 def total(values: Iterable[Exact]) -> Exact:
     rational, others = ZERO, []
     for value in values:
-        if is_symbolic(value):
-            others.append(value)
-        else:
+        if type(value) is Q or not is_symbolic(value):
             rational += value
+        else:
+            others.append(value)
     if not others:
         return rational
     import sympy
@@ -122,6 +122,8 @@ def terms(value: Exact) -> list[tuple[Q, Exact]]:
 
 def approximate(value: Exact) -> Q:
     """A rational itself; otherwise a rational that agrees with it to about 60 places."""
+    if type(value) is Q:
+        return value
     if not is_symbolic(value):
         return Q(value)
     return sum((factor * _approximate_factor(rest) for factor, rest in terms(value)), ZERO)

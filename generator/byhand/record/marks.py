@@ -21,7 +21,13 @@ def stored(marks: Mark) -> int | float:
 
 
 def total(marks: Iterable[Mark]) -> int | float:
-    return stored(sum(mark if isinstance(mark, int) else exact(mark) for mark in marks))
+    return _total(tuple(marks))
+
+
+# Every paper of a run has the same marks.
+@lru_cache(maxsize=256)
+def _total(marks: tuple[Mark, ...]) -> int | float:
+    return stored(sum(map(exact, marks)))
 
 
 def share(marks: Mark, fraction: Mark) -> int | float:

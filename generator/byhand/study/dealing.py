@@ -11,7 +11,7 @@ from msgspec import structs
 from byhand.answers import type_of
 from byhand.authoring.bank import Entry
 from byhand.authoring.conventions import notation, rules
-from byhand.authoring.drawing import draw, fingerprint
+from byhand.authoring.drawing import draw
 from byhand.authoring.finishing import finish, solved
 from byhand.authoring.kind import Kind
 from byhand.authoring.outcome import Outcome
@@ -47,7 +47,7 @@ def _flaws(entry: Entry, outcome: Outcome, known: Knowledge, seen: Container[str
     shows = {name.replace("_", "-") for name, parts in outcome.mistakes.items() if asked & {*parts}}
     habits = known.habits_in(entry)
     return (
-        10 * (fingerprint(outcome.chain) in seen)
+        10 * (outcome.fingerprint in seen)
         + bool(habits and not habits & shows)
         + len(known.resting.intersection(_statements(outcome)))
     )

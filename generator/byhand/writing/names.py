@@ -21,12 +21,12 @@ class Name(Struct, frozen=True):
     is_symbol: bool = False
 
     def label(self, point: Point = ()) -> Label:
-        return _label(self, tuple(point))
+        return _label(self, tuple(map(str, point)))
 
 
 @lru_cache(maxsize=4096)
-def _label(name: Name, point: Point) -> Label:
-    return Label(name.typed, f"${name.tex}$", tuple(map(str, point)), is_symbol=name.is_symbol)
+def _label(name: Name, point: tuple[str, ...]) -> Label:
+    return Label(name.typed, f"${name.tex}$", point, is_symbol=name.is_symbol)
 
 
 def _subscript(index: object) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import count, islice
+from itertools import count, islice, repeat
 from math import gcd, lcm
 from typing import Any
 
@@ -50,39 +50,56 @@ def places_text(places: int) -> str:
 def places_for(value: Any, places: int) -> int:
     """`places`, or more if 0 would pass for a number in `value`."""
     for number in filter(None, leaves(value)):
-        while places < limits.PLACES and 2 * 10**places * abs(approximate(number)) <= 1:
+        size = abs(approximate(number))
+        while places < limits.PLACES and 2 * 10**places * size <= 1:
             places += 1
     return places
 
 
 def is_decimal(value: Any, fraction: bool = False) -> bool:
     """Whether every number in `value` prints as a whole number or a decimal."""
-    return all(
-        isinstance(number, (Q, int))
-        and (
-            number.denominator == 1
-            or (not fraction and _decimal_places(number.denominator) is not None)
-        )
-        for number in leaves(value)
-    )
+    if isinstance(value, LISTS):
+        return all(map(is_decimal, value, repeat(fraction)))
+    if not isinstance(value, (Q, int)):
+        return False
+    bottom = value.denominator
+    return bottom == 1 or (not fraction and _decimal_places(bottom) is not None)
 
 
-@lru_cache(maxsize=8192, typed=True)
+# A rational is looked up by its text, such as "-7/2", since to hash one takes ten times as long.
+@lru_cache(maxsize=8192)
+def _plain_rational(text: str) -> str:
+    value = Q(text)
+    return fixed(value, places) if (places := _decimal_places(value.denominator)) else text
+
+
+@lru_cache(maxsize=8192)
+def _tex_rational(text: str, fraction: bool) -> str:
+    value = Q(text)
+    if is_decimal(value, fraction):
+        return plain(value)
+    return "-" * (value < 0) + rf"\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+
+
 def plain(value: Exact, fraction: bool = False) -> str:
     """A number as a student would type it."""
-    if isinstance(value, Q) and not fraction and (places := _decimal_places(value.denominator)):
-        return fixed(value, places)
-    return str(value).replace("**", "^")
+    if isinstance(value, Q):
+        return str(value) if fraction else _plain_rational(str(value))
+    return printed(value).replace("**", "^")
+
+
+@lru_cache(maxsize=4096, typed=True)
+def printed(value: Exact) -> str:
+    """sympy is slow to print, and a value is stored and shown several times."""
+    return str(value)
 
 
 @lru_cache(maxsize=8192, typed=True)
 def _number(value: Exact, fraction: bool) -> str:
     value = exact(value)
-    if not isinstance(value, Q):
-        return _formula(value) if value.free_symbols else _symbolic(value)
-    if is_decimal(value, fraction):
-        return plain(value)
-    return "-" * (value < 0) + rf"\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+    if isinstance(value, Q):
+        return tex(value, fraction)
+    return _formula(value) if value.free_symbols else _symbolic(value)
 
 
 def _symbolic(value: Exact) -> str:
@@ -97,7 +114,7 @@ def _symbolic(value: Exact) -> str:
         # A number in front of a fraction would read as a mixed number.
         if size != 1 and any(x.is_Pow and x.exp.is_negative for x in rest.as_ordered_factors()):
             size, rest = Q(1), symbolic(size) * rest
-        factor = "" if size == 1 and rest != 1 else _number(size, True)
+        factor = "" if size == 1 and rest != 1 else tex(size, True)
         text += ("-" if coefficient < 0 else "+") + factor + ("" if rest == 1 else _factor(rest))
     return text.removeprefix("+")
 
@@ -150,16 +167,17 @@ def bracketed(text: str) -> str:
 
 def tex(value: Any, fraction: bool = False) -> str:
     """A number, a point or a name as TeX. Text passes through, and a 1-D point has no brackets."""
-    if isinstance(value, str):
+    # Wording calls this more than anything else, and `type` is quicker than `isinstance`.
+    if type(value) is str:
         return value
-    if isinstance(value, Q):
-        return _number(value, fraction)
-    if isinstance(value, Name):
+    if type(value) is Q:
+        return _tex_rational(text, fraction) if "/" in (text := str(value)) else text
+    if type(value) is Name:
         return value.tex
     if isinstance(value, LISTS):
         inside = ",".join([tex(entry, fraction) for entry in value])
         return inside if len(value) == 1 else bracketed(inside)
-    return _number(value, fraction)
+    return value if isinstance(value, str) else _number(value, fraction)
 
 
 def is_rational(value: Any) -> bool:

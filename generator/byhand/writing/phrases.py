@@ -107,10 +107,11 @@ def equals(*sides: Any) -> str:
     """`a=b=c`, without a side that is empty or only repeats its neighbour."""
     kept: list[str] = []
     for text in map(tex, sides):
-        if kept and text.startswith((rf"{kept[-1]}\approx", f"{kept[-1]}=")):
-            kept.pop()
-        if kept and text == bold(kept[-1]):
-            kept.pop()
+        if kept and kept[-1] in text:
+            if text.startswith((rf"{kept[-1]}\approx", f"{kept[-1]}=")):
+                kept.pop()
+            if kept and text == bold(kept[-1]):
+                kept.pop()
         if text and (not kept or text != kept[-1]):
             kept.append(text)
     return "=".join(kept).replace(r"=\approx", r"\approx")
@@ -172,14 +173,14 @@ def linear(coefficients: Iterable[Any], symbols: Iterable[str]) -> str:
     return plus(written)
 
 
-@lru_cache(maxsize=4096, typed=True)
-def _gap(x: Any, y: Any) -> str:
+@lru_cache(maxsize=4096)
+def _gap(x: str, y: str) -> str:
     return power(minus(x, y))
 
 
 def gaps(a: Point, b: Point) -> str:
     """A squared distance with the numbers put in: `(1-7)^2+(1-6)^2`."""
-    return plus(_gap(x, y) for x, y in zip(a, b, strict=True))
+    return plus([_gap(tex(x), tex(y)) for x, y in zip(a, b, strict=True)])
 
 
 def matrix(rows: Iterable[Iterable[Any]]) -> str:

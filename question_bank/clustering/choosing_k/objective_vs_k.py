@@ -89,6 +89,28 @@ class ObjectiveVsK(base.Kind[Given]):
     def last_k(self) -> int:
         return self.given.first_k + len(self.given.sequences[0]) - 1
 
+    # These need only the givens. Above the parts, no mistake works them out again.
+    @step
+    def merge(self) -> shortlist.Split | None:
+        """The best split with one cluster too few to reach 0."""
+        return shortlist.cheapest_merge(self.given.points) if self.given.sequences else None
+
+    @step
+    def true(self) -> tuple[Q, ...]:
+        rows = self.given.sequences
+        return optimum.least_objectives(self.given.points, self.last_k) if rows else ()
+
+    @step
+    def flaws(self) -> list[claims.Flaw | None]:
+        places, first = len(set(self.given.points)), self.given.first_k
+        rows = (dict(enumerate(row, first)) for row in self.given.sequences)
+        return [claims.flaw(row, self.true, places, bool(self.merge)) for row in rows]
+
+    @step
+    def right_rows(self) -> list[int]:
+        """With no right row, the option after the last: "none"."""
+        return [i for i, flaw in enumerate(self.flaws, 1) if not flaw] or [len(self.flaws) + 1]
+
     @step
     def whole(self) -> lloyd.Measure:
         return shortlist.about_means(self.given.points, [1] * len(self.given.points))
@@ -111,27 +133,6 @@ class ObjectiveVsK(base.Kind[Given]):
     @part("count", symbol="k", ask=lambda s: s.first_zero < len(s.given.points))
     def first_zero(self) -> int:
         return len(set(self.given.points))
-
-    @step
-    def merge(self) -> shortlist.Split | None:
-        """The best split with one cluster too few to reach 0."""
-        return shortlist.cheapest_merge(self.given.points) if self.given.sequences else None
-
-    @step
-    def true(self) -> tuple[Q, ...]:
-        rows = self.given.sequences
-        return optimum.least_objectives(self.given.points, self.last_k) if rows else ()
-
-    @step
-    def flaws(self) -> list[claims.Flaw | None]:
-        places, first = len(set(self.given.points)), self.given.first_k
-        rows = (dict(enumerate(row, first)) for row in self.given.sequences)
-        return [claims.flaw(row, self.true, places, bool(self.merge)) for row in rows]
-
-    @step
-    def right_rows(self) -> list[int]:
-        """With no right row, the option after the last: "none"."""
-        return [i for i, flaw in enumerate(self.flaws, 1) if not flaw] or [len(self.flaws) + 1]
 
     def _letters(self) -> list[kit.Label]:
         return kit.lettered(len(self.flaws)) + kit.worded(*["none"] * all(self.flaws))

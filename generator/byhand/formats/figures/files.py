@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from byhand.errors import InputError, quoted
@@ -20,9 +22,18 @@ def figure_named(name: str, figures: Mapping[str, Figure]) -> Figure:
     return figures[name]
 
 
-def save_figure(folder: Path, name: str, content: Callable[[], bytes]) -> None:
-    """`name` is a hash of what the file shows, so a file that is there is not made again."""
-    path = folder / FIGURES / name
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content())
+class FigureFolder:
+    """The figures beside some documents. It is made when the first is saved."""
+
+    def __init__(self, beside: Path) -> None:
+        self._beside = beside
+
+    @cached_property
+    def _path(self) -> Path:
+        (path := self._beside / FIGURES).mkdir(parents=True, exist_ok=True)
+        return path
+
+    def save(self, name: str, content: Callable[[], bytes]) -> None:
+        """`name` is a hash of what the file shows, so a file that is there is not made again."""
+        with suppress(FileExistsError), (self._path / name).open("xb") as file:
+            file.write(content())

@@ -8,7 +8,7 @@ from typing import Any
 
 from byhand.escaping import markdown_text
 from byhand.formats.figures import svg
-from byhand.formats.figures.files import FIGURE_LINK, figure_named, save_figure
+from byhand.formats.figures.files import FIGURE_LINK, FigureFolder, figure_named
 from byhand.formats.figures.own import own_picture
 from byhand.formats.pages.documents import Document, Pages, in_pieces
 from byhand.formats.pages.key import Table
@@ -19,7 +19,6 @@ from byhand.record.run import Record
 
 _BLANK_LINES = re.compile(r"\n\n\n+")
 _PATTERN = "markdown/{}.md.j2"
-_text = lru_cache(maxsize=256)(markdown_text)
 
 
 def _table(table: Table) -> str:
@@ -35,7 +34,8 @@ def _pages(layout: Layout, image: Callable[[str, Figure], str]) -> Pages:
         return FIGURE_LINK.sub(lambda m: image(m[1], figure_named(m[2], figures)), markdown)
 
     filters: dict[str, Callable[..., Any]] = {"inline": str, "blocks": blocks, "table": _table}
-    return Pages(_PATTERN, layout, filters | {"text": _text}, spacing="markdown/spacing.md.j2")
+    filters["text"] = markdown_text
+    return Pages(_PATTERN, layout, filters, spacing="markdown/spacing.md.j2")
 
 
 def _tidied(markdown: str) -> str:
@@ -54,26 +54,28 @@ def problem_text(problem: Problem, solution: bool = True) -> str:
 
 @lru_cache(maxsize=2)
 def _pages_with_files(layout: Layout, folder: Path, figures: str) -> Pages:
+    files = FigureFolder(folder)
+
     # The solutions show the questions' figures again.
     @lru_cache(maxsize=2048)
     def saved(figure: Figure) -> str:
         own = own_picture(figure.picture) if figure.picture else None
         name = svg.file_name(figure, own.suffix if own else "svg")
-        save_figure(folder, name, lambda: own.content if own else svg.svg(figure).encode())
+        files.save(name, lambda: own.content if own else svg.svg(figure).encode())
         return name
 
     return _pages(layout, lambda alt, figure: f"![{alt}]({figures}/{saved(figure)})")
 
 
-def _piece(record: Record, folder: Path, layout: Layout, piece: Document) -> str:
-    between = "" if not piece.start else "\n" if piece.template == "key" else "\n---\n\n"
-    return between + _tidied(
-        _pages_with_files(layout, folder, piece.figures).document(record, piece)
-    )
+def _piece(record: Record, folder: Path, layout: Layout, piece: Document) -> bytes:
+    between = b"" if not piece.start else b"\n" if piece.template == "key" else b"\n---\n\n"
+    text = _pages_with_files(layout, folder, piece.figures).document(record, piece)
+    return between + _tidied(text).encode()
 
 
 def write(record: Record, folder: Path, layout: Layout) -> None:
     _pages_with_files.cache_clear()
     work = partial(_piece, record, folder, layout._replace(notify=ignore))
     for document, pieces in in_pieces(work, record, layout, "Writing Markdown"):
-        document.save(folder, "md", pieces)
+        with document.file(folder, "md").open("wb") as file:
+            file.writelines(pieces)

@@ -1,6 +1,7 @@
 """The pieces of a question and its solution that every format shows, as Markdown."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from byhand.answers import type_of
@@ -23,6 +24,7 @@ def asks(problem: Problem) -> list[Ask]:
     return list(map(Ask, _LABELS if len(problem.parts) > 1 else [""], problem.parts))
 
 
+@lru_cache(maxsize=256)
 def marks_text(marks: float) -> str:
     return f"{marks:g} mark{'' if marks == 1 else 's'}"
 
@@ -34,8 +36,10 @@ def lettered_options(problem: Problem, part: Part | None = None) -> list[tuple[s
     return worded + [(LETTERS[i], option.shown) for i, option in enumerate(problem.options or ())]
 
 
-def _rounding_note(problem: Problem, fractions: bool) -> str:
-    rounding = {ask.label: ask.part.places for ask in asks(problem) if ask.part.places}
+@lru_cache(maxsize=256)
+def _rounding_note(each: tuple[int | None, ...], fractions: bool) -> str:
+    """`each` has the places of each part."""
+    rounding = {label: places for label, places in zip(_LABELS, each, strict=False) if places}
     if not rounding:
         return ""
     fewest = min(rounding.values())
@@ -45,7 +49,7 @@ def _rounding_note(problem: Problem, fractions: bool) -> str:
         for count in sorted(set(rounding.values()) - {fewest})
     ]
     places += f" ({'; '.join(more)})" if more else ""
-    answers = "answers" if len(problem.parts) > 1 else "answer"
+    answers = "answers" if len(each) > 1 else "answer"
     if fractions:
         return f"Give exact values, or round only the final {answers} to {places}."
     return f"Enter decimals, not fractions, and round only the final {answers} to {places}."
@@ -91,7 +95,8 @@ def marking_note(problem: Problem) -> str:
 
 def entry_note(problem: Problem, fractions: bool = True) -> str:
     """How to answer, and how that is marked. Paper takes fractions; Moodle and Canvas do not."""
-    how = "Choose one option." if problem.options else _rounding_note(problem, fractions)
+    places = tuple([part.places for part in problem.parts])
+    how = "Choose one option." if problem.options else _rounding_note(places, fractions)
     return f"{how} {marking_note(problem)}".strip()
 
 
