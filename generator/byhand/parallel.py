@@ -5,15 +5,18 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+# From some items to a result for each.
+Batched: TypeAlias = Callable[[Sequence[T]], Iterable[R]]
 # On Windows, a pool of more is refused.
 _MOST_WORKERS = 61
 _LARGEST_BATCH = 25
@@ -75,14 +78,14 @@ def _end_with_parent() -> None:
 
 def _work_on(start: int, stop: int) -> list[Any]:
     work, items = _job
-    return [work(items[index]) for index in range(start, stop)]
+    return list(work(items[start:stop]))
 
 
 def _batches(size: int, cores: int) -> Iterator[tuple[int, int]]:
     """Smaller towards the end, so that the workers finish together."""
     start = 0
     while start < size:
-        stop = start + max(1, min(_LARGEST_BATCH, (size - start) // (4 * cores)))
+        stop = start + max(1, min(_LARGEST_BATCH, (size - start) // (2 * cores)))
         yield start, stop
         start = stop
 
@@ -94,7 +97,7 @@ def _can_fork() -> bool:
     return len(list(Path("/proc/self/task").glob("*"))) == threading.active_count()
 
 
-def _in_workers(work: Callable[[T], R], items: Sequence[T], cores: int) -> Iterator[R]:
+def _in_workers(work: Batched[T, R], items: Sequence[T], cores: int) -> Iterator[R]:
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
@@ -114,17 +117,22 @@ def _in_workers(work: Callable[[T], R], items: Sequence[T], cores: int) -> Itera
         pool.shutdown(cancel_futures=True)
 
 
-def mapped(work: Callable[[T], R], items: Sequence[T], label: str, share: int) -> Iterator[R]:
-    """`work` on each item, in order. A core is used for every `share` items, up to the crew's.
+def batched(work: Batched[T, R], items: Sequence[T], label: str, share: int) -> Iterator[R]:
+    """The result for each item, in order. A core is used for every `share` items, up to the crew's.
 
     `work` must pickle: a module's function, or a `partial` of one.
     """
     crew = _crew.get()
     cores = min(crew.cores, len(items) // share, _MOST_WORKERS)
-    results = _in_workers(work, items, cores) if cores > 1 else map(work, items)
-    for done, result in enumerate(results, 1):
+    alone = (each for start, stop in _batches(len(items), 1) for each in work(items[start:stop]))
+    for done, result in enumerate(_in_workers(work, items, cores) if cores > 1 else alone, 1):
         crew.report(label, done, len(items))
         yield result
+
+
+def mapped(work: Callable[[T], R], items: Sequence[T], label: str, share: int) -> Iterator[R]:
+    """As `batched`, for `work` that takes one item."""
+    return batched(partial(map, work), items, label, share)
 
 
 def in_threads(work: Callable[[T], None], items: Sequence[T], label: str, most: int) -> None:

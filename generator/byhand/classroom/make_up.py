@@ -91,7 +91,7 @@ def avoiding(
     sittings: Sequence[Record],
     given_away: frozenset[str],
     bank: Bank,
-    draw_paper: Callable[[Avoid, str], object],
+    draw_papers: Callable[[Avoid, Sequence[str]], object],
     notify: Callable[[str], None],
 ) -> Avoid:
     """Every earlier problem and, while enough are left, every idea behind an earlier statement."""
@@ -102,10 +102,10 @@ def avoiding(
         revealed |= ideas
     strict = Avoid(frozenset(revealed), frozenset(earlier))
     try:
-        draw_paper(strict, "1")
+        draw_papers(strict, ["1"])
     except InputError:
         # If this fails too, the statements were not the cause.
-        draw_paper(loose := strict._replace(revealed=given_away), "1")
+        draw_papers(loose := strict._replace(revealed=given_away), ["1"])
         notify("The first sitting used most statements, so some come again in new company.")
         return loose
     return strict

@@ -81,11 +81,15 @@ def _packed(problems: Sequence[Problem]) -> _Drawn:
     return _Drawn(packed(problems), content_digest(problems), fingerprints)
 
 
-def _paper(quiz: Quiz, questions: Sequence[Slot], seed: int | str, avoid: Avoid, id: str) -> _Drawn:
-    problems = list(draw_questions(questions, quiz.settings, seed, avoid, id))
+def _papers(
+    quiz: Quiz, questions: Sequence[Slot], seed: int | str, avoid: Avoid, ids: Sequence[str]
+) -> list[_Drawn]:
+    papers = draw_questions(questions, quiz.settings, seed, avoid, ids)
     if quiz.shuffle:
-        problems = sorted(Rng(seed, "order", id).shuffled(problems), key=attrgetter("section"))
-    return _packed(problems)
+        for id, problems in zip(ids, papers, strict=True):
+            mixed = Rng(seed, "order", id).shuffled(problems)
+            problems[:] = sorted(mixed, key=attrgetter("section"))
+    return list(map(_packed, papers))
 
 
 class Setter:
@@ -101,7 +105,7 @@ class Setter:
         notify: Notify,
     ) -> None:
         self._pictures, self._questions, self._notify = quiz.pictures, questions, notify
-        self._draw = partial(_paper, quiz, questions, seed)
+        self._draw = partial(_papers, quiz, questions, seed)
         self._draw_some = partial(draw_questions, settings=quiz.settings, seed=seed)
         self._avoid = Avoid(_given_away(quiz, questions))
         self.digests: dict[str, bytes] = {}
@@ -120,15 +124,15 @@ class Setter:
             if slot.entry
             and (slot.entry.name in kinds or slot.entry.load().reveals is not Kind.reveals)
         ]
-        drawn = self._draw_some(some, avoid=self._avoid._replace(used=seen), paper_id=id)
+        (drawn,) = self._draw_some(some, avoid=self._avoid._replace(used=seen), ids=[id])
         new = {problem.id: problem for problem in drawn}
         return _packed([new.get(problem.id, problem) for problem in old])
 
-    def _papers(self, ids: Sequence[str], all_different: bool) -> Iterator[bytes]:
+    def _in_turn(self, ids: Sequence[str], all_different: bool) -> Iterator[bytes]:
         memories = {slot.id: _memory(slot) if all_different else 0 for slot in self._questions}
         seen: dict[str, dict[str, None]] = {id: {} for id in memories}
         again: set[str] = set()
-        drawn = parallel.mapped(partial(self._draw, self._avoid), ids, "Drawing", _PAPERS_A_CORE)
+        drawn = parallel.batched(partial(self._draw, self._avoid), ids, "Drawing", _PAPERS_A_CORE)
         for id, paper in zip(ids, drawn, strict=True):
             if any(mark in seen[question] for question, mark in paper.fingerprints.items()):
                 paper = self._redrawn(id, paper, seen)
@@ -151,7 +155,7 @@ class Setter:
         self, ids: Sequence[str], scratch: Path | None, all_different: bool = False
     ) -> dict[str, Sequence[Problem]]:
         """With `all_different`, a paper that repeats an earlier one's numbers is drawn again."""
-        papers = shelved(self._papers(ids, all_different), len(ids), self._pictures, scratch)
+        papers = shelved(self._in_turn(ids, all_different), len(ids), self._pictures, scratch)
         return dict(zip(ids, papers, strict=True))
 
 

@@ -1,7 +1,7 @@
-"""One question on one paper: its problem, dressed as the quiz asks."""
+"""The questions of some papers: their problems, dressed as the quiz asks."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from byhand.authoring.bank import Entry
@@ -56,28 +56,50 @@ def worded(
     return finish(entry, outcome, id=id, level=level, shape=shape, style=settings, ask=ask)
 
 
+@dataclass
+class _Draft:
+    """A paper so far."""
+
+    id: str
+    revealed: frozenset[str]
+    fingerprints: set[str] = field(default_factory=set)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def _drawn(
+    slot: Slot, settings: Settings, seed: int | str, avoid: Avoid, drafts: Sequence[_Draft]
+) -> list[Problem]:
+    if not (entry := slot.entry):
+        assert slot.question.one_off
+        return [one_off_problem(slot.id, slot.question.one_off, settings.precision)] * len(drafts)
+    outcomes = []
+    for draft in drafts:
+        if slot.shape is None:
+            outcome = own_outcome(entry, slot.question.given or {}, settings)
+        else:
+            used = AnyOf((draft.fingerprints, avoid.earlier, avoid.used.get(slot.id, ())))
+            outcome = draw(entry, Rng(seed, draft.id, slot.id), slot.shape, used, draft.revealed)
+        outcomes.append(outcome)
+        draft.fingerprints.add(outcome.fingerprint)
+        draft.revealed = draft.revealed.union(outcome.chain.reveals())
+    problems = [worded(slot, entry, outcome, settings) for outcome in outcomes]
+    if not slot.question.choices:
+        return problems
+    streams = (Rng(seed, draft.id, slot.id, "options") for draft in drafts)
+    return list(map(as_multiple_choice, problems, outcomes, streams))
+
+
 def draw_questions(
-    slots: Sequence[Slot], settings: Settings, seed: int | str, avoid: Avoid, paper_id: str
-) -> Iterator[Problem]:
-    """One paper's problems. Each has its own stream, named by the seed, paper and question."""
-    on_paper: set[str] = set()
-    revealed = avoid.revealed
+    slots: Sequence[Slot], settings: Settings, seed: int | str, avoid: Avoid, ids: Sequence[str]
+) -> list[list[Problem]]:
+    """These papers' problems. Each has its own stream, named by the seed, paper and question.
+
+    It goes a question at a time, which keeps one kind's code in the processor's cache.
+    """
+    drafts = [_Draft(id, avoid.revealed) for id in ids]
     for slot in slots:
         with within(f"Question {slot.id}"):
-            if not slot.entry:
-                assert slot.question.one_off
-                problem = one_off_problem(slot.id, slot.question.one_off, settings.precision)
-                yield dressed(problem, slot, settings.markdown)
-                continue
-            if slot.shape is None:
-                outcome = own_outcome(slot.entry, slot.question.given or {}, settings)
-            else:
-                used = AnyOf((on_paper, avoid.earlier, avoid.used.get(slot.id, ())))
-                outcome = draw(slot.entry, Rng(seed, paper_id, slot.id), slot.shape, used, revealed)
-            problem = worded(slot, slot.entry, outcome, settings)
-            if slot.question.choices:
-                rng = Rng(seed, paper_id, slot.id, "options")
-                problem = as_multiple_choice(problem, outcome, rng)
-            yield dressed(problem, slot, settings.markdown)
-        on_paper.add(problem.fingerprint)
-        revealed |= frozenset(outcome.chain.reveals())
+            problems = _drawn(slot, settings, seed, avoid, drafts)
+            for draft, problem in zip(drafts, problems, strict=True):
+                draft.problems.append(dressed(problem, slot, settings.markdown))
+    return [draft.problems for draft in drafts]

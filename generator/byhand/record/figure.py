@@ -9,7 +9,7 @@ XY: TypeAlias = tuple[float, float]
 ENDLESS = ("boundary", "span")
 
 
-class Marker(Struct, frozen=True):
+class Marker(Struct, frozen=True, gc=False):
     at: XY
     # Plain text; what follows an underscore is a subscript, as in "x_1" or "μ_2".
     label: str = ""
@@ -18,7 +18,7 @@ class Marker(Struct, frozen=True):
     cluster: int = 0
 
 
-class Segment(Struct, frozen=True):
+class Segment(Struct, frozen=True, gc=False):
     """A `boundary` (dashed) or a `span` (solid) is cut at the frame, and does not widen it.
 
     A `move` is an arrow between two markers, and a `direction` one with its label at the tip.

@@ -28,7 +28,7 @@ PartType: TypeAlias = Literal[
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 
-class Label(Struct, frozen=True, omit_defaults=True):
+class Label(Struct, frozen=True, gc=False, omit_defaults=True):
     """The name of an item or an option."""
 
     # As a student types it: "x1", "B", "core".
@@ -69,7 +69,7 @@ class Variable(Struct, frozen=True, omit_defaults=True):
     high: str | None = None
 
 
-class Part(Struct, frozen=True, omit_defaults=True):
+class Part(Struct, frozen=True, gc=False, omit_defaults=True):
     """One thing that can be asked for. Its value is in `Problem.answers`."""
 
     name: str
@@ -116,7 +116,7 @@ class Part(Struct, frozen=True, omit_defaults=True):
         return [label for label in (*self.items, *self.options) if label.text]
 
 
-class Mistake(Struct, frozen=True):
+class Mistake(Struct, frozen=True, gc=False):
     name: str
     # Markdown that starts with "You".
     sentence: str
@@ -133,7 +133,7 @@ class Option(Struct, frozen=True):
     shown: str
 
 
-class Interim(Struct, frozen=True, array_like=True):
+class Interim(Struct, frozen=True, gc=False, array_like=True):
     """A value on the way to an answer, such as one term of a sum."""
 
     # Markdown.
@@ -142,7 +142,7 @@ class Interim(Struct, frozen=True, array_like=True):
     value: Value
 
 
-class Step(Struct, frozen=True):
+class Step(Struct, frozen=True, gc=False):
     """One step of a solution. The steps between two that settle parts lead up to the second."""
 
     # Markdown. The label has no full stop, and is empty where a solution is all one step.

@@ -52,29 +52,45 @@ def problem_text(problem: Problem, solution: bool = True) -> str:
     return _tidied(_pages_without_files().problem(problem, solution=solution))
 
 
-@lru_cache(maxsize=2)
-def _pages_with_files(layout: Layout, folder: Path, figures: str) -> Pages:
-    files = FigureFolder(folder)
+class _Writer:
+    """Pages, and the figures that they link to."""
 
-    # The solutions show the questions' figures again.
-    @lru_cache(maxsize=2048)
-    def saved(figure: Figure) -> str:
-        own = own_picture(figure.picture) if figure.picture else None
-        name = svg.file_name(figure, own.suffix if own else "svg")
-        files.save(name, lambda: own.content if own else svg.svg(figure).encode())
+    def __init__(self, layout: Layout, folder: Path, figures: str) -> None:
+        self._files, self._linked = FigureFolder(folder), dict[str, Figure]()
+        self._pages = _pages(
+            layout, lambda alt, figure: f"![{alt}]({figures}/{self._name(figure)})"
+        )
+
+    def _name(self, figure: Figure) -> str:
+        name = svg.file_name(
+            figure, own_picture(figure.picture).suffix if figure.picture else "svg"
+        )
+        self._linked[name] = figure
         return name
 
-    return _pages(layout, lambda alt, figure: f"![{alt}]({figures}/{saved(figure)})")
+    def text(self, record: Record, piece: Document) -> str:
+        text = _tidied(self._pages.document(record, piece))
+        # Together, figures take less time than among the text.
+        while self._linked:
+            name, figure = self._linked.popitem()
+            self._files.save(name, partial(_content, figure))
+        return text
+
+
+def _content(figure: Figure) -> bytes:
+    return own_picture(figure.picture).content if figure.picture else svg.svg(figure).encode()
+
+
+_writer = lru_cache(maxsize=2)(_Writer)
 
 
 def _piece(record: Record, folder: Path, layout: Layout, piece: Document) -> bytes:
-    between = b"" if not piece.start else b"\n" if piece.template == "key" else b"\n---\n\n"
-    text = _pages_with_files(layout, folder, piece.figures).document(record, piece)
-    return between + _tidied(text).encode()
+    between = "" if not piece.start else "\n" if piece.template == "key" else "\n---\n\n"
+    return (between + _writer(layout, folder, piece.figures).text(record, piece)).encode()
 
 
 def write(record: Record, folder: Path, layout: Layout) -> None:
-    _pages_with_files.cache_clear()
+    _writer.cache_clear()
     work = partial(_piece, record, folder, layout._replace(notify=ignore))
     for document, pieces in in_pieces(work, record, layout, "Writing Markdown"):
         with document.file(folder, "md").open("wb") as file:
