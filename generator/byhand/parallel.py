@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -94,7 +95,12 @@ def _can_fork() -> bool:
     """Not once a library such as Typst has threads of its own: a fork waits for them for ever."""
     if sys.platform != "linux":
         return False
-    return len(list(Path("/proc/self/task").glob("*"))) == threading.active_count()
+    # A thread of the last pool stays in the list for a moment after Python has seen it end.
+    for pause in (0, 0.001, 0.004, 0.015):
+        time.sleep(pause)
+        if len(list(Path("/proc/self/task").glob("*"))) == threading.active_count():
+            return True
+    return False
 
 
 def _in_workers(work: Batched[T, R], items: Sequence[T], cores: int) -> Iterator[R]:

@@ -74,7 +74,7 @@ class Exactly(AnswerType):
 
     @classmethod
     def normalised(cls, value: Any) -> Any:
-        return each_number(exact, value)
+        return value if type(value) is Q else each_number(exact, value)
 
     def decode(self, stored: Value) -> Any:
         return each_number(read_stored, stored)

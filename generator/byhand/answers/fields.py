@@ -5,6 +5,7 @@ A form depends on the question alone, so that it hints at no answer.
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from byhand.errors import InputError
@@ -75,6 +76,13 @@ def rows_of(
     labels: Iterable[Label | None], style: Style, options: Sequence[Label] = (), width: int = 1
 ) -> tuple[Row, ...]:
     """A row of `width` like fields for each label."""
+    return _rows(tuple(labels), style, tuple(options), width)
+
+
+@lru_cache(maxsize=256)
+def _rows(
+    labels: tuple[Label | None, ...], style: Style, options: tuple[Label, ...], width: int
+) -> tuple[Row, ...]:
     places = [f".{place}" for place in range(1, width + 1)] if width > 1 else [""]
     return tuple(
         Row(label, tuple(Field(f"{number}{place}", style, options) for place in places))

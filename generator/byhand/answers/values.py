@@ -8,6 +8,8 @@ from byhand.maths.exact import LISTS, Q, leaves, rounded
 from byhand.record.problem import Value
 from byhand.writing.numbers import printed
 
+_UNWIELDY = 10**limits.PLACES
+
 
 def each_number(change: Callable[[Any], Any], value: Any) -> Any:
     """A number, a point or a table, with every number changed."""
@@ -23,11 +25,9 @@ def is_rough(value: Any) -> bool:
 
 def shortened(value: Any) -> Any:
     """A wrong value, with any unwieldy fraction cut to the places that marking can use."""
-    if isinstance(value, tuple):
-        return tuple([shortened(entry) for entry in value])
-    if isinstance(value, Q) and value.denominator > 10**limits.PLACES:
-        return rounded(value, limits.PLACES)
-    return value
+    if type(value) is Q:
+        return rounded(value, limits.PLACES) if value.denominator > _UNWIELDY else value
+    return tuple(map(shortened, value)) if isinstance(value, tuple) else value
 
 
 def encode(value: Any) -> Value:

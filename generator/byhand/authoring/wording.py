@@ -1,6 +1,5 @@
 """From a worked chain to its sentences, through the kind's template."""
 
-import re
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from functools import cache, lru_cache
@@ -25,7 +24,6 @@ from byhand.writing import phrases
 from byhand.writing.names import indexed, named
 from byhand.writing.numbers import tex
 
-_BLANK_LINES = re.compile(r"\n\s*\n")
 _ROW_OR_ITEM = ("|", "- ", "1. ")
 # An imported macro sees no names but the global ones, so those find their problem here.
 _current: "ContextVar[Wording]" = ContextVar("wording")
@@ -89,11 +87,13 @@ def tidied(markdown: str) -> str:
     """One line a paragraph and one blank line between blocks, however the template is laid out."""
     if "\n" not in markdown:
         return markdown.strip()
-    blocks = []
-    for block in _BLANK_LINES.split(markdown.strip()):
-        between = "\n" if (block := block.strip()).startswith(_ROW_OR_ITEM) else " "
-        blocks.append(between.join(map(str.strip, block.split("\n"))))
-    return "\n\n".join(blocks)
+    blocks = "\n".join(map(str.strip, markdown.split("\n"))).split("\n\n")
+    return "\n\n".join(
+        [
+            block if block.startswith(_ROW_OR_ITEM) else block.replace("\n", " ")
+            for block in filter(None, map(str.strip, blocks))
+        ]
+    )
 
 
 @lru_cache(maxsize=256)
@@ -119,7 +119,7 @@ class Wording:
             _current.reset(token)
 
     def optional(self, name: str) -> str:
-        return tidied(self._sections.get(name, ""))
+        return tidied(self._sections[name]) if name in self._sections else ""
 
     def __getitem__(self, name: str) -> str:
         if not (text := self.optional(name)):

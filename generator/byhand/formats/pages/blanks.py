@@ -4,7 +4,8 @@ Sizes depend on the question alone, so that none hints at an answer.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -42,7 +43,7 @@ class Row(Struct, frozen=True):
     """Blanks that run on as words do, after an optional lead in Markdown."""
 
     lead: str
-    blanks: list[Blank]
+    blanks: tuple[Blank, ...]
     # Whether the lead is a statement, with its ticks in a column at the right.
     beside: bool = False
 
@@ -61,8 +62,8 @@ def _is_long(label: str) -> bool:
 
 def _rows(blanks: list[Blank], lead: str = "") -> list[Row]:
     if any(_is_long(blank.label) for blank in blanks):
-        return [Row(lead, [])] * bool(lead) + [Row("", [blank]) for blank in blanks]
-    return [Row(lead, blanks)]
+        return [Row(lead, ())] * bool(lead) + [Row("", (blank,)) for blank in blanks]
+    return [Row(lead, tuple(blanks))]
 
 
 def _ticks(form: Form) -> list[Row]:
@@ -71,13 +72,13 @@ def _ticks(form: Form) -> list[Row]:
     if form.style == "tick" or not form.rows[0].label:
         return _rows([Blank(label.in_full) for label in options or labels])
     ticks = [Blank(option.shown) for option in options]
-    listed = [Row(option.in_full, []) for option in options if option.text]
+    listed = [Row(option.in_full, ()) for option in options if option.text]
     if sum(len(option.shown) + 4 for option in options) <= _SHORT_LABEL and labels[0].text:
-        return listed + [Row(label.in_full, ticks, beside=True) for label in labels]
+        return listed + [Row(label.in_full, tuple(ticks), beside=True) for label in labels]
     return listed + [row for label in labels for row in _rows(ticks, label.in_full)]
 
 
-def _boxes(form: Form, part: Part, room: float) -> list[Row]:
+def _boxes(form: Form, symbol: str, marks: float, room: float) -> list[Row]:
     across, labels = len(form.rows[0].fields), [row.label or Label("") for row in form.rows]
     if form.style == "pick":
         width = 2.4 if all(len(option.typed) < 2 for option in form.fields[0].options) else 4.6
@@ -85,19 +86,26 @@ def _boxes(form: Form, part: Part, room: float) -> list[Row]:
         width = _WIDTHS[form.style][len(form.fields) > 1]
     width = round(min(across * width, room - 4 * bool(labels[0].typed or form.is_matrix)), 1)
     if form.is_matrix:
-        label, down = part.symbol and f"${part.symbol}$ =", len(form.rows)
-        return [Row("", [Blank(label, width, round(_HEIGHT * down, 1), across, down)])]
-    height = min(2 + 2 * part.marks, 16) if form.style == "words" else _HEIGHT
+        label, down = symbol and f"${symbol}$ =", len(form.rows)
+        return [Row("", (Blank(label, width, round(_HEIGHT * down, 1), across, down),))]
+    height = min(2 + 2 * marks, 16) if form.style == "words" else _HEIGHT
     return _rows([Blank(label.shown, width, height, across) for label in labels])
 
 
-def answer_rows(problem: Problem, part: Part, page: Page = Page()) -> list[Row]:  # noqa: B008
+def answer_rows(problem: Problem, part: Part, page: Page = Page()) -> Sequence[Row]:  # noqa: B008
     """A compact paper has only the ticks: all else goes in the answer booklet."""
-    form = Asked(problem, part).form
-    rows = [Row(form.note, [])] * bool(form.note)
+    return _form_rows(Asked(problem, part).form, tuple(part.worded), part.symbol, part.marks, page)
+
+
+# Most parts have the same boxes on every paper.
+@lru_cache(maxsize=256)
+def _form_rows(
+    form: Form, worded: tuple[Label, ...], symbol: str, marks: float, page: Page
+) -> tuple[Row, ...]:
+    rows = [Row(form.note, ())] * bool(form.note)
     if form.style in ("pick", "tick") and not form.write_in:
-        return rows + _ticks(form)
-    listed = [Row(label.in_full, []) for label in part.worded]
-    return listed + (
-        [] if page.is_compact else rows + _boxes(form, part, min(_WIDE, page.width - 3))
-    )
+        return (*rows, *_ticks(form))
+    listed = tuple(Row(label.in_full, ()) for label in worded)
+    if page.is_compact:
+        return listed
+    return (*listed, *rows, *_boxes(form, symbol, marks, min(_WIDE, page.width - 3)))

@@ -1,6 +1,7 @@
 """Which documents a record makes, and the page templates that lay them out in any format."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, overload
@@ -25,8 +26,16 @@ _PROBLEMS = {"questions": 100, "solutions": 50, "key": 800}
 _JOBS_A_CORE = 4
 # How many of a template's outputs make a piece of a streamed document.
 _PIECE = 200
+
+
+def remembered(macro: Callable[..., str]) -> Callable[..., str]:
+    """For a macro that papers call with the same arguments, and that depends on nothing else."""
+    return lru_cache(maxsize=256)(macro)
+
+
 _HELPERS = (
     blanks.answer_rows,
+    remembered,
     key.answer_table,
     key.holder_table,
     sections.afterwords,
