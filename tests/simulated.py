@@ -14,7 +14,6 @@ from PIL import Image
 
 from byhand.formats.answer_sheets.filling import filled, fitting, spelled
 from byhand.formats.answer_sheets.layout import set_out
-from byhand.formats.answer_sheets.panels import TICK
 
 STYLES = ("fill", "scribble", "tick", "cross")
 # The reader was never tuned on these.
@@ -190,6 +189,12 @@ def _upset(sheet, upset, pen, corner, panel, fill):
     return centres
 
 
+def _without_noes(panel, fill):
+    """Those who skip the boxes skip the "No" of a tick too."""
+    noes = [line.centres[-1] for line in panel.lines if "" in line.means]
+    return fill._replace(centres=[centre for centre in fill.centres if centre not in noes])
+
+
 def _can_do(upset, panel, fill, writes):
     marked = [line for line in panel.lines if {*line.centres} & {*fill.centres}]
     if upset in ("unbubbled", "half bubbled"):
@@ -207,7 +212,8 @@ class Truth(NamedTuple):
     text: str | None
     fields: int
     upset: str = ""
-    has_blank: bool = False
+    # Whether nothing that the sheet asks for is left out: no row, no number and no writing.
+    is_complete: bool = True
 
 
 def sit(record, paper, images, dpi, rng, pen=None, upsets=(), rate=0.0, id=""):
@@ -228,6 +234,8 @@ def sit(record, paper, images, dpi, rng, pen=None, upsets=(), rate=0.0, id=""):
                 continue
             entries = _some_entries(rng, asked, panels) if asked else [id]
             fills = filled(asked, panels, entries) if asked else [spelled(panels[0], id)]
+            if not writes:
+                fills = list(map(_without_noes, panels, fills))
             upset, victim = "", rng.integers(len(panels))
             if asked and rng.random() < rate:
                 upset = str(rng.choice(upsets))
@@ -243,8 +251,10 @@ def sit(record, paper, images, dpi, rng, pen=None, upsets=(), rate=0.0, id=""):
                 for character, box in zip(fill.written * writes, panel.boxes, strict=False):
                     sheet.write(character, corner, box, pen)
             text = asked.form.text(entries) if asked else id
-            has_blank = not (any if panels[0].lines[-1].means == (TICK,) else all)(entries)
-            truths[heading] = Truth(text, len(entries), upset, has_blank)
+            has_ticks = "" in panels[0].lines[-1].means
+            is_complete = (any if has_ticks else all)(entries)
+            is_complete &= writes or not (has_ticks or panels[0].boxes)
+            truths[heading] = Truth(text, len(entries), upset, is_complete)
     return pages, truths
 
 

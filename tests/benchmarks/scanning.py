@@ -138,7 +138,7 @@ def compare(table, scripts, tally, reasons):
                     print(f"  MISREAD {name} {heading}: {cell!r} for {truth}", flush=True)
             elif "was not scanned" in reason:
                 tally["refused"] += truth.fields
-            elif reason == DROPPED and truth.has_blank and not truth.upset:
+            elif reason == DROPPED and not (truth.is_complete or truth.upset):
                 tally["blanks"] += 1
             elif truth.text is not None and not truth.upset:
                 tally["doubted fields"] += truth.fields
@@ -150,7 +150,7 @@ def compare(table, scripts, tally, reasons):
             tally["upset parts"] += bool(truth.upset)
 
 
-def accuracy(folder, seed, sheets, conditions, is_verbose):
+def accuracy(folder, seed, sheets, conditions, is_verbose, dark_marks):
     runs = [class_run(folder / f"quiz-{n}", kinds, seed) for n, kinds in enumerate(QUIZZES)]
     silent = 0
     print("| Scans | Scripts | Fields | Silent misreads | Parts doubted | Their fields | Refused |")
@@ -163,7 +163,7 @@ def accuracy(folder, seed, sheets, conditions, is_verbose):
             numbers = range(start, min(start + STUDENTS, sheets))
             scripts = list(parallel.mapped(work, numbers, "", 2))
             out = Path(tempfile.mkdtemp(dir=folder, prefix=f"read-{pile.name}-"))
-            byhand.scan(run.folder, pile, out=out)
+            byhand.scan(run.folder, pile, out=out, dark_marks=dark_marks)
             compare(out / "responses.csv", scripts, tally, reasons)
         parts, fields = (
             tally[f"doubted {what}"] / max(tally[f"plain {what}"], 1)
@@ -175,7 +175,7 @@ def accuracy(folder, seed, sheets, conditions, is_verbose):
             flush=True,
         )
         if blanks := tally["blanks"] / max(tally["plain parts"], 1):
-            print(f"  A further {blanks:.1%} of parts are doubted for a blank that was meant.")
+            print(f"  A further {blanks:.1%} of parts are doubted for a row or box left empty.")
         for reason, where in reasons.items() if is_verbose else ():
             print(f"  {len(where)} {reason} {'; '.join(where[:4])}")
         silent += tally["silent"]
@@ -238,6 +238,7 @@ def main():
     parser.add_argument("--sheets", type=int, default=120)
     parser.add_argument("--pages", type=int, default=100)
     parser.add_argument("--jobs", type=int, default=parallel.all_cores())
+    parser.add_argument("--dark-marks", action="store_true")
     parser.add_argument("--keep", type=Path)
     parser.add_argument("--peer", type=shlex.split)
     given = parser.parse_intermixed_args()
@@ -248,7 +249,8 @@ def main():
         os.chdir(folder)
         if given.what == "speed":
             return speed(folder, given.pages, given.peer)
-        return int(accuracy(folder, given.seed, given.sheets, given.conditions, given.keep) > 0)
+        options = (given.seed, given.sheets, given.conditions, given.keep, given.dark_marks)
+        return int(accuracy(folder, *options) > 0)
 
 
 if __name__ == "__main__":

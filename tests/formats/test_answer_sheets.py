@@ -86,8 +86,8 @@ def test_all_grids_grow_together_and_past_that_a_person_reads(tmp_path):
         record = with_answer_sheets(byhand.sheet(quiz, out=tmp_path, force=True, formats="md")[0])
         return [len(item.drawn.panel.boxes) for item in set_out(record, record.papers[0])[0][1:]]
 
-    assert widths("1", "-999/7") == widths("123456", "sqrt(2)") == [6, 6]
-    assert widths("1", "10000/7") == [8, 8]
+    assert widths("1", "-99/7") == widths("123456", "sqrt(2)") == [6, 6]
+    assert widths("1", "10000/7") == widths("1", "-999/7") == [8, 8]
     assert widths("1", "1234567890123") == [6, 1]
 
 

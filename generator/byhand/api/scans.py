@@ -21,13 +21,14 @@ def scan(
     *,
     out: File | None = None,
     force: bool = False,
+    dark_marks: bool = False,
     notify: Callable[[str], None] = ignore,
 ) -> "Batch":
     """Read files and folders of scans into a folder that `mark_class` takes, or add to one."""
-    if not find_spec("cv2"):
+    if not all(map(find_spec, ("cv2", "kornia_rs"))):
         raise InputError(
-            'Scanning needs OpenCV. In byhand\'s folder, run: pip install ".[scan]" '
-            "(or anywhere: pip install opencv-python-headless)"
+            'Scanning needs OpenCV and kornia. In byhand\'s folder, run: pip install ".[scan]" '
+            "(or anywhere: pip install opencv-python-headless kornia-rs)"
         )
     from byhand.classroom.scripts.scanning.batches import add_batch
 
@@ -38,4 +39,5 @@ def scan(
             f"No answer sheets were printed from {record}. Give the record.json that is beside "
             "answer-sheets.pdf. `byhand reprint RECORD --format answer-sheets` writes both."
         )
-    return add_batch(stored, [Path(path) for path in listed(scans)], folder, force, notify)
+    paths = [Path(path) for path in listed(scans)]
+    return add_batch(stored, paths, folder, force, dark_marks, notify)

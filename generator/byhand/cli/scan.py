@@ -3,6 +3,7 @@
 import sys
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -17,10 +18,9 @@ _MOST_SHOWN = 4
 @click.argument("scans", type=options.PATH, nargs=-1, required=True)
 @options.file("--out", "DIR", "The folder to write or to add to. Default: a new one in output/.")
 @options.flag("--force", "Write into a folder that holds other files, or an edited table.")
+@options.flag("--dark-marks", "No mark is faint, so trust blanks in black-and-white scans.")
 @options.jobs
-def scan(
-    record: Path, scans: tuple[Path, ...], out: Path | None, force: bool, jobs: int | None
-) -> None:
+def scan(record: Path, scans: tuple[Path, ...], jobs: int | None, **arguments: Any) -> None:
     """Read scanned answer sheets, for `byhand desk` and `byhand mark`.
 
     SCANS are PDF, PNG, JPEG or TIFF files, or folders of them, in any order.
@@ -30,7 +30,7 @@ def scan(
     from byhand.classroom.scripts.scanning.batches import PAGES
 
     with working(jobs):
-        batch = api.scan(record, scans, out=out, force=force, notify=tell)
+        batch = api.scan(record, scans, notify=tell, **arguments)
     print(batch.folder)
     by_status = defaultdict(list)
     for page in batch.pages:

@@ -31,7 +31,7 @@ class Line(Struct, frozen=True, array_like=True):
     y: _Length
     across: _Length
     down: _Length
-    # What each stands for, as it is typed.
+    # What each stands for, as it is typed. The "no" beside a tick stands for nothing.
     means: Annotated[tuple[str, ...], Meta(min_length=1)]
 
     @property

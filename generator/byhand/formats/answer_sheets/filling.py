@@ -16,21 +16,22 @@ class Filled(NamedTuple):
 
 
 def spelled(panel: Panel, entry: str) -> Filled:
-    digits, columns = entry.lstrip("-"), panel.lines[-len(panel.boxes) :]
-    centres = [
-        line.centres[line.means.index(symbol)]
-        for line, symbol in zip(columns, digits, strict=False)
-    ]
-    return Filled(panel.lines[0].centres * (digits != entry) + centres, digits)
+    """A minus sign has its own bubble, and is written in the first box if there is room."""
+    written = entry if len(entry) <= len(panel.boxes) else entry.lstrip("-")
+    columns = zip(panel.lines[-len(panel.boxes) :], written, strict=False)
+    centres = [line.centres[line.means.index(x)] for line, x in columns if x != "-"]
+    return Filled(panel.lines[0].centres * entry.startswith("-") + centres, written)
 
 
 def filled(asked: Asked, panels: Sequence[Panel], entries: Sequence[str]) -> list[Filled]:
     """`entries` has a text for each field of the part, which must fit."""
     if panels[0].holds == "number":
         return [spelled(*pair) for pair in zip(panels, entries, strict=True)]
+    if not any(entries):
+        return [Filled([]) for _ in panels]
     rest = (TICK if entry and asked.form.style == "tick" else entry for entry in entries)
     return [
-        Filled([line.centres[line.means.index(x)] for line in panel.lines if (x := next(rest))])
+        Filled([x.centres[x.means.index(e)] for x in panel.lines if (e := next(rest)) in x.means])
         for panel in panels
     ]
 
@@ -41,5 +42,5 @@ def fitting(asked: Asked, panel: Panel, value: object = None) -> list[str]:
     if panel.holds != "number":
         return exact
     symbols, columns = set(panel.lines[-1].means), len(panel.boxes)
-    fits = all(len(x := entry.lstrip("-")) <= columns and set(x) <= symbols for entry in exact)
+    fits = all(len(entry) <= columns and set(entry.lstrip("-")) <= symbols for entry in exact)
     return exact if fits else asked.entries(value, rounded=True)

@@ -22,7 +22,7 @@ from byhand.record.answer_sheets import (
 )
 from byhand.record.run import Paper, Record, distinct_papers
 
-# Characters of a number, without its sign. All of a run's grids have the same, so none stands out.
+# Characters of a number, with its sign. All of a run's grids have the same, so none stands out.
 COLUMNS = (6, 8, 10, 12)
 _HEIGHTS = {"a4": 273.0, "letter": 255.0}
 _MARK, _GAP = 6.0, 1.3
@@ -131,7 +131,7 @@ def _lengths(paper: Paper) -> dict[tuple[str, str], int]:
     for problem in paper.questions:
         for part in problem.parts:
             if panels.has_grids((asked := Asked(problem, part)).form):
-                lengths = (len(entry.lstrip("-")) for entry in asked.entries(rounded=True))
+                lengths = map(len, asked.entries(rounded=True))
                 found[problem.id, part.name] = max((part.places or 0) + 3, *lengths)
     return found
 

@@ -19,7 +19,8 @@ WIDTH = 188.0
 MOST_NUMBERS = 12
 MOST_PICKS = 48
 ID_DIGITS = 12
-TICK = "x"
+# A tick is a yes and a no, so that a mark which a scanner loses always leaves a gap.
+TICK, _YES_AND_NO = "x", ("Yes", "No")
 
 _DIGITS = tuple("0123456789")
 # In millimetres at the usual size.
@@ -50,6 +51,10 @@ class Drawn(NamedTuple):
     words: tuple[Words, ...]
     # Markdown, for after the part's number.
     heading: str = ""
+
+    @property
+    def has_ticks(self) -> bool:
+        return any("" in line.means for line in self.panel.lines)
 
 
 def heading_box(panel: Panel, size: Size) -> Box:
@@ -159,10 +164,10 @@ def _picks(asked: Asked, size: Size) -> list[Drawn]:
     means = tuple(option.typed for option in options)
     each = ceil(len(labels) / ceil(len(labels) / _ROWS_A_PANEL))
     tables = [
-        _table(labels[start : start + each], heads or ("",), means or (TICK,), size, False)
+        _table(labels[start : start + each], heads or _YES_AND_NO, means or (TICK, ""), size, False)
         for start in range(0, len(labels), each)
     ]
-    if len(labels) == 1 and tables[0].panel.width > WIDTH / 2 and len(heads) <= _ROWS_A_PANEL:
+    if len(labels) == 1 and tables[0].panel.width > WIDTH / 2 and 0 < len(heads) <= _ROWS_A_PANEL:
         return [_table(heads, ("",), means, size, True)]
     return tables
 

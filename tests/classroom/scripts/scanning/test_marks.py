@@ -1,5 +1,7 @@
 """Each part of a simulated script is read as its student meant it, or is a doubt."""
 
+from itertools import groupby
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -7,6 +9,7 @@ from PIL import Image
 import simulated
 from byhand.classroom.scripts.scanning.readings import DROPPED
 from byhand.classroom.scripts.scans import doubted
+from byhand.formats.answer_sheets.filling import filled, fitting
 from byhand.formats.answer_sheets.layout import frame_of, set_out
 
 
@@ -32,7 +35,8 @@ def test_scans_of_each_sort(one_page, scanner, style, is_pencil, dpi, mode, turn
     rng = np.random.default_rng(dpi)
     (page,), truths = one_page.sit(dpi=dpi, pen=simulated.some_pen(rng, style, is_pencil))
     scanner(one_page, scanner.saved(simulated.scanned(rng, page, dpi, mode, turn, 0.9), suffix))
-    assert doubts(scanner.rows[0], truths) == set()
+    gaps = {heading for heading, truth in truths.items() if not truth.is_complete}
+    assert doubts(scanner.rows[0], truths) == (gaps if mode == "black and white" else set())
 
 
 def test_a_photo(one_page, scanner):
@@ -41,18 +45,24 @@ def test_a_photo(one_page, scanner):
     assert doubts(scanner.rows[0], truths) == set()
 
 
+@pytest.mark.parametrize("suffix", ["tif", "png"])
 @pytest.mark.parametrize(
     "saved",
     [
         lambda page: Image.fromarray(page.astype(np.uint16) * 257),
         lambda page: Image.fromarray(np.dstack([page * 0, 255 - page])),
         lambda page: Image.fromarray(page).convert("CMYK"),
+        lambda page: Image.fromarray(page).convert("RGB"),
+        lambda page: Image.fromarray(page).quantize(16),
     ],
-    ids=["16 bits", "transparent", "CMYK"],
+    ids=["16 bits", "transparent", "CMYK", "RGB", "palette"],
 )
-def test_unusual_pictures(one_page, scanner, saved):
+def test_unusual_pictures(one_page, scanner, saved, suffix):
     (page,), truths = one_page.sit()
-    scanner(one_page, saved(page))
+    image = saved(page)
+    scanner(
+        one_page, scanner.saved(image, "jpg" if (image.mode, suffix) == ("CMYK", "png") else suffix)
+    )
     assert doubts(scanner.rows[0], truths) == set()
 
 
@@ -149,35 +159,85 @@ def bubbles_of(hall, heading):
 
 
 @pytest.mark.parametrize(
-    "heading, marks, speck, is_sure",
+    "heading, marks, written, speck, cell",
     [
-        (TRUTHS, [0, 1, 2, 3], None, True),
-        (TRUTHS, [0, 1, 3], None, False),
-        (TRUTHS, [], None, False),
-        (SELECTION, [0], None, True),
-        (SELECTION, [0], 2, False),
-        (SELECTION, [], None, False),
-        (NUMBER, [1], None, True),
-        (NUMBER, [1], 0, False),
-        (NUMBER, [1], 2, False),
-        (NUMBER, [1], 5, True),
-        (NUMBER, [2], None, False),
-        (NUMBER, [], None, False),
+        (TRUTHS, [0, 1, 2, 3], "", None, "T, T, T, T"),
+        (TRUTHS, [0, 1, 3], "", None, None),
+        (TRUTHS, [], "", None, None),
+        (SELECTION, [0], "", None, None),
+        (SELECTION, [], "", None, None),
+        (NUMBER, [1], "9", None, "9"),
+        (NUMBER, [2], " 9", None, "9"),
+        (NUMBER, [0, 2], "-9", None, "-9"),
+        (NUMBER, [1], "9", 5, "9"),
+        (NUMBER, [1], "9", 0, None),
+        (NUMBER, [1], "", None, None),
+        (NUMBER, [], "", None, None),
     ],
 )
-def test_in_black_and_white_a_gap_or_a_speck_may_be_a_lost_mark(
-    one_page, scanner, heading, marks, speck, is_sure
+def test_in_black_and_white_what_could_hide_a_lost_mark_is_a_doubt(
+    one_page, scanner, heading, marks, written, speck, cell
 ):
     sheet, lines = sheet_of(one_page, one_page.blank(0)[0]), bubbles_of(one_page, heading)
     sheet.mark(bubbles_of(one_page, "lloyd-round-1.assignment")[0][0], 1.65, PEN)
     for line in marks:
-        sheet.mark(lines[line][-1], 1.65, PEN)
+        sheet.mark(lines[line][-1 if heading == NUMBER else 0], 1.65, PEN)
+    grid = first_grid(one_page)
+    for box, character in zip(grid.drawn.panel.boxes, written, strict=False):
+        sheet.write(character.strip(), np.array([grid.x, grid.y]), box, PEN)
     if speck is not None:
         x, y = np.rint((lines[speck][-1] + sheet.origin) * sheet.scale).astype(int)
         sheet.image[y, x] = 0
     scanner(one_page, black_and_white(sheet.image))
-    cell = scanner.rows[0][heading]
-    assert cell and doubted(cell) == ("" if is_sure else DROPPED)
+    read = scanner.rows[0][heading]
+    assert read == cell if cell else doubted(read) == DROPPED
+    assert any("--dark-marks" in message for message in scanner.messages)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_no_single_mark_can_vanish_unnoticed_in_black_and_white(one_page, scanner, seed):
+    """Each page lacks one mark of every part, and together they lack every mark."""
+    blank, rng = one_page.blank(0)[0], np.random.default_rng(seed)
+    (items,) = set_out(one_page.record, one_page.record.papers[0])
+    parts = []
+    for asked, group in groupby(items, lambda item: item.asked):
+        own = list(group)
+        panels = [item.drawn.panel for item in own]
+        numbers = [str(rng.choice(("-7", "48", "-1.5"))) for _ in panels]
+        entries = numbers if panels[0].holds == "number" else fitting(asked, panels[0])
+        parts.append(list(zip(own, filled(asked, panels, entries), strict=True)))
+    for turn in range(max(len(fill.centres) for part in parts for _, fill in part)):
+        sheet = sheet_of(one_page, blank)
+        for part in parts:
+            for number, (item, fill) in enumerate(part):
+                corner, lost = np.array([item.x, item.y]), turn % len(fill.centres)
+                for place, centre in enumerate(fill.centres):
+                    if number or place != lost:
+                        sheet.mark(corner + centre, 1.65, PEN)
+                for box, character in zip(item.drawn.panel.boxes, fill.written, strict=False):
+                    sheet.write(character, corner, box, PEN)
+        scanner.out = scanner.folder / f"out-{turn}"
+        assert scanner(one_page, black_and_white(sheet.image)).doubts == len(parts)
+
+
+def test_yes_and_no_are_read_as_ticks_and_in_grey_a_no_may_be_left_out(one_page, scanner):
+    lines = bubbles_of(one_page, SELECTION)
+    for number, as_scanned in enumerate((black_and_white, Image.fromarray)):
+        sheet = sheet_of(one_page, one_page.blank(0)[0])
+        for row, line in enumerate(lines):
+            if row in (0, 2) or not number:
+                sheet.mark(line[0 if row in (0, 2) else 1], 1.65, PEN)
+        scanner.out = scanner.folder / f"out-{number}"
+        scanner(one_page, as_scanned(sheet.image))
+        assert scanner.rows[0][SELECTION] == "A, C"
+
+
+def test_with_dark_marks_a_blank_in_black_and_white_is_a_blank(one_page, scanner):
+    sheet = sheet_of(one_page, one_page.blank(0)[0])
+    for line in (bubbles_of(one_page, TRUTHS)[0][:1], bubbles_of(one_page, NUMBER)[1]):
+        sheet.mark(line[-1], 1.65, PEN)
+    assert not scanner(one_page, black_and_white(sheet.image), dark_marks=True).doubts
+    assert [scanner.rows[0][x] for x in (TRUTHS, NUMBER, SELECTION)] == ["T, ?, ?, ?", "9", ""]
 
 
 def test_an_unmarked_sheet_in_black_and_white_is_blank(one_page, scanner):

@@ -15,11 +15,10 @@ from byhand.classroom.scripts.files import desk_file
 from byhand.classroom.scripts.scanning import files
 from byhand.classroom.scripts.scanning.files import Source
 from byhand.classroom.scripts.scanning.pile import FORMAT, Listed, Pile, Scanned
-from byhand.classroom.scripts.scanning.readings import SheetPage, Unread
+from byhand.classroom.scripts.scanning.readings import DROPPED, SheetPage, Task, Unread
 from byhand.classroom.scripts.scans import HANDWRITTEN, RESPONSES
 from byhand.errors import InputError
 from byhand.formats.spreadsheet import write_csv
-from byhand.record.answer_sheets import AnswerSheets
 from byhand.record.run import Record
 
 PAGES, SCANNED = "pages.csv", "scanned.json"
@@ -38,11 +37,11 @@ class Batch(NamedTuple):
     handwritten: int
 
 
-def _read_page(run: str, sheets: AnswerSheets, source: Source) -> list[SheetPage | Unread]:
+def _read_page(task: Task, source: Source) -> list[SheetPage | Unread]:
     # OpenCV and numpy start threads, after which workers cannot be forked.
     from byhand.classroom.scripts.scanning.pages import read_page
 
-    return read_page(run, sheets, source)
+    return read_page(task, source)
 
 
 def _stored(folder: Path) -> bytes:
@@ -98,7 +97,12 @@ def _new_pages(
 
 
 def add_batch(
-    record: Record, scans: Sequence[Path], folder: Path, force: bool, notify: Callable[[str], None]
+    record: Record,
+    scans: Sequence[Path],
+    folder: Path,
+    force: bool,
+    dark_marks: bool,
+    notify: Callable[[str], None],
 ) -> Batch:
     sheets = record.answer_sheets
     pages_of_all = (page for layout in sheets.layouts.values() for page in layout.pages)
@@ -112,7 +116,7 @@ def add_batch(
     counts = Counter[str]()
     with staged(folder, force or bool(stored), notify if force else lambda _: None) as stage:
         pile = Pile(record, scanned, folder, stage)
-        work = partial(_read_page, record.code, sheets)
+        work = partial(_read_page, Task(record.code, sheets, dark_marks))
         try:
             read = parallel.mapped(work, sources, "Reading pages", _PAGES_A_CORE)
             for source, pages in zip(sources, read, strict=True):
@@ -133,5 +137,11 @@ def add_batch(
         notify("These are the key's pages. Scan students' pages into another folder.")
     if sources and (desk := desk_file(folder, folder / RESPONSES)).exists():
         notify(f"The decisions in {desk} still stand, also on pages that have now turned up.")
+    if counts[DROPPED]:
+        notify(
+            f"Parts in doubt only because black and white can lose a faint mark: "
+            f"{counts[DROPPED]:,}. Scan those pages again in grey. Or, if the marks on the paper "
+            "are all dark, read the pile into a new folder with --dark-marks."
+        )
     doubts = counts.total() - counts[""] - counts[HANDWRITTEN]
     return Batch(folder, len(scanned.scripts), listed, doubts, counts[HANDWRITTEN])

@@ -5,14 +5,14 @@ import os
 import struct
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from hashlib import file_digest
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
-from PIL import Image, UnidentifiedImageError
+from PIL import Image, ImageFile, UnidentifiedImageError
 
 from byhand.errors import InputError
 
@@ -24,6 +24,7 @@ _ENOUGH = 1600
 # PDFium keeps every page that it has drawn until the file is closed.
 _PAGES_AN_OPENING = 16
 _FORMATS = ("PNG", "JPEG", "TIFF")
+_PLAIN_PNG: dict[object, str] = {"L": "mono", "RGB": "rgb"}
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
 # Pillow raises any of these on a damaged file.
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, TypeError, KeyError, struct.error)
@@ -165,6 +166,19 @@ def _pdf_page(source: Source, in_full: bool) -> Picture:
         page.close()
 
 
+def _unpacked(png: ImageFile.ImageFile, path: Path) -> Image.Image:
+    """kornia takes half of Pillow's time over a plain PNG. Pillow has the rest, and the damaged."""
+    import kornia_rs
+
+    _check_size(*png.size)
+    if (mode := _PLAIN_PNG.get(png.tile[0].args)) and not png.has_transparency_data:
+        # It raises nothing more particular.
+        with suppress(Exception):
+            pixels = kornia_rs.io.decode_image_png_u8(path.read_bytes(), png.size[::-1], mode)
+            return Image.fromarray(pixels[..., 0] if mode == "mono" else pixels)
+    return png
+
+
 def picture_of(source: Source, in_full: bool = False) -> Picture:
     """At about 150 dpi, or if `in_full` at about 300. Raises InputError if it is unreadable."""
     with _explained():
@@ -172,4 +186,4 @@ def picture_of(source: Source, in_full: bool = False) -> Picture:
             return _pdf_page(source, in_full)
         with Image.open(source.path, formats=_FORMATS) as image:
             image.seek(source.page - 1)
-            return _grey(image, in_full)
+            return _grey(_unpacked(image, source.path) if image.format == "PNG" else image, in_full)

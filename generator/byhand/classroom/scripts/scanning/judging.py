@@ -49,17 +49,20 @@ class Hand(NamedTuple):
     overflow: Array
     # Whether the student writes numbers in their boxes.
     writes: bool
-    # Whether a faint mark may have vanished whole. A page with no mark at all is just blank.
+    # Whether the scan is in black and white, and whether a faint mark may have vanished whole.
+    is_bilevel: bool
     drops: bool
 
 
 def _overflow(outside: Array, darkest: Array) -> Array:
     """For each bubble, quarter and distance, whether there is ink outside."""
-    quarters = outside.reshape(len(outside), 4, outside.shape[1] // 4, 2).max(2)
+    # numpy is slow over a short last axis.
+    by_angle = outside.reshape(len(outside), 4, outside.shape[1] // 4, 2).transpose(2, 0, 1, 3)
+    quarters = np.ascontiguousarray(by_angle).max(0)
     return np.asarray(quarters > np.maximum(0.3 * darkest, 0.2)[:, None, None])
 
 
-def hand_of(panels: Sequence[Measured], is_bilevel: bool) -> Hand:
+def hand_of(panels: Sequence[Measured], is_bilevel: bool, dark_marks: bool) -> Hand:
     bubbles = zip(*(own.bubbles for own in panels), strict=True)
     _, _, rim, ink, darkest, _, _, outside = map(np.concatenate, bubbles)
     empty = ink < _MARKED
@@ -67,7 +70,7 @@ def hand_of(panels: Sequence[Measured], is_bilevel: bool) -> Hand:
     marked = ink - paper >= _MARKED
     # With few marks to go by, the pen is taken for a dark one.
     darkness = np.median([*darkest[marked], 0.9, 0.9])
-    usual_rim = np.median(rim[empty]) if empty.any() else 1
+    usual_rim = float(np.median(rim[empty])) if empty.any() else 1
     sides = np.vstack([_overflow(outside, darkest)[marked].sum(1), np.zeros((2, 2))])
     overflow = np.percentile(sides, 75, axis=0, method="lower")
     # Of the grids with a mark, those that have writing too. An id alone says little.
@@ -76,8 +79,9 @@ def hand_of(panels: Sequence[Measured], is_bilevel: bool) -> Hand:
     marks = ink[marked] - paper
     # A page of nothing but faint marks must not pass for rough paper.
     grain = min(1.5 * (high - paper), _EMPTY / 2)
-    drops = is_bilevel and bool(marked.any())
-    return Hand(paper, grain, float(usual_rim), marks, darkness, overflow, writes, drops)
+    # A page with no mark at all is just blank.
+    drops = is_bilevel and bool(marked.any()) and not dark_marks
+    return Hand(paper, grain, usual_rim, marks, darkness, overflow, writes, is_bilevel, drops)
 
 
 class _Judge:
@@ -106,7 +110,7 @@ class _Judge:
             return FAINT
         # Black and white turns a smudge into a small blot, as dark as a whole fill.
         is_small = ink < 0.92 and self.bubbles.rim[index] < 1.25 * hand.rim
-        if hand.drops and is_small and centile(hand.marks, 25) > 0.98:
+        if hand.is_bilevel and is_small and centile(hand.marks, 25) > 0.98:
             return FAINT
         if self._is_crossed(index):
             return CROSSED
@@ -136,32 +140,21 @@ class _Judge:
         if self._has_ring():
             yield STRAY
         # Where any number may be ticked, to fill a cross in may be to take it back.
-        are_ticks = all(len(line.means) == 1 for line in self.panel.lines)
+        are_ticks = all(not any(line.means[1:]) for line in self.panel.lines)
         if are_ticks and len(inked) and self.ink[inked].max() > 1.9 * self.ink[inked].min():
             yield UNLIKE
 
-    def may_lack_a_mark(self, symbols: Sequence[str], writing: Sequence[Writing]) -> bool:
-        """Whether there is a gap or a trace where a vanished mark would change the reading."""
-        lines, is_number = self.panel.lines, self.panel.holds == "number"
-        ends = np.cumsum([len(line.means) for line in lines])[:-1]
-        rim = self.bubbles.rim
-        traces = (self.bubbles.speck > _SPECK) | (
-            rim > _THICKER * max(self.hand.rim, centile(rim, 40))
-        )
-        traced = [own.any() for own in np.split(traces, ends)]
-        gaps = [place for place, symbol in enumerate(symbols) if not symbol]
+    def may_lack_a_mark(self, chosen: Sequence[Sequence[str]], writing: Sequence[Writing]) -> bool:
+        """Whether the page would look the same had the student made one more mark, but faintly."""
         if self.panel.holds == "picks":
-            is_blank = len(gaps) == len(lines)
-            return any(is_blank or lines[gap].means[1:] or traced[gap] for gap in gaps)
-        if not any(symbols):
-            return not self.hand.writes
-        # The sign's line comes first. A written minus may have taken the first column.
-        if not any(symbols[: 1 + is_number]):
-            return True
-        after = max(place for place, symbol in enumerate(symbols) if symbol) + 1
-        # Writing has been checked against the number's length, but need not show its sign.
-        is_written = any(own.area > _STROKE for own in writing)
-        return any(traced[gap] for gap in gaps if gap == 0 or (gap == after and not is_written))
+            return not all(chosen)
+        # Writing vouches for a number's length.
+        if not any(own.area > _STROKE for own in writing):
+            return any(chosen) or not self.hand.writes
+        # A student may have left the minus sign out of the boxes. Its bubble comes first.
+        speck, rim = self.bubbles.speck[0], self.bubbles.rim
+        is_traced = speck > _SPECK or rim[0] > _THICKER * max(self.hand.rim, centile(rim, 40))
+        return self.panel.holds == "number" and not chosen[0] and bool(is_traced)
 
     def chosen(self) -> list[list[str]]:
         """What is marked in each line."""
@@ -201,7 +194,7 @@ def judged(page: Array, panel: Panel, measured: Measured, hand: Hand) -> Reading
     reading = Reading(symbols)
     if panel.holds != "picks":
         reading = _spelling(panel, symbols, measured.writing, hand.writes)
-    if hand.drops and not reading.doubt and judge.may_lack_a_mark(symbols, measured.writing):
+    if hand.drops and not reading.doubt and judge.may_lack_a_mark(chosen, measured.writing):
         return Reading(doubt=DROPPED)
     return reading
 

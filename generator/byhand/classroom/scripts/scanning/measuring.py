@@ -213,10 +213,11 @@ def measured(page: Array, panel: Panel, x: float, y: float) -> Measured:
 # Two of these fall between the bubbles of a grid, so that a row of marks is no line.
 _ALONG = _polar(np.array([0, 1.27, 1.8, 2.6, 3.4, 3.82, 4.2, 5.0]), 180)
 _ACROSS = _ALONG[:, -1, ::-1] * (0.2, -0.2)
-# Straight lines out of a bubble, by direction, by distance from its centre, and along.
+# Straight lines out of a bubble: along them, by direction, and by distance from its centre.
 _THROUGH = _ALONG[:, None] + _ACROSS[:, None, None] * np.linspace(-0.6, 0.6, 9)[:, None, None]
+_THROUGH = np.ascontiguousarray(np.moveaxis(_THROUGH, 2, 0))
 
 
 def line_through(page: Array, centre: Array, radius: float) -> float:
     """How dark the darkest line is that crosses a bubble or ends in it, from well outside."""
-    return float(sampled(page, centre + radius * SCALE * _THROUGH).min(-1).max())
+    return float(sampled(page, centre + radius * SCALE * _THROUGH).min(0).max())

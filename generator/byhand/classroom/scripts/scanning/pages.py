@@ -15,7 +15,7 @@ from byhand.classroom.scripts.scanning.files import Source, picture_of
 from byhand.classroom.scripts.scanning.judging import hand_of, judged, wary
 from byhand.classroom.scripts.scanning.locating import Array, Found, cut
 from byhand.classroom.scripts.scanning.measuring import measured
-from byhand.classroom.scripts.scanning.readings import OF_THE_SCAN, Reading, SheetPage, Unread
+from byhand.classroom.scripts.scanning.readings import OF_THE_SCAN, Reading, SheetPage, Task, Unread
 from byhand.classroom.scripts.scans import WHOSE
 from byhand.errors import InputError
 from byhand.record.answer_sheets import AnswerSheets, Box, Frame
@@ -61,13 +61,12 @@ def _joined(panels: Sequence[Reading]) -> Reading:
     return Reading(tuple(entry for own in panels for entry in own.entries))
 
 
-def _read(
-    page: Array, found: Found, frame: Frame, sheets: AnswerSheets, is_bilevel: bool
-) -> SheetPage:
+def _read(page: Array, found: Found, frame: Frame, task: Task, is_bilevel: bool) -> SheetPage:
+    sheets = task.sheets
     placed = sheets.layouts[found.code.layout].pages[found.code.page - 1]
     panels = [sheets.panels[own.panel] for own in placed]
     measures = [measured(page, p, own.x, own.y) for p, own in zip(panels, placed, strict=True)]
-    hand = hand_of(measures, is_bilevel)
+    hand = hand_of(measures, is_bilevel, task.dark_marks)
     judgements = wary([judged(page, *pair, hand) for pair in zip(panels, measures, strict=True)])
     readings: dict[tuple[str, str], Reading] = {WHOSE: Reading()}
     pieces: dict[tuple[str, str], list[Array]] = {WHOSE: [cut(page, frame.name, more=1)]}
@@ -83,11 +82,9 @@ def _read(
     return SheetPage(found.code, bool(cut(page, frame.key_tag).mean() > 0.4), readings, crops)
 
 
-def _sheet(
-    grey: Array, found: Found, run: str, sheets: AnswerSheets, is_bilevel: bool
-) -> SheetPage | Unread:
-    code, layout = found.code, sheets.layouts.get(found.code.layout)
-    if code.run != run:
+def _sheet(grey: Array, found: Found, task: Task, is_bilevel: bool) -> SheetPage | Unread:
+    code, layout = found.code, task.sheets.layouts.get(found.code.layout)
+    if code.run != task.run:
         return Unread("other run", f"It is of run {code.run}. Scan it with that run's record.")
     if layout is None or code.page > len(layout.pages):
         note = "It is of a reprint of this run. Give the record.json that came with its PDF."
@@ -97,7 +94,7 @@ def _sheet(
     if (page := locating.flattened(grey, found, layout.frame)) is None:
         note = "Its black corner squares were not found. Scan it again, whole and flat."
         return Unread("unclear", note, code)
-    return _read(page, found, layout.frame, sheets, is_bilevel)
+    return _read(page, found, layout.frame, task, is_bilevel)
 
 
 def _is_large(found: Found, sheets: AnswerSheets) -> bool:
@@ -105,7 +102,7 @@ def _is_large(found: Found, sheets: AnswerSheets) -> bool:
     return layout is None or found.scale(layout.frame.code) >= _GOOD_SCALE
 
 
-def read_page(run: str, sheets: AnswerSheets, source: Source) -> list[SheetPage | Unread]:
+def read_page(task: Task, source: Source) -> list[SheetPage | Unread]:
     """One for each sheet in the picture."""
     try:
         picture = picture_of(source)
@@ -115,14 +112,14 @@ def read_page(run: str, sheets: AnswerSheets, source: Source) -> list[SheetPage 
             return [Unread("blank")]
         is_sheet = bool(codes) or locating.has_corner_marks(grey)
         codes = codes or locating.codes_in(grey, persist=is_sheet)
-        if not (codes and all(_is_large(found, sheets) for found in codes)):
+        if not (codes and all(_is_large(found, task.sheets) for found in codes)):
             fine = np.asarray(picture_of(source, in_full=True).grey)
             if fine.size > grey.size and (more := locating.codes_in(fine, persist=is_sheet)):
                 grey, codes = fine, more
     except InputError as error:
         return [Unread("bad file", str(error))]
     if codes:
-        return [_sheet(grey, found, run, sheets, picture.is_bilevel) for found in codes]
+        return [_sheet(grey, found, task, picture.is_bilevel) for found in codes]
     if is_sheet:
         note = "Its code cannot be read. Scan it again, or type it in with `byhand desk`."
         return [Unread("torn code", note)]

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
-from byhand.record.answer_sheets import PageCode
+from byhand.record.answer_sheets import AnswerSheets, PageCode
 
 # The doubts that are of the scan, and not of the student's marks. A better scan ends them.
 UNCLEAR = "The scan is blurred, bent or damaged here."
@@ -15,6 +15,16 @@ Status: TypeAlias = Literal[
     "read", "blank", "unmarked", "twice", "missing", "key", "foreign", "other run", "other layout",
     "torn code", "unclear", "bad file",
 ]  # fmt: skip
+
+
+class Task(NamedTuple):
+    """What to read pages with."""
+
+    # The run's code.
+    run: str
+    sheets: AnswerSheets
+    # Whether the instructor vouches that no mark is faint enough for black and white to lose.
+    dark_marks: bool
 
 
 class Reading(Struct, frozen=True, array_like=True):
