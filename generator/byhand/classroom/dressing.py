@@ -11,7 +11,7 @@ from byhand.answers import Asked, type_of
 from byhand.classroom.quiz import Question, Slot
 from byhand.errors import unknown
 from byhand.escaping import markdown_text
-from byhand.formats.figures.files import FIGURE_LINK
+from byhand.formats.figures.links import FIGURE_LINK
 from byhand.marking.credit import is_a_choice
 from byhand.record.marks import exact, stored
 from byhand.record.problem import Part, Problem, Tolerance

@@ -25,7 +25,7 @@ _SUFFIXES = ("md", "tex", "pdf", "html", "docx", "csv")
 _DOCUMENTS = (
     *(f"{name}.{s}" for name in ("questions", "solutions", "key", "scheme") for s in _SUFFIXES),
     *("moodle.xml", "canvas.zip", "anki.apkg", "practice.html", "papers", "shared.csv"),
-    *("answer-sheets.pdf", "answer-sheets-key.pdf"),
+    *("answer-sheets.pdf", "answer-sheets-key.pdf", "figures", "solution-figures"),
 )
 _MARKS = (FEEDBACK, "gradebook.csv", "gradebook-left-out.csv")
 _TYPED_IN = ("responses.csv", "responses.xlsx", "desk.csv")

@@ -15,7 +15,7 @@ from byhand.formats.exports import notes
 from byhand.formats.exports.pages import add_file, export_pages, figures_in, xml_content
 from byhand.formats.exports.versions import Run, Version, by_question, in_batches
 from byhand.formats.figures import pictures
-from byhand.formats.figures.files import FIGURE_LINK
+from byhand.formats.figures.links import FIGURE_LINK
 from byhand.formats.pages.documents import Pages
 from byhand.formats.pages.layout import Layout
 from byhand.record.figure import Figure

@@ -154,6 +154,11 @@ def svg(figure: Figure, extent: Extent | None = None) -> str:
     return (drawing(figure, extent) if extent else drawing(figure)).svg
 
 
-def file_name(figure: Figure, suffix: str) -> str:
+@lru_cache(maxsize=512)
+def name_of(figure: Figure) -> str:
     """The same for equal figures, and nothing that tells whose figure it is."""
-    return f"{sha256(msgspec.json.encode(figure)).hexdigest()[:16]}.{suffix.removeprefix('.')}"
+    return sha256(msgspec.json.encode(figure)).hexdigest()[:16]
+
+
+def file_name(figure: Figure, suffix: str) -> str:
+    return f"{name_of(figure)}.{suffix.removeprefix('.')}"

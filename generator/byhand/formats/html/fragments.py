@@ -12,7 +12,7 @@ from markdown_it.utils import OptionsDict
 from msgspec import structs
 
 from byhand.formats.figures import svg
-from byhand.formats.figures.files import figure_named
+from byhand.formats.figures.links import figure_named
 from byhand.formats.pages import tokens
 from byhand.formats.tex import mathml as html_math
 from byhand.record.figure import Figure

@@ -12,9 +12,9 @@ from byhand import parallel
 from byhand.errors import InputError, quoted
 from byhand.escaping import typst_string
 from byhand.formats.figures import pictures, svg
-from byhand.formats.figures.files import FigureFolder
 from byhand.formats.latex.markup import Inserts, LatexMarkup
 from byhand.formats.pages.documents import Document, Pages, documents
+from byhand.formats.pages.figure_files import FigureFiles
 from byhand.formats.pages.layout import Layout, ignore
 from byhand.formats.pages.sizes import HELPERS
 from byhand.formats.pdf.fonts import TEXT_FONTS, needs_system_fonts, with_printable_names
@@ -43,12 +43,11 @@ def _cut_up(text: str) -> list[str]:
     return textwrap.wrap(text, 8) if is_spaceless else text.split()
 
 
-def _text_picture(text: str, files: FigureFolder) -> str:
-    """The name of a file in which Typst has set `text`, which pdflatex has no fonts for."""
+def _text_picture(text: str, files: FigureFiles) -> str:
+    """The link to a file in which Typst has set `text`, which pdflatex has no fonts for."""
     source = _TEXT_PAGE + typst_string(text)
     name = f"text-{sha256(text.encode()).hexdigest()[:16]}.pdf"
-    files.save(name, lambda: typeset(source, needs_system_fonts(source)))
-    return name
+    return files.link(name, lambda: typeset(source, needs_system_fonts(source)))
 
 
 def _refuse(text: str) -> str:
@@ -74,16 +73,14 @@ def problem_text(problem: Problem) -> str:
 
 
 def _write(record: Record, folder: Path, layout: Layout, group: Sequence[Document]) -> None:
-    files = FigureFolder(folder)
-
     def figure(figure: Figure, width: float) -> str:
         own = pictures.picture(figure, "pdf") if figure.picture else None
         name = svg.file_name(figure, own.suffix if own else "pdf")
-        files.save(name, lambda: own.content if own else pictures.pdf(figure))
-        return rf"{{\centering\includegraphics[width={width}cm]{{{document.figures}/{name}}}\par}}"
+        link = files.link(name, lambda: own.content if own else pictures.pdf(figure))
+        return rf"{{\centering\includegraphics[width={width}cm]{{{link}}}\par}}"
 
     def text(text: str) -> str:
-        links = (f"{document.figures}/{_text_picture(piece, files)}" for piece in _cut_up(text))
+        links = (_text_picture(piece, files) for piece in _cut_up(text))
         boxes = (rf"\raisebox{{-0.4em}}{{\includegraphics[height=1.4em]{{{x}}}}}" for x in links)
         return f"{{}}% {text}\n" + (" " if " " in text else r"\allowbreak").join(boxes)
 
@@ -91,7 +88,9 @@ def _write(record: Record, folder: Path, layout: Layout, group: Sequence[Documen
     markup = LatexMarkup(record.settings.paper, Inserts(figure, text), narrowest)
     pages = _pages(markup, layout, pictures=True)
     for document in group:
+        files = FigureFiles(folder, document)
         document.save(folder, "tex", pages.streamed(record, document))
+        files.save()
 
 
 def write(record: Record, folder: Path, layout: Layout) -> None:

@@ -8,9 +8,10 @@ from typing import Any
 
 from byhand.escaping import markdown_text
 from byhand.formats.figures import svg
-from byhand.formats.figures.files import FIGURE_LINK, FigureFolder, figure_named
+from byhand.formats.figures.links import FIGURE_LINK, figure_named
 from byhand.formats.figures.own import own_picture
 from byhand.formats.pages.documents import Document, Pages, in_pieces
+from byhand.formats.pages.figure_files import FigureFiles
 from byhand.formats.pages.key import Table
 from byhand.formats.pages.layout import Layout, ignore
 from byhand.record.figure import Figure
@@ -53,40 +54,30 @@ def problem_text(problem: Problem, solution: bool = True) -> str:
 
 
 class _Writer:
-    """Pages, and the figures that they link to."""
+    """Its templates serve every piece of a run."""
 
-    def __init__(self, layout: Layout, folder: Path, figures: str) -> None:
-        self._files, self._linked = FigureFolder(folder), dict[str, Figure]()
-        self._pages = _pages(
-            layout, lambda alt, figure: f"![{alt}]({figures}/{self._name(figure)})"
-        )
+    def __init__(self, layout: Layout) -> None:
+        self._pages = _pages(layout, self._image)
 
-    def _name(self, figure: Figure) -> str:
-        name = svg.file_name(
-            figure, own_picture(figure.picture).suffix if figure.picture else "svg"
-        )
-        self._linked[name] = figure
-        return name
+    def _image(self, alt: str, figure: Figure) -> str:
+        own = own_picture(figure.picture) if figure.picture else None
+        name = svg.file_name(figure, own.suffix if own else "svg")
+        link = self._files.link(name, lambda: own.content if own else svg.svg(figure).encode())
+        return f"![{alt}]({link})"
 
-    def text(self, record: Record, piece: Document) -> str:
+    def text(self, record: Record, piece: Document, folder: Path) -> str:
+        self._files = FigureFiles(folder, piece)
         text = _tidied(self._pages.document(record, piece))
-        # Together, figures take less time than among the text.
-        while self._linked:
-            name, figure = self._linked.popitem()
-            self._files.save(name, partial(_content, figure))
+        self._files.save()
         return text
 
 
-def _content(figure: Figure) -> bytes:
-    return own_picture(figure.picture).content if figure.picture else svg.svg(figure).encode()
-
-
-_writer = lru_cache(maxsize=2)(_Writer)
+_writer = lru_cache(maxsize=1)(_Writer)
 
 
 def _piece(record: Record, folder: Path, layout: Layout, piece: Document) -> bytes:
     between = "" if not piece.start else "\n" if piece.template == "key" else "\n---\n\n"
-    return (between + _writer(layout, folder, piece.figures).text(record, piece)).encode()
+    return (between + _writer(layout).text(record, piece, folder)).encode()
 
 
 def write(record: Record, folder: Path, layout: Layout) -> None:

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, TypeVar, overload
 
 from byhand import parallel
 from byhand.errors import InputError
-from byhand.formats.figures.files import FIGURES
 from byhand.formats.pages import blanks, key, sections, sheets
 from byhand.formats.pages.file_names import file_stems, on_disk
 from byhand.formats.pages.layout import Layout
@@ -66,11 +65,6 @@ class Document(NamedTuple):
     def pieces(self, size: int) -> Iterator["Document"]:
         for start in range(0, len(self.sheets), size):
             yield self._replace(sheets=self.sheets[start : start + size], start=start)
-
-    @property
-    def figures(self) -> str:
-        """The folder of figures, as this document links it."""
-        return "../" * self.path.count("/") + FIGURES
 
     def file(self, folder: Path, suffix: str) -> Path:
         path = folder / on_disk(f"{self.path}.{suffix}")

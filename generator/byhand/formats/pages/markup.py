@@ -8,7 +8,7 @@ from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
 from byhand.formats.figures import svg
-from byhand.formats.figures.files import figure_named
+from byhand.formats.figures.links import figure_named
 from byhand.formats.pages.columns import Band, Column, unwrapped, wrapped
 from byhand.formats.pages.key import Table
 from byhand.formats.pages.page import Page

@@ -5,7 +5,7 @@ from math import ceil
 from typing import Any, NamedTuple
 
 from byhand.formats.figures import svg
-from byhand.formats.figures.files import FIGURE_LINK, figure_named
+from byhand.formats.figures.links import FIGURE_LINK, figure_named
 from byhand.formats.pages import tokens
 from byhand.formats.pages.blanks import Blank, Row, answer_rows
 from byhand.formats.pages.columns import GUTTER
