@@ -1,7 +1,8 @@
 """What a person must settle, and the decisions that come back in the same table."""
 
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,6 +65,12 @@ class Decision(NamedTuple):
 
     def error(self, message: str) -> InputError:
         return InputError(f"{self.place}: {message}" if self.place else message)
+
+
+def runs_of(decisions: Iterable[Decision]) -> Iterator[list[Decision]]:
+    """Neighbours with one student and one action. A typed script is such a run, of many lines."""
+    alike = attrgetter("entry.id", "entry.name", "entry.action")
+    return (list(run) for _, run in groupby(decisions, alike))
 
 
 def _spelt(name: str, names: Sequence[str]) -> str:

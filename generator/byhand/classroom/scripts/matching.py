@@ -3,12 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from msgspec import structs
 
 from byhand.classroom.scripts.columns import Column
-from byhand.classroom.scripts.corrections import EVERYONE, ON_ROWS, Decision, Entry
+from byhand.classroom.scripts.corrections import (
+    EVERYONE,
+    ON_ANSWERS,
+    ON_ROWS,
+    Decision,
+    Entry,
+    runs_of,
+)
 from byhand.classroom.scripts.names import agree, name_key
 from byhand.classroom.scripts.responses import Response
 from byhand.classroom.scripts.scans import doubted
@@ -107,7 +115,7 @@ def _with_versions(responses: Sequence[Response], versions: Sequence[str]) -> li
 
 
 def _corrected(
-    table: Sequence[Response], responses: Sequence[Response], decisions: Sequence[Decision]
+    table: Sequence[Response], responses: Sequence[Response], decisions: Iterable[Decision]
 ) -> list[Response]:
     ids = {str(response.row): response.id for response in table}
     kept = {str(response.row): response for response in responses}
@@ -116,7 +124,6 @@ def _corrected(
         entry = decision.entry
         if entry.action == "sat":
             added.append(Response(0, entry.id, entry.name, entry.value, {}))
-        if entry.action not in ON_ROWS:
             continue
         # Rows move when a table is edited, so the id beside the number must still be there.
         if entry.row not in ids or (entry.id and loose_id(entry.id) != loose_id(ids[entry.row])):
@@ -204,11 +211,17 @@ class _Matcher:
                         response, f"The id is repeated (rows {numbers}). Use ignore or assign."
                     )
 
-    def script(self, paper: Paper, own: list[Decision], shared: list[Decision]) -> Script:
+    def script(
+        self,
+        paper: Paper,
+        own: list[Decision],
+        shared: list[Decision],
+        absences: Sequence[Decision],
+    ) -> Script:
         rows = self.rows.get(paper.id)
-        if absence := next((d for d in own if d.entry.action == "absent"), None):
+        if absences:
             if rows:
-                raise absence.error(
+                raise absences[0].error(
                     f"{paper.id} has answers in row {rows[0].row}. "
                     "Delete this line or ignore that row."
                 )
@@ -227,21 +240,19 @@ class _Matcher:
         return Script(paper, {}, [], "missing")
 
 
-def _by_student(students: Students, decisions: Sequence[Decision]) -> dict[str, list[Decision]]:
+def _by_student(students: Students, runs: Iterable[list[Decision]]) -> dict[str, list[Decision]]:
     own = defaultdict(list)
-    for decision in decisions:
-        id, name, action = decision.entry.id, decision.entry.name, decision.entry.action
-        if action in ON_ROWS or action == "sat":
-            continue
+    for run in runs:
+        id, name = run[0].entry.id, run[0].entry.name
         if id != EVERYONE:
             try:
                 paper = students.find(id, name)
                 if name and (rivals := students.rivals(paper, name)):
                     raise InputError(_clash(paper, name, rivals))
             except InputError as error:
-                raise decision.error(f"{error} Mend or delete this line.") from None
+                raise run[0].error(f"{error} Mend or delete this line.") from None
             id = paper.id
-        own[id].append(decision)
+        own[id] += run
     return own
 
 
@@ -251,11 +262,21 @@ def match_scripts(
     """A script for each student, and what a person must settle about whose row is whose."""
     matcher = _Matcher(record, table)
     responses = table if record.roster else _with_versions(table, list(matcher.versions))
-    for response in _corrected(table, responses, decisions):
+    runs = list(runs_of(decisions))
+
+    def doing(*actions: str) -> list[list[Decision]]:
+        return [run for run in runs if run[0].entry.action in actions]
+
+    for response in _corrected(table, responses, chain.from_iterable(doing(*ON_ROWS, "sat"))):
         matcher.add(response)
     matcher.hold_repeats()
-    own = _by_student(Students(matcher.papers.values()), decisions)
+    students = Students(matcher.papers.values())
+    own, absences = (
+        _by_student(students, doing(*ON_ANSWERS)),
+        _by_student(students, doing("absent")),
+    )
     scripts = [
-        matcher.script(paper, own[id], own[EVERYONE]) for id, paper in matcher.papers.items()
+        matcher.script(paper, own[id], own[EVERYONE], absences.get(id, ()))
+        for id, paper in matcher.papers.items()
     ]
     return scripts, matcher.queries

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from byhand.classroom.scripts.columns import Column
-from byhand.classroom.scripts.corrections import ON_ROWS, ON_TEXT, Decision, Entry
+from byhand.classroom.scripts.corrections import ON_ROWS, ON_TEXT, Decision, Entry, runs_of
 from byhand.classroom.scripts.desk.ledger import Ledger
 from byhand.classroom.scripts.scoring import Result, marks_number
 from byhand.errors import InputError
@@ -115,6 +115,6 @@ def on_student(ledger: Ledger, id: str, action: str) -> list[Decision]:
 
 def wide_decisions(ledger: Ledger) -> Iterator[Decision]:
     """Those that no student's form shows."""
-    for decision in ledger.decisions:
-        if decision.is_shared or decision.entry.action in (*ON_ROWS, "absent", "void"):
-            yield decision
+    for run in runs_of(ledger.decisions):
+        if run[0].is_shared or run[0].entry.action in (*ON_ROWS, "absent", "void"):
+            yield from run

@@ -5,7 +5,9 @@ import secrets
 import shutil
 from collections import deque
 from collections.abc import Collection, Iterable
+from functools import cache
 from itertools import count
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,7 +44,7 @@ class Ledger:
             raise InputError(f"The desk keeps its decisions as CSV. Save {path} as a .csv file.")
         self.pile, self.path, self.columns = pile, path, list(pile.columns)
         self.steps: deque[Step] = deque(maxlen=UNDO_STEPS)
-        self._lines: dict[Entry, bytes] = {}
+        self._line = cache(lambda entry: csv_line(entry.cells).encode())
         self._read()
 
     def _stamp(self) -> tuple[int, int] | None:
@@ -67,12 +69,8 @@ class Ledger:
         self.decisions = decisions
 
     def _encoded(self, decisions: Iterable[Decision]) -> bytes:
-        lines = [csv_line(header_of(self.pile.record)).encode("utf-8-sig")]
-        for entry, *_ in decisions:
-            if (line := self._lines.get(entry)) is None:
-                line = self._lines[entry] = csv_line(entry.cells).encode()
-            lines.append(line)
-        return b"".join(lines)
+        header = csv_line(header_of(self.pile.record)).encode("utf-8-sig")
+        return header + b"".join(map(self._line, map(attrgetter("entry"), decisions)))
 
     def _write(self) -> None:
         if not self._is_own:
@@ -109,7 +107,8 @@ class Ledger:
             return
         before, gone = self.decisions, set(map(id, dropped))
         added = [decision_of(entry, "", self.columns) for entry in entries]
-        self._keep([decision for decision in before if id(decision) not in gone] + added)
+        kept = [decision for decision in before if id(decision) not in gone] if gone else before
+        self._keep(kept + added)
         self.steps.append(Step(secrets.token_hex(8), page, student, entries, before))
 
     def undo(self, key: str) -> Step | None:
