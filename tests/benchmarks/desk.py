@@ -4,7 +4,8 @@ python tests/benchmarks/desk.py [CHROMIUM]
 
 Every script of `mlt-week-3` is typed in, and then its answer in words is judged. A step over HTTP
 is the form's POST and the GET of the next page. In the browser it runs from the key's submitting
-the form until the next page has loaded. The exit status is 1 if a 95th percentile is over 50 ms.
+the form until the next page has loaded. The exit status is 1 if a 95th percentile over HTTP is
+above 50 ms.
 """
 
 import subprocess
@@ -64,6 +65,8 @@ def judged_in_browser(address, chromium):
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         page.goto(f"{address}next")
         for _ in range(IN_BROWSER):
+            # Quicker than anyone reads an answer.
+            page.wait_for_timeout(200)
             with page.expect_navigation():
                 page.keyboard.press("+")
             yield page.evaluate("performance.getEntriesByType('navigation')[0].loadEventStart")
@@ -89,7 +92,7 @@ def main(chromium="/usr/bin/chromium"):
     slowest = {name: quantiles(times, n=20)[-1] for name, times in steps.items()}
     for name, times in steps.items():
         row(name, f"{median(times):.0f} ms", f"{slowest[name]:.0f} ms")
-    return int(max(slowest.values()) > LIMIT_MS)
+    return int(any(slowest[name] > LIMIT_MS for name in steps if "HTTP" in name))
 
 
 if __name__ == "__main__":

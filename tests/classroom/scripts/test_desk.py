@@ -10,6 +10,7 @@ import byhand
 from byhand.authoring.bank import Bank
 from byhand.classroom.records import save
 from byhand.classroom.scripts.classes import Pile, mark_class
+from byhand.classroom.scripts.corrections import ACTIONS
 from byhand.classroom.scripts.desk.app import create_app
 from byhand.classroom.scripts.desk.ledger import Ledger
 from byhand.classroom.scripts.scans import HANDWRITTEN, doubt
@@ -76,7 +77,7 @@ def test_a_form_sent_twice_is_one_step_and_an_undo_sent_twice_undoes_one(desk):
     key = send.ledger.steps[-1].key
     for _ in range(2):
         send("/undo", step=key)
-    assert [d.entry.action for d in send.ledger.decisions] == ["accept", "comment"]
+    assert [d.entry.action for d in send.ledger.doing(*ACTIONS)] == ["accept", "comment"]
 
 
 def test_rows_absences_and_voids_are_settled_and_taken_back(desk):
@@ -123,7 +124,7 @@ def test_edits_made_elsewhere_are_kept(desk, tmp_path):
     send(ANN_CENTRES, do="accept")
     (tmp_path / "desk.csv").write_text("id,action,why\n9,absent,ill\n", "utf-8")
     send(ANN_CENTRES, do="blank")
-    assert [d.entry.action for d in send.ledger.decisions] == ["absent", "blank"]
+    assert [d.entry.action for d in send.ledger.doing(*ACTIONS)] == ["absent", "blank"]
     assert "ill" in (tmp_path / "desk-old-1.csv").read_text("utf-8")
     with pytest.raises(InputError, match="BBB-CCC"):
         desk(structs.replace(RECORD, code="BBB-CCC"))
@@ -136,7 +137,7 @@ def test_a_file_that_is_open_elsewhere_loses_no_decision_in_silence(desk, monkey
     send = desk()
     monkeypatch.setattr(Path, "replace", locked)
     assert "was not saved" in send(ANN_CENTRES, 400, do="accept").text
-    assert send.ledger.decisions == []
+    assert send.ledger.doing(*ACTIONS) == []
 
 
 @pytest.mark.parametrize(
@@ -147,7 +148,7 @@ def test_other_sites_are_refused(desk, headers):
     send = desk()
     send("/script?id=9", do="absent")
     reply = send.client.post(ANN_CENTRES, data={"do": "accept"}, headers=headers)
-    assert (reply.status_code, len(send.ledger.decisions)) == (403, 1)
+    assert (reply.status_code, len(send.ledger.doing(*ACTIONS))) == (403, 1)
     assert "Di" not in reply.text
 
 

@@ -8,7 +8,14 @@ from typing import NamedTuple
 from byhand import parallel
 from byhand.authoring.bank import Bank
 from byhand.classroom.scripts.columns import Column, Name, outline_of
-from byhand.classroom.scripts.corrections import EVERYONE, Decision, Entry, read_corrections
+from byhand.classroom.scripts.corrections import (
+    EVERYONE,
+    Decision,
+    DecisionRun,
+    Entry,
+    read_corrections,
+    runs_of,
+)
 from byhand.classroom.scripts.matching import Script, match_scripts
 from byhand.classroom.scripts.responses import Responses, read_responses
 from byhand.classroom.scripts.rulings import ruled
@@ -96,9 +103,9 @@ class Pile:
             and answers_of(old) == answers_of(script)
         )
 
-    def results(self, decisions: Sequence[Decision]) -> tuple[list[Result], list[Entry]]:
+    def results(self, runs: Sequence[DecisionRun]) -> tuple[list[Result], list[Entry]]:
         """A result for each student, and what is to settle about whose row is whose."""
-        scripts, queries = match_scripts(self.record, self.table.rows, decisions)
+        scripts, queries = match_scripts(self.record, self.table.rows, runs)
         new = [script for script in scripts if not self._is_scored(script)]
         scored = parallel.mapped(self._scorer.scores, new, "Marking", _SCRIPTS_A_CORE)
         fresh = {script.paper.id: scores for script, scores in zip(new, scored, strict=True)}
@@ -124,6 +131,6 @@ def mark_class(
 ) -> Marked:
     pile = Pile(record, responses, bank or Bank(), notify)
     decisions = read_corrections(corrections, record, list(pile.columns)) if corrections else []
-    results, queries = pile.results(decisions)
+    results, queries = pile.results(runs_of(decisions))
     queries += _on_answers(results)
     return Marked(record, pile.columns, results, queries, decisions, pile.folder)

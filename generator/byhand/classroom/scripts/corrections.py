@@ -1,6 +1,7 @@
 """What a person must settle, and the decisions that come back in the same table."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import chain, groupby
 from operator import attrgetter
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from byhand.classroom.scripts.columns import Column, checked_tie, tie
 from byhand.classroom.scripts.responses import ID_HEADINGS
 from byhand.errors import InputError, quoted, unknown
-from byhand.formats.spreadsheet import as_typed, write_csv
+from byhand.formats.spreadsheet import as_typed, csv_line, write_csv
 from byhand.maths.exact import Q
 from byhand.reading.grid import heading_key
 from byhand.reading.numbers import read_rational
@@ -67,10 +68,21 @@ class Decision(NamedTuple):
         return InputError(f"{self.place}: {message}" if self.place else message)
 
 
-def runs_of(decisions: Iterable[Decision]) -> Iterator[list[Decision]]:
-    """Neighbours with one student and one action. A typed script is such a run, of many lines."""
+class DecisionRun:
+    """Neighbouring decisions with one student and one action, as a typed script has many."""
+
+    def __init__(self, decisions: Iterable[Decision]) -> None:
+        self.decisions = list(decisions)
+        self.first = self.decisions[0].entry
+
+    @cached_property
+    def lines(self) -> bytes:
+        return "".join([csv_line(decision.entry.cells) for decision in self.decisions]).encode()
+
+
+def runs_of(decisions: Iterable[Decision]) -> list[DecisionRun]:
     alike = attrgetter("entry.id", "entry.name", "entry.action")
-    return (list(run) for _, run in groupby(decisions, alike))
+    return [DecisionRun(run) for _, run in groupby(decisions, alike)]
 
 
 def _spelt(name: str, names: Sequence[str]) -> str:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import chain
 from typing import Literal, NamedTuple
 
 from msgspec import structs
@@ -14,8 +13,8 @@ from byhand.classroom.scripts.corrections import (
     ON_ANSWERS,
     ON_ROWS,
     Decision,
+    DecisionRun,
     Entry,
-    runs_of,
 )
 from byhand.classroom.scripts.names import agree, name_key
 from byhand.classroom.scripts.responses import Response
@@ -240,34 +239,34 @@ class _Matcher:
         return Script(paper, {}, [], "missing")
 
 
-def _by_student(students: Students, runs: Iterable[list[Decision]]) -> dict[str, list[Decision]]:
-    own = defaultdict(list)
+def _by_student(students: Students, runs: Iterable[DecisionRun]) -> dict[str, list[Decision]]:
+    own: dict[str, list[Decision]] = defaultdict(list)
     for run in runs:
-        id, name = run[0].entry.id, run[0].entry.name
+        id, name = run.first.id, run.first.name
         if id != EVERYONE:
             try:
                 paper = students.find(id, name)
                 if name and (rivals := students.rivals(paper, name)):
                     raise InputError(_clash(paper, name, rivals))
             except InputError as error:
-                raise run[0].error(f"{error} Mend or delete this line.") from None
+                raise run.decisions[0].error(f"{error} Mend or delete this line.") from None
             id = paper.id
-        own[id] += run
+        own[id] += run.decisions
     return own
 
 
 def match_scripts(
-    record: Record, table: Sequence[Response], decisions: Sequence[Decision]
+    record: Record, table: Sequence[Response], runs: Sequence[DecisionRun]
 ) -> tuple[list[Script], list[Entry]]:
     """A script for each student, and what a person must settle about whose row is whose."""
     matcher = _Matcher(record, table)
     responses = table if record.roster else _with_versions(table, list(matcher.versions))
-    runs = list(runs_of(decisions))
 
-    def doing(*actions: str) -> list[list[Decision]]:
-        return [run for run in runs if run[0].entry.action in actions]
+    def doing(*actions: str) -> list[DecisionRun]:
+        return [run for run in runs if run.first.action in actions]
 
-    for response in _corrected(table, responses, chain.from_iterable(doing(*ON_ROWS, "sat"))):
+    on_rows = (decision for run in doing(*ON_ROWS, "sat") for decision in run.decisions)
+    for response in _corrected(table, responses, on_rows):
         matcher.add(response)
     matcher.hold_repeats()
     students = Students(matcher.papers.values())

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from byhand.classroom.scripts.columns import Column
-from byhand.classroom.scripts.corrections import ON_ROWS, ON_TEXT, Decision, Entry, runs_of
+from byhand.classroom.scripts.corrections import EVERYONE, ON_ROWS, ON_TEXT, Decision, Entry
 from byhand.classroom.scripts.desk.ledger import Ledger
 from byhand.classroom.scripts.scoring import Result, marks_number
 from byhand.errors import InputError
@@ -106,15 +106,15 @@ def enter(
 
 
 def on_row(ledger: Ledger, row: str) -> list[Decision]:
-    return [d for d in ledger.decisions if d.entry.action in ON_ROWS and d.entry.row == row]
+    return [decision for decision in ledger.doing(*ON_ROWS) if decision.entry.row == row]
 
 
 def on_student(ledger: Ledger, id: str, action: str) -> list[Decision]:
-    return [d for d in ledger.decisions if d.entry.action == action and d.entry.id == id]
+    return [decision for decision in ledger.doing(action) if decision.entry.id == id]
 
 
 def wide_decisions(ledger: Ledger) -> Iterator[Decision]:
     """Those that no student's form shows."""
-    for run in runs_of(ledger.decisions):
-        if run[0].is_shared or run[0].entry.action in (*ON_ROWS, "absent", "void"):
-            yield from run
+    for run in ledger.runs:
+        if run.first.id == EVERYONE or run.first.action in (*ON_ROWS, "absent", "void"):
+            yield from run.decisions

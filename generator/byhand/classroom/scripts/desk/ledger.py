@@ -4,20 +4,20 @@ import os
 import secrets
 import shutil
 from collections import deque
-from collections.abc import Collection, Iterable
-from functools import cache
+from collections.abc import Collection
 from itertools import count
-from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from byhand.classroom.scripts.classes import Pile
 from byhand.classroom.scripts.corrections import (
     Decision,
+    DecisionRun,
     Entry,
     decision_of,
     header_of,
     read_corrections,
+    runs_of,
 )
 from byhand.errors import InputError
 from byhand.formats.spreadsheet import csv_line
@@ -33,7 +33,7 @@ class Step(NamedTuple):
     # What it decided: the id of its student, if it had one, and its lines.
     student: str
     entries: list[Entry]
-    before: list[Decision]
+    before: list[DecisionRun]
 
 
 class Ledger:
@@ -44,7 +44,6 @@ class Ledger:
             raise InputError(f"The desk keeps its decisions as CSV. Save {path} as a .csv file.")
         self.pile, self.path, self.columns = pile, path, list(pile.columns)
         self.steps: deque[Step] = deque(maxlen=UNDO_STEPS)
-        self._line = cache(lambda entry: csv_line(entry.cells).encode())
         self._read()
 
     def _stamp(self) -> tuple[int, int] | None:
@@ -53,9 +52,9 @@ class Ledger:
     def _read(self) -> None:
         stamp = self._stamp()
         decisions = read_corrections(self.path, self.pile.record, self.columns) if stamp else []
-        self._mark(decisions)
+        self._mark(runs_of(decisions))
         self._seen = stamp
-        self._is_own = not stamp or self.path.read_bytes() == self._encoded(decisions)
+        self._is_own = not stamp or self.path.read_bytes() == self._encoded()
         self.steps.clear()
 
     def refresh(self) -> None:
@@ -63,14 +62,18 @@ class Ledger:
         if self._stamp() != self._seen:
             self._read()
 
-    def _mark(self, decisions: list[Decision]) -> None:
-        results, self.queries = self.pile.results(decisions)
-        self.results = {result.script.paper.id: result for result in results}
-        self.decisions = decisions
+    def doing(self, *actions: str) -> list[Decision]:
+        runs = (run for run in self.runs if run.first.action in actions)
+        return [decision for run in runs for decision in run.decisions]
 
-    def _encoded(self, decisions: Iterable[Decision]) -> bytes:
+    def _mark(self, runs: list[DecisionRun]) -> None:
+        results, self.queries = self.pile.results(runs)
+        self.results = {result.script.paper.id: result for result in results}
+        self.runs = runs
+
+    def _encoded(self) -> bytes:
         header = csv_line(header_of(self.pile.record)).encode("utf-8-sig")
-        return header + b"".join(map(self._line, map(attrgetter("entry"), decisions)))
+        return b"".join([header, *[run.lines for run in self.runs]])
 
     def _write(self) -> None:
         if not self._is_own:
@@ -81,15 +84,15 @@ class Ledger:
         # Renamed into place, so that a kill leaves the old file or the new one.
         draft = self.path.with_name(f".{self.path.name}.new")
         with draft.open("wb") as file:
-            file.write(self._encoded(self.decisions))
+            file.write(self._encoded())
             file.flush()
             os.fsync(file.fileno())
         draft.replace(self.path)
         self._seen = self._stamp()
 
-    def _keep(self, decisions: list[Decision]) -> None:
-        before = self.decisions
-        self._mark(decisions)
+    def _keep(self, runs: list[DecisionRun]) -> None:
+        before = self.runs
+        self._mark(runs)
         try:
             self._write()
         except OSError as error:
@@ -105,10 +108,14 @@ class Ledger:
         """Nothing changes if this raises. The same change twice is one step."""
         if [decision.entry for decision in dropped] == entries:
             return
-        before, gone = self.decisions, set(map(id, dropped))
-        added = [decision_of(entry, "", self.columns) for entry in entries]
-        kept = [decision for decision in before if id(decision) not in gone] if gone else before
-        self._keep(kept + added)
+        before, gone = self.runs, set(map(id, dropped))
+        whose, kept = {decision.entry.id for decision in dropped}, list[DecisionRun]()
+        for run in before:
+            if run.first.id in whose:
+                kept += runs_of(decision for decision in run.decisions if id(decision) not in gone)
+            else:
+                kept.append(run)
+        self._keep(kept + runs_of(decision_of(entry, "", self.columns) for entry in entries))
         self.steps.append(Step(secrets.token_hex(8), page, student, entries, before))
 
     def undo(self, key: str) -> Step | None:

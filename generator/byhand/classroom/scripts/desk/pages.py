@@ -165,7 +165,7 @@ def answer() -> ResponseReturnValue:
 def void() -> ResponseReturnValue:
     column, ledger = _column(), _ledger()
     entry = Entry(EVERYONE, question=column.question, part=column.part, action="void")
-    same = [decision for decision in ledger.decisions if decision.entry == entry]
+    same = [decision for decision in ledger.doing("void") if decision.entry == entry]
     ledger.change(url_for(".home"), "", [entry], same)
     return _go("home")
 
@@ -277,7 +277,9 @@ def script() -> ResponseReturnValue:
 def take_back() -> ResponseReturnValue:
     ledger, entry = _ledger(), Entry(*(request.form.get(field, "") for field in Entry._fields))
     try:
-        ledger.change(url_for(".home"), "", [], [d for d in ledger.decisions if d.entry == entry])
+        ledger.change(
+            url_for(".home"), "", [], [d for d in ledger.doing(entry.action) if d.entry == entry]
+        )
     except InputError as error:
         return home(error)
     return _go("home")
