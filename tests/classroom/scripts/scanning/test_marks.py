@@ -285,3 +285,13 @@ def test_a_long_line_that_ends_in_a_bubble_is_no_tick(one_page, scanner):
     sheet.draw([lines[2][-1] + np.array([(1, -2), (-6, 12)])], pen)
     scanner(one_page, sheet.image)
     assert "A line" in doubted(scanner.rows[0][NUMBER])
+
+
+@pytest.mark.parametrize("heading, line", [(TRUTHS, 3), (SELECTION, 1), (NUMBER, 2)])
+def test_a_light_stroke_off_the_middle_of_a_bubble_is_no_blank(one_page, scanner, heading, line):
+    sheet, lines = sheet_of(one_page, one_page.blank(0)[0]), bubbles_of(one_page, heading)
+    sheet.mark(lines[line - 1][-1 if heading == NUMBER else 0], 1.65, PEN)
+    stroke = lines[line][0] + np.array([(-1.45, 0.15), (0.15, -1.45)])
+    sheet.draw([stroke], PEN._replace(darkness=0.4, width=0.3))
+    scanner(one_page, sheet.image)
+    assert "faint" in doubted(scanner.rows[0][heading])

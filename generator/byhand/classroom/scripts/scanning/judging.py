@@ -26,6 +26,8 @@ LOST = "This looks blank, but the page's marks are so faint that one may be lost
 _EMPTY, _MARKED = 0.04, 0.085
 # What is nowhere darker than this is taken for the other side of the paper.
 _SHOWS_THROUGH = 0.1
+# A stroke this dark is ink, however little of it is inside the bubble.
+_GRAZE = 0.2
 # In black and white, a faint mark may leave only a speck, or thicken the printed outline.
 _SPECK, _THICKER = 0.12, 1.33
 _NUMBER = re.compile(r"-?(\d*\.)?\d+(/(\d*\.)?\d+)?")
@@ -139,17 +141,25 @@ class _Judge:
         yield from map(self._fault, inked.tolist())
         if self._has_ring():
             yield STRAY
-        # Where any number may be ticked, to fill a cross in may be to take it back.
+        # Whoever ticks without marking the noes may fill a cross in to take it back.
         are_ticks = all(not any(line.means[1:]) for line in self.panel.lines)
-        if are_ticks and len(inked) and self.ink[inked].max() > 1.9 * self.ink[inked].min():
+        if (
+            are_ticks
+            and 0 < len(inked) < len(self.panel.lines)
+            and self.ink[inked].max() > 1.9 * self.ink[inked].min()
+        ):
             yield UNLIKE
 
-    def may_lack_a_mark(self, chosen: Sequence[Sequence[str]], writing: Sequence[Writing]) -> bool:
+    def has_a_graze(self, chosen: Sequence[Sequence[str]]) -> bool:
+        """Whether a stroke that is too slight to count touches a line with no mark."""
+        is_gap = np.repeat([not own for own in chosen], [len(x.means) for x in self.panel.lines])
+        return bool(np.any(is_gap & (self.bubbles.darkest >= _GRAZE)))
+
+    def may_lack_a_mark(self, chosen: Sequence[Sequence[str]], is_written: bool) -> bool:
         """Whether the page would look the same had the student made one more mark, but faintly."""
         if self.panel.holds == "picks":
             return not all(chosen)
-        # Writing vouches for a number's length.
-        if not any(own.area > _STROKE for own in writing):
+        if not is_written:
             return any(chosen) or not self.hand.writes
         # A student may have left the minus sign out of the boxes. Its bubble comes first.
         speck, rim = self.bubbles.speck[0], self.bubbles.rim
@@ -194,7 +204,13 @@ def judged(page: Array, panel: Panel, measured: Measured, hand: Hand) -> Reading
     reading = Reading(symbols)
     if panel.holds != "picks":
         reading = _spelling(panel, symbols, measured.writing, hand.writes)
-    if hand.drops and not reading.doubt and judge.may_lack_a_mark(chosen, measured.writing):
+    if reading.doubt:
+        return reading
+    # Writing vouches for a number's length.
+    is_written = any(own.area > _STROKE for own in measured.writing)
+    if not is_written and judge.has_a_graze(chosen):
+        return Reading(doubt=FAINT)
+    if hand.drops and judge.may_lack_a_mark(chosen, is_written):
         return Reading(doubt=DROPPED)
     return reading
 
