@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from byhand.classroom.scripts.scanning.locating import SCALE, Array, centile
-from byhand.classroom.scripts.scanning.measuring import Bubbles, Measured, Writing, line_through
+from byhand.classroom.scripts.scanning.measuring import Measured, Writing, line_through
 from byhand.classroom.scripts.scanning.readings import DROPPED, UNCLEAR, Reading
 from byhand.classroom.scripts.scans import HANDWRITTEN
 from byhand.record.answer_sheets import Panel
@@ -87,11 +87,14 @@ def hand_of(panels: Sequence[Measured], is_bilevel: bool, dark_marks: bool) -> H
 
 
 class _Judge:
-    def __init__(self, page: Array, panel: Panel, bubbles: Bubbles, hand: Hand) -> None:
+    def __init__(self, page: Array, panel: Panel, measured: Measured, hand: Hand) -> None:
+        bubbles = measured.bubbles
         self.page, self.panel, self.bubbles, self.hand = page, panel, bubbles, hand
         self.ink = bubbles.ink - hand.paper
         is_trace = (self.ink >= _EMPTY + hand.grain) & (bubbles.darkest >= _SHOWS_THROUGH)
         self.is_inked = is_trace | (self.ink >= _MARKED)
+        # Writing vouches for a number's length: no mark is missing, and none is extra.
+        self.is_written = any(own.area > _STROKE for own in measured.writing)
         self.is_solid = bubbles.lightest > 0.55 * bubbles.darkest
         self.overflow = _overflow(bubbles.outside, bubbles.darkest)
 
@@ -117,7 +120,8 @@ class _Judge:
         if self._is_crossed(index):
             return CROSSED
         centre, radius = self.bubbles.centres[index], self.panel.radius
-        if not self.is_solid[index] and line_through(self.page, centre, radius) > 0.4 * darkest:
+        may_be_a_line = not (self.is_written or self.is_solid[index])
+        if may_be_a_line and line_through(self.page, centre, radius) > 0.4 * darkest:
             return STRAY
         alike = np.sum(np.abs(np.log(hand.marks / ink)) < np.log(1.9)) - 1
         is_odd = alike < 0.12 * len(hand.marks) or darkest > hand.darkness + 0.33
@@ -153,13 +157,13 @@ class _Judge:
     def has_a_graze(self, chosen: Sequence[Sequence[str]]) -> bool:
         """Whether a stroke that is too slight to count touches a line with no mark."""
         is_gap = np.repeat([not own for own in chosen], [len(x.means) for x in self.panel.lines])
-        return bool(np.any(is_gap & (self.bubbles.darkest >= _GRAZE)))
+        return not self.is_written and bool(np.any(is_gap & (self.bubbles.darkest >= _GRAZE)))
 
-    def may_lack_a_mark(self, chosen: Sequence[Sequence[str]], is_written: bool) -> bool:
+    def may_lack_a_mark(self, chosen: Sequence[Sequence[str]]) -> bool:
         """Whether the page would look the same had the student made one more mark, but faintly."""
         if self.panel.holds == "picks":
             return not all(chosen)
-        if not is_written:
+        if not self.is_written:
             return any(chosen) or not self.hand.writes
         # A student may have left the minus sign out of the boxes. Its bubble comes first.
         speck, rim = self.bubbles.speck[0], self.bubbles.rim
@@ -196,7 +200,7 @@ def judged(page: Array, panel: Panel, measured: Measured, hand: Hand) -> Reading
         return Reading() if is_empty else Reading(doubt=HANDWRITTEN)
     if not measured.is_clear:
         return Reading(doubt=UNCLEAR)
-    judge = _Judge(page, panel, measured.bubbles, hand)
+    judge = _Judge(page, panel, measured, hand)
     chosen = judge.chosen()
     if fault := next(filter(None, judge.faults()), DOUBLE * any(own[1:] for own in chosen)):
         return Reading(doubt=fault)
@@ -206,11 +210,9 @@ def judged(page: Array, panel: Panel, measured: Measured, hand: Hand) -> Reading
         reading = _spelling(panel, symbols, measured.writing, hand.writes)
     if reading.doubt:
         return reading
-    # Writing vouches for a number's length.
-    is_written = any(own.area > _STROKE for own in measured.writing)
-    if not is_written and judge.has_a_graze(chosen):
+    if judge.has_a_graze(chosen):
         return Reading(doubt=FAINT)
-    if hand.drops and judge.may_lack_a_mark(chosen, is_written):
+    if hand.drops and judge.may_lack_a_mark(chosen):
         return Reading(doubt=DROPPED)
     return reading
 
