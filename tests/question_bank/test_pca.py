@@ -23,7 +23,7 @@ from byhand.checks.faults import key_faults, text_faults
 from byhand.checks.steps import step_faults
 from byhand.errors import InputError
 from byhand.marking.marker import mark
-from helpers import solve
+from helpers import record_of, solve
 
 CASES = json.loads((Path(__file__).parents[1] / "data/published-pca.json").read_text("utf-8"))
 IRIS = load_iris().data.tolist()
@@ -479,3 +479,15 @@ def test_a_direction_may_be_typed_as_a_unit_vector(typed):
 def test_a_direction_with_unlike_roots_is_refused():
     with pytest.raises(InputError, match="as decimals"):
         solve("projection", point="(3, 4)", directions="(√3/2, 1/2)")
+
+
+@pytest.mark.parametrize("level", ["easy", "medium", "hard"])
+def test_no_option_for_a_projections_error_is_too_large_or_its_root(level):
+    for seed in range(6):
+        for paper in record_of(["projection"], level, 10, seed, choices=True).papers:
+            [problem] = paper.questions
+            point, error = floats(problem.given["point"]), floats(problem.answers["error"])
+            values = floats([option.value for option in problem.options])
+            assert len(values) == 4
+            assert max(values) <= point @ point
+            assert error <= 7 or min(values) > error**0.5

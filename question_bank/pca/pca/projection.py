@@ -1,6 +1,7 @@
 """A point's coefficients, projection and residue on orthogonal directions."""
 
 from itertools import combinations
+from math import isqrt
 from typing import Annotated
 
 from byhand import kit
@@ -42,6 +43,13 @@ class Shape(kit.BaseShape, frozen=True):
 def _rational(value: Exact) -> Q:
     """A student's own coefficient times a unit vector may keep a root."""
     return approximate(exact(value))
+
+
+def _believable(chain: "Projection") -> tuple[int, Q]:
+    """No error exceeds the point's squared length. Among the options, the error's own root would
+    point to it, so that is kept out where there is room above it."""
+    least = isqrt(int(chain.error)) + 1 if chain.error > 7 else 0
+    return least, dot(chain.given.point, chain.given.point)
 
 
 class Projection(Kind[Given]):
@@ -132,7 +140,7 @@ class Projection(Kind[Given]):
     def residue(self) -> Point:
         return matrices.difference(self.given.point, tuple(map(_rational, self.projection)))
 
-    @part("number", symbol=r"\lVert\mathbf r\rVert^2")
+    @part("number", symbol=r"\lVert\mathbf r\rVert^2", between=_believable)
     def error(self) -> Q:
         residue = tuple(map(_rational, self.residue))
         return dot(residue, residue)
