@@ -256,3 +256,12 @@ def test_a_collapsed_component_is_worked_and_explained(kind, given):
 def test_what_makes_no_round_is_refused_with_its_cause(kind, given, words):
     with pytest.raises(InputError, match=words):
         solve(kind, points="1, 2, 3", **given)
+
+
+def test_the_overall_mean_is_a_check_only_where_every_row_adds_up_to_one():
+    # With the rounded rows, the weighted means add up to 50.5.
+    rounded = solve("m-step", points="0, 100", responsibilities="0.6 0.39; 0.3 0.71")
+    assert rounded.check == "The weights add up to $1$."
+    exact = solve("m-step", points="0, 100", responsibilities="0.6 0.4; 0.3 0.7")
+    em_round = solve("em-round", points="48, 49, 53", means="49, 50, 52", variances=3)
+    assert all(r"\bar x=50$" in problem.check for problem in (exact, em_round))
