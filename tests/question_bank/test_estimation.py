@@ -266,3 +266,9 @@ def test_a_variant_must_go_with_its_family():
 def test_the_usual_slips_are_named(kind, given, typed, name):
     [verdict] = mark(solve(kind, **given), typed).values()
     assert (verdict.verdict, verdict.mistake) == ("wrong", name)
+
+
+def test_a_gaussian_exponent_with_no_denominator_is_not_called_a_fraction():
+    solution = solve("likelihood", family="gaussian", sample="1, 2", variance="1/2").solution
+    assert r"-(2\mu^2-6\mu+5)" in solution
+    assert "fraction" not in solution
