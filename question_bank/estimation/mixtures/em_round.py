@@ -182,10 +182,7 @@ class EmRound(base.Kind[Given]):
 
     @cached_property
     def fitted(self) -> Mixture | None:
-        """The mixture after the round, unless a component has collapsed."""
-        if not (self.new_means and self.new_variances and all(self.new_variances)):
-            return None
-        return Mixture(self.new_means, self.new_variances, self.new_weights)
+        return updating.fitted(self)
 
     def drawing(self) -> kit.Figure | None:
         fitted = self.fitted

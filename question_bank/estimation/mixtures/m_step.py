@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from byhand import kit, limits
 from byhand.kit import Q, mistake, part, step
 from byhand.maths import em
-from byhand.maths.em import Mixture, Numbers, Table
+from byhand.maths.em import Numbers, Table
 
 from .. import base, figures
 from . import updating
@@ -174,10 +174,8 @@ class MStep(base.Kind[Given]):
         return any(row.count(max(row)) > 1 for row in self.responsibilities)
 
     def drawing(self) -> kit.Figure | None:
-        if not (self.new_means and self.new_variances and all(self.new_variances)):
-            return None
-        fitted = Mixture(self.new_means, self.new_variances, self.new_weights)
-        return figures.components(fitted, self.given.points)
+        fitted = updating.fitted(self)
+        return figures.components(fitted, self.given.points) if fitted else None
 
     def rounded_ways(
         self, name: str, earlier: Mapping[str, Any], value: Any, places: int

@@ -7,7 +7,7 @@ from byhand import kit
 from byhand.kit import Q, mistake, part, step
 from byhand.kit.matrices import neat
 from byhand.maths import em, rough
-from byhand.maths.em import Numbers, Table
+from byhand.maths.em import Mixture, Numbers, Table
 from byhand.maths.exact import rounded
 
 from .. import mistakes
@@ -99,6 +99,13 @@ def weighted_squares(s: Any) -> Table:
 def new_variances(s: Any) -> Numbers | None:
     squares = s.weighted_squares
     return _kept(s, em.averaged(squares, s.divisors), 2) if squares else None
+
+
+def fitted(chain: Any) -> Mixture | None:
+    """The mixture after the update, unless that stops short or a component has collapsed."""
+    if not (chain.new_means and chain.new_variances and all(chain.new_variances)):
+        return None
+    return Mixture(chain.new_means, chain.new_variances, chain.new_weights)
 
 
 def variances_about(chain: Any, means: Numbers) -> Numbers | None:
