@@ -40,11 +40,23 @@ def test_neither_letter_nor_rank_nor_length_gives_the_right_option_away(kind):
         assert 0.17 < count / len(problems) < 0.33
 
 
+@pytest.mark.parametrize(
+    "kind, level, factor",
+    [("objective-vs-k", "medium", 2), ("lloyd-run", "medium", 1), ("projection", "easy", 5)],
+)
+def test_picking_a_round_number_is_little_better_than_luck(kind, level, factor):
+    problems, earned = with_options(kind, level, 100), 0
+    for problem in problems:
+        picks = [o.right for o in problem.options if Fraction(o.value) % factor == 0]
+        earned += sum(picks) / len(picks) if picks else 1 / 4
+    assert earned / len(problems) < 0.35
+
+
 @pytest.mark.parametrize("kind", CORE)
 def test_wrong_options_are_often_real_mistakes_that_the_solution_names(kind):
     problems = with_options(kind, "medium", 30)
     named = [(p, o) for p in problems for o in p.options if o.mistake]
-    assert len(named) > 1.5 * len(problems)
+    assert len(named) > 1.25 * len(problems)
     for problem, option in named:
         [mistake] = [m for m in problem.mistakes if m.name == option.mistake]
         assert mistake.values[problem.headline] == option.value

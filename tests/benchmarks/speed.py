@@ -160,12 +160,13 @@ def classes(options):
     head("600 students", "Time", "The other release")
     with tempfile.TemporaryDirectory() as name:
         roster = write_roster(Path(name, "class.csv"), 600)
-        for format in ("md", "pdf"):
-            job = ["sheet", "mlt-week-3", "--roster", roster, "--format", format, "--seed", 2027]
-            commands = [BYHAND, *([[options.other]] if options.other else [])]
-            repeat = 3 if format == "md" else 1
-            times = (f"{timed([*command, *job], repeat):.1f} s" for command in commands)
-            row(f"`mlt-week-3` as {format}", *times)
+        commands = [BYHAND, *([[options.other]] if options.other else [])]
+        # A seed picks the shapes, and so the work. The releases take turns, as a machine drifts.
+        for format, seeds in (("md", range(1, 8)), ("pdf", range(1, 3))):
+            job = ["sheet", "mlt-week-3", "--roster", roster, "--format", format, "--seed"]
+            turns = [[once([*command, *job, seed])[0] for command in commands] for seed in seeds]
+            medians = (statistics.median(times) for times in zip(*turns, strict=True))
+            row(f"`mlt-week-3` as {format}", *(f"{median:.1f} s" for median in medians))
 
 
 def kinds(options):

@@ -47,3 +47,16 @@ def test_no_radius_makes_a_core_point_of_too_few_points(least, helps):
 def test_equal_centres_have_no_boundary_to_point_to(centres, split):
     solution = solve("lloyd-round", points="1, 2, 5", centres=centres).solution
     assert ("The dashed boundary" in solution) == split
+
+
+@pytest.mark.parametrize("rows", ["[[9,9],[8,9]]", "[[2.5,0.5],[2.5,0.5]]"])
+def test_none_is_offered_whenever_the_prompt_allows_it(rows):
+    problem = solve("objective-vs-k", points="0, 1, 10, 12", sequences=rows, first_k=2)
+    part = next(part for part in problem.parts if part.name == "possible")
+    assert "if any" in part.prompt
+    assert part.options[-1].typed == "none"
+
+
+def test_equal_centres_have_no_boundary_to_speak_of():
+    solution = solve("lloyd-round", points="(0,0) (4,1) (5,5)", centres="(1,1) (1,1)").solution
+    assert "dashed" not in solution

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from math import gcd
 from typing import Any, NamedTuple
 
 from msgspec import structs
@@ -59,14 +60,40 @@ def _fillers(rng: Rng, options: _Options) -> Iterator[_Candidate]:
         yield _Candidate(options.type.near(rng, rng.choice(options.chosen).value, attempt))
 
 
+def _roundness(value: Any) -> Q | None:
+    """What shows at a glance: a half, or the greatest of 1, 2, 5 and 10 that divides it."""
+    if not isinstance(value, Q) or value.denominator > 2:
+        return None
+    return Q(gcd(10, int(value))) if value.denominator == 1 else Q(1, 2)
+
+
+def _lookalikes(rng: Rng, options: _Options) -> Iterator[_Candidate]:
+    """Fillers that are as round as the right value. Many kinds' answers are always even."""
+    wanted = _roundness(options.right)
+    sources = [value for value, _ in options.chosen if _roundness(value) == wanted]
+    factor = max(wanted or 1, 1)
+    for _ in range(_NEAR_TRIES // 2):
+        source = rng.choice(sources)
+        near = factor * options.type.near(rng, source / factor if factor > 1 else source, 0)
+        if _roundness(near) == wanted:
+            yield _Candidate(near)
+
+
 def _choose_by_rank(rng: Rng, options: _Options, slips: Sequence[_Candidate]) -> None:
+    def fitting() -> Iterator[_Candidate]:
+        """At most one option is rounder or less round than the right one."""
+        wanted = _roundness(options.right)
+        has_other = any(_roundness(value) != wanted for value, _ in options.chosen)
+        return (slip for slip in slips if not has_other or _roundness(slip.value) == wanted)
+
     # The rank comes first: slips alone would often leave the right value the least.
     below = rng.integer(0, OPTIONS - 1)
     sides = [-1] * below + [1] * (OPTIONS - 1 - below)
-    unfilled = [side for side in sides if not any(options.offer(slip, side) for slip in slips)]
+    unfilled = [side for side in sides if not any(options.offer(x, side) for x in fitting())]
     for side in unfilled:
         for either in (side, None):
-            if any(options.offer(near, either) for near in _fillers(rng, options)):
+            fillers = chain(_lookalikes(rng, options), _fillers(rng, options))
+            if any(options.offer(near, either) for near in fillers):
                 break
 
 
@@ -93,17 +120,6 @@ def _is_whole(value: Any) -> bool:
     return isinstance(value, Q) and value.denominator == 1
 
 
-def _hide_whole_number(rng: Rng, options: _Options) -> None:
-    """Among decimals, a lone whole number would stand out, so it gets a whole neighbour."""
-    right_is_whole, *others = (_is_whole(candidate.value) for candidate in options.chosen)
-    if not right_is_whole or any(others):
-        return
-    last = options.chosen.pop()
-    neighbours = (_Candidate(options.type.near(rng, options.right, 0)) for _ in range(_NEAR_TRIES))
-    if not any(options.offer(neighbour, options.side(last.value)) for neighbour in neighbours):
-        options.chosen.append(last)
-
-
 def as_multiple_choice(problem: Problem, outcome: Outcome, rng: Rng) -> Problem:
     """The problem with only its headline part asked, by options; unchanged if that cannot be."""
     part = next(part for part in problem.parts if part.name == problem.headline)
@@ -120,7 +136,6 @@ def as_multiple_choice(problem: Problem, outcome: Outcome, rng: Rng) -> Problem:
     (_choose_by_rank if asked.type.is_scalar else _choose_a_square)(rng, options, slips)
     if len(options.chosen) < OPTIONS:
         return problem
-    _hide_whole_number(rng, options)
     chosen = rng.shuffled(options.chosen)
     texts = asked.type.as_options([candidate.value for candidate in chosen])
     listed = tuple(

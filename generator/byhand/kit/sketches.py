@@ -110,8 +110,9 @@ def scatter(
     shows += ["arrows from the old << our.centres >>"] if segments else []
     if split_by:
         extent = max(float(max(axis) - min(axis)) for axis in zip(*everything, strict=True))
-        segments += boundaries(split_by, 10 * extent + 10)
-        shows.append("dashed boundaries between the clusters")
+        if edges := boundaries(split_by, 10 * extent + 10):
+            segments += edges
+            shows.append("dashed boundaries between the clusters")
     frame = frame_for(points if len(points) > 2 else everything)
     alt = f"{_FRAMES[frame]} with {'; '.join(shows)}."
     x_title, y_title, *_ = (*(settings()[setting].axes if setting else ()), "", "")

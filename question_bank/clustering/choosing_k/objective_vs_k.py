@@ -135,7 +135,9 @@ class ObjectiveVsK(base.Kind[Given]):
         return len(set(self.given.points))
 
     def _letters(self) -> list[kit.Label]:
-        return kit.lettered(len(self.flaws)) + kit.worded(*["none"] * all(self.flaws))
+        # Wherever the prompt says "if any", or the option would give itself away.
+        may_be_none = self.flaws.count(None) != 1
+        return kit.lettered(len(self.flaws)) + kit.worded(*["none"] * may_be_none)
 
     @part("choice", marks=2, options=_letters, also=lambda s: s.right_rows)
     def possible(self) -> int | None:

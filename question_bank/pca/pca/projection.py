@@ -1,7 +1,7 @@
 """A point's coefficients, projection and residue on orthogonal directions."""
 
 from itertools import combinations
-from math import isqrt
+from math import ceil, isqrt
 from typing import Annotated
 
 from byhand import kit
@@ -45,11 +45,11 @@ def _rational(value: Exact) -> Q:
     return approximate(exact(value))
 
 
-def _believable(chain: "Projection") -> tuple[int, Q]:
+def _believable(chain: "Projection") -> tuple[int, int]:
     """No error exceeds the point's squared length. Among the options, the error's own root would
     point to it, so that is kept out where there is room above it."""
     least = isqrt(int(chain.error)) + 1 if chain.error > 7 else 0
-    return least, dot(chain.given.point, chain.given.point)
+    return least, int(ceil(dot(chain.given.point, chain.given.point)))
 
 
 class Projection(Kind[Given]):
