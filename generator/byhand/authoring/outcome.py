@@ -11,7 +11,7 @@ from byhand.answers.values import encode, shortened
 from byhand.authoring.kind import Kind
 from byhand.authoring.links import Asking, settled
 from byhand.errors import InputError, unknown
-from byhand.maths.exact import approximate, leaves
+from byhand.maths.exact import Q, approximate, leaves
 from byhand.writing.numbers import places_for
 
 # What a wrong value can lead to further down a chain: an empty cluster, a zero total.
@@ -72,6 +72,8 @@ def alike(a: Any, b: Any, places: int | None) -> bool:
     """Whether one rounded answer could stand for both values."""
     if a is b or a == b:
         return True
+    if type(a) is type(b) is Q:
+        return places is not None and abs(a - b) * 10**places <= 1
     if places is None or isinstance(a, tuple) != isinstance(b, tuple):
         return False
     if isinstance(a, tuple):

@@ -66,8 +66,8 @@ def _describe(points: Sequence[Point], one: str, several: str) -> str:
     count = f"{len(points)} {one if len(points) == 1 else several}"
     if len(points) > _MOST_LABELS:
         return count
-    texts = (", ".join(map(plain, point)) for point in points)
-    places = listed(text if len(points[0]) == 1 else f"({text})" for text in texts)
+    form = "{}" if len(points[0]) == 1 else "({})"
+    places = listed([form.format(", ".join(map(plain, point))) for point in points])
     return f"{count} at {places}"
 
 

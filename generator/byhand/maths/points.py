@@ -14,11 +14,14 @@ def squared_gaps(a: Point, b: Point) -> tuple[Q, ...]:
 
 
 def squared_distance(a: Point, b: Point) -> Q:
-    # Every draw spends much of its time here, and a plain loop is twice as fast as `sum`.
+    # Every draw spends much of its time here, mostly on a line or in the plane.
+    if len(a) == len(b) == 1:
+        return ZERO + (gap := a[0] - b[0]) * gap
+    if len(a) == len(b) == 2:
+        return ZERO + (across := a[0] - b[0]) * across + (up := a[1] - b[1]) * up
     added = ZERO
     for x, y in zip(a, b, strict=True):
-        gap = x - y
-        added += gap * gap
+        added += (gap := x - y) * gap
     return added
 
 
@@ -43,7 +46,8 @@ def coordinate_sum(points: Sequence[Point]) -> Point:
 
 
 def mean(points: Sequence[Point]) -> Point:
-    return tuple([value / len(points) for value in coordinate_sum(points)])
+    count = Q(len(points))
+    return tuple([sum(axis, ZERO) / count for axis in zip(*points, strict=True)])
 
 
 def median(points: Sequence[Point]) -> Point:

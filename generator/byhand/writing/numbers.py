@@ -84,7 +84,8 @@ def _tex_rational(text: str, fraction: bool) -> str:
 def plain(value: Exact, fraction: bool = False) -> str:
     """A number as a student would type it."""
     if isinstance(value, Q):
-        return str(value) if fraction else _plain_rational(str(value))
+        text = str(value)
+        return _plain_rational(text) if "/" in text and not fraction else text
     return printed(value).replace("**", "^")
 
 
@@ -175,8 +176,9 @@ def tex(value: Any, fraction: bool = False) -> str:
     if type(value) is Name:
         return value.tex
     if isinstance(value, LISTS):
-        inside = ",".join([tex(entry, fraction) for entry in value])
-        return inside if len(value) == 1 else bracketed(inside)
+        if len(value) == 1:
+            return tex(value[0], fraction)
+        return bracketed(",".join([tex(entry, fraction) for entry in value]))
     return value if isinstance(value, str) else _number(value, fraction)
 
 

@@ -119,7 +119,7 @@ def equals(*sides: Any) -> str:
 
 def plus(terms: Iterable[Any]) -> str:
     """`1+2-3`."""
-    texts = [tex(term) for term in terms]
+    texts = list(map(tex, terms))
     if len(texts) > _MOST_TERMS:
         texts = [*texts[:3], r"\cdots", texts[-1]]
     return "+".join(texts).replace("+-", "-") or "0"

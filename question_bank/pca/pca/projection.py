@@ -49,7 +49,7 @@ def _believable(chain: "Projection") -> tuple[int, int]:
     """No error exceeds the point's squared length. Among the options, the error's own root would
     point to it, so that is kept out where there is room above it."""
     least = isqrt(int(chain.error)) + 1 if chain.error > 7 else 0
-    return least, int(ceil(dot(chain.given.point, chain.given.point)))
+    return least, ceil(dot(chain.given.point, chain.given.point))
 
 
 class Projection(Kind[Given]):

@@ -45,7 +45,7 @@ def extent_of(*figures: Figure) -> Extent:
             (x, y), radius = circle.at, circle.radius
             spots += (x - radius, y - radius), (x + radius, y + radius)
         spots += [point for curve in figure.curves for point in curve.points]
-        half = bar_width(figure) / 2
+        half = bar_width(figure) / 2 if figure.bars else 0
         for x, y in (bar.top for bar in figure.bars):
             spots += (x - half, 0), (x + half, y)
         spots += [(x, spots[0][1] if spots else 0) for x, _ in figure.x_ticks]
@@ -140,6 +140,7 @@ def _named(axis: Axis, names: tuple[tuple[float, str], ...]) -> Axis:
     return axis._replace(ticks=tuple(ticks))
 
 
+@lru_cache(maxsize=1024)
 def _line(extent: Extent) -> Frame:
     left, right, *_ = extent
     cells = _cells(left, right, _step(right - left, 22, extent.whole[0], left, right), 4, 0.4)
@@ -147,6 +148,7 @@ def _line(extent: Extent) -> Frame:
     return Frame(_axis(cells, length, False), Axis(0, 1, 0, (), ()))
 
 
+@lru_cache(maxsize=1024)
 def _plane(extent: Extent) -> Frame:
     left, right, bottom, top, whole = extent
     width, height = _PLANE_SIZE

@@ -69,8 +69,9 @@ class Room:
         if left < plot[0] or top < plot[1] or right > plot[2] or bottom > plot[3]:
             # The numbers of the axes are to the left and below.
             cost += _COVERS_INK if left < plot[0] - 3 or bottom > plot[3] + 2 else _LEAVES_PLOT
+        wide_left, wide_right = left - 3, right + 3
         for a, b, c, d in self.labels:
-            if a < right + 3 and c > left - 3 and b < bottom and d > top:
+            if a < wide_right and c > wide_left and b < bottom and d > top:
                 cost += 2 * _COVERS_INK
         wide_left, wide_right = left - _NEAR, right + _NEAR
         for a, b, c, d in self._markers:

@@ -135,12 +135,12 @@ def _captions(marks: list[Mark]) -> Iterator[tuple[XY, float, str]]:
 
 
 def _marks(markers: tuple[Marker, ...], places: list[XY], size: float) -> list[Mark]:
-    labelled = len(markers) <= _MOST_LABELLED
+    labelled, may_coincide = len(markers) <= _MOST_LABELLED, len(set(places)) < len(places)
     marks = []
     clusters_at: dict[XY, list[int]] = defaultdict(list)
     for marker, at in zip(markers, places, strict=True):
         shape = look(marker.role, marker.cluster, size)
-        if marker.role == "point":
+        if may_coincide and marker.role == "point":
             # Points of several clusters on one spot are drawn one round another.
             clusters = clusters_at[at]
             clusters += [marker.cluster] * (marker.cluster not in clusters)
@@ -193,7 +193,7 @@ def scene_of(figure: Figure, frame: Frame) -> Scene:
         for _, path in curves
         for a, b in pairwise(path[:: len(path) // _CHORDS + 1] + path[-1:])
     ]
-    bars = _bars(figure, frame)
+    bars = _bars(figure, frame) if figure.bars else []
     # In a cloud of points a label stays by its centre, on a patch of the card.
     dense = len(marks) > _MOST_LABELLED and not on_line
     obstacles = [mark for mark in marks if mark.label] if dense else marks

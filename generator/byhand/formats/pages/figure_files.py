@@ -39,6 +39,7 @@ class FigureFiles:
         for place in {place for place, _ in self._waiting}:
             (self._folder / place).mkdir(parents=True, exist_ok=True)
         for (place, name), content in self._waiting.items():
-            with suppress(FileExistsError), self._folder.joinpath(place, name).open("xb") as file:
+            # A `Path` for each would cost as much as the writing does.
+            with suppress(FileExistsError), open(f"{self._folder}/{place}/{name}", "xb") as file:  # noqa: PTH123
                 file.write(content())
         self._waiting.clear()
