@@ -92,6 +92,20 @@ def _shifts(
     return table
 
 
+@lru_cache(maxsize=1024)
+def _plan(
+    count: int, units: tuple[tuple[Members, int], ...], held: Members
+) -> tuple[list[list[int]], dict[tuple[int, ...], tuple[int, ...]]]:
+    """The positions in each cell, and their `_shifts`."""
+    cells: dict[tuple[bool, ...], list[int]] = {}
+    for index in range(count):
+        if index not in held:
+            cells.setdefault(tuple([index in cluster for cluster, _ in units]), []).append(index)
+    order = sorted(cells)
+    sizes = tuple([(key, len(cells[key])) for key in order])
+    return [cells[key] for key in order], _shifts(sizes, tuple([unit for _, unit in units]))
+
+
 def evened(
     points: Sequence[Point], clusters: Iterable[Members], shape: Shape, held: Members = ()
 ) -> tuple[Point, ...]:
@@ -106,19 +120,15 @@ def evened(
         for cluster in wanted:
             points = evened(points, [cluster], shape, held)
         return tuple(points)
-    cells: dict[tuple[bool, ...], list[int]] = {}
-    for index in range(len(points)):
-        if index not in held:
-            cells.setdefault(tuple([index in cluster for cluster in wanted]), []).append(index)
-    order = sorted(cells)
-    table = _shifts(tuple([(key, len(cells[key])) for key in order]), tuple(wanted.values()))
+    cells, table = _plan(len(points), tuple(wanted.items()), held)
     axes = [list(axis) for axis in zip(*points, strict=True)]
     for axis in axes:
         gains = tuple([-int(sum([axis[i] for i in c])) % unit for c, unit in wanted.items()])
-        for key, shift in zip(order, table.get(gains, ()), strict=False):
-            # The outermost values move outwards, where they seldom land on another point.
-            for index in sorted(cells[key], key=axis.__getitem__, reverse=shift > 0)[: abs(shift)]:
-                axis[index] += 1 if shift > 0 else -1
+        for cell, shift in zip(cells, table.get(gains, ()), strict=False):
+            if shift:
+                # The outermost values move outwards, where they seldom land on another point.
+                for index in sorted(cell, key=axis.__getitem__, reverse=shift > 0)[: abs(shift)]:
+                    axis[index] += 1 if shift > 0 else -1
     return tuple(zip(*axes, strict=True))
 
 
@@ -129,7 +139,8 @@ def met(run: lloyd.Run, shape: Shape) -> list[Members]:
 
 
 def are_distinct(points: Sequence[Point]) -> bool:
-    return len(set(points)) == len(points)
+    # To sort rationals is quicker than to hash them.
+    return all(a != b for a, b in pairwise(sorted(points)))
 
 
 def blobs(rng: kit.Rng, shape: Shape, low: int = 1) -> list[list[Point]]:
@@ -193,7 +204,7 @@ def rough_cuts(values: Sequence[int], centres: Sequence[float]) -> list[list[int
 
 def between(cuts: Iterable[int]) -> tuple[Members, ...]:
     """The clusters of sorted points that start and end at these positions."""
-    return tuple(tuple(range(a, b)) for a, b in pairwise(cuts))
+    return tuple([tuple(range(a, b)) for a, b in pairwise(cuts)])
 
 
 def run_on_a_line(rng: kit.Rng, shape: Shape) -> tuple[tuple[Point, ...], list[Point]]:

@@ -6,6 +6,7 @@ Elsewhere the problem is NP-hard, and the search runs over the subsets of a few 
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate, islice
 from math import lcm
 
@@ -152,6 +153,12 @@ def _search(points: Sequence[Point], k: int) -> _Search:
 
 def least_objectives(points: Sequence[Point], most: int) -> tuple[Q, ...]:
     """The optimal objective for each k from 1 to `most`."""
+    return _least_objectives(tuple(map(tuple, points)), most)
+
+
+# A draw searches, and then its chain does.
+@lru_cache(maxsize=1)
+def _least_objectives(points: tuple[Point, ...], most: int) -> tuple[Q, ...]:
     if most == 1:
         centre = mean(points)
         return (sum((squared_distance(point, centre) for point in points), ZERO),)
