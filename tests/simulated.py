@@ -14,6 +14,7 @@ from PIL import Image
 
 from byhand.formats.answer_sheets.filling import filled, fitting, spelled
 from byhand.formats.answer_sheets.layout import set_out
+from byhand.record.answer_sheets import NO
 
 STYLES = ("fill", "scribble", "tick", "cross")
 # The reader was never tuned on these.
@@ -191,7 +192,7 @@ def _upset(sheet, upset, pen, corner, panel, fill):
 
 def _without_noes(panel, fill):
     """Those who skip the boxes skip the "No" of a tick too."""
-    noes = [line.centres[-1] for line in panel.lines if "" in line.means]
+    noes = [line.centres[-1] for line in panel.lines if NO in line.means]
     return fill._replace(centres=[centre for centre in fill.centres if centre not in noes])
 
 
@@ -251,7 +252,7 @@ def sit(record, paper, images, dpi, rng, pen=None, upsets=(), rate=0.0, id=""):
                 for character, box in zip(fill.written * writes, panel.boxes, strict=False):
                     sheet.write(character, corner, box, pen)
             text = asked.form.text(entries) if asked else id
-            has_ticks = "" in panels[0].lines[-1].means
+            has_ticks = NO in panels[0].lines[-1].means
             is_complete = (any if has_ticks else all)(entries)
             is_complete &= writes or not (has_ticks or panels[0].boxes)
             truths[heading] = Truth(text, len(entries), upset, is_complete)

@@ -16,7 +16,7 @@ from byhand.classroom.scripts.scans import HANDWRITTEN
 from byhand.formats.answer_sheets.filling import filled, fitting
 from byhand.formats.answer_sheets.layout import frame_of, set_out, with_answer_sheets
 from byhand.marking.marker import mark
-from byhand.record.answer_sheets import name_of
+from byhand.record.answer_sheets import NO, name_of
 from helpers import record_of
 
 CORE = ["lloyd-round", "kmeanspp-next", "kernel-distance", "true-false"]
@@ -48,6 +48,7 @@ def test_every_right_answer_fits_its_bubbles_and_is_right(whole_bank):
             ):
                 means = [dict(zip(x.centres, x.means, strict=True)) for x in panel.lines]
                 symbols = ["".join(own.get(c, "") for c in fill.centres) for own in means]
+                symbols = [symbol * (symbol != NO) for symbol in symbols]
                 entries += symbols if panel.holds == "picks" else ["".join(symbols)]
             verdicts = mark(asked.problem, {asked.part.name: asked.form.text(entries)})
             assert verdicts[asked.part.name].verdict == "right", (asked.problem.id, entries)

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import byhand
 from byhand import parallel
 from byhand.errors import InputError
 from byhand.escaping import markdown_text, one_line
@@ -31,6 +32,22 @@ def test_the_students_copy_gives_nothing_away(tmp_path):
         for secret in (problem.hint, problem.watch_out, problem.parts[0].shown):
             assert secret in solutions
             assert secret not in questions
+
+
+@pytest.mark.parametrize("format", ["md", "tex"])
+def test_the_folder_that_goes_with_the_questions_has_only_their_figures(tmp_path, format):
+    (quiz := tmp_path / "quiz.toml").write_text(
+        '[[question]]\nkind = "lloyd-round"\n[[question]]\nkind = "two-starts"\nfigure = false\n'
+    )
+    folder = byhand.sheet(quiz, versions=2, formats=format, out=tmp_path / "run").folder
+
+    def linked(name):
+        return set(re.findall(r"[a-z-]*figures/\w+\.\w+", read(folder, f"{name}.{format}")))
+
+    files = {path.relative_to(folder).as_posix() for path in folder.glob("*figures/*")}
+    assert {file for file in files if file.startswith("figures/")} == linked("questions")
+    assert len(linked("questions")) == 2
+    assert linked("solutions") == files > linked("questions")
 
 
 def test_hints_are_printed_on_request(tmp_path):

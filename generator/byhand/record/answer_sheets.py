@@ -11,6 +11,8 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct, json
 
+# What the two bubbles of a tick stand for. With both, a mark that a scanner loses leaves a gap.
+YES, NO = "x", "no tick"
 _CODE = re.compile(r"BYHAND (\S{1,20}) ([A-Z2-7]+) ([A-Z2-7]+)/([1-9]\d{0,3})")
 _Length = Annotated[float, Meta(ge=0, le=500)]
 _Size = Annotated[float, Meta(ge=1, le=500)]
@@ -31,7 +33,7 @@ class Line(Struct, frozen=True, array_like=True):
     y: _Length
     across: _Length
     down: _Length
-    # What each stands for, as it is typed. The "no" beside a tick stands for nothing.
+    # What each stands for, as it is typed.
     means: Annotated[tuple[str, ...], Meta(min_length=1)]
 
     @property

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from byhand.answers import Asked
-from byhand.formats.answer_sheets.panels import TICK
-from byhand.record.answer_sheets import Panel
+from byhand.record.answer_sheets import NO, YES, Panel
 
 
 class Filled(NamedTuple):
@@ -27,11 +26,10 @@ def filled(asked: Asked, panels: Sequence[Panel], entries: Sequence[str]) -> lis
     """`entries` has a text for each field of the part, which must fit."""
     if panels[0].holds == "number":
         return [spelled(*pair) for pair in zip(panels, entries, strict=True)]
-    if not any(entries):
-        return [Filled([]) for _ in panels]
-    rest = (TICK if entry and asked.form.style == "tick" else entry for entry in entries)
+    are_ticks = asked.form.style == "tick" and any(entries)
+    rest = ((YES if entry else NO) if are_ticks else entry for entry in entries)
     return [
-        Filled([x.centres[x.means.index(e)] for x in panel.lines if (e := next(rest)) in x.means])
+        Filled([line.centres[line.means.index(x)] for line in panel.lines if (x := next(rest))])
         for panel in panels
     ]
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from byhand.answers import Asked, Form
 from byhand.formats.pages.tokens import read
 from byhand.formats.pages.widths import line_width
-from byhand.record.answer_sheets import Box, Line, Panel
+from byhand.record.answer_sheets import NO, YES, Box, Line, Panel
 
 # Between the outer edges of the corner marks. A4 and letter paper both leave 11 mm beside it.
 WIDTH = 188.0
@@ -19,8 +19,6 @@ WIDTH = 188.0
 MOST_NUMBERS = 12
 MOST_PICKS = 48
 ID_DIGITS = 12
-# A tick is a yes and a no, so that a mark which a scanner loses always leaves a gap.
-TICK, _YES_AND_NO = "x", ("Yes", "No")
 
 _DIGITS = tuple("0123456789")
 # In millimetres at the usual size.
@@ -54,7 +52,7 @@ class Drawn(NamedTuple):
 
     @property
     def has_ticks(self) -> bool:
-        return any("" in line.means for line in self.panel.lines)
+        return any(NO in line.means for line in self.panel.lines)
 
 
 def heading_box(panel: Panel, size: Size) -> Box:
@@ -164,7 +162,9 @@ def _picks(asked: Asked, size: Size) -> list[Drawn]:
     means = tuple(option.typed for option in options)
     each = ceil(len(labels) / ceil(len(labels) / _ROWS_A_PANEL))
     tables = [
-        _table(labels[start : start + each], heads or _YES_AND_NO, means or (TICK, ""), size, False)
+        _table(
+            labels[start : start + each], heads or ("Yes", "No"), means or (YES, NO), size, False
+        )
         for start in range(0, len(labels), each)
     ]
     if len(labels) == 1 and tables[0].panel.width > WIDTH / 2 and 0 < len(heads) <= _ROWS_A_PANEL:

@@ -232,6 +232,14 @@ def test_yes_and_no_are_read_as_ticks_and_in_grey_a_no_may_be_left_out(one_page,
         assert scanner.rows[0][SELECTION] == "A, C"
 
 
+def test_no_in_every_row_is_not_a_blank(one_page, scanner):
+    sheet = sheet_of(one_page, one_page.blank(0)[0])
+    for line in bubbles_of(one_page, SELECTION)[:-1]:
+        sheet.mark(line[1], 1.65, PEN)
+    scanner(one_page, sheet.image)
+    assert "none of these" in doubted(scanner.rows[0][SELECTION])
+
+
 def test_with_dark_marks_a_blank_in_black_and_white_is_a_blank(one_page, scanner):
     sheet = sheet_of(one_page, one_page.blank(0)[0])
     for line in (bubbles_of(one_page, TRUTHS)[0][:1], bubbles_of(one_page, NUMBER)[1]):

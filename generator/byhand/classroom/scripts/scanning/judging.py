@@ -10,7 +10,7 @@ from byhand.classroom.scripts.scanning.locating import SCALE, Array, centile
 from byhand.classroom.scripts.scanning.measuring import Measured, Writing, line_through
 from byhand.classroom.scripts.scanning.readings import DROPPED, UNCLEAR, Reading
 from byhand.classroom.scripts.scans import HANDWRITTEN
-from byhand.record.answer_sheets import Panel
+from byhand.record.answer_sheets import NO, Panel
 
 FAINT = "A mark is faint, or has been rubbed out."
 DOUBLE = "Two bubbles are marked where one should be."
@@ -146,7 +146,7 @@ class _Judge:
         if self._has_ring():
             yield STRAY
         # Whoever ticks without marking the noes may fill a cross in to take it back.
-        are_ticks = all(not any(line.means[1:]) for line in self.panel.lines)
+        are_ticks = all(line.means[1:] in ((), (NO,)) for line in self.panel.lines)
         if (
             are_ticks
             and 0 < len(inked) < len(self.panel.lines)
@@ -154,21 +154,21 @@ class _Judge:
         ):
             yield UNLIKE
 
-    def has_a_graze(self, chosen: Sequence[Sequence[str]]) -> bool:
+    def has_a_graze(self, symbols: Sequence[str]) -> bool:
         """Whether a stroke that is too slight to count touches a line with no mark."""
-        is_gap = np.repeat([not own for own in chosen], [len(x.means) for x in self.panel.lines])
+        is_gap = np.repeat([not own for own in symbols], [len(x.means) for x in self.panel.lines])
         return not self.is_written and bool(np.any(is_gap & (self.bubbles.darkest >= _GRAZE)))
 
-    def may_lack_a_mark(self, chosen: Sequence[Sequence[str]]) -> bool:
+    def may_lack_a_mark(self, symbols: Sequence[str]) -> bool:
         """Whether the page would look the same had the student made one more mark, but faintly."""
         if self.panel.holds == "picks":
-            return not all(chosen)
+            return not all(symbols)
         if not self.is_written:
-            return any(chosen) or not self.hand.writes
+            return any(symbols) or not self.hand.writes
         # A student may have left the minus sign out of the boxes. Its bubble comes first.
         speck, rim = self.bubbles.speck[0], self.bubbles.rim
         is_traced = speck > _SPECK or rim[0] > _THICKER * max(self.hand.rim, centile(rim, 40))
-        return self.panel.holds == "number" and not chosen[0] and bool(is_traced)
+        return self.panel.holds == "number" and not symbols[0] and bool(is_traced)
 
     def chosen(self) -> list[list[str]]:
         """What is marked in each line."""
@@ -210,9 +210,9 @@ def judged(page: Array, panel: Panel, measured: Measured, hand: Hand) -> Reading
         reading = _spelling(panel, symbols, measured.writing, hand.writes)
     if reading.doubt:
         return reading
-    if judge.has_a_graze(chosen):
+    if judge.has_a_graze(symbols):
         return Reading(doubt=FAINT)
-    if hand.drops and judge.may_lack_a_mark(chosen):
+    if hand.drops and judge.may_lack_a_mark(symbols):
         return Reading(doubt=DROPPED)
     return reading
 

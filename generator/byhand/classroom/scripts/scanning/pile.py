@@ -21,12 +21,13 @@ from byhand.classroom.scripts.scanning.readings import (
 from byhand.classroom.scripts.scans import SHEET, WHOSE, crop_path, doubt, doubted
 from byhand.errors import InputError
 from byhand.formats.pages.sheets import student
-from byhand.record.answer_sheets import name_of
+from byhand.record.answer_sheets import NO, name_of
 from byhand.record.problem import Part, Problem
 from byhand.record.run import Paper, Record
 
 FORMAT = 1
 _DIFFER = "Two scans of this page differ."
+_ONLY_NOES = "Only No is marked, which may mean none of these."
 _OTHER_PART = "The sheet was printed before this part was set."
 
 
@@ -233,9 +234,12 @@ class Pile:
             return doubt(f"Two sheets have this id, so page {page} may be the other student's.")
         if not any(reading.entries):
             return ""
-        form = Asked(problem, part).form
-        fits = len(reading.entries) == len(form.fields)
-        return form.text(reading.entries) if fits else doubt(_OTHER_PART)
+        form, entries = Asked(problem, part).form, reading.entries
+        if len(entries) != len(form.fields):
+            return doubt(_OTHER_PART)
+        if form.style == "tick":
+            entries = tuple(entry * (entry != NO) for entry in entries)
+        return form.text(entries) or doubt(_ONLY_NOES)
 
     def rows(self, counts: Counter[str]) -> Iterator[list[str]]:
         """The table of responses. `counts` is told how many cells each doubt has."""
