@@ -272,3 +272,12 @@ def test_a_gaussian_exponent_with_no_denominator_is_not_called_a_fraction():
     solution = solve("likelihood", family="gaussian", sample="1, 2", variance="1/2").solution
     assert r"-(2\mu^2-6\mu+5)" in solution
     assert "fraction" not in solution
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [("Beta(5, 4)", "right"), ("beta (4,5)", "wrong"), ("Gamma(5, 4)", "unreadable")],
+)
+def test_a_posterior_may_be_typed_with_its_name(typed, verdict):
+    problem = solve("beta-posterior", prior="2, 3", ones=3, zeros=1)
+    assert mark(problem, {"posterior": typed})["posterior"].verdict == verdict

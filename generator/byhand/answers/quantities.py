@@ -27,6 +27,8 @@ _PADDING = re.compile(
 )
 # "16/3 (5.33)" or "16/3 or 5.33"
 _SAID_TWICE = re.compile(r"(.*[\d)]) ?(?:\([=≈]? ?([-\d./ ]+)\)| or ([-\d./ ]+))")
+# "Beta(11, 91)", where the prompt speaks of a Beta.
+_PARAMETERS = re.compile(r"([A-Za-z]{4,}) ?\(([^()]+,[^()]+)\)")
 _COUNT_WORDS = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
 
 
@@ -188,6 +190,8 @@ class Quantities:
         return self._stated(text, coordinates)
 
     def numbers(self, text: str, count: int) -> Any:
+        if (named := _PARAMETERS.fullmatch(text)) and named[1].lower() in self.part.prompt.lower():
+            text = named[2]
         found = entries(text, count, self.number, "number", Labels(self.part.items))
         return tuple(number or _BLANK for number in found)
 
