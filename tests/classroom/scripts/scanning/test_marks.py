@@ -287,6 +287,18 @@ def test_what_black_and_white_makes_of_a_light_fill(one_page, scanner, line, rad
     assert doubted(scanner.rows[0][NUMBER])
 
 
+@pytest.mark.parametrize("line", [0, 1, 3], ids=["sign", "point", "digit"])
+def test_a_blot_beside_a_written_number_is_no_part_of_it(one_page, scanner, line):
+    sheet, lines = sheet_of(one_page, one_page.blank(0)[0]), bubbles_of(one_page, NUMBER)
+    for own in (lines[2], *bubbles_of(one_page, TRUTHS)):
+        sheet.mark(own[-1], 1.65, PEN)
+    grid = first_grid(one_page)
+    sheet.write("9", np.array([grid.x, grid.y]), grid.drawn.panel.boxes[1], PEN)
+    sheet.mark(lines[line][-(line == 3)], 0.6, PEN)
+    scanner(one_page, black_and_white(sheet.image))
+    assert doubted(scanner.rows[0][NUMBER])
+
+
 def test_a_long_line_that_ends_in_a_bubble_is_no_tick(one_page, scanner):
     sheet, lines = sheet_of(one_page, one_page.blank(0)[0]), bubbles_of(one_page, NUMBER)
     sheet.mark(lines[1][5], 1.65, pen := PEN._replace(style="tick"))

@@ -93,7 +93,7 @@ class _Judge:
         self.ink = bubbles.ink - hand.paper
         is_trace = (self.ink >= _EMPTY + hand.grain) & (bubbles.darkest >= _SHOWS_THROUGH)
         self.is_inked = is_trace | (self.ink >= _MARKED)
-        # Writing vouches for a number's length: no mark is missing, and none is extra.
+        # Writing vouches for a number's length.
         self.is_written = any(own.area > _STROKE for own in measured.writing)
         self.is_solid = bubbles.lightest > 0.55 * bubbles.darkest
         self.overflow = _overflow(bubbles.outside, bubbles.darkest)
@@ -113,15 +113,18 @@ class _Judge:
         ink, darkest, hand = self.ink[index], self.bubbles.darkest[index], self.hand
         if ink < _MARKED or darkest < np.clip(0.62 * hand.darkness, 0.24, 0.5):
             return FAINT
+        if self._is_crossed(index):
+            return CROSSED
+        # The rest could only be one mark too many. Writing shows that, but for a sign or a point.
+        means = [text for line in self.panel.lines for text in line.means]
+        if self.is_written and means[index] not in ("-", "."):
+            return ""
         # Black and white turns a smudge into a small blot, as dark as a whole fill.
         is_small = ink < 0.92 and self.bubbles.rim[index] < 1.25 * hand.rim
         if hand.is_bilevel and is_small and centile(hand.marks, 25) > 0.98:
             return FAINT
-        if self._is_crossed(index):
-            return CROSSED
         centre, radius = self.bubbles.centres[index], self.panel.radius
-        may_be_a_line = not (self.is_written or self.is_solid[index])
-        if may_be_a_line and line_through(self.page, centre, radius) > 0.4 * darkest:
+        if not self.is_solid[index] and line_through(self.page, centre, radius) > 0.4 * darkest:
             return STRAY
         alike = np.sum(np.abs(np.log(hand.marks / ink)) < np.log(1.9)) - 1
         is_odd = alike < 0.12 * len(hand.marks) or darkest > hand.darkness + 0.33
