@@ -299,6 +299,17 @@ def test_a_blot_beside_a_written_number_is_no_part_of_it(one_page, scanner, line
     assert doubted(scanner.rows[0][NUMBER])
 
 
+def test_a_speck_in_a_box_does_not_vouch_for_one_in_a_bubble(one_page, scanner):
+    sheet, grid = sheet_of(one_page, one_page.blank(0)[0]), first_grid(one_page)
+    for own in (*bubbles_of(one_page, TRUTHS), *bubbles_of(one_page, "lloyd-round-1.assignment")):
+        sheet.mark(own[-1], 1.65, PEN)
+    box = grid.drawn.panel.boxes[0]
+    for spot in (bubbles_of(one_page, NUMBER)[1][5], (grid.x + box.x + 2, grid.y + box.y + 3)):
+        sheet.mark(np.array(spot), 0.35, PEN._replace(wobble=0))
+    scanner(one_page, sheet.image)
+    assert doubted(scanner.rows[0][NUMBER])
+
+
 def test_a_long_line_that_ends_in_a_bubble_is_no_tick(one_page, scanner):
     sheet, lines = sheet_of(one_page, one_page.blank(0)[0]), bubbles_of(one_page, NUMBER)
     sheet.mark(lines[1][5], 1.65, pen := PEN._replace(style="tick"))

@@ -93,8 +93,9 @@ class _Judge:
         self.ink = bubbles.ink - hand.paper
         is_trace = (self.ink >= _EMPTY + hand.grain) & (bubbles.darkest >= _SHOWS_THROUGH)
         self.is_inked = is_trace | (self.ink >= _MARKED)
-        # Writing vouches for a number's length.
-        self.is_written = any(own.area > _STROKE for own in measured.writing)
+        # Which boxes hold a digit, and not just a speck. Writing vouches for a number's length.
+        self.digits = [own.area > _STROKE and own.height >= _DASH for own in measured.writing]
+        self.is_written = any(self.digits)
         self.is_solid = bubbles.lightest > 0.55 * bubbles.darkest
         self.overflow = _overflow(bubbles.outside, bubbles.darkest)
 
@@ -108,6 +109,12 @@ class _Judge:
         # However large the student's own crosses, one with four long arms may cancel another.
         return bool(far >= (4 if usual_far and not is_heavy else 3))
 
+    def _is_vouched_for(self, index: int) -> bool:
+        """Whether it is a digit's bubble, under a box in which a digit is written."""
+        lines = self.panel.lines
+        column, text = [(n, x) for n, line in enumerate(lines) for x in line.means][index]
+        return self.is_written and text.isdigit() and self.digits[column - len(lines)]
+
     def _fault(self, index: int) -> str:
         """Why an inked bubble cannot be taken for a mark, if there is a reason."""
         ink, darkest, hand = self.ink[index], self.bubbles.darkest[index], self.hand
@@ -115,9 +122,8 @@ class _Judge:
             return FAINT
         if self._is_crossed(index):
             return CROSSED
-        # The rest could only be one mark too many. Writing shows that, but for a sign or a point.
-        means = [text for line in self.panel.lines for text in line.means]
-        if self.is_written and means[index] not in ("-", "."):
+        # The rest could only be one mark too many.
+        if self._is_vouched_for(index):
             return ""
         # Black and white turns a smudge into a small blot, as dark as a whole fill.
         is_small = ink < 0.92 and self.bubbles.rim[index] < 1.25 * hand.rim
