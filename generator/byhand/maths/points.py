@@ -47,7 +47,7 @@ def coordinate_sum(points: Sequence[Point]) -> Point:
 
 def mean(points: Sequence[Point]) -> Point:
     count = Q(len(points))
-    return tuple([sum(axis, ZERO) / count for axis in zip(*points, strict=True)])
+    return tuple([value / count for value in coordinate_sum(points)])
 
 
 def median(points: Sequence[Point]) -> Point:

@@ -85,6 +85,14 @@ def runs_of(decisions: Iterable[Decision]) -> list[DecisionRun]:
     return [DecisionRun(run) for _, run in groupby(decisions, alike)]
 
 
+def runs_doing(runs: Iterable[DecisionRun], *actions: str) -> list[DecisionRun]:
+    return [run for run in runs if run.first.action in actions]
+
+
+def decisions_doing(runs: Iterable[DecisionRun], *actions: str) -> list[Decision]:
+    return [decision for run in runs_doing(runs, *actions) for decision in run.decisions]
+
+
 def _spelt(name: str, names: Sequence[str]) -> str:
     """As the record spells it, whatever a spreadsheet has done to its capitals."""
     alike = (known for known in names if name and heading_key(known) == heading_key(name))

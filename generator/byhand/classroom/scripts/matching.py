@@ -15,6 +15,8 @@ from byhand.classroom.scripts.corrections import (
     Decision,
     DecisionRun,
     Entry,
+    decisions_doing,
+    runs_doing,
 )
 from byhand.classroom.scripts.names import agree, name_key
 from byhand.classroom.scripts.responses import Response
@@ -261,19 +263,12 @@ def match_scripts(
     """A script for each student, and what a person must settle about whose row is whose."""
     matcher = _Matcher(record, table)
     responses = table if record.roster else _with_versions(table, list(matcher.versions))
-
-    def doing(*actions: str) -> list[DecisionRun]:
-        return [run for run in runs if run.first.action in actions]
-
-    on_rows = (decision for run in doing(*ON_ROWS, "sat") for decision in run.decisions)
-    for response in _corrected(table, responses, on_rows):
+    for response in _corrected(table, responses, decisions_doing(runs, *ON_ROWS, "sat")):
         matcher.add(response)
     matcher.hold_repeats()
     students = Students(matcher.papers.values())
-    own, absences = (
-        _by_student(students, doing(*ON_ANSWERS)),
-        _by_student(students, doing("absent")),
-    )
+    own = _by_student(students, runs_doing(runs, *ON_ANSWERS))
+    absences = _by_student(students, runs_doing(runs, "absent"))
     scripts = [
         matcher.script(paper, own[id], own[EVERYONE], absences.get(id, ()))
         for id, paper in matcher.papers.items()

@@ -15,6 +15,7 @@ from byhand.classroom.scripts.corrections import (
     DecisionRun,
     Entry,
     decision_of,
+    decisions_doing,
     header_of,
     read_corrections,
     runs_of,
@@ -63,8 +64,7 @@ class Ledger:
             self._read()
 
     def doing(self, *actions: str) -> list[Decision]:
-        runs = (run for run in self.runs if run.first.action in actions)
-        return [decision for run in runs for decision in run.decisions]
+        return decisions_doing(self.runs, *actions)
 
     def _mark(self, runs: list[DecisionRun]) -> None:
         results, self.queries = self.pile.results(runs)
