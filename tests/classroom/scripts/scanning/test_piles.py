@@ -132,6 +132,16 @@ def test_bad_files_are_named_and_the_rest_are_read(one_page, scanner, tmp_path, 
     assert [row["id"] for row in scanner.rows] == ["007"]
 
 
+@pytest.mark.parametrize("kept", [33, 5000], ids=["no pixels", "some pixels"])
+def test_a_png_that_has_lost_its_middle_is_damaged(one_page, scanner, kept):
+    (page,), _ = one_page.sit()
+    data = (path := scanner.saved(page, "png")).read_bytes()
+    path.write_bytes(data[:kept] + data[-12:])
+    bad, good, *_ = scanner(one_page, path, page).pages
+    assert (bad.status, good.status) == ("bad file", "read")
+    assert "damaged" in bad.note
+
+
 def test_a_page_that_is_too_small_or_is_mirrored_is_refused(one_page, scanner):
     batch = scanner(one_page, one_page.blank(0, 85)[0], one_page.blank(0)[0][:, ::-1])
     assert (statuses(batch)[:2], batch.scripts) == (["unclear"] * 2, 0)

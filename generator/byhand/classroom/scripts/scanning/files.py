@@ -171,7 +171,8 @@ def _unpacked(png: ImageFile.ImageFile, path: Path) -> Image.Image:
     import kornia_rs
 
     _check_size(*png.size)
-    if (mode := _PLAIN_PNG.get(png.tile[0].args)) and not png.has_transparency_data:
+    mode = _PLAIN_PNG.get(png.tile[0].args) if png.tile else None
+    if mode and not png.has_transparency_data:
         # It raises nothing more particular.
         with suppress(Exception):
             pixels = kornia_rs.io.decode_image_png_u8(path.read_bytes(), png.size[::-1], mode)
