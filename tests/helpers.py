@@ -6,8 +6,8 @@ import pytest
 
 from byhand.authoring.bank import Bank
 from byhand.authoring.finishing import finish, solved
-from byhand.classroom.papers import set_papers
-from byhand.classroom.quiz import quiz_of
+from byhand.papers.dealing import set_papers
+from byhand.papers.quiz import quiz_of
 
 KINDS = sorted(Bank().entries)
 

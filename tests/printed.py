@@ -9,9 +9,9 @@ import pypdfium2
 from msgspec import structs
 
 from byhand.authoring.bank import Bank
-from byhand.classroom.papers import set_papers
-from byhand.classroom.ready_made import file_or_ready_made
 from byhand.formats.pages.layout import Layout
+from byhand.papers.dealing import set_papers
+from byhand.papers.ready_made import file_or_ready_made
 from byhand.record.run import Paper, Record, Settings
 from helpers import record_of, solve
 

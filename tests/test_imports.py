@@ -7,7 +7,7 @@ SCRIPT = """
 import sys, byhand
 from pathlib import Path
 from byhand.marking.marker import mark
-from byhand.classroom.records import load
+from byhand.record.storage import load
 
 kinds = ["lloyd-round", "kmeanspp-next", "kernel-distance", "true-false"]
 byhand.sheet(kinds=kinds, level="easy", seed=1, formats="md,pdf,html,moodle", out=sys.argv[1])

@@ -6,9 +6,9 @@ import pytest
 import sympy
 
 from byhand.authoring.bank import Bank
-from byhand.classroom.questions import own_problem
 from byhand.formats.markdown.writer import problem_text
 from byhand.formats.pages.sections import afterwords
+from byhand.papers.questions import own_problem
 from byhand.record.problem import LEVELS
 from helpers import KINDS, record_of
 

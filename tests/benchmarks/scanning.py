@@ -33,10 +33,10 @@ from speed import BYHAND, KINDS, once
 import byhand
 import simulated
 from byhand import parallel
-from byhand.classroom.scripts.scanning.readings import DROPPED
-from byhand.classroom.scripts.scans import doubted
 from byhand.formats.answer_sheets.layout import set_out
 from byhand.formats.spreadsheet import as_typed
+from byhand.results.scanning.readings import DROPPED
+from byhand.results.scans import doubted
 
 QUIZZES = [
     KINDS,

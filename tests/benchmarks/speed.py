@@ -137,7 +137,7 @@ def fill_with_answers(record, responses):
     """Every other student is right; the rest copy from a neighbour, which is slower to mark."""
     import csv
 
-    from byhand.classroom.records import load
+    from byhand.record.storage import load
 
     papers = load(record).papers
     with responses.open(encoding="utf-8-sig", newline="") as file:

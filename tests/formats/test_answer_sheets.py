@@ -12,11 +12,11 @@ import zxingcpp
 from msgspec import structs
 
 import byhand
-from byhand.classroom.scripts.scans import HANDWRITTEN
 from byhand.formats.answer_sheets.filling import filled, fitting
 from byhand.formats.answer_sheets.layout import frame_of, set_out, with_answer_sheets
 from byhand.marking.marker import mark
 from byhand.record.answer_sheets import NO, name_of
+from byhand.results.scans import HANDWRITTEN
 from helpers import record_of
 
 CORE = ["lloyd-round", "kmeanspp-next", "kernel-distance", "true-false"]

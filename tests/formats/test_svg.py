@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from byhand.formats.figures import svg
 from byhand.formats.figures.frame import extent_of, frame_of
 from byhand.formats.figures.labels import inside
-from byhand.formats.figures.marks import look
+from byhand.formats.figures.looks import look
 from byhand.formats.figures.scene import scene_of
 from byhand.record.figure import Circle, Figure, Marker, Segment
 from helpers import KINDS, drawn

@@ -14,9 +14,9 @@ from byhand.authoring.drawing import draw
 from byhand.authoring.finishing import finish
 from byhand.authoring.rng import Rng
 from byhand.checks.steps import step_faults
-from byhand.classroom.papers import set_papers
-from byhand.classroom.quiz_file import parse_quiz
 from byhand.maths.points import point
+from byhand.papers.dealing import set_papers
+from byhand.papers.quiz_file import parse_quiz
 from byhand.record.run import Style
 from helpers import solve
 

@@ -13,11 +13,11 @@ from scipy import integrate, stats
 import byhand
 from byhand.authoring.bank import Bank
 from byhand.checks.faults import key_faults, text_faults
-from byhand.classroom.papers import set_papers
-from byhand.classroom.quiz_file import parse_quiz
 from byhand.cli import problems
 from byhand.errors import InputError
 from byhand.marking.marker import mark
+from byhand.papers.dealing import set_papers
+from byhand.papers.quiz_file import parse_quiz
 from estimates import draws, floats, verdicts
 from helpers import solve
 

@@ -6,9 +6,9 @@ import pytest
 
 from byhand.answers import Asked
 from byhand.authoring.bank import Bank
-from byhand.classroom.papers import set_papers
-from byhand.classroom.ready_made import ready_made
 from byhand.marking.marker import mark
+from byhand.papers.dealing import set_papers
+from byhand.papers.ready_made import ready_made
 
 # Shares of the marks, in per cent: of formats over nine sittings, and of topics over five.
 FORMATS = {"one number": 44, "one option": 37, "all that apply": 20}

@@ -4,7 +4,7 @@ import pytest
 
 from byhand.authoring.bank import Bank
 from byhand.authoring.rng import Rng
-from byhand.classroom import ready_made
+from byhand.papers import ready_made
 from byhand.record.problem import Tolerance
 from byhand.study.choosing import Knowledge, Pick, choose
 from byhand.study.dealing import deal

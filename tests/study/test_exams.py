@@ -1,7 +1,8 @@
 import pytest
 
-from byhand.classroom.quiz import Question, Quiz, quiz_of
 from byhand.errors import InputError
+from byhand.papers.quiz import Quiz, quiz_of
+from byhand.record.question import Question
 from byhand.study.exams import Exams
 from byhand.study.memory import memories
 from study.students import right_boxes, slip

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from msgspec import structs
 
 from byhand.authoring.bank import Bank
-from byhand.classroom.papers import seed_from, set_papers
-from byhand.classroom.questions import own_problem
-from byhand.classroom.quiz import quiz_of
+from byhand.papers.dealing import seed_from, set_papers
+from byhand.papers.questions import own_problem
+from byhand.papers.quiz import quiz_of
 from byhand.record import problem as model
 from byhand.record.problem import Level
 

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from byhand.api.arguments import File, listed
-from byhand.classroom import records
-from byhand.classroom.folder import target
 from byhand.errors import InputError
 from byhand.formats.pages.layout import ignore
+from byhand.papers.folder import target
+from byhand.record import storage
 
 if TYPE_CHECKING:
-    from byhand.classroom.scripts.scanning.batches import Batch
+    from byhand.results.scanning.batches import Batch
 
 
 def scan(
@@ -30,10 +30,10 @@ def scan(
             'Scanning needs OpenCV and kornia. In byhand\'s folder, run: pip install ".[scan]" '
             "(or anywhere: pip install opencv-python-headless kornia-rs)"
         )
-    from byhand.classroom.scripts.scanning.batches import add_batch
+    from byhand.results.scanning.batches import add_batch
 
     # A folder that is not empty may be one to add to.
-    folder, stored = target(Path(out) if out else None, True, "scan"), records.load(Path(record))
+    folder, stored = target(Path(out) if out else None, True, "scan"), storage.load(Path(record))
     if not stored.answer_sheets.layouts:
         raise InputError(
             f"No answer sheets were printed from {record}. Give the record.json that is beside "

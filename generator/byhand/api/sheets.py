@@ -8,21 +8,22 @@ from msgspec import Struct, structs
 
 from byhand.api.arguments import File, listed
 from byhand.authoring.bank import Bank, ready_made_names
-from byhand.classroom import notices, records
-from byhand.classroom.arrangements import arranged, needed_columns
-from byhand.classroom.folder import staged, target
-from byhand.classroom.formats import DEFAULT, named_formats
-from byhand.classroom.papers import Notify, seed_from, set_papers
-from byhand.classroom.publishing import WAITING, write_run
-from byhand.classroom.quiz import Quiz, adjusted, quiz_of
 from byhand.errors import InputError, quoted, unknown
 from byhand.formats.pages.layout import Layout, ignore
+from byhand.papers import notices
+from byhand.papers.arrangements import arranged, needed_columns
+from byhand.papers.dealing import Notify, seed_from, set_papers
+from byhand.papers.folder import staged, target
+from byhand.papers.formats import DEFAULT, named_formats
+from byhand.papers.publishing import WAITING, write_run
+from byhand.papers.quiz import Quiz, adjusted, quiz_of
+from byhand.record import storage
 from byhand.record.problem import Level
 from byhand.record.run import LAYOUTS, Paper, Record
 from byhand.templating import TEMPLATES
 
 if TYPE_CHECKING:
-    from byhand.classroom.roster import Roster
+    from byhand.papers.roster import Roster
 
 S = TypeVar("S", bound=Struct)
 
@@ -38,7 +39,7 @@ class Run(NamedTuple):
 
 
 def _opened(quiz: File, bank: Bank) -> Quiz:
-    from byhand.classroom.ready_made import file_or_ready_made
+    from byhand.papers.ready_made import file_or_ready_made
 
     if str(quiz) in bank.entries.keys() - ready_made_names() and not Path(quiz).is_file():
         return quiz_of([str(quiz)])
@@ -68,7 +69,7 @@ def _class_list(path: File | None, columns: str | None, notify: Notify) -> "Rost
         if columns:
             raise InputError("--columns names a roster's columns. Give --roster too.")
         return None
-    from byhand.classroom.roster import class_list
+    from byhand.papers.roster import class_list
 
     roster = class_list(Path(path), columns or "")
     if roster.note:
@@ -93,7 +94,7 @@ def _plan(
     if (quiz or sittings) and (kinds or count is not None):
         raise InputError("The quiz names its own questions. Leave out --kind and --count.")
     if sittings:
-        from byhand.classroom.make_up import make_up_quiz
+        from byhand.papers.make_up import make_up_quiz
 
         return make_up_quiz(sittings[0], bank, notify)
     return _opened(quiz, bank) if quiz else quiz_of(listed(kinds), count)
@@ -110,7 +111,7 @@ def _drawn(plan: Quiz, roster: "Roster | None", notify: Notify, **arguments: Any
 
 
 def _enlarged(record: Record, roster: "Roster | None", notify: Notify, **arguments: Any) -> Record:
-    from byhand.classroom.enrolment import late_papers, newcomers
+    from byhand.papers.enrolment import late_papers, newcomers
 
     if not roster:
         raise InputError("--add-to needs the longer class list. Give it with --roster.")
@@ -164,11 +165,11 @@ def sheet(
     folder = target(Path(out) if out else None, force)
     with staged(folder, force, notify) as stage:
         bank, students = Bank(listed(banks)), _class_list(roster, columns, notify)
-        sittings = [records.load(Path(path)) for path in listed(make_up)]
+        sittings = [storage.load(Path(path)) for path in listed(make_up)]
         common = {"bank": bank, "sittings": sittings, "scratch": stage / WAITING}
         if add_to:
             pages = _templates(templates, notify)
-            record = _enlarged(records.load(Path(add_to)), students, notify, **common)
+            record = _enlarged(storage.load(Path(add_to)), students, notify, **common)
         else:
             plan = adjusted(_plan(quiz, kinds, count, sittings, bank, notify), level, choices)
             plan = _with(plan, formula_sheet=formula_sheet, settings=_with(plan.settings, **looks))
@@ -181,7 +182,7 @@ def sheet(
         notices.report_tolerances(record, notify)
         notices.report_shared(record, stage, notify)
         record = write_run(record, names, stage, Layout(split, fragment, pages, notify))
-    return Run(records.moved(record, folder.resolve() / records.RECORD), folder)
+    return Run(storage.moved(record, folder.resolve() / storage.RECORD), folder)
 
 
 def reprint(
@@ -208,10 +209,10 @@ def reprint(
     names = named_formats(listed(formats or DEFAULT))
     folder = target(Path(out) if out else None, force, "reprint")
     with staged(folder, force, notify) as stage:
-        stored, students = records.load(Path(record)), _class_list(roster, columns, notify)
+        stored, students = storage.load(Path(record)), _class_list(roster, columns, notify)
         known = needed_columns(stored.arrangements)
         if quiz:
-            from byhand.classroom.amending import amended
+            from byhand.papers.amending import amended
 
             bank = Bank(listed(banks))
             plan = _opened(quiz, bank)
@@ -232,4 +233,4 @@ def reprint(
         stored = _with(stored, papers=_arranged(stored.papers, stored, students))
         pages = Layout(split, fragment, _templates(templates, notify), notify)
         stored = write_run(stored, names, stage, pages)
-    return Run(records.moved(stored, folder.resolve() / records.RECORD), folder)
+    return Run(storage.moved(stored, folder.resolve() / storage.RECORD), folder)

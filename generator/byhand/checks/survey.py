@@ -13,8 +13,8 @@ from byhand.authoring.drawing import draw, propose
 from byhand.authoring.finishing import finish
 from byhand.authoring.rng import Rng
 from byhand.authoring.subjects import BUILT_IN
+from byhand.checks.credit import Marks
 from byhand.checks.faults import Fault, key_faults, option_faults, text_faults
-from byhand.checks.marks import Marks
 from byhand.checks.steps import declares_steps, step_faults
 from byhand.checks.versions import Versions
 from byhand.formats.pdf.writer import prove_typeset

@@ -35,7 +35,7 @@ def mark(jobs: int | None, **arguments: Any) -> None:
     `--format responses` writes a blank table. Leave it out if the scripts were typed at the desk.
     """
     from byhand import api
-    from byhand.classroom.scripts.reports import TO_SETTLE
+    from byhand.results.reports import TO_SETTLE
 
     with working(jobs):
         results, to_settle, folder = api.mark_class(notify=tell, **arguments)
@@ -75,16 +75,16 @@ def desk(
     RESPONSES is as for `byhand mark`, which then finds your decisions.
     """
     from byhand.authoring.bank import Bank
-    from byhand.classroom import records
-    from byhand.classroom.scripts import files
-    from byhand.classroom.scripts.classes import Pile
-    from byhand.classroom.scripts.desk.app import USUAL_PORT, create_app
-    from byhand.classroom.scripts.desk.ledger import Ledger
+    from byhand.record import storage
+    from byhand.results import files
+    from byhand.results.classes import Pile
+    from byhand.results.desk.app import USUAL_PORT, create_app
+    from byhand.results.desk.ledger import Ledger
     from byhand.serving import Server
 
     table = files.table_at(responses)
     with working():
-        pile = Pile(records.load(record), table, Bank(banks), tell)
+        pile = Pile(storage.load(record), table, Bank(banks), tell)
         ledger = Ledger(pile, corrections or files.desk_file(record, table))
     words = ["byhand", "mark", record, responses, corrections and "--corrections", corrections]
     words += [word for bank in banks for word in ("--bank", bank)]

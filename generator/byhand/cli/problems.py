@@ -147,16 +147,16 @@ def _deliver(
     out: Path | None,
     force: bool,
 ) -> None:
-    from byhand.classroom.formats import DEFAULT, named_formats
+    from byhand.papers.formats import DEFAULT, named_formats
 
     names = named_formats(formats, more=["json"]) if formats else []
     if not out and len(names) <= 1 and set(names) <= set(_PRINTED):
         _print(problem, names[0] if names else "", verdicts)
         return
 
-    from byhand.classroom.folder import target
-    from byhand.classroom.publishing import publish
     from byhand.formats.pages.layout import Layout
+    from byhand.papers.folder import target
+    from byhand.papers.publishing import publish
     from byhand.record.run import Paper, Record, Settings
 
     folder = target(out, force, problem.kind)
@@ -210,7 +210,7 @@ def solve(
     entry = kinds.entry(kind)
 
     from byhand.authoring.given_files import gathered
-    from byhand.classroom.questions import own_problem
+    from byhand.papers.questions import own_problem
 
     raw = gathered(entry, _typed_inputs(context.args), given, data, columns)
     notes: dict[str, str] = {}
@@ -237,7 +237,7 @@ def show(
 ) -> None:
     """Show one random problem and its solution."""
     from byhand import api
-    from byhand.classroom.papers import seed_from
+    from byhand.papers.dealing import seed_from
 
     used = seed_from(seed)
     problem = api.draw(kind, level or "medium", used, choices=choices, banks=banks)

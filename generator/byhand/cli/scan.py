@@ -27,7 +27,7 @@ def scan(record: Path, scans: tuple[Path, ...], jobs: int | None, **arguments: A
     `--format answer-sheets` prints the sheets.
     """
     from byhand import api
-    from byhand.classroom.scripts.scanning.batches import PAGES
+    from byhand.results.scanning.batches import PAGES
 
     with working(jobs):
         batch = api.scan(record, scans, notify=tell, **arguments)

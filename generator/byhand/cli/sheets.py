@@ -80,7 +80,7 @@ def sheet(kinds: tuple[str, ...], jobs: int | None, **arguments: Any) -> None:
     them it makes a mixed quiz.
     """
     from byhand import api
-    from byhand.classroom.notices import time_taken
+    from byhand.papers.notices import time_taken
 
     names = [name for text in kinds for name in text.replace(",", " ").split()]
     if kinds and not names:

@@ -24,6 +24,7 @@ PartType: TypeAlias = Literal[
     "number", "count", "numbers", "point", "points", "assignment", "groups", "truths",
     "selection", "choice", "choices", "order", "line", "matrix", "direction", "expression", "text",
 ]  # fmt: skip
+_TYPES_WITH_PLACES = {"number", "numbers", "point", "points", "matrix", "direction"}
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
@@ -209,3 +210,8 @@ class Problem(Struct, frozen=True, kw_only=True):
         """All parts, asked or not, in the order in which one works them out."""
         by_name = {part.name: part for part in (*self.parts, *self.other_parts)}
         return [by_name[name] for name in self.answers]
+
+
+def lacks_places(stored: Part) -> bool:
+    """Whether the format requires decimal places of this part, and it has none."""
+    return stored.type in _TYPES_WITH_PLACES and (stored.places is None or stored.places < 0)

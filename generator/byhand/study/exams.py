@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from byhand.answers import type_of
-from byhand.classroom.papers import set_papers
-from byhand.classroom.quiz import Quiz, named_questions
 from byhand.errors import InputError
 from byhand.marking.credit import earned
 from byhand.marking.verdicts import Verdict
+from byhand.papers.dealing import set_papers
+from byhand.papers.quiz import Quiz, named_questions
 from byhand.record.marks import total
 from byhand.record.problem import Part
 from byhand.study.drill import Drill

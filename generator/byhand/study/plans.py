@@ -10,11 +10,12 @@ from msgspec import structs
 
 from byhand.authoring.bank import Bank, Entry
 from byhand.authoring.subjects import first_subject, subjects
-from byhand.classroom import ready_made
-from byhand.classroom.papers import seed_from
-from byhand.classroom.quiz import Question, Quiz
 from byhand.errors import InputError, unknown
+from byhand.papers import ready_made
+from byhand.papers.dealing import seed_from
+from byhand.papers.quiz import Quiz
 from byhand.record.problem import LEVELS, Level, Tolerance
+from byhand.record.question import Question
 from byhand.record.run import Style
 from byhand.study.memory import Memory
 from byhand.study.words import course_title, topic_title

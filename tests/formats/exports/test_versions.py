@@ -3,10 +3,10 @@ from PIL import Image
 
 import byhand
 from byhand import parallel
-from byhand.classroom import shelf
 from byhand.formats.canvas import writer as canvas
 from byhand.formats.moodle import writer as moodle
 from byhand.formats.pages.layout import Layout
+from byhand.record import on_disk
 from formats.exports import moodle_reader
 from formats.exports.canvas_reader import Package
 from formats.exports.sitting import Shown
@@ -44,8 +44,8 @@ def test_batches_give_the_same_file_on_one_core_and_on_two(tmp_path, export, nam
 
 
 def test_a_run_that_stays_on_disk_gives_the_same_files(tmp_path, monkeypatch):
-    for folder, held in (("memory", shelf.HELD_BYTES), ("disk", 10_000)):
-        monkeypatch.setattr(shelf, "HELD_BYTES", held)
+    for folder, held in (("memory", on_disk.HELD_BYTES), ("disk", 10_000)):
+        monkeypatch.setattr(on_disk, "HELD_BYTES", held)
         formats = "moodle,canvas,practice"
         kinds = ["kmeanspp-next", "true-false"]
         byhand.sheet(kinds=kinds, versions=18, seed=1, formats=formats, out=tmp_path / folder)

@@ -11,11 +11,12 @@ from byhand.authoring.conventions import notation
 from byhand.authoring.rng import Rng
 from byhand.authoring.shapes import stored_shape
 from byhand.authoring.subjects import subjects
-from byhand.classroom import ready_made
-from byhand.classroom.papers import set_papers
-from byhand.classroom.quiz import Question, Quiz
 from byhand.errors import InputError
+from byhand.papers import ready_made
+from byhand.papers.dealing import set_papers
+from byhand.papers.quiz import Quiz
 from byhand.record.problem import LEVELS
+from byhand.record.question import Question
 from byhand.record.run import Settings
 from helpers import drawn, record_of, solve
 

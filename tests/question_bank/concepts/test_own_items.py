@@ -8,11 +8,12 @@ import pytest
 import byhand
 from byhand.authoring.bank import Bank
 from byhand.authoring.finishing import finish, solved
-from byhand.classroom.make_up import make_up_quiz
-from byhand.classroom.papers import set_papers
-from byhand.classroom.quiz import Question, Quiz
 from byhand.errors import InputError
 from byhand.formats.html.fragments import inline_html
+from byhand.papers.dealing import set_papers
+from byhand.papers.make_up import make_up_quiz
+from byhand.papers.quiz import Quiz
+from byhand.record.question import Question
 
 STATEMENT = "[{id}]\ntext = 'Claim {id}.'\ntrue = {true}\nreason = 'Because.'\n"
 STEM = "[leaf]\ntext = 'A leaf ...'\nright = 'a'\nwrong = ['b', 'c', 'd']\nreason = 'So.'\n"

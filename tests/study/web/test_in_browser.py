@@ -1,7 +1,7 @@
 import pypdfium2
 from playwright.sync_api import expect
 
-from byhand.classroom.quiz import quiz_of
+from byhand.papers.quiz import quiz_of
 from byhand.study.exams import Exams
 from study.students import slip, solve, start
 from study.web.acting import follow, press

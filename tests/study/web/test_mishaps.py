@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from byhand.classroom.quiz import quiz_of
+from byhand.papers.quiz import quiz_of
 from byhand.study.exams import Exams
 from byhand.study.web import sheets
 from study.students import solve, start

@@ -16,7 +16,7 @@ import pytest
 from flask import request
 
 from byhand.authoring.bank import Bank
-from byhand.classroom.quiz import quiz_of
+from byhand.papers.quiz import quiz_of
 from byhand.serving import Server
 from byhand.study.database import Database
 from byhand.study.drill import Drill

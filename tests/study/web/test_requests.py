@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from byhand.classroom.questions import own_problem
-from byhand.classroom.quiz import quiz_of
 from byhand.errors import InputError
+from byhand.papers.questions import own_problem
+from byhand.papers.quiz import quiz_of
 from byhand.record.problem import LEVELS
 from byhand.study.exams import Exams
 from byhand.study.web.fields import as_fields

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from byhand.formats.figures.frame import Frame, bar_width
 from byhand.formats.figures.labels import ABOVE, AROUND, Box, Line, Room, inside
-from byhand.formats.figures.marks import Look, look, point_size
+from byhand.formats.figures.looks import Look, look, point_size
 from byhand.formats.figures.text import LABEL_SIZE, typeset
 from byhand.record.figure import ENDLESS, XY, Figure, Marker
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from byhand.formats.figures.frame import Extent, Frame, frame_of
-from byhand.formats.figures.marks import Look, look
+from byhand.formats.figures.looks import Look, look
 from byhand.formats.figures.own import own_picture
 from byhand.formats.figures.scene import Mark, scene_of
 from byhand.formats.figures.text import TICK_SIZE, clipped, text_width, typeset, xml_text

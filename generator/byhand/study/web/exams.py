@@ -3,8 +3,8 @@
 from flask import Blueprint, render_template, request
 from werkzeug import Response
 
-from byhand.classroom.papers import seed_from
-from byhand.classroom.ready_made import ready_made
+from byhand.papers.dealing import seed_from
+from byhand.papers.ready_made import ready_made
 from byhand.study.exams import Exams
 from byhand.study.tasks import Task
 from byhand.study.web.pages import box_name, core, go_to, once, posted_boxes, whole_number

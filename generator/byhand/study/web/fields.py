@@ -10,9 +10,9 @@ from flask import abort, request
 from byhand.authoring.bank import Entry
 from byhand.authoring.conventions import rules
 from byhand.authoring.givens import Givens, Input
-from byhand.classroom.papers import seed_from, set_papers
-from byhand.classroom.quiz import quiz_of
 from byhand.errors import InputError
+from byhand.papers.dealing import seed_from, set_papers
+from byhand.papers.quiz import quiz_of
 from byhand.record.problem import Problem, Value
 from byhand.serving import FORM_BYTES
 from byhand.study.web.pages import core

@@ -16,13 +16,13 @@ from byhand.answers.values import encode
 from byhand.authoring.conventions import notation
 from byhand.authoring.kind import Kind
 from byhand.authoring.rng import Rng
-from byhand.classroom.papers import seed_from
 from byhand.errors import InputError
 from byhand.formats.figures.frame import extent_of
 from byhand.formats.figures.svg import svg
 from byhand.kit.sampling import among, clustered
 from byhand.kit.sketches import scatter
 from byhand.maths.exact import Exact, Point
+from byhand.papers.dealing import seed_from
 from byhand.record.figure import Figure, Marker, Segment
 from byhand.record.problem import Problem
 from byhand.study.web.fields import Filled, as_fields, as_text, filled_fields

@@ -11,12 +11,12 @@ from flask.typing import ResponseReturnValue
 from msgspec import structs
 
 from byhand.authoring.bank import Bank
-from byhand.classroom.papers import seed_from, set_papers
-from byhand.classroom.publishing import publish
-from byhand.classroom.quiz import adjusted, quiz_of
-from byhand.classroom.ready_made import ready_made
 from byhand.errors import InputError
 from byhand.formats.pages.layout import Layout
+from byhand.papers.dealing import seed_from, set_papers
+from byhand.papers.publishing import publish
+from byhand.papers.quiz import adjusted, quiz_of
+from byhand.papers.ready_made import ready_made
 from byhand.record.problem import Level
 from byhand.study.web.pages import chosen_level, core, go_to, whole_number
 

@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 
 from byhand.authoring.givens import Input
 from byhand.authoring.subjects import first_subject
-from byhand.classroom.questions import own_problem
+from byhand.papers.questions import own_problem
 from byhand.record.problem import Problem
 from byhand.study.web.fields import Filled, example_fields, filled_fields, is_rare
 from byhand.study.web.pages import core

@@ -1,0 +1,57 @@
+"""Marking a class."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from byhand.authoring.bank import Bank
+from byhand.errors import InputError
+from byhand.formats.pages.layout import ignore
+from byhand.papers.folder import target
+from byhand.record import storage
+
+if TYPE_CHECKING:
+    from byhand.results.corrections import Entry
+    from byhand.results.scoring import Result
+
+from byhand.api.arguments import File, listed
+
+
+class Marks(NamedTuple):
+    # One for each student.
+    results: "list[Result]"
+    to_settle: "list[Entry]"
+    folder: Path
+
+
+def mark_class(
+    record: File,
+    responses: File | None = None,
+    *,
+    corrections: File | None = None,
+    gradebook: File | None = None,
+    gradebook_column: str | None = None,
+    out: File | None = None,
+    force: bool = False,
+    banks: Iterable[File] = (),
+    notify: Callable[[str], None] = ignore,
+) -> Marks:
+    """Mark a table of responses, and write the marks, feedback and report into a folder.
+
+    Without `corrections`, the desk's decisions are used if there are any.
+    """
+    from byhand.results import classes, files, reports
+    from byhand.results.gradebook import Gradebook
+
+    folder = target(Path(out) if out else None, force, "marks")
+    if gradebook_column and not gradebook:
+        raise InputError("--gradebook-column needs --gradebook. Give the exported gradebook too.")
+    stored = storage.load(Path(record))
+    table = files.table_at(Path(responses) if responses else None)
+    decisions = files.corrections_for(Path(record), table, corrections, notify)
+    title = stored.settings.title
+    title = classes.plain(title) if stored.settings.markdown else title
+    book = Gradebook(Path(gradebook), title, gradebook_column) if gradebook else None
+    marked = classes.mark_class(stored, table, decisions, Bank(listed(banks)), notify)
+    reports.write_reports(marked, folder, book, notify, force)
+    return Marks(marked.results, marked.queries, folder)

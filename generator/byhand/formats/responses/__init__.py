@@ -1,0 +1,1 @@
+"""The table in which a class's answers are typed."""

@@ -1,0 +1,148 @@
+"""New wording and marks for papers that are already printed. Every number stays."""
+
+from collections.abc import Callable, Container, Iterator
+from functools import partial
+from pathlib import Path
+
+import msgspec
+from msgspec import structs
+
+from byhand import parallel
+from byhand.authoring.bank import Bank
+from byhand.authoring.choices import with_options
+from byhand.authoring.conventions import rules
+from byhand.authoring.finishing import solved
+from byhand.errors import InputError
+from byhand.papers.formula_sheet import formula_sections, formula_sheet
+from byhand.papers.make_up import stored_questions
+from byhand.papers.one_offs import one_off_problem
+from byhand.papers.questions import worded
+from byhand.papers.quiz import Quiz, Slot, named_questions, within
+from byhand.papers.quiz_rules import set_out, with_quiz_rules
+from byhand.papers.quiz_values import S
+from byhand.record.on_disk import held, packed
+from byhand.record.problem import Problem
+from byhand.record.question import Question
+from byhand.record.run import Paper, Record, Settings, distinct_papers
+
+_FIXED = ("kind", "level", "choices", "shape", "given")
+_OPTIONS = ("title", "date", "layout", "duplex", "answer_sheet", "large_print", "extra_time")
+_REMEDY = "That would need new numbers: change it back, or make a new run with `byhand sheet`."
+_PAPERS_A_CORE = 12
+
+
+def _boxes(question: Question) -> list[object]:
+    """What a student has filled in for a one-off."""
+    parts = question.one_off.parts if question.one_off else ()
+    return [(p.id, p.answer is None, len(p.options), isinstance(p.right, int)) for p in parts]
+
+
+def _matched(record: Record, quiz: Quiz, bank: Bank) -> dict[str, Slot]:
+    edited = {id: question for id, _, question in named_questions(quiz, bank, record.seed)}
+    stored = {problem.id: (question, problem) for question, problem in stored_questions(record)}
+    if odd := sorted(edited.keys() ^ stored.keys()):
+        raise InputError(f"Question {odd[0]} is in only one of the quiz and the record. {_REMEDY}")
+    for name, rule in rules(quiz.settings.conventions).items():
+        if rule != rules(record.settings.conventions)[name]:
+            raise InputError(f"The quiz changes the rule for {name}. {_REMEDY}")
+    slots = {}
+    for id, (old, problem) in stored.items():
+        for field in _FIXED:
+            # Level and choices may have come from the command line, and not from the file.
+            left_out = field in ("level", "choices") and field not in edited[id].stated
+            if not left_out and getattr(old, field) != getattr(edited[id], field):
+                raise InputError(f"The quiz changes the {field} of question {id}. {_REMEDY}")
+        if _boxes(old) != _boxes(edited[id]):
+            raise InputError(
+                f"The quiz changes the parts or the number of options of question {id}. "
+                "Change them back, or make a new run with `byhand sheet`."
+            )
+        question = structs.replace(edited[id], level=old.level, choices=old.choices)
+        marks = {} if old.one_off or old.marks != question.marks else _marks_of(problem)
+        slots[id] = Slot(
+            id, None if old.one_off else bank.entry(problem.kind), question, None, marks
+        )
+    return slots
+
+
+def _marks_of(problem: Problem) -> dict[str, float]:
+    return {part.name: part.marks for part in problem.parts}
+
+
+def _reworded(slot: Slot, settings: Settings, old: Problem, ask: list[str]) -> Problem | None:
+    """None if its kind no longer gives the recorded answers, in the printed order."""
+    if not slot.entry:
+        assert slot.question.one_off
+        return one_off_problem(slot.id, slot.question.one_off, settings.precision)
+    try:
+        outcome = solved(slot.entry, old.given)
+    except InputError:
+        return None
+    new = worded(slot, slot.entry, outcome, settings, [n for n in ask if n in outcome.answers])
+    changed = any(new.answers.get(name) != value for name, value in old.answers.items())
+    is_reordered = ask and ask != [part.name for part in new.parts]
+    if changed or is_reordered or (old.options and new.headline != old.headline):
+        return None
+    new = structs.replace(new, level=old.level, shape=old.shape, fingerprint=old.fingerprint)
+    return with_options(new, old.options) if old.options else new
+
+
+def _amended_paper(
+    slots: dict[str, Slot], asked_anew: set[str], settings: Settings, paper: Paper
+) -> tuple[bytes, set[str]]:
+    """The paper's problems, and the questions whose stored wording had to stay."""
+    problems, kept = [], set()
+    for old in paper.questions:
+        slot = slots[old.id]
+        # A kind's own choice of parts may have changed since the paper was printed.
+        ask = [] if old.options or old.id in asked_anew else [part.name for part in old.parts]
+        with within(f"Question {old.id}"):
+            if new := _reworded(slot, settings, old, ask):
+                problems.append(with_quiz_rules(new, slot, settings.markdown))
+            else:
+                kept.add(old.id)
+                problems.append(set_out(old, slot))
+    if (sections := [problem.section for problem in problems]) != sorted(sections):
+        raise InputError("These sections would reorder the printed questions. Change them back.")
+    return packed(problems), kept
+
+
+def _over(edited: S, printed: S, stated: Container[str]) -> S:
+    """What an option may have set stays as it was printed, unless the quiz file states it."""
+    kept = (name for name in _OPTIONS if name not in stated and hasattr(printed, name))
+    return structs.replace(edited, **{name: getattr(printed, name) for name in kept})
+
+
+def amended(
+    record: Record, quiz: Quiz, bank: Bank, notify: Callable[[str], None], scratch: Path | None
+) -> Record:
+    slots, kept = _matched(record, quiz, bank), set[str]()
+    asked_anew = {p.id for q, p in stored_questions(record) if q.ask != slots[p.id].question.ask}
+    distinct = distinct_papers(record)
+
+    def reworded() -> Iterator[bytes]:
+        work = partial(_amended_paper, slots, asked_anew, quiz.settings)
+        for data, ids in parallel.mapped(work, [*distinct.values()], "Rewording", _PAPERS_A_CORE):
+            kept.update(ids)
+            yield data
+
+    problems = held(reworded(), len(distinct), quiz.pictures, scratch)
+    by_id = dict(zip(distinct, problems, strict=True))
+    papers = [structs.replace(p, questions=by_id[p.version or p.id]) for p in record.papers]
+    for id in sorted(kept):
+        notify(f"Question {id} keeps its wording: its kind no longer gives the recorded answers.")
+    for old, new in zip(record.papers[0].questions, papers[0].questions, strict=True):
+        if not slots[old.id].entry and old.answers != new.answers:
+            notify(f"The key to question {old.id} has changed. Mark with the new record.")
+    has_formulas = (quiz if "formula_sheet" in quiz.stated else record).formula_sheet
+    formulas = formula_sections(list(slots.values())) if has_formulas else {}
+    return structs.replace(
+        record,
+        settings=_over(quiz.settings, record.settings, quiz.stated),
+        arrangements=_over(quiz.arrangements, record.arrangements, quiz.stated),
+        questions={id: msgspec.to_builtins(slot.question) for id, slot in slots.items()},
+        formula_sheet=formula_sheet(formulas, quiz.settings),
+        sections=quiz.sections,
+        pictures=quiz.pictures,
+        papers=tuple(papers),
+    )

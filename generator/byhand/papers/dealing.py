@@ -1,0 +1,221 @@
+"""Setting the papers of a quiz: versions, or one for each student."""
+
+import re
+import secrets
+from collections import Counter
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from functools import partial
+from operator import attrgetter
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from msgspec import structs
+
+from byhand import limits, parallel
+from byhand.authoring.bank import Bank
+from byhand.authoring.kind import Kind
+from byhand.authoring.rng import Rng
+from byhand.errors import InputError
+from byhand.formats.pages.layout import ignore
+from byhand.papers.formula_sheet import default_title, formula_sections, formula_sheet
+from byhand.papers.questions import Avoid, draw_questions, own_outcome
+from byhand.papers.quiz import Quiz, Slot, slots
+from byhand.record.on_disk import held, packed, unpacked
+from byhand.record.problem import Problem
+from byhand.record.run import Paper, Record, content_digest, run_code
+
+Notify = Callable[[str], None]
+_PAPERS_A_CORE = 12
+
+
+class Student(NamedTuple):
+    id: str
+    name: str
+
+
+class _Drawn(NamedTuple):
+    """A paper as a worker hands it over: as JSON, which costs far less than a pickle."""
+
+    data: bytes
+    digest: bytes
+    # By question id.
+    fingerprints: dict[str, str]
+
+
+def seed_from(seed: int | str | None) -> int | str:
+    """A fresh seed is one of too many to search, yet small enough for any JSON reader."""
+    if seed is None:
+        return 10**15 + secrets.randbelow(8 * 10**15)
+    text = str(seed).strip()
+    if not text or not text.isprintable():
+        raise InputError("The seed is empty or unprintable. Give a number or a word.")
+    return int(text) if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", text) else text
+
+
+def _memory(slot: Slot) -> int:
+    """How many earlier versions a question must differ from: all, unless its pool is small."""
+    if not (slot.entry and slot.shape):
+        return 0
+    kind = slot.entry.load()
+    pool = kind.pool[slot.question.level != "easy"]
+    if kind.may_repeat or pool >= Kind.pool[0]:
+        return limits.PAPERS
+    return pool // (2 * len(kind.shapes[slot.question.level]))
+
+
+def _given_away(quiz: Quiz, questions: Sequence[Slot]) -> frozenset[str]:
+    """The ideas that every paper reveals, whatever is drawn."""
+    formulas = formula_sections(questions).values() if quiz.formula_sheet else ()
+    ideas = {idea for sections in formulas for section in sections for idea in section.reveals}
+    for entry, given in ((slot.entry, slot.question.given) for slot in questions if slot.entry):
+        kind = entry.load()
+        ideas |= kind.reserves
+        if given and kind.reveals is not Kind.reveals:
+            ideas.update(own_outcome(entry, given, quiz.settings).chain.reveals())
+    return frozenset(ideas)
+
+
+def _packed(problems: Sequence[Problem]) -> _Drawn:
+    fingerprints = {problem.id: problem.fingerprint for problem in problems}
+    return _Drawn(packed(problems), content_digest(problems), fingerprints)
+
+
+def _papers(
+    quiz: Quiz, questions: Sequence[Slot], seed: int | str, avoid: Avoid, ids: Sequence[str]
+) -> list[_Drawn]:
+    papers = draw_questions(questions, quiz.settings, seed, avoid, ids)
+    if quiz.shuffle:
+        for id, problems in zip(ids, papers, strict=True):
+            mixed = Rng(seed, "order", id).shuffled(problems)
+            problems[:] = sorted(mixed, key=attrgetter("section"))
+    return list(map(_packed, papers))
+
+
+class Setter:
+    """Draws a quiz's papers. `sittings` are earlier runs, none of whose problems may come again."""
+
+    def __init__(
+        self,
+        quiz: Quiz,
+        questions: Sequence[Slot],
+        bank: Bank,
+        seed: int | str,
+        sittings: Sequence[Record],
+        notify: Notify,
+    ) -> None:
+        self._pictures, self._questions, self._notify = quiz.pictures, questions, notify
+        self._draw = partial(_papers, quiz, questions, seed)
+        self._draw_some = partial(draw_questions, settings=quiz.settings, seed=seed)
+        self._avoid = Avoid(_given_away(quiz, questions))
+        self.digests: dict[str, bytes] = {}
+        if sittings:
+            from byhand.papers.make_up import avoiding
+
+            self._avoid = avoiding(sittings, self._avoid.revealed, bank, self._draw, notify)
+
+    def _redrawn(self, id: str, paper: _Drawn, seen: Mapping[str, Container[str]]) -> _Drawn:
+        """The workers wait for this, so it draws only the repeats and what may depend on them."""
+        old = unpacked(paper.data, {})
+        kinds = {problem.kind for problem in old if problem.fingerprint in seen[problem.id]}
+        some = [
+            slot
+            for slot in self._questions
+            if slot.entry
+            and (slot.entry.name in kinds or slot.entry.load().reveals is not Kind.reveals)
+        ]
+        (drawn,) = self._draw_some(some, avoid=self._avoid._replace(used=seen), ids=[id])
+        new = {problem.id: problem for problem in drawn}
+        return _packed([new.get(problem.id, problem) for problem in old])
+
+    def _in_turn(self, ids: Sequence[str], all_different: bool) -> Iterator[bytes]:
+        memories = {slot.id: _memory(slot) if all_different else 0 for slot in self._questions}
+        seen: dict[str, dict[str, None]] = {id: {} for id in memories}
+        again: set[str] = set()
+        drawn = parallel.batched(partial(self._draw, self._avoid), ids, "Drawing", _PAPERS_A_CORE)
+        for id, paper in zip(ids, drawn, strict=True):
+            if any(mark in seen[question] for question, mark in paper.fingerprints.items()):
+                paper = self._redrawn(id, paper, seen)
+            for question, mark in paper.fingerprints.items():
+                earlier = seen[question]
+                if mark in earlier:
+                    # Its kind has run out, and to go on trying would draw every paper twice.
+                    memories[question] = 0
+                earlier[mark] = None
+                while len(earlier) > memories[question]:
+                    del earlier[next(iter(earlier))]
+                if mark in self._avoid.earlier:
+                    again.add(question)
+            self.digests[id] = paper.digest
+            yield paper.data
+        if again:
+            self._notify(f"Too few are left for {', '.join(sorted(again))}, so some come again.")
+
+    def problems(
+        self, ids: Sequence[str], scratch: Path | None, all_different: bool = False
+    ) -> dict[str, Sequence[Problem]]:
+        """With `all_different`, a paper that repeats an earlier one's numbers is drawn again."""
+        papers = held(self._in_turn(ids, all_different), len(ids), self._pictures, scratch)
+        return dict(zip(ids, papers, strict=True))
+
+
+def dealt_version(seed: int | str, student_id: str, versions: int) -> int:
+    """From the id alone, so that a late enrolment moves nobody. Sequential ids deal evenly."""
+    stem = student_id.rstrip("0123456789")
+    block, place = divmod(int(student_id[len(stem) :] or 0), versions)
+    return (place + Rng(seed, "deal", stem, block).integer(0, versions - 1)) % versions + 1
+
+
+def check_size(papers: int, questions: int) -> None:
+    limits.at_most(papers, limits.PAPERS, "papers")
+    limits.at_most(papers * questions, limits.PROBLEMS, "problems")
+
+
+def _report_twins(questions: Sequence[Slot], notify: Notify) -> None:
+    proofs = Counter(s.entry.name for s in questions if s.entry and s.entry.load().reserves)
+    for kind, count in proofs.items():
+        if count > 1:
+            notify(f"The {count} questions of the kind {kind} give each other away. Ask for one.")
+
+
+def set_papers(
+    quiz: Quiz,
+    bank: Bank,
+    seed: int | str,
+    versions: int | None = None,
+    students: Sequence[Student] | None = None,
+    sittings: Sequence[Record] = (),
+    notify: Notify = ignore,
+    scratch: Path | None = None,
+) -> Record:
+    """Given the file `scratch`, a large run keeps its problems there."""
+    if versions is not None and versions < 1:
+        raise InputError(f"{versions} versions make no papers. Use 1 or more.")
+    size, questions = versions or len(students or ()) or 1, slots(quiz, bank, seed)
+    check_size(max(size, len(students or ())), len(questions))
+    _report_twins(questions, notify)
+    own_papers = bool(students) and not versions
+    ids = [s.id for s in students] if students and own_papers else [*map(str, range(1, size + 1))]
+    setter = Setter(quiz, questions, bank, seed, sittings, notify)
+    by_id = setter.problems(ids, scratch, all_different=not own_papers)
+    papers = []
+    for id, name in students or [Student(id, "") for id in ids]:
+        version = "" if own_papers else str(dealt_version(seed, id, size)) if students else id
+        papers.append(Paper(id=id, name=name, version=version, questions=by_id[version or id]))
+    formulas = formula_sections(questions) if quiz.formula_sheet else {}
+    if quiz.formula_sheet and not formulas:
+        notify("There is no formula sheet for these questions.")
+    title = quiz.settings.title or default_title(questions)
+    return Record(
+        seed=seed,
+        code=run_code((paper.id, setter.digests[paper.version or paper.id]) for paper in papers),
+        settings=structs.replace(quiz.settings, title=title),
+        roster=bool(students),
+        shuffle=quiz.shuffle,
+        questions={slot.id: msgspec.to_builtins(slot.question) for slot in questions},
+        formula_sheet=formula_sheet(formulas, quiz.settings),
+        sections=quiz.sections,
+        arrangements=quiz.arrangements,
+        pictures=quiz.pictures,
+        papers=tuple(papers),
+    )

@@ -1,0 +1,105 @@
+"""The questions of some papers: their problems, with the quiz's own rules and wording."""
+
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from byhand.authoring.bank import Entry
+from byhand.authoring.choices import as_multiple_choice
+from byhand.authoring.conventions import rules
+from byhand.authoring.drawing import draw
+from byhand.authoring.finishing import finish, solved
+from byhand.authoring.outcome import Outcome
+from byhand.authoring.rng import Rng
+from byhand.papers.one_offs import one_off_problem
+from byhand.papers.quiz import Slot, within
+from byhand.papers.quiz_rules import with_quiz_rules
+from byhand.record.problem import Problem
+from byhand.record.run import Settings
+
+
+class Avoid(NamedTuple):
+    """What a paper may not repeat."""
+
+    # Ideas that are already given away; see `Kind.reveals`.
+    revealed: frozenset[str] = frozenset()
+    # The fingerprints of earlier sittings, and by question id those of earlier versions.
+    earlier: frozenset[str] = frozenset()
+    used: Mapping[str, Container[str]] = {}
+
+
+@dataclass
+class AnyOf:
+    containers: Sequence[Container[str]]
+
+    def __contains__(self, key: object) -> bool:
+        return any(key in container for container in self.containers)
+
+
+def own_outcome(entry: Entry, given: Mapping[str, Any], settings: Settings) -> Outcome:
+    inputs = entry.load().given_type.inputs()
+    ruled = {name: value for name, value in rules(settings.conventions).items() if name in inputs}
+    return solved(entry, {**ruled, **given})
+
+
+def own_problem(entry: Entry, given: Mapping[str, Any], choices: bool = False) -> Problem:
+    outcome = solved(entry, given)
+    problem = finish(entry, outcome)
+    return as_multiple_choice(problem, outcome, Rng(problem.fingerprint)) if choices else problem
+
+
+def worded(
+    slot: Slot, entry: Entry, outcome: Outcome, settings: Settings, ask: Sequence[str] = ()
+) -> Problem:
+    id, shape, ask = slot.id, slot.shape, ask or slot.question.ask
+    level = slot.question.level if shape else None
+    return finish(entry, outcome, id=id, level=level, shape=shape, style=settings, ask=ask)
+
+
+@dataclass
+class _Draft:
+    """A paper so far."""
+
+    id: str
+    revealed: frozenset[str]
+    fingerprints: set[str] = field(default_factory=set)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def _drawn(
+    slot: Slot, settings: Settings, seed: int | str, avoid: Avoid, drafts: Sequence[_Draft]
+) -> list[Problem]:
+    if not (entry := slot.entry):
+        assert slot.question.one_off
+        return [one_off_problem(slot.id, slot.question.one_off, settings.precision)] * len(drafts)
+    outcomes = []
+    for draft in drafts:
+        if slot.shape is None:
+            outcome = own_outcome(entry, slot.question.given or {}, settings)
+        else:
+            used = AnyOf((draft.fingerprints, avoid.earlier, avoid.used.get(slot.id, ())))
+            outcome = draw(entry, Rng(seed, draft.id, slot.id), slot.shape, used, draft.revealed)
+        outcomes.append(outcome)
+        draft.fingerprints.add(outcome.fingerprint)
+        draft.revealed = draft.revealed.union(outcome.chain.reveals())
+    problems = [worded(slot, entry, outcome, settings) for outcome in outcomes]
+    if not slot.question.choices:
+        return problems
+    streams = (Rng(seed, draft.id, slot.id, "options") for draft in drafts)
+    return list(map(as_multiple_choice, problems, outcomes, streams))
+
+
+def draw_questions(
+    slots: Sequence[Slot], settings: Settings, seed: int | str, avoid: Avoid, ids: Sequence[str]
+) -> list[list[Problem]]:
+    """These papers' problems. Each has its own stream, named by the seed, paper and question.
+
+    It goes a question at a time, which keeps one kind's code in the processor's cache.
+    """
+    drafts = [_Draft(id, avoid.revealed) for id in ids]
+    for slot in slots:
+        with within(f"Question {slot.id}"):
+            problems = _drawn(slot, settings, seed, avoid, drafts)
+            for draft, problem in zip(drafts, problems, strict=True):
+                draft.problems.append(with_quiz_rules(problem, slot, settings.markdown))
+    return [draft.problems for draft in drafts]

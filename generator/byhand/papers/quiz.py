@@ -1,0 +1,150 @@
+"""What a quiz asks for, and the questions that this comes to."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, NamedTuple
+
+from msgspec import Struct, structs
+
+from byhand import limits
+from byhand.authoring.bank import Bank, Entry
+from byhand.authoring.conventions import rules
+from byhand.authoring.rng import Rng
+from byhand.authoring.shapes import BaseShape, choose_shape, stored_shape, used_values
+from byhand.authoring.subjects import first_subject
+from byhand.errors import InputError, quoted
+from byhand.record.problem import Level
+from byhand.record.question import Question
+from byhand.record.run import Arrangements, Section, Settings
+
+MIXED = first_subject().mixed
+
+
+class Quiz(Struct, frozen=True, kw_only=True):
+    settings: Settings = Settings()
+    questions: tuple[Question, ...]
+    sections: tuple[Section, ...] = ()
+    arrangements: Arrangements = Arrangements()
+    pictures: dict[str, bytes] = {}
+    # Give each paper its own order of questions, within each section.
+    shuffle: bool = False
+    formula_sheet: bool = False
+    # A folder of page templates.
+    templates: str = ""
+    # Kinds that the quiz does not set, but drills too when it is a course.
+    also_drills: tuple[str, ...] = ()
+    # The keys that its file sets.
+    stated: tuple[str, ...] = ()
+
+
+class Slot(NamedTuple):
+    """One question of the quiz, as it stands on every paper."""
+
+    id: str
+    # None for a one-off.
+    entry: Entry | None
+    question: Question
+    # None where nothing is drawn.
+    shape: BaseShape | None
+    # Marks by part as they are on papers that are printed already.
+    printed_marks: Mapping[str, float] = {}
+
+
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    """An error in the block says what it is about."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from None
+
+
+def quiz_of(
+    kinds: Sequence[str] = (),
+    count: int | None = None,
+    level: Level = "medium",
+    choices: bool = False,
+) -> Quiz:
+    """`count` questions of each kind or topic. With none named, a mixed quiz of `count` in all."""
+    if count is not None and count < 1:
+        raise InputError(f"A count of {count} makes no questions. Use 1 or more.")
+    limits.at_most(count or 0, limits.QUESTIONS, "questions")
+    if not kinds:
+        kinds, count = [MIXED[n % len(MIXED)] for n in range(count or len(MIXED))], 1
+    questions = (Question(kind=k, count=count or 1, level=level, choices=choices) for k in kinds)
+    return Quiz(questions=tuple(questions))
+
+
+def adjusted(quiz: Quiz, level: Level | None, choices: bool) -> Quiz:
+    """The quiz with what the command line sets for every drawn question."""
+    changes = {name: value for name, value in (("level", level), ("choices", choices)) if value}
+    questions = (q if q.one_off else structs.replace(q, **changes) for q in quiz.questions)
+    return structs.replace(quiz, questions=tuple(questions))
+
+
+def named_questions(
+    quiz: Quiz, bank: Bank, seed: int | str
+) -> Iterator[tuple[str, Entry | None, Question]]:
+    """Each question's id, kind and request, with counts and topics spelt out."""
+    occurrences: Counter[str] = Counter()
+    for question in quiz.questions:
+        entries: Sequence[Entry | None] = [None]
+        if not question.one_off:
+            entries = bank.matching(question.kind, question.is_topic)
+        for copy in range(1, question.count + 1):
+            if question.id:
+                id, turn = question.id + (f"-{copy}" if question.count > 1 else ""), copy
+            else:
+                occurrences[question.kind] += 1
+                turn = occurrences[question.kind]
+                id = f"{question.kind}-{turn}"
+            # A topic deals its kinds in turn, so that none comes twice before all have come.
+            dealt = Rng(seed, "topic", question.id or question.kind).shuffled(entries)
+            yield id, dealt[(turn - 1) % len(dealt)], question
+
+
+def in_todays_fields(wanted: Mapping[str, Any], entry: Entry) -> dict[str, Any]:
+    """A quiz file may name a field of the shape as an earlier release did."""
+    sample, found = entry.load().shapes["medium"][0], dict[str, Any]()
+    for name, value in wanted.items():
+        upgraded = sample.upgraded({name: value}) if isinstance(value, int | str) else {}
+        found |= {n: v for n, v in upgraded.items() if n != name} or {name: value}
+    return found
+
+
+def _check_notation(entry: Entry, chosen: Mapping[str, str]) -> None:
+    """One key may set a symbol for the whole quiz, and a shape's field within a question."""
+    for name in chosen.keys() - rules(chosen).keys():
+        if chosen[name].lower() in used_values(entry).get(name, ()):
+            raise InputError(
+                f"Above the questions, {name} sets a symbol. "
+                f"Move {name} = {quoted(chosen[name])} below its [[question]]."
+            )
+
+
+def slots(quiz: Quiz, bank: Bank, seed: int | str) -> list[Slot]:
+    limits.at_most(sum(q.count for q in quiz.questions), limits.QUESTIONS, "questions")
+    found: dict[str, Slot] = {}
+    # A story that the quiz asks for by name is kept for that question.
+    told = {str(value) for q in quiz.questions for value in (q.given or q.shape).values() if value}
+    for id, entry, question in named_questions(quiz, bank, seed):
+        if id in found:
+            raise InputError(f"Two questions have the id {quoted(id)}. Give each its own.")
+        shape = None
+        with within(f"Question {id}"):
+            if entry:
+                _check_notation(entry, quiz.settings.conventions)
+            if entry and question.exact_shape:
+                shape = stored_shape(entry, question.exact_shape)
+            elif entry and question.given is None:
+                rng, ruled = Rng(seed, "shape", id), rules(quiz.settings.conventions)
+                wanted = in_todays_fields(question.shape, entry)
+                choose = partial(choose_shape, entry, question.level, rng, wanted, ruled)
+                # Chosen again only if it must be, so that a new question seldom changes another.
+                if (shape := choose()).story in told:
+                    shape = choose(told)
+                told |= {shape.story} - {""}
+        found[id] = Slot(id, entry, question, shape)
+    return list(found.values())

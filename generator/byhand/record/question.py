@@ -1,0 +1,81 @@
+"""What a quiz asked for in one question. A record keeps it, for late and make-up papers."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from byhand import limits
+from byhand.record.problem import Level, ShapeFields, Tolerance
+
+# Centimetres of working space: about what a page holds.
+MOST_SPACE = 20
+
+Marks = Annotated[float, Meta(ge=0, le=1000)]
+
+
+class OwnPart(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Part of a one-off question. With neither an answer nor options, a person marks it."""
+
+    id: str
+    # All text here is Markdown.
+    text: str = ""
+    solution: str = ""
+    hint: str = ""
+    key_points: tuple[str, ...] = ()
+    marks: Marks | None = None
+    # An exact number, and its decimal places if it was written as a decimal.
+    answer: str | None = None
+    decimals: int = 0
+    options: tuple[str, ...] = ()
+    # The right option's place from 1, or a list of places where any number may be ticked.
+    right: int | tuple[int, ...] = 0
+
+
+class OneOff(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A question that the quiz file itself words."""
+
+    text: str
+    solution: str = ""
+    hint: str = ""
+    parts: tuple[OwnPart, ...]
+    # Its name among `Record.pictures`, and what it shows.
+    picture: str = ""
+    alt: str = ""
+    precision: Annotated[int, Meta(ge=1, le=limits.PLACES - 1)] | None = None
+
+
+class Question(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """This is stored. Add fields with defaults; never rename or remove one."""
+
+    # A kind or a topic. Where both have the name, `is_topic` decides.
+    kind: str
+    is_topic: bool = False
+    id: str = ""
+    count: Annotated[int, Meta(ge=1, le=limits.QUESTIONS)] = 1
+    level: Level = "medium"
+    # The question's total, or marks by part.
+    marks: Marks | dict[str, Marks] | None = None
+    # The parts to ask for, in place of the kind's own choice.
+    ask: tuple[str, ...] = ()
+    choices: bool = False
+    # Fields of the kind's shape to fix.
+    shape: dict[str, Any] = {}
+    # The instructor's own numbers, in place of a draw.
+    given: dict[str, Any] | None = None
+    one_off: OneOff | None = None
+    # The instructor's own text: a heading, a first paragraph, and prompts by part.
+    title: str = ""
+    note: str = ""
+    prompts: dict[str, str] = {}
+    # These go to the problem, and the rest to those of its parts that they suit.
+    section: int = 0
+    space: Annotated[float, Meta(ge=0, le=MOST_SPACE)] | None = None
+    figure: bool = True
+    tolerance: Tolerance | None = None
+    entry_marks: bool = False
+    mistake_share: float = 0
+    penalty: float = 0
+    # Which of `level` and `choices` the quiz file itself sets.
+    stated: tuple[str, ...] = ()
+    # A make-up paper's shape, in place of a chosen one.
+    exact_shape: ShapeFields | None = None

@@ -1,0 +1,144 @@
+"""What marking writes: tables of marks, a page for each student, and a report on the class."""
+
+from base64 import b64encode
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from pathlib import Path
+from statistics import median
+
+from byhand import parallel
+from byhand.formats.html.style import font_face
+from byhand.formats.html.writer import FILTERS
+from byhand.formats.pages.documents import Pages
+from byhand.formats.pages.file_names import file_stems, on_disk
+from byhand.formats.pages.layout import Layout, ignore
+from byhand.formats.pages.sheets import Sheet, student
+from byhand.formats.responses.columns import Column, whose_headings
+from byhand.formats.spreadsheet import write_csv
+from byhand.papers.folder import FEEDBACK, staged
+from byhand.record.marks import total
+from byhand.record.run import Settings
+from byhand.results.classes import Marked, plain
+from byhand.results.corrections import write_entries
+from byhand.results.gradebook import Gradebook
+from byhand.results.scans import crop_path
+from byhand.results.scoring import OUTCOMES, Result, marks_number, marks_shown
+
+TO_SETTLE = "to-settle.csv"
+_PAGES_A_CORE = 40
+_ANSWER_HEADINGS = (
+    *("id", "name", "question", "part", "typed"),
+    *("verdict", "mistake", "marks", "out of", "note", "comment"),
+)
+
+
+def _mark_rows(marked: Marked) -> Iterator[list[str]]:
+    whose = whose_headings(marked.record)
+    headings = [column.heading for column in marked.columns]
+    yield [*whose, "status", "total", "out of", *headings]
+    for result in marked.results:
+        cells = {
+            s.column: "void" if s.outcome == "void" else marks_number(s.marks)
+            for s in result.scores
+        }
+        # A total that may still change would be copied into a gradebook as it stands.
+        total = marks_number(result.so_far) if result.status == "marked" else ""
+        yield [
+            *(getattr(result.script.paper, field) for field in whose),
+            result.status,
+            total,
+            marks_number(result.out_of) if result.scores else "",
+            *(cells.get(column, "") for column in marked.columns),
+        ]
+
+
+def _answer_rows(marked: Marked) -> Iterator[list[str]]:
+    yield list(_ANSWER_HEADINGS)
+    for result in marked.results:
+        whose = result.script.paper.id, result.script.paper.name
+        for score in result.scores:
+            verdict = score.typed, score.outcome, score.mistake or ""
+            numbers = marks_number(score.marks), marks_number(score.out_of)
+            yield [*whose, *score.column, *verdict, *numbers, plain(score.note), score.comment]
+
+
+@cache
+def _pages() -> Pages:
+    filters = FILTERS | {"number": marks_shown}
+    names = {"outcomes": OUTCOMES, "student": student, "font": font_face(), "sheets": ()}
+    return Pages("grading/{}.html.j2", Layout(), filters, **names)
+
+
+def _write_page(path: Path, document: str, **names: object) -> None:
+    text = _pages().render(document, document=document, **names)
+    path.write_text(text, encoding="utf-8", newline="\n")
+
+
+def _crops(scans: Path | None, result: Result) -> Iterator[tuple[Column, str]]:
+    """As addresses that hold the picture, since a student is sent their page alone."""
+    for score in result.scores if scans and result.script.sheet else ():
+        if scans and (path := crop_path(scans, result.script.sheet, score.column)).is_file():
+            yield score.column, f"data:image/png;base64,{b64encode(path.read_bytes()).decode()}"
+
+
+def _write_feedback(
+    settings: Settings, scans: Path | None, folder: Path, page: tuple[str, Result]
+) -> None:
+    address, result = page
+    _write_page(
+        folder / on_disk(address),
+        "feedback",
+        settings=settings,
+        result=result,
+        scores={score.column: score for score in result.scores},
+        crops=dict(_crops(scans, result)),
+    )
+
+
+def _write_report(marked: Marked, pages: list[tuple[str, Result]], path: Path) -> None:
+    # It imports numpy, whose threads would keep the workers from being forked.
+    from byhand.results import tallies
+
+    done = [result for result in marked.results if result.status == "marked"]
+    totals = [result.so_far for result in done]
+    _write_page(
+        path,
+        "report",
+        settings=marked.record.settings,
+        marked=marked,
+        pages=pages,
+        totals=totals,
+        averages={"Mean": total(totals) / len(totals), "Median": median(totals)} if totals else {},
+        are_whole=all(marks == int(marks) for marks in totals),
+        most=max((result.out_of for result in done), default=0),
+        bins=tallies.histogram(done),
+        parts=tallies.by_part(marked.columns, marked.results),
+        mistakes=tallies.by_mistake(marked.results),
+        statements=tallies.by_statement(marked.results),
+        versions=tallies.by_version(done),
+        numbers={c.question: name.number for c, name in marked.columns.items()},
+        to_settle=TO_SETTLE,
+    )
+
+
+def write_reports(
+    marked: Marked,
+    folder: Path,
+    gradebook: Gradebook | None = None,
+    notify: Callable[[str], None] = ignore,
+    force: bool = False,
+) -> None:
+    """All or nothing: a failure leaves `folder` as it was."""
+    sat = [result for result in marked.results if result.scores]
+    stems = file_stems(Sheet(r.script.paper.id, r.script.paper.name, "", ()) for r in sat)
+    pages = [(f"{FEEDBACK}/{stem}.html", r) for stem, r in zip(stems, sat, strict=True)]
+    with staged(folder, force) as stage:
+        if gradebook:
+            gradebook.write(marked.results, stage, notify)
+        write_csv(stage / "marks.csv", _mark_rows(marked))
+        write_csv(stage / "answers.csv", _answer_rows(marked))
+        write_entries(stage / TO_SETTLE, marked.record, marked.queries, marked.decisions)
+        (stage / FEEDBACK).mkdir()
+        work = partial(_write_feedback, marked.record.settings, marked.folder, stage)
+        list(parallel.mapped(work, pages, "Writing feedback", _PAGES_A_CORE))
+        _write_report(marked, pages, stage / "report.html")
