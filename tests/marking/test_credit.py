@@ -67,7 +67,8 @@ def test_copying_the_starting_centres_takes_the_later_work_away():
 def test_nothing_is_carried_on_from_one_cluster_or_from_what_rests_on_it():
     found = mark(ROUND, {"assignment": "1,1,1,1", "centres": "(3,3) (10,10)", "objective": "136"})
     assert [verdict.verdict for verdict in found.values()] == ["wrong"] * 3
-    assert "carried on only" in found["objective"].note
+    assert "consistent with your earlier answers" in found["objective"].note
+    assert [verdict.consistent for verdict in found.values()] == [False, True, True]
 
 
 def test_a_wild_answer_costs_only_the_parts_that_use_it():

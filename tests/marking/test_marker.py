@@ -243,3 +243,11 @@ def test_any_text_gets_a_verdict(problem, answers):
     typed_answers = dict(zip(problem.answers, answers, strict=False))
     for found in mark(problem, typed_answers).values():
         assert found.note or found.verdict in ("right", "wrong")
+
+
+def test_no_text_is_a_verdict_on_an_answer_in_words():
+    problem = drawn("recall")
+    name = problem.parts[0].name
+    for text in ("right", "Right.", "wrong", "3", "True", "False", 1):
+        assert verdicts(problem, **{name: text}) == ["unreadable"]
+    assert [verdicts(problem, **{name: said}) for said in (True, False)] == [["right"], ["wrong"]]

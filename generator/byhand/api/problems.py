@@ -64,8 +64,10 @@ def draw(
 def mark(
     problem: model.Problem, answers: Mapping[str, object], *, banks: Iterable[File] = ()
 ) -> "dict[str, Verdict]":
-    """A verdict for each answer, by the name of its part."""
+    """A verdict for each answer, by the name of its part.
+
+    For an answer in words, give a person's verdict as `True` or `False`.
+    """
     from byhand.marking import marker
 
-    typed = {name: str(answer) for name, answer in answers.items()}
-    return marker.mark(problem, typed, Bank(listed(banks)))
+    return marker.mark(problem, answers, Bank(listed(banks)))

@@ -22,8 +22,9 @@ from byhand.record.problem import LETTERS, Option, Part, Problem
 _RIGHT, _WRONG = Verdict("right"), Verdict("wrong")
 _UNFOUNDED = Verdict(
     "wrong",
-    note="This agrees with an earlier answer of yours. Marks are carried on only from a slip "
-    "in real working, and only if it leaves this part's work to be done.",
+    note="This is consistent with your earlier answers, but it is not credited: marks are "
+    "carried on only from a known mistake, a rounding or one slip.",
+    consistent=True,
 )
 _FOLLOWS = Verdict(
     "follows", note="The method is right, but it starts from an earlier answer of yours."
@@ -56,11 +57,14 @@ class _Marker:
         # The mistakes that give each answer; None for a right one.
         self.fitting: dict[str, list[str] | None] = {}
 
-    def mark(self, asked: Asked, typed: str) -> Verdict:
+    def mark(self, asked: Asked, given: object) -> Verdict:
+        if asked.type.in_words and isinstance(given, bool):
+            return _RIGHT if given else _WRONG
         try:
+            typed = str(given)
             text = asked.type.prepared(typed)
-            if asked.type.in_words and (verdict := _in_words(asked, text)):
-                return verdict
+            if asked.type.in_words and text == asked.type.prepared(asked.part.typed):
+                return _RIGHT
             if asked.is_lettered and (option := self._option(asked.part, text)):
                 self.fitting[asked.part.name] = [option.mistake] if option.mistake else []
                 return _RIGHT if option.right else _WRONG
@@ -193,14 +197,6 @@ def _fitting(asked: Asked, answer: Answer, slips: Iterable[tuple[str, Any]]) -> 
     return {name: v for name, v in slips if asked.type.stands_for(answer, v, rough=True)}
 
 
-def _in_words(asked: Asked, text: str) -> Verdict | None:
-    """A person's verdict on an answer in words, or the model answer itself."""
-    if text.lower() == "wrong":
-        return _WRONG
-    is_right = text.lower() == "right" or text == asked.type.prepared(asked.part.typed)
-    return _RIGHT if is_right else None
-
-
 def part_named(problem: Problem, name: str) -> Part:
     parts = {part.name: part for part in problem.chain}
     plain = re.sub(r"[- ]", "_", name.strip().lower())
@@ -211,22 +207,23 @@ def part_named(problem: Problem, name: str) -> Part:
 
 
 def mark(
-    problem: Problem, typed: Mapping[str, str], bank: Bank | None = None
+    problem: Problem, typed: Mapping[str, object], bank: Bank | None = None
 ) -> dict[str, Verdict]:
     """A verdict for each part in `typed`, asked or not, in the order of the chain.
 
-    A `text` part takes a person's verdict: "right" or "wrong".
+    For an answer in words, `True` or `False` is a person's verdict. No text is one.
     """
-    texts: dict[str, str] = {}
+    texts: dict[str, object] = {}
     for name, text in typed.items():
         part = part_named(problem, name)
         if part.name in texts:
             raise InputError(f"The answer {part.name} is given twice. Keep one.")
-        texts[part.name] = str(text)
+        texts[part.name] = text
     marker = _Marker(problem, bank)
     answered = [Asked(problem, part) for part in problem.chain if part.name in texts]
     verdicts = {asked.part.name: marker.mark(asked, texts[asked.part.name]) for asked in answered}
     for asked in answered:
-        if verdicts[name := asked.part.name].verdict == "wrong" and marker.fitting.get(name):
-            verdicts[name] = named(problem, asked, marker.fitting) or verdicts[name]
+        verdict = verdicts[name := asked.part.name]
+        if verdict.verdict == "wrong" and not verdict.consistent and marker.fitting.get(name):
+            verdicts[name] = named(problem, asked, marker.fitting) or verdict
     return verdicts

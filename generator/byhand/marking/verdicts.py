@@ -14,3 +14,6 @@ class Verdict(Struct, frozen=True):
     note: str = ""
     # Whether a guess could have hit on the mistake's value, so that it is only suspected.
     hedged: bool = False
+    # Whether a wrong answer is right given the student's earlier answers, which are too far from
+    # the key for follow-through to credit it. A person may accept it.
+    consistent: bool = False
