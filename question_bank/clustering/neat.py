@@ -13,7 +13,8 @@ from byhand import kit
 from byhand.kit import Point, Q
 from byhand.maths import lloyd
 from byhand.maths.points import renumbered
-from byhand.maths.shortlist import cut_at_widest_gaps
+
+from .algorithms.shortlist import cut_at_widest_gaps
 
 Members = tuple[int, ...]
 _DENOMINATORS = {"whole": 1, "halves": 2, "thirds": 3}

@@ -2,8 +2,9 @@
 
 from byhand import kit, limits
 from byhand.kit import Point
-from byhand.maths.metrics import DISTANCES
 from byhand.maths.pair_tables import Table, check_points_or_table, pair_table
+
+from .algorithms.metrics import DISTANCES
 
 
 def most_points(roots: bool) -> int:

@@ -9,10 +9,10 @@ from typing import Annotated, Any, TypeAlias, TypeVar
 from byhand import kit, limits
 from byhand.kit import Q
 from byhand.kit.matrices import HELPERS
-from byhand.maths import em
 from byhand.maths.exact import approximate, rounded, sqrt
 
 from . import figures
+from .algorithms import em
 
 G = TypeVar("G", bound=kit.Givens)
 

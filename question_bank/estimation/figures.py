@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 
 from byhand import kit
 from byhand.kit import Exact, Q
-from byhand.maths.em import Mixture
 from byhand.maths.exact import approximate
-from byhand.maths.likelihoods import Model
+
+from .algorithms.em import Mixture
+from .algorithms.likelihoods import Model
 
 Density = Callable[[float], float]
 

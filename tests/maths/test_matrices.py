@@ -4,13 +4,13 @@ import random
 
 import numpy as np
 import pytest
+from byhand.question_bank.pca.algorithms.feature_maps import feature_count, features
 from sklearn.datasets import load_iris, load_wine
 
 from byhand.errors import InputError
 from byhand.maths import matrices
 from byhand.maths.definiteness import examine, quadratic_form
 from byhand.maths.exact import Q, approximate, sqrt, total
-from byhand.maths.feature_maps import feature_count, features
 from byhand.maths.kernels import Kernel
 from byhand.maths.spectra import Spectrum
 

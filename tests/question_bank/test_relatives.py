@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import sympy
+from byhand.question_bank.clustering.algorithms import dbscan
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 from scipy.stats import multivariate_normal
@@ -8,7 +9,6 @@ from sklearn.cluster import DBSCAN, KMeans
 from sklearn.metrics import rand_score
 
 from byhand.errors import InputError
-from byhand.maths import dbscan
 from helpers import drawn, solve
 
 as_floats = np.vectorize(lambda text: float(sympy.S(text)))

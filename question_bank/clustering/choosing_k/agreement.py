@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 from byhand import kit, limits
 from byhand.kit import Q, Shape, mistake, part, step
-from byhand.maths.validity import PairCount, pairs_within
 
 from .. import base
+from ..algorithms.validity import PairCount, pairs_within
 
 Table = tuple[tuple[int, ...], ...]
 

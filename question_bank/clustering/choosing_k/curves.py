@@ -7,9 +7,9 @@ from typing import Annotated
 from byhand import kit, limits
 from byhand.kit import Exact, Point, Q
 from byhand.maths.exact import approximate, rounded
-from byhand.maths.optimum import least_objectives
 
 from .. import base
+from ..algorithms.optimum import least_objectives
 
 _USUAL_LARGEST_K = 8
 

@@ -8,9 +8,9 @@ import sympy
 from byhand import kit
 from byhand.kit import Exact, Q, Shape, mistake, part, step
 from byhand.maths.exact import exact, smallest, symbolic, total
-from byhand.maths.validity import divided
 
 from .. import base
+from ..algorithms.validity import divided
 from . import curves
 
 _ROUND_WEIGHTS = (*range(2, 20), *range(20, 60, 5), *range(60, 150, 10), *range(150, 501, 50))

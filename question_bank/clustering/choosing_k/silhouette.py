@@ -5,12 +5,13 @@ from typing import Annotated
 
 from byhand import kit, limits
 from byhand.kit import Exact, Q, Shape, mistake, part, step
-from byhand.maths import pair_tables, validity
+from byhand.maths import pair_tables
 from byhand.maths.exact import approximate, sign, smallest
 from byhand.maths.points import cityblock, members, renumbered, squared_distance
-from byhand.maths.validity import Reach, Standing, average
 
 from .. import base, neat
+from ..algorithms import validity
+from ..algorithms.validity import Reach, Standing, average
 from ..paired import PairedGiven, most_points
 
 _MEANS = (

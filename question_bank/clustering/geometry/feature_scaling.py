@@ -4,10 +4,11 @@ from typing import Annotated
 
 from byhand import kit, limits
 from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
-from byhand.maths import lloyd, scaling
+from byhand.maths import lloyd
 from byhand.maths.exact import rough_sqrt
 
 from .. import base
+from ..algorithms import scaling
 from .features import FEATURES, MOST_DRAWN, measured
 
 # Points times features times clusters: z-scores hold roots, which are slow.

@@ -5,11 +5,11 @@ from itertools import combinations
 
 from byhand import kit, limits
 from byhand.kit import Point, Q, Shape, mistake, part, step
-from byhand.maths import hulls
-from byhand.maths.means import weighted_sum
 from byhand.maths.points import mean, squared_distance
 
 from .. import base
+from ..algorithms import hulls
+from ..algorithms.means import weighted_sum
 
 _CANDIDATES = 4
 MOST_CANDIDATES = 20

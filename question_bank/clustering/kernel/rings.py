@@ -5,8 +5,9 @@ from itertools import product
 
 from byhand import kit
 from byhand.kit import Point, Shape
-from byhand.maths import hulls
 from byhand.maths.points import dot, members, point
+
+from ..algorithms import hulls
 
 _GRID = [point(*p) for p in product(range(-3, 4), repeat=2)]
 _INNER_RING = [p for p in _GRID if 1 <= dot(p, p) <= 2]

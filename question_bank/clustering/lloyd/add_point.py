@@ -5,10 +5,11 @@ from typing import Annotated
 
 from byhand import kit
 from byhand.kit import Point, Q, Shape, mistake, part, step
-from byhand.maths import lloyd, means
-from byhand.maths.means import Transfer, multiple
+from byhand.maths import lloyd
 
 from .. import base
+from ..algorithms import means
+from ..algorithms.means import Transfer, multiple
 
 
 class Given(kit.Givens):

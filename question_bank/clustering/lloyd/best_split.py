@@ -2,10 +2,11 @@
 
 from byhand import kit
 from byhand.kit import Exact, Point, mistake, part, step
-from byhand.maths import lloyd, optimum, shortlist
+from byhand.maths import lloyd
 from byhand.maths.points import median, renumbered
 
 from .. import base, mistakes, neat
+from ..algorithms import optimum, shortlist
 from ..neat import Shape
 
 

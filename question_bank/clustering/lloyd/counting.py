@@ -5,9 +5,9 @@ from typing import Annotated
 
 from byhand import kit
 from byhand.kit import Shape, mistake, part, step
-from byhand.maths import counting
 
 from .. import base
+from ..algorithms import counting
 
 # A count from here up is left as a power, and is not asked for.
 _HUGE = 10**60

@@ -4,9 +4,9 @@ from itertools import pairwise
 
 from byhand import kit
 from byhand.kit import Q, mistake, part, step
-from byhand.maths import midpoints
 
 from .. import base, neat
+from ..algorithms import midpoints
 from ..neat import Shape
 from ..runs import MeansRun, RunGiven
 

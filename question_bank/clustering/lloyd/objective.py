@@ -2,11 +2,12 @@
 
 from byhand import kit
 from byhand.kit import Exact, Point, Q, mistake, part, step
-from byhand.maths import lloyd, means
+from byhand.maths import lloyd
 from byhand.maths.exact import total
 from byhand.maths.points import mean, members
 
 from .. import base, mistakes, neat
+from ..algorithms import means
 from ..neat import Shape
 
 

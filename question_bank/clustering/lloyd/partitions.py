@@ -5,7 +5,8 @@ import re
 from typing import Annotated, Any, TypeAlias
 
 from byhand import kit, limits
-from byhand.maths.stability import Partition
+
+from ..algorithms.stability import Partition
 
 _FORM = 'partitions such as "{1, 2} {6, 9}; {1} {2, 6, 9}"'
 MOST_PARTITIONS = 12

@@ -5,10 +5,11 @@ from typing import Annotated
 
 from byhand import kit
 from byhand.kit import Exact, Point, mistake, part, step
-from byhand.maths import lloyd, midpoints, optimum
+from byhand.maths import lloyd
 from byhand.maths.points import rough_euclidean, squared_distance
 
 from .. import base, mistakes, neat
+from ..algorithms import midpoints, optimum
 from ..neat import Shape
 
 # From a run and its final clusters to its objective.

@@ -9,9 +9,9 @@ from byhand import kit
 from byhand.kit import Point, Shape, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.points import mean, median
-from byhand.maths.stability import Partition, Trial, trial
 
 from .. import base, mistakes, neat
+from ..algorithms.stability import Partition, Trial, trial
 from .partitions import Partitions
 
 _STARTS = 12

@@ -7,10 +7,10 @@ from typing import Annotated
 from byhand import kit, limits
 from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
 from byhand.maths.exact import total
-from byhand.maths.means import multiple, weighted_sum
 from byhand.maths.points import dot, median, point, squared_distance
 
 from .. import base, mistakes
+from ..algorithms.means import multiple, weighted_sum
 
 MOST_POINTS = 20
 

@@ -4,11 +4,11 @@ from typing import Annotated, Any
 
 from byhand import kit
 from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
-from byhand.maths import metrics
 from byhand.maths.exact import smallest
 from byhand.maths.lines import difference
 
 from .. import base, mistakes
+from ..algorithms import metrics
 
 _MEASURE = kit.one_of(*metrics.MEASURES, manhattan="cityblock")
 _ASKED = {

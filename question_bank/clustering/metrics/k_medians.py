@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from byhand import kit
 from byhand.kit import Exact, Point, mistake, step
-from byhand.maths import medians
 from byhand.maths.points import cityblock, mean, median, rough_euclidean
 
 from .. import base, mistakes, neat
+from ..algorithms import medians
 from ..neat import Shape
 from ..runs import RunGiven, RunKind
 

@@ -6,12 +6,12 @@ from typing import Any
 
 from byhand import kit
 from byhand.kit import Exact, Point, mistake, step
-from byhand.maths import medians
 from byhand.maths.exact import sign
-from byhand.maths.metrics import DISTANCES
 from byhand.maths.points import cityblock, mean, median, rough_euclidean
 
 from .. import base, mistakes, neat
+from ..algorithms import medians
+from ..algorithms.metrics import DISTANCES
 from ..neat import Shape
 from ..runs import RunKind
 from .swap import Given, Swap

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from byhand import kit
 from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
-from byhand.maths import medians
 from byhand.maths.exact import sign
 from byhand.maths.points import coordinate_sum, euclidean, mean, median, point, squared_distance
 
 from .. import base, mistakes, neat
+from ..algorithms import medians
 
 
 class Given(kit.Givens):

@@ -6,10 +6,10 @@ from byhand import kit, limits
 from byhand.kit import Exact, Point, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.exact import sign, total
-from byhand.maths.metrics import DISTANCES
 from byhand.maths.points import cityblock, rough_euclidean
 
 from .. import base, mistakes
+from ..algorithms.metrics import DISTANCES
 from ..paired import most_points
 from ..runs import RunGiven
 

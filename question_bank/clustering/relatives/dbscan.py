@@ -7,13 +7,14 @@ from msgspec import structs
 
 from byhand import kit
 from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
-from byhand.maths import dbscan, lloyd
-from byhand.maths.dbscan import BORDER, CORE, NOISE, Neighbours
+from byhand.maths import lloyd
 from byhand.maths.exact import exact, sqrt
 from byhand.maths.pair_tables import Table, pair_table
 from byhand.maths.points import cityblock, mean, squared_distance
 
 from .. import base, neat
+from ..algorithms import dbscan
+from ..algorithms.dbscan import BORDER, CORE, NOISE, Neighbours
 from ..paired import PairedGiven
 from . import pictures
 

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from byhand import kit
 from byhand.kit import Exact, Shape, mistake, part, step
-from byhand.maths import linkage
 from byhand.maths.exact import approximate, exact, largest, rough_sqrt
 from byhand.maths.pair_tables import Table, pair_table
 from byhand.maths.points import cityblock, members, squared_distance
 
 from .. import base, mistakes, neat
+from ..algorithms import linkage
 from ..paired import PairedGiven
 from . import pictures
 

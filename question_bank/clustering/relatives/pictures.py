@@ -7,8 +7,9 @@ from msgspec import structs
 
 from byhand import kit
 from byhand.kit import Exact, Point
-from byhand.maths import linkage
 from byhand.maths.exact import approximate
+
+from ..algorithms import linkage
 
 
 def dendrogram(merges: Sequence[linkage.Merge], names: Sequence[kit.Name], k: int) -> kit.Figure:

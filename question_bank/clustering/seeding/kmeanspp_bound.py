@@ -8,13 +8,13 @@ import sympy
 
 from byhand import kit, limits
 from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
-from byhand.maths import optimum, shortlist
 from byhand.maths.exact import approximate, exact, rough_sqrt, symbolic
 from byhand.maths.pair_tables import Table, pair_table
 from byhand.maths.points import dot, point, squared_distance
 from byhand.maths.seeding import Seeding, check_room, expected_objective, seedings
 
 from .. import base, mistakes
+from ..algorithms import optimum, shortlist
 
 MOST_SEEDINGS = 360
 _TRIES = 20

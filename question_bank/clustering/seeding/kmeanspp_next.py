@@ -9,9 +9,9 @@ from byhand.maths import lloyd
 from byhand.maths.exact import approximate, largest, rough_sqrt, smallest, total
 from byhand.maths.points import cityblock, squared_distance
 from byhand.maths.seeding import raised
-from byhand.maths.validity import divided
 
 from .. import base, mistakes
+from ..algorithms.validity import divided
 
 MOST_POWER = 6
 _IN_PLACE = 'each point\'s squared distance to its nearest centre, in place of points, as "25, 67"'

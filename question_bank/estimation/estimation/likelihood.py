@@ -6,8 +6,10 @@ import sympy
 
 from byhand import kit, limits
 from byhand.kit import Exact, Q, mistake, part, step
-from byhand.maths import likelihoods
-from byhand.maths.likelihoods import (
+
+from .. import base, mistakes
+from ..algorithms import likelihoods
+from ..algorithms.likelihoods import (
     Bernoulli,
     Exponential,
     GaussianMean,
@@ -17,8 +19,6 @@ from byhand.maths.likelihoods import (
     Pareto,
     Poisson,
 )
-
-from .. import base, mistakes
 from .samples import Observed, Shape, drawn
 
 # Past these, a likelihood is too long to type, or too small to compare with a typed one.

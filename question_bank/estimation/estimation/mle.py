@@ -8,11 +8,12 @@ from typing import Annotated, Any
 from byhand import kit
 from byhand.kit import Exact, Q, mistake, part, step
 from byhand.kit.matrices import neat
-from byhand.maths import likelihoods, rough
+from byhand.maths import rough
 from byhand.maths.exact import approximate, rounded
-from byhand.maths.likelihoods import Bernoulli, GaussianVariance, Geometric, Model, Pareto
 
 from .. import base, mistakes
+from ..algorithms import likelihoods
+from ..algorithms.likelihoods import Bernoulli, GaussianVariance, Geometric, Model, Pareto
 from .samples import WITH_A_TAIL, Observed, Shape, drawn
 
 # A count's tail is a power or a sum with this many terms.

@@ -8,10 +8,10 @@ from msgspec import structs
 from byhand import kit
 from byhand.kit import Q
 from byhand.kit.matrices import near
-from byhand.maths import likelihoods
-from byhand.maths.likelihoods import Model
 
 from .. import base
+from ..algorithms import likelihoods
+from ..algorithms.likelihoods import Model
 from ..base import adding_up_to, whole_numbers
 
 _FAMILIES = kit.one_of(

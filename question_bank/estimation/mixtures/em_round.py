@@ -11,11 +11,12 @@ from msgspec import structs
 from byhand import kit
 from byhand.kit import Exact, Q, mistake, part, step
 from byhand.kit.matrices import neat
-from byhand.maths import em, rough
-from byhand.maths.em import Mixture, Numbers, Table
+from byhand.maths import rough
 from byhand.maths.exact import approximate
 
 from .. import base, figures, mistakes
+from ..algorithms import em
+from ..algorithms.em import Mixture, Numbers, Table
 from . import updating
 from .parameters import Means, Variances, Weights, drawn_weights, mixture_of
 

@@ -8,10 +8,10 @@ from typing import Annotated, Any
 
 from byhand import kit, limits
 from byhand.kit import Q, mistake, part, step
-from byhand.maths import em
-from byhand.maths.em import Numbers, Table
 
 from .. import base, figures
+from ..algorithms import em
+from ..algorithms.em import Numbers, Table
 from . import updating
 from .parameters import MOST_COMPONENTS, mean_names
 

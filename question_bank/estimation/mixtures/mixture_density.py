@@ -10,11 +10,12 @@ from msgspec import structs
 from byhand import kit
 from byhand.kit import Exact, Q, mistake, part, step
 from byhand.kit.matrices import near
-from byhand.maths import em, rough
-from byhand.maths.em import Mixture, Numbers
+from byhand.maths import rough
 from byhand.maths.exact import rounded
 
 from .. import base, mistakes
+from ..algorithms import em
+from ..algorithms.em import Mixture, Numbers
 from .parameters import Means, Variances, Weights, drawn_weights, mixture_of
 
 _COVARIANCES = kit.one_of(*em.COVARIANCES, diag="diagonal", tied="shared")

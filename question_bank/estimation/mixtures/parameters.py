@@ -5,7 +5,8 @@ from typing import Annotated, Protocol, TypeAlias
 
 from byhand import kit, limits
 from byhand.kit import Q
-from byhand.maths.em import Mixture, Numbers
+
+from ..algorithms.em import Mixture, Numbers
 
 MOST_COMPONENTS = 8
 

@@ -6,11 +6,12 @@ from typing import Annotated, Any, NamedTuple, TypeAlias
 from byhand import kit
 from byhand.kit import Q, mistake, part, step
 from byhand.kit.matrices import neat
-from byhand.maths import em, rough
-from byhand.maths.em import Mixture, Numbers, Table
+from byhand.maths import rough
 from byhand.maths.exact import rounded
 
 from .. import mistakes
+from ..algorithms import em
+from ..algorithms.em import Mixture, Numbers, Table
 from .parameters import mean_names, variance_names, weight_names
 
 # With more points times components, the working gives only each component's sums.

@@ -7,11 +7,11 @@ from typing import Annotated, Any
 from byhand import kit, limits
 from byhand.kit import Exact, Q, mistake, part, step
 from byhand.kit.matrices import monomial
-from byhand.maths import feature_maps
 from byhand.maths.exact import sqrt
-from byhand.maths.feature_maps import Feature
 from byhand.maths.kernels import Kernel
 
+from ..algorithms import feature_maps
+from ..algorithms.feature_maps import Feature
 from ..base import MOST_FEATURES, Kind
 
 MOST_DIMENSIONS = 10**9

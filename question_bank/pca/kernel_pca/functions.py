@@ -17,9 +17,10 @@ from byhand.kit.expressions import (
     tex,
     tidied,
 )
-from byhand.maths import kernel_proofs
 from byhand.maths.exact import Exact, exact
-from byhand.maths.kernel_proofs import DOT, GAP, XS, YS, Proof, X, Y
+
+from ..algorithms import kernel_proofs
+from ..algorithms.kernel_proofs import DOT, GAP, XS, YS, Proof, X, Y
 
 MOST_FUNCTIONS = 12
 _LONGEST = 200

@@ -5,11 +5,11 @@ from typing import Annotated
 from byhand import kit, limits
 from byhand.kit import Exact, Q, mistake, part, step
 from byhand.maths.exact import approximate, exp, rough_sqrt, total
-from byhand.maths.feature_maps import Feature, feature_count, features
 from byhand.maths.kernels import Kernel
 from byhand.maths.points import point
 
 from .. import constructing
+from ..algorithms.feature_maps import Feature, feature_count, features
 from ..base import MOST_FEATURES, Kind
 from . import slips
 

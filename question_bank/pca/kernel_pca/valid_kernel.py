@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 
 from byhand import kit
 from byhand.kit import mistake, part, step
-from byhand.maths import kernel_proofs
 from byhand.maths.exact import sqrt
 
+from ..algorithms import kernel_proofs
 from ..base import Kind
 from .functions import Function, Functions, function_of, written
 

@@ -3,9 +3,9 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
+from byhand.question_bank.clustering.algorithms import optimum, shortlist
 
 from byhand.errors import InputError
-from byhand.maths import optimum, shortlist
 from byhand.maths.exact import Q
 from byhand.maths.points import point, renumbered
 

@@ -7,8 +7,9 @@ from msgspec import Struct
 
 from byhand.maths.exact import ZERO, Point, Q
 from byhand.maths.lines import coprime, difference
-from byhand.maths.means import weighted_sum
 from byhand.maths.points import dot
+
+from .means import weighted_sum
 
 # Up to here it is cheap to look for a wall that uses only two of the coordinates.
 _FEW_DIMENSIONS = 4

@@ -2,10 +2,10 @@ import random
 
 import numpy as np
 import pytest
+from byhand.question_bank.clustering.algorithms import hulls
 from scipy.optimize import linprog
 from scipy.spatial import ConvexHull
 
-from byhand.maths import hulls
 from byhand.maths.points import point
 
 

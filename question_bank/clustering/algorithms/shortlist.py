@@ -10,8 +10,9 @@ from msgspec import Struct
 from byhand import limits
 from byhand.maths import lloyd
 from byhand.maths.exact import Point, Q
-from byhand.maths.optimum import MOST_POINTS_IN_TWO
 from byhand.maths.points import members, renumbered, squared_distance
+
+from .optimum import MOST_POINTS_IN_TWO
 
 Assignment: TypeAlias = tuple[int, ...]
 # Two positions, the earlier first -> their squared distance.

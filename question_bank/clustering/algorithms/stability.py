@@ -5,8 +5,10 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from byhand.maths import lloyd, midpoints
+from byhand.maths import lloyd
 from byhand.maths.exact import Point
+
+from . import midpoints
 
 Partition: TypeAlias = tuple[tuple[Point, ...], ...]
 
