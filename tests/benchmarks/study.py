@@ -21,13 +21,14 @@ from urllib.parse import urlencode, urlsplit
 
 from byhand.authoring.bank import Bank
 from byhand.record.problem import LEVELS
+from byhand.serving.server import Server
 from byhand.study.boxes import typed_in
 from byhand.study.database import Database
 from byhand.study.dealing import warm_up
 from byhand.study.drill import Drill
 from byhand.study.plans import plan_for
+from byhand.study.web.app import create_app
 from byhand.study.web.pages import box_name
-from byhand.study.web.server import Server
 
 LIMIT_MS = 50
 STORED = 10_000
@@ -52,7 +53,7 @@ class Core:
 
 class Http:
     def __init__(self, drill):
-        self.server = Server(drill, port=0)
+        self.server = Server(create_app(drill), port=0)
         Thread(target=self.server.run, daemon=True).start()
         # The server warms up while the browser opens.
         time.sleep(3)

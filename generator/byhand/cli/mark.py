@@ -80,7 +80,7 @@ def desk(
     from byhand.results.classes import Pile
     from byhand.results.desk.app import USUAL_PORT, create_app
     from byhand.results.desk.ledger import Ledger
-    from byhand.serving import Server
+    from byhand.serving.server import Server
 
     table = files.table_at(responses)
     with working():

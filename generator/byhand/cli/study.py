@@ -76,17 +76,21 @@ def drill(
 def serve(port: int | None, no_browser: bool, banks: tuple[Path, ...]) -> None:
     """Practise in the browser: drills, mock exams, your own problems."""
     from contextlib import closing
+    from threading import Thread
 
     from byhand.authoring.bank import Bank
+    from byhand.serving.server import Server
     from byhand.study.database import Database
+    from byhand.study.dealing import warm_up
     from byhand.study.drill import Drill
-    from byhand.study.web.server import Server
+    from byhand.study.web.app import USUAL_PORT, create_app
 
     kinds = Bank(banks)
     with closing(Database()) as database:
-        server = Server(Drill(database, kinds), port)
+        server = Server(create_app(Drill(database, kinds)), port, USUAL_PORT)
         print(server.address, flush=True)
         tell("Only this computer can open that address. Press Ctrl-C to stop.")
+        Thread(target=warm_up, args=[kinds.entries.values()], daemon=True).start()
         server.run(open_browser=not no_browser)
 
 

@@ -2,8 +2,8 @@ from threading import Thread
 
 import pytest
 
+from byhand.serving.server import Server
 from byhand.study.web.app import create_app
-from byhand.study.web.server import Server
 
 
 @pytest.fixture
@@ -13,7 +13,7 @@ def client(drill):
 
 @pytest.fixture
 def address(drill):
-    server = Server(drill, port=0)
+    server = Server(create_app(drill), port=0)
     thread = Thread(target=server.run)
     thread.start()
     yield server.address

@@ -17,7 +17,7 @@ from flask import request
 
 from byhand.authoring.bank import Bank
 from byhand.papers.quiz import quiz_of
-from byhand.serving import Server
+from byhand.serving.server import Server
 from byhand.study.database import Database
 from byhand.study.drill import Drill
 from byhand.study.exams import Exams

@@ -12,10 +12,11 @@ from byhand.errors import InputError
 from byhand.papers.questions import own_problem
 from byhand.papers.quiz import quiz_of
 from byhand.record.problem import LEVELS
+from byhand.serving.server import Server
 from byhand.study.exams import Exams
+from byhand.study.web.app import create_app
 from byhand.study.web.fields import as_fields
 from byhand.study.web.pages import box_name
-from byhand.study.web.server import Server
 from helpers import KINDS, drawn
 from study.students import start
 
@@ -164,7 +165,7 @@ def test_typed_text_stays_text(client, drill):
 
 def test_a_port_that_is_taken_is_reported(address, drill):
     with pytest.raises(InputError, match=r"Cannot use port \d+.*--port"):
-        Server(drill, urlsplit(address).port)
+        Server(create_app(drill), urlsplit(address).port)
 
 
 def test_serve_prints_an_address_that_answers(tmp_path, monkeypatch):

@@ -14,7 +14,7 @@ from byhand.errors import InputError
 from byhand.papers.dealing import seed_from, set_papers
 from byhand.papers.quiz import quiz_of
 from byhand.record.problem import Problem, Value
-from byhand.serving import FORM_BYTES
+from byhand.serving.app import FORM_BYTES
 from byhand.study.web.pages import core
 
 

@@ -3,7 +3,6 @@
 from collections import OrderedDict
 from collections.abc import Callable
 from functools import wraps
-from threading import Lock
 from typing import Any, ParamSpec
 
 from flask import current_app, redirect, request, url_for
@@ -18,7 +17,6 @@ P = ParamSpec("P")
 
 # How many of the latest forms are remembered.
 _REMEMBERED = 200
-_handling = Lock()
 
 
 def core() -> Drill:
@@ -38,15 +36,14 @@ def once(view: Callable[P, Response]) -> Callable[P, Response]:
     def guarded(*arguments: P.args, **named: P.kwargs) -> Response:
         handled = current_app.extensions.setdefault("handled", OrderedDict())
         key = request.path, *request.form.items(multi=True)
-        with _handling:
-            if key in handled:
-                return redirect(handled[key], 303)
-            reply = view(*arguments, **named)
-            if reply.location and "showing" in request.form:
-                handled[key] = reply.location
-                if len(handled) > _REMEMBERED:
-                    handled.popitem(last=False)
-            return reply
+        if key in handled:
+            return redirect(handled[key], 303)
+        reply = view(*arguments, **named)
+        if reply.location and "showing" in request.form:
+            handled[key] = reply.location
+            if len(handled) > _REMEMBERED:
+                handled.popitem(last=False)
+        return reply
 
     return guarded
 

@@ -1,0 +1,1 @@
+"""What `byhand serve` and `byhand desk` share: a Flask application, and a server for it."""
