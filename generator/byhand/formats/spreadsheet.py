@@ -16,9 +16,9 @@ _DATE = re.compile(
 )
 
 
-def defused(cell: str) -> str:
-    """For a file that a program imports: an apostrophe only before what could run as a formula."""
-    return f"'{cell}" if _FORMULA.match(cell) and not re.fullmatch(r"-[\d.,]*", cell) else cell
+def could_run(cell: str) -> bool:
+    """Whether a spreadsheet could take it for a formula. A negative number or a dash is safe."""
+    return bool(_FORMULA.match(cell)) and not re.fullmatch(r"-[\d.,]*", cell)
 
 
 def as_text(cell: object) -> object:
