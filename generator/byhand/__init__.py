@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from byhand.errors import InputError
+from byhand.errors import AmbiguousInput, InputError
 
 if TYPE_CHECKING:
     from byhand.api import (
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
+    "AmbiguousInput",
     "InputError",
     "Marks",
     "Problem",

@@ -1,6 +1,7 @@
 """The errors that a user can mend."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 
 class InputError(ValueError):
@@ -10,6 +11,31 @@ class InputError(ValueError):
         super().__init__(message)
         # The input that is at fault, so that a form can show the message beside it.
         self.field = field
+
+
+class Reading(NamedTuple):
+    """One way to read an input."""
+
+    # Such as "4 points, one in each column".
+    meaning: str
+    # What to give in place of the input so that it can be read only in this way.
+    text: str
+
+
+class AmbiguousInput(InputError):
+    """An input that can be read in two or more ways, among which the user must pick."""
+
+    def __init__(self, question: str, readings: Iterable[Reading] = (), field: str = "") -> None:
+        super().__init__(question, field)
+        self.question, self.readings = question, tuple(readings)
+
+    def __str__(self) -> str:
+        lines = (
+            f"  {number}. {meaning}: {quoted(text, 100)}"
+            for number, (meaning, text) in enumerate(self.readings, 1)
+        )
+        remedy = "Write it as one of these, or add --reading 1 (reading=1 in Python) for the first."
+        return "\n".join([self.question, *lines, remedy])
 
 
 class DrawError(InputError):

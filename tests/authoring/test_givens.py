@@ -98,3 +98,27 @@ def test_a_table_is_shown_back():
     assert notes["dots"] == (
         "Read dots as A(0.5), B(7). Columns used: 'x'. Not used as numbers: 'id', 'name'."
     )
+
+
+def test_a_field_may_have_the_name_of_what_the_engine_asks_of_the_class():
+    class Network(kit.Givens):
+        inputs: kit.Numbers
+        required: kit.Count = 1
+
+    class Deeper(Network):
+        layers: kit.Count = 2
+
+    given = Deeper.read({"inputs": "1, 2", "required": 3})
+    assert (given.inputs, given.encoded()["required"]) == ((1, 2), 3)
+    assert (list(Deeper.inputs()), Deeper.required()) == (
+        ["inputs", "required", "layers"],
+        ["inputs"],
+    )
+
+
+def test_a_field_that_would_hide_a_method_is_refused_by_name():
+    class Hiding(kit.Givens):
+        encoded: kit.Numbers
+
+    with pytest.raises(TypeError, match="field encoded hides"):
+        Hiding.inputs()

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, Self, get_args, get_type_hints
 
-from msgspec import Struct, structs
+from msgspec import Struct, StructMeta, structs
 
 from byhand.answers.values import encode
-from byhand.errors import InputError, unknown
+from byhand.errors import AmbiguousInput, InputError, unknown
 from byhand.maths.exact import Point
 from byhand.reading.data import Data
 from byhand.reading.grid import Table
@@ -46,16 +46,20 @@ class Input:
     from_file: bool | Callable[[Table], bool] = False
 
 
-class Givens(Struct):
+class _GivensType(StructMeta):
+    """What is asked of the class itself. As properties here, these leave their names to fields."""
+
+    @property
+    def inputs(cls) -> Callable[[], dict[str, Input]]:
+        return lambda: _inputs(cls)
+
+    @property
+    def required(cls: Any) -> Callable[[], list[str]]:
+        return lambda: [field.name for field in structs.fields(cls) if field.required]
+
+
+class Givens(Struct, metaclass=_GivensType):
     """Subclass this with fields of the types in `byhand.kit.inputs`."""
-
-    @classmethod
-    def inputs(cls) -> dict[str, Input]:
-        return _inputs(cls)
-
-    @classmethod
-    def required(cls) -> list[str]:
-        return [field.name for field in structs.fields(cls) if field.required]
 
     @classmethod
     def read(cls, raw: Mapping[str, Any], notes: dict[str, str] | None = None) -> Self:
@@ -78,6 +82,8 @@ class Givens(Struct):
                     naming = _with(inputs, "names")
                     if data.names and naming and naming not in spelt:
                         values[naming] = inputs[naming].read(data.names)
+            except AmbiguousInput as error:
+                raise AmbiguousInput(f"In {name}: {error.question}", error.readings, name) from None
             except InputError as error:
                 raise InputError(f"In {name}: {error}", name) from None
             if notes is not None and (is_changed or (data and data.note)):
@@ -98,7 +104,9 @@ class Givens(Struct):
             for name, value in structs.asdict(self).items()
             if value not in (None, (), "")
             # Where 0 cannot be given, as for a count, it stands for one that was left out.
-            and not (type(value) is int and value == 0 and not _takes_zero(self.inputs()[name]))
+            and not (
+                type(value) is int and value == 0 and not _takes_zero(type(self).inputs()[name])
+            )
         }
 
     def listed_points(self) -> tuple[Point, ...]:
@@ -107,11 +115,11 @@ class Givens(Struct):
 
     def listed_names(self) -> tuple[str, ...]:
         """The names that were given to those points, if any."""
-        return getattr(self, _with(self.inputs(), "names"), ())
+        return getattr(self, _with(type(self).inputs(), "names"), ())
 
     def unordered(self) -> Hashable:
         """What identifies the problem, with no order where that does not matter."""
-        inputs, listing = self.inputs(), self._listing()
+        inputs, listing = type(self).inputs(), self._listing()
         data = {name: getattr(self, name) for name in inputs if inputs[name].identifies}
         if listing in data and inputs[listing].unordered:
             points = data[listing]
@@ -128,13 +136,13 @@ class Givens(Struct):
 
     def _listing(self) -> str:
         """The input `points`, whatever reads it, or else the first that lists points of its own."""
-        own = (n for n, spec in self.inputs().items() if spec.spatial and not spec.by_name)
+        own = (n for n, spec in type(self).inputs().items() if spec.spatial and not spec.by_name)
         return next((n for n in ("points", *own) if _is_nested(getattr(self, n, ()))), "")
 
     def _check_dimensions(self) -> None:
         sizes = {
             name: len(value[0] if _is_nested(value) else value)
-            for name, declared in self.inputs().items()
+            for name, declared in type(self).inputs().items()
             if declared.spatial and (value := getattr(self, name))
         }
         if len(set(sizes.values())) > 1:
@@ -148,7 +156,7 @@ class Givens(Struct):
 
     def _check_counts(self) -> None:
         count = len(self.listed_points())
-        for name, declared in self.inputs().items():
+        for name, declared in type(self).inputs().items():
             entries = len(getattr(self, name) or ()) if declared.per_point else 0
             if count and entries and entries != count:
                 raise InputError(
@@ -209,7 +217,10 @@ def _is_nested(value: object) -> bool:
 
 
 @cache
-def _inputs(given_type: type[Givens]) -> dict[str, Input]:
+def _inputs(given_type: Any) -> dict[str, Input]:
+    for name in given_type.__struct_fields__:
+        if name in vars(Givens):
+            raise TypeError(f"The field {name} hides a method that all givens have. Rename it")
     hints = get_type_hints(given_type, include_extras=True)
     return {name: _declared(name, hints[name]) for name in given_type.__struct_fields__}
 
