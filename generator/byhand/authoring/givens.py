@@ -99,14 +99,13 @@ class Givens(Struct, metaclass=_GivensType):
 
     def encoded(self) -> dict[str, Value]:
         """As JSON data that `read` takes back, without the inputs that were left out."""
+        inputs = type(self).inputs()
         return {
             name: encode(value)
             for name, value in structs.asdict(self).items()
             if value not in (None, (), "")
             # Where 0 cannot be given, as for a count, it stands for one that was left out.
-            and not (
-                type(value) is int and value == 0 and not _takes_zero(type(self).inputs()[name])
-            )
+            and not (type(value) is int and value == 0 and not _takes_zero(inputs[name]))
         }
 
     def listed_points(self) -> tuple[Point, ...]:
