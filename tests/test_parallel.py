@@ -15,7 +15,7 @@ def work(_):
     os.write(1, f"{os.getpid()}\\n".encode())
     time.sleep(60)
 
-with parallel.using(parallel.Crew(2)):
+with parallel.using(parallel.Settings(2)):
     list(parallel.mapped(work, range(2), "", 1))
 """
 
@@ -39,8 +39,8 @@ def test_workers_end_when_their_parent_is_killed():
 
 
 def test_results_come_in_order_from_no_more_workers_than_windows_allows(monkeypatch):
-    with parallel.using(parallel.Crew(2)):
+    with parallel.using(parallel.Settings(2)):
         assert list(parallel.mapped(abs, range(-500, 0), "", 1)) == list(range(500, 0, -1))
     monkeypatch.setattr(parallel, "_in_workers", lambda work, items, cores: [cores])
-    with parallel.using(parallel.Crew(256)):
+    with parallel.using(parallel.Settings(256)):
         assert list(parallel.mapped(abs, range(500), "", 1)) == [61]

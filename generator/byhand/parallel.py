@@ -24,15 +24,18 @@ _LARGEST_BATCH = 25
 _BATCHES_AHEAD = 4
 
 
-class Crew(NamedTuple):
+class Settings(NamedTuple):
+    """How many cores a job may use, and who is told of its progress."""
+
     cores: int = 1
     # Called with a job's label, how much of it is done, and its size.
     report: Callable[[str, int, int], None] = lambda label, done, size: None
 
 
 # One core unless asked: on Windows and macOS, workers would run a caller's unguarded script again.
-_crew: ContextVar[Crew] = ContextVar("crew", default=Crew())  # noqa: B039
-_pools: ContextVar[ExitStack | None] = ContextVar("pools", default=None)
+_settings: ContextVar[Settings] = ContextVar("settings", default=Settings())  # noqa: B039
+_open_pools: ContextVar[ExitStack | None] = ContextVar("open_pools", default=None)
+# In a worker: the function to call, and all the items, of which it is sent only ranges.
 _job: tuple[Callable[[Any], Any], Sequence[Any]]
 
 
@@ -43,33 +46,34 @@ def all_cores() -> int:
 
 
 @contextmanager
-def using(crew: Crew) -> Iterator[None]:
-    token = _crew.set(crew)
+def using(settings: Settings) -> Iterator[None]:
+    """Jobs that start inside this block follow `settings`."""
+    token = _settings.set(settings)
     try:
         yield
     finally:
-        _crew.reset(token)
+        _settings.reset(token)
 
 
 @contextmanager
-def outlasting_workers() -> Iterator[None]:
-    """Workers end with this block, even if an error has left their results half read."""
+def stopping_workers_after() -> Iterator[None]:
+    """Stops all workers as this block ends, even if an error has left results half read."""
     with ExitStack() as pools:
-        pools.callback(_pools.reset, _pools.set(pools))
+        pools.callback(_open_pools.reset, _open_pools.set(pools))
         yield
 
 
 def _start_worker(work: Callable[[Any], Any], items: Sequence[Any]) -> None:
     global _job
     _job = work, items
-    _crew.set(Crew())
+    _settings.set(Settings())
     # Ctrl-C is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
 def _end_with_parent() -> None:
-    """A parent that is killed outright cannot stop its workers."""
+    """Ends this worker when its parent dies, as one that is killed outright cannot stop it."""
     from multiprocessing import parent_process
 
     if parent := parent_process():
@@ -83,7 +87,7 @@ def _work_on(start: int, stop: int) -> list[Any]:
 
 
 def _batches(size: int, cores: int) -> Iterator[tuple[int, int]]:
-    """Smaller towards the end, so that the workers finish together."""
+    """The start and stop of each batch. They shrink, so that the workers finish together."""
     start = 0
     while start < size:
         stop = start + max(1, min(_LARGEST_BATCH, (size - start) // (2 * cores)))
@@ -92,7 +96,7 @@ def _batches(size: int, cores: int) -> Iterator[tuple[int, int]]:
 
 
 def _can_fork() -> bool:
-    """Not once a library such as Typst has threads of its own: a fork waits for them for ever."""
+    """Whether forking is safe. It is not once a library such as Typst has started threads."""
     if sys.platform != "linux":
         return False
     # A thread of the last pool stays in the list for a moment after Python has seen it end.
@@ -110,7 +114,7 @@ def _in_workers(work: Batched[T, R], items: Sequence[T], cores: int) -> Iterator
     # A fork inherits the imports and the data, which cost more than many jobs do.
     context = get_context("fork" if _can_fork() else "spawn")
     pool = ProcessPoolExecutor(cores, context, _start_worker, (work, items))
-    if pools := _pools.get():
+    if pools := _open_pools.get():
         pools.callback(pool.shutdown, cancel_futures=True)
     try:
         # Only a few batches ahead of the reader, so that results never pile up in memory.
@@ -124,31 +128,31 @@ def _in_workers(work: Batched[T, R], items: Sequence[T], cores: int) -> Iterator
 
 
 def batched(work: Batched[T, R], items: Sequence[T], label: str, share: int) -> Iterator[R]:
-    """The result for each item, in order. A core is used for every `share` items, up to the crew's.
+    """The result for each item, in order. One core is used for every `share` items.
 
     `work` must pickle: a module's function, or a `partial` of one.
     """
-    crew = _crew.get()
-    cores = min(crew.cores, len(items) // share, _MOST_WORKERS)
+    settings = _settings.get()
+    cores = min(settings.cores, len(items) // share, _MOST_WORKERS)
     alone = (each for start, stop in _batches(len(items), 1) for each in work(items[start:stop]))
     for done, result in enumerate(_in_workers(work, items, cores) if cores > 1 else alone, 1):
-        crew.report(label, done, len(items))
+        settings.report(label, done, len(items))
         yield result
 
 
 def mapped(work: Callable[[T], R], items: Sequence[T], label: str, share: int) -> Iterator[R]:
-    """As `batched`, for `work` that takes one item."""
+    """The result of `work` on each item, in order, spread over the cores as by `batched`."""
     return batched(partial(map, work), items, label, share)
 
 
 def in_threads(work: Callable[[T], None], items: Sequence[T], label: str, most: int) -> None:
-    """`work` on each item, at most `most` at a time. For work that is done outside Python."""
+    """Calls `work` on each item, `most` at a time. It suits work that is done outside Python."""
     from concurrent.futures import ThreadPoolExecutor
 
-    crew = _crew.get()
-    pool = ThreadPoolExecutor(min(crew.cores, most))
+    settings = _settings.get()
+    pool = ThreadPoolExecutor(min(settings.cores, most))
     try:
         for done, _ in enumerate(pool.map(work, items), 1):
-            crew.report(label, done, len(items))
+            settings.report(label, done, len(items))
     finally:
         pool.shutdown(cancel_futures=True)

@@ -242,7 +242,7 @@ def main():
     parser.add_argument("--keep", type=Path)
     parser.add_argument("--peer", type=shlex.split)
     given = parser.parse_intermixed_args()
-    with tempfile.TemporaryDirectory() as scratch, parallel.using(parallel.Crew(given.jobs)):
+    with tempfile.TemporaryDirectory() as scratch, parallel.using(parallel.Settings(given.jobs)):
         folder = (given.keep or Path(scratch)).resolve()
         folder.mkdir(exist_ok=True)
         # augraphy leaves files where it runs.

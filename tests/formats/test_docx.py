@@ -55,7 +55,7 @@ def test_pieces_make_one_file_that_is_the_same_on_any_number_of_cores(tmp_path, 
     monkeypatch.setattr(documents, "_PROBLEMS", dict.fromkeys(documents._PROBLEMS, 4))
     monkeypatch.setattr(documents, "_JOBS_A_CORE", 1)
     one = (written(docx, roster(), tmp_path) / "solutions.docx").read_bytes()
-    with parallel.using(parallel.Crew(2)):
+    with parallel.using(parallel.Settings(2)):
         path = written(docx, roster(), tmp_path) / "solutions.docx"
     assert path.read_bytes() == one
     parts = parts_of(path)

@@ -111,6 +111,6 @@ def test_a_template_can_be_overridden(tmp_path):
 def test_two_cores_write_what_one_does(tmp_path):
     record = record_of(["kmeanspp-next"], versions=61)
     alone = written(record, tmp_path / "one")
-    with parallel.using(parallel.Crew(cores=2)):
+    with parallel.using(parallel.Settings(cores=2)):
         assert written(record, tmp_path / "two") == alone
     assert alone["questions"].count("<article") == 61

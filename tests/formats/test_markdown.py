@@ -110,5 +110,5 @@ def test_two_cores_write_what_one_does(tmp_path, monkeypatch):
 
     one = files("one")
     monkeypatch.setattr(documents, "_JOBS_A_CORE", 1)
-    with parallel.using(parallel.Crew(2)):
+    with parallel.using(parallel.Settings(2)):
         assert files("two") == one

@@ -114,7 +114,7 @@ def test_a_large_run_is_merged_and_the_same_on_any_number_of_cores(tmp_path, mon
     written(pdf, record, folders[0])
     monkeypatch.setattr(pdf, "_PIECE", 11_000)
     written(pdf, record, folders[1])
-    with parallel.using(parallel.Crew(2, lambda *report: reports.append(report))):
+    with parallel.using(parallel.Settings(2, lambda *report: reports.append(report))):
         written(pdf, record, folders[2])
     assert reports[-1][1] == reports[-1][2] > 2
     assert sorted(path.stem for path in folders[2].iterdir()) == ["key", "questions", "solutions"]

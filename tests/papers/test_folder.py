@@ -197,7 +197,7 @@ def test_files_are_built_in_a_folder_with_the_usual_permissions(tmp_path):
 def test_workers_end_before_a_failed_run_is_cleared_away(tmp_path):
     with (
         pytest.raises(KeyboardInterrupt),
-        parallel.using(parallel.Crew(2)),
+        parallel.using(parallel.Settings(2)),
         staged(tmp_path / "out") as stage,
     ):
         results = parallel.mapped(os.makedirs, [stage / str(n) for n in range(16)], "", 1)

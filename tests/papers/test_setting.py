@@ -44,7 +44,7 @@ def test_adding_a_question_or_a_version_changes_nothing_else():
 
 def test_two_cores_give_what_one_does():
     alone = record_of(["kernel-distance"], "easy", 300)
-    with parallel.using(parallel.Crew(2)):
+    with parallel.using(parallel.Settings(2)):
         together = record_of(["kernel-distance"], "easy", 300)
     assert msgspec.json.encode(alone) == msgspec.json.encode(together)
 

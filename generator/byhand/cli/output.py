@@ -70,8 +70,8 @@ def working(jobs: int | None = None) -> Iterator[None]:
     """Inside this, long jobs use all cores and show a bar on a terminal."""
     _unwind_when_killed()
     with ExitStack() as stack:
-        crew = parallel.Crew(jobs or parallel.all_cores())
+        settings = parallel.Settings(jobs or parallel.all_cores())
         if sys.stderr.isatty():
-            crew = crew._replace(report=_Bar(stack).report)
-        stack.enter_context(parallel.using(crew))
+            settings = settings._replace(report=_Bar(stack).report)
+        stack.enter_context(parallel.using(settings))
         yield

@@ -172,7 +172,7 @@ def staged(
         stage = folder / f"{SCRATCH}{secrets.token_hex(4)}"
         stage.mkdir(parents=True)
         undo.callback(shutil.rmtree, stage, ignore_errors=True)
-        with parallel.outlasting_workers():
+        with parallel.stopping_workers_after():
             yield stage
         with _alone_in(folder):
             if not force:

@@ -37,7 +37,7 @@ key_points = ["segments"]
 def test_batches_give_the_same_file_on_one_core_and_on_two(tmp_path, export, name):
     record, files = record_of(["kmeanspp-next", "true-false"], versions=21), []
     for cores in (1, 2):
-        with parallel.using(parallel.Crew(cores)):
+        with parallel.using(parallel.Settings(cores)):
             export.write(record, tmp_path, Layout())
         files.append((tmp_path / name).read_bytes())
     assert files[0] == files[1]

@@ -89,7 +89,7 @@ def problem_code(problem: Problem) -> str:
 def _on_one_core(work: Callable[[Sequence[Version]], R], batch: Sequence[Version]) -> R:
     # A template's macros hold the last batch's pictures in cycles, which are seldom collected.
     gc.collect(0)
-    with parallel.using(parallel.Crew()):
+    with parallel.using(parallel.Settings()):
         return work(batch)
 
 
