@@ -8,7 +8,7 @@ from .items import Difficulty
 
 # One for each letter.
 MOST_ITEMS = 26
-_BY_ROUNDS: dict[int | str, Difficulty] = {1: "easy", 2: "medium", 3: "hard"}
+_BY_ROUNDS: dict[str, Difficulty] = {"1": "easy", "2": "medium", "3": "hard"}
 
 
 class Shape(kit.BaseShape, frozen=True):
@@ -27,7 +27,8 @@ class Shape(kit.BaseShape, frozen=True):
         """Release 0.1 stored the difficulty as 1, 2 or 3 `rounds`."""
         if "rounds" not in fields:
             return fields
-        return {**fields, "difficulty": _BY_ROUNDS.get(fields["rounds"], "")}
+        others = {name: value for name, value in fields.items() if name != "rounds"}
+        return others | {"difficulty": _BY_ROUNDS.get(str(fields["rounds"]), "")}
 
 
 def shapes_of(easy: int, medium: int, hard: int) -> dict[Difficulty, list[Shape]]:

@@ -96,7 +96,9 @@ def test_a_wrong_key_can_be_corrected_but_not_the_boxes(run, picture):
     first, told = run(QUIZ), []
     second = run(QUIZ.replace("35/6", "6"), byhand.reprint, first.folder, notify=told.append)
     assert second.record.papers[0].questions[0].answers == {"answer": "6"}
-    assert (second.record.code, len(told)) == (first.record.code, 1)
+    assert second.record.code == first.record.code
+    which, remedy = told
+    assert "key to question" in which and str(second.folder) in remedy
     with pytest.raises(byhand.InputError, match="number of options"):
         run(QUIZ.replace("[3, 2, 1]", "[3, 2]"), byhand.reprint, first.folder)
 

@@ -8,7 +8,7 @@ from byhand.authoring.bank import Bank
 from byhand.errors import InputError
 from byhand.formats.pages.layout import ignore
 from byhand.papers.folder import target
-from byhand.record import storage
+from byhand.record.superseding import load_current
 
 if TYPE_CHECKING:
     from byhand.results.corrections import Entry
@@ -46,7 +46,7 @@ def mark_class(
     folder = target(Path(out) if out else None, force, "marks")
     if gradebook_column and not gradebook:
         raise InputError("--gradebook-column needs --gradebook. Give the exported gradebook too.")
-    stored = storage.load(Path(record))
+    stored = load_current(Path(record))
     table = files.table_at(Path(responses) if responses else None)
     decisions = files.corrections_for(Path(record), table, corrections, notify)
     title = stored.settings.title

@@ -75,7 +75,7 @@ def desk(
     RESPONSES is as for `byhand mark`, which then finds your decisions.
     """
     from byhand.authoring.bank import Bank
-    from byhand.record import storage
+    from byhand.record.superseding import load_current
     from byhand.results import files
     from byhand.results.classes import Pile
     from byhand.results.desk.app import USUAL_PORT, create_app
@@ -84,7 +84,7 @@ def desk(
 
     table = files.table_at(responses)
     with working():
-        pile = Pile(storage.load(record), table, Bank(banks), tell)
+        pile = Pile(load_current(record), table, Bank(banks), tell)
         ledger = Ledger(pile, corrections or files.desk_file(record, table))
     words = ["byhand", "mark", record, responses, corrections and "--corrections", corrections]
     words += [word for bank in banks for word in ("--bank", bank)]

@@ -1,6 +1,6 @@
 """New wording and marks for papers that are already printed. Every number stays."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from byhand.authoring.bank import Bank
 from byhand.authoring.choices import with_options
 from byhand.authoring.conventions import rules
 from byhand.authoring.finishing import solved
-from byhand.errors import InputError
+from byhand.errors import InputError, quoted
 from byhand.papers.formula_sheet import formula_sections, formula_sheet
 from byhand.papers.make_up import stored_questions
 from byhand.papers.one_offs import one_off_problem
@@ -35,6 +35,39 @@ def _boxes(question: Question) -> list[object]:
     """What a student has filled in for a one-off."""
     parts = question.one_off.parts if question.one_off else ()
     return [(p.id, p.answer is None, len(p.options), isinstance(p.right, int)) for p in parts]
+
+
+def _own_texts(questions: Mapping[str, Question]) -> dict[tuple[str, str, int], str]:
+    """The instructor's own wording, by its question, its part and its option's number."""
+    texts = {}
+    for id, own in ((id, q.one_off) for id, q in questions.items() if q.one_off):
+        texts[id, "", 0] = own.text
+        for part in own.parts:
+            for number, text in enumerate((part.text, *part.options)):
+                texts[id, part.id, number] = text
+    return texts
+
+
+def _check_order(printed: Mapping[str, Question], edited: Mapping[str, Question]) -> None:
+    """Students have answered by the printed letters, so a text may change but not move."""
+    old, new = _own_texts(printed), _own_texts(edited)
+    changed = [place for place in old if old[place] != new[place]]
+    gone = {old[place] for place in changed} - {""}
+    for place in changed:
+        if new[place] in gone:
+            raise InputError(
+                f"The quiz moves {quoted(new[place])} in question {place[0]}, but students answer "
+                "by the printed order. Put it back, or make a new run with `byhand sheet`."
+            )
+    for id, question in printed.items():
+        parts = (q.one_off.parts if q.one_off else () for q in (question, edited[id]))
+        for before, after in zip(*parts, strict=True):
+            # Options that were reworded as they were moved would look just like this.
+            if before.options != after.options and before.right != after.right:
+                raise InputError(
+                    f"The quiz changes both the options and the key of question {id}. "
+                    "Keep the printed order, and correct them in one reprint each."
+                )
 
 
 def _matched(record: Record, quiz: Quiz, bank: Bank) -> dict[str, Slot]:
@@ -62,6 +95,7 @@ def _matched(record: Record, quiz: Quiz, bank: Bank) -> dict[str, Slot]:
         slots[id] = Slot(
             id, None if old.one_off else bank.entry(problem.kind), question, None, marks
         )
+    _check_order({id: old for id, (old, _) in stored.items()}, edited)
     return slots
 
 
@@ -133,7 +167,7 @@ def amended(
         notify(f"Question {id} keeps its wording: its kind no longer gives the recorded answers.")
     for old, new in zip(record.papers[0].questions, papers[0].questions, strict=True):
         if not slots[old.id].entry and old.answers != new.answers:
-            notify(f"The key to question {old.id} has changed. Mark with the new record.")
+            notify(f"The key to question {old.id} has changed.")
     has_formulas = (quiz if "formula_sheet" in quiz.stated else record).formula_sheet
     formulas = formula_sections(list(slots.values())) if has_formulas else {}
     return structs.replace(

@@ -19,11 +19,12 @@ from byhand.authoring.rng import Rng
 from byhand.errors import InputError
 from byhand.formats.pages.layout import ignore
 from byhand.papers.formula_sheet import default_title, formula_sections, formula_sheet
+from byhand.papers.make_up import avoiding, sat_before
 from byhand.papers.questions import Avoid, draw_questions, own_outcome
 from byhand.papers.quiz import Quiz, Slot, slots
 from byhand.record.on_disk import held, packed, unpacked
 from byhand.record.problem import Problem
-from byhand.record.run import Paper, Record, content_digest, run_code
+from byhand.record.run import Earlier, Paper, Record, content_digest, run_code
 
 Notify = Callable[[str], None]
 _PAPERS_A_CORE = 12
@@ -93,15 +94,14 @@ def _papers(
 
 
 class Setter:
-    """Draws a quiz's papers. `sittings` are earlier runs, none of whose problems may come again."""
+    """Draws a quiz's papers. None of the `earlier` problems may come again."""
 
     def __init__(
         self,
         quiz: Quiz,
         questions: Sequence[Slot],
-        bank: Bank,
         seed: int | str,
-        sittings: Sequence[Record],
+        earlier: Earlier,
         notify: Notify,
     ) -> None:
         self._pictures, self._questions, self._notify = quiz.pictures, questions, notify
@@ -109,10 +109,8 @@ class Setter:
         self._draw_some = partial(draw_questions, settings=quiz.settings, seed=seed)
         self._avoid = Avoid(_given_away(quiz, questions))
         self.digests: dict[str, bytes] = {}
-        if sittings:
-            from byhand.papers.make_up import avoiding
-
-            self._avoid = avoiding(sittings, self._avoid.revealed, bank, self._draw, notify)
+        if earlier.fingerprints:
+            self._avoid = avoiding(earlier, self._avoid.revealed, self._draw, notify)
 
     def _redrawn(self, id: str, paper: _Drawn, seen: Mapping[str, Container[str]]) -> _Drawn:
         """The workers wait for this, so it draws only the repeats and what may depend on them."""
@@ -196,7 +194,8 @@ def set_papers(
     _report_twins(questions, notify)
     own_papers = bool(students) and not versions
     ids = [s.id for s in students] if students and own_papers else [*map(str, range(1, size + 1))]
-    setter = Setter(quiz, questions, bank, seed, sittings, notify)
+    earlier = sat_before(sittings, bank, Earlier())
+    setter = Setter(quiz, questions, seed, earlier, notify)
     by_id = setter.problems(ids, scratch, all_different=not own_papers)
     papers = []
     for id, name in students or [Student(id, "") for id in ids]:
@@ -216,6 +215,7 @@ def set_papers(
         formula_sheet=formula_sheet(formulas, quiz.settings),
         sections=quiz.sections,
         arrangements=quiz.arrangements,
+        earlier=earlier,
         pictures=quiz.pictures,
         papers=tuple(papers),
     )

@@ -51,7 +51,6 @@ def late_papers(
     record: Record,
     students: Sequence[Student],
     bank: Bank,
-    sittings: Sequence[Record],
     notify: Notify,
     scratch: Path | None = None,
 ) -> list[Paper]:
@@ -67,6 +66,6 @@ def late_papers(
         ]
     quiz, sample = stored_quiz(record), record.papers[:_PAPERS_COMPARED]
     questions = [_as_printed(slot, sample) for slot in slots(quiz, bank, record.seed)]
-    setter = Setter(quiz, questions, bank, record.seed, sittings, notify)
+    setter = Setter(quiz, questions, record.seed, record.earlier, notify)
     by_id = setter.problems([student.id for student in students], scratch)
     return [Paper(id=id, name=name, questions=by_id[id]) for id, name in students]

@@ -19,7 +19,7 @@ from byhand.papers.questions import Avoid
 from byhand.papers.quiz import Quiz
 from byhand.record.problem import Level, Problem
 from byhand.record.question import Question
-from byhand.record.run import OWN, Paper, Record, distinct_papers
+from byhand.record.run import OWN, Earlier, Paper, Record, distinct_papers
 
 _PAPERS_A_CORE = 200
 
@@ -69,7 +69,8 @@ def make_up_quiz(record: Record, bank: Bank, notify: Callable[[str], None]) -> Q
             shape = _sizes_like(problem, bank.entry(problem.kind), question.level)
             question = structs.replace(question, shape=shape, given=None)
         questions.append(question)
-    return structs.replace(quiz, questions=tuple(questions))
+    settings = structs.replace(quiz.settings, date="")
+    return structs.replace(quiz, questions=tuple(questions), settings=settings)
 
 
 def _traces(bank: Bank, paper: Paper) -> tuple[set[str], set[str]]:
@@ -88,20 +89,26 @@ def _traces(bank: Bank, paper: Paper) -> tuple[set[str], set[str]]:
     return prints, ideas
 
 
+def sat_before(sittings: Sequence[Record], bank: Bank, known: Earlier) -> Earlier:
+    """`known`, with all that these sittings asked and all that they themselves avoided."""
+    inherited = [known, *(record.earlier for record in sittings)]
+    fingerprints = {mark for earlier in inherited for mark in earlier.fingerprints}
+    ideas = {idea for earlier in inherited for idea in earlier.ideas}
+    papers = [paper for record in sittings for paper in distinct_papers(record).values()]
+    for marks, told in parallel.mapped(partial(_traces, bank), papers, "Reading", _PAPERS_A_CORE):
+        fingerprints |= marks
+        ideas |= told
+    return Earlier(tuple(sorted(fingerprints)), tuple(sorted(ideas)))
+
+
 def avoiding(
-    sittings: Sequence[Record],
+    earlier: Earlier,
     given_away: frozenset[str],
-    bank: Bank,
     draw_papers: Callable[[Avoid, Sequence[str]], object],
     notify: Callable[[str], None],
 ) -> Avoid:
     """Every earlier problem and, while enough are left, every idea behind an earlier statement."""
-    papers = [paper for record in sittings for paper in distinct_papers(record).values()]
-    earlier, revealed = set[str](), set(given_away)
-    for prints, ideas in parallel.mapped(partial(_traces, bank), papers, "Reading", _PAPERS_A_CORE):
-        earlier |= prints
-        revealed |= ideas
-    strict = Avoid(frozenset(revealed), frozenset(earlier))
+    strict = Avoid(given_away.union(earlier.ideas), frozenset(earlier.fingerprints))
     try:
         draw_papers(strict, ["1"])
     except InputError:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct, structs
 
@@ -105,15 +105,6 @@ def named_questions(
             yield id, dealt[(turn - 1) % len(dealt)], question
 
 
-def in_todays_fields(wanted: Mapping[str, Any], entry: Entry) -> dict[str, Any]:
-    """A quiz file may name a field of the shape as an earlier release did."""
-    sample, found = entry.load().shapes["medium"][0], dict[str, Any]()
-    for name, value in wanted.items():
-        upgraded = sample.upgraded({name: value}) if isinstance(value, int | str) else {}
-        found |= {n: v for n, v in upgraded.items() if n != name} or {name: value}
-    return found
-
-
 def _check_notation(entry: Entry, chosen: Mapping[str, str]) -> None:
     """One key may set a symbol for the whole quiz, and a shape's field within a question."""
     for name in chosen.keys() - rules(chosen).keys():
@@ -140,7 +131,7 @@ def slots(quiz: Quiz, bank: Bank, seed: int | str) -> list[Slot]:
                 shape = stored_shape(entry, question.exact_shape)
             elif entry and question.given is None:
                 rng, ruled = Rng(seed, "shape", id), rules(quiz.settings.conventions)
-                wanted = in_todays_fields(question.shape, entry)
+                wanted = entry.load().shapes["medium"][0].upgraded(question.shape)
                 choose = partial(choose_shape, entry, question.level, rng, wanted, ruled)
                 # Chosen again only if it must be, so that a new question seldom changes another.
                 if (shape := choose()).story in told:

@@ -13,7 +13,7 @@ from byhand.authoring.bank import Bank, Entry
 from byhand.authoring.conventions import checked, declared, rules
 from byhand.errors import InputError, quoted, unknown
 from byhand.papers import one_off_tables
-from byhand.papers.quiz import Quiz, in_todays_fields, within
+from byhand.papers.quiz import Quiz, within
 from byhand.papers.quiz_values import S, Source, as_list, converted, keyed, share, tolerance
 from byhand.record.marks import total
 from byhand.record.question import Question
@@ -67,8 +67,8 @@ def _refusal(key: str, known: list[str]) -> InputError:
 def _shape(wanted: dict[str, Any], entries: list[Entry]) -> dict[str, Any]:
     """By the fields of the kinds' own shapes. Choosing a shape checks the values."""
     kinds, ruled = [entry.load() for entry in entries], rules({})
-    fields = {n: v for kind in kinds for n, v in kind.shapes["medium"][0].fields().items()}
-    fields = {name: value for name, value in fields.items() if name not in ruled}
+    shapes = [kind.shapes["medium"][0] for kind in kinds]
+    fields = {n: v for shape in shapes for n, v in shape.fields().items() if n not in ruled}
     for key, value in wanted.items():
         if isinstance(fields.get(key), int) and re.fullmatch(r"[0-9]{1,9}", str(value)):
             value = wanted[key] = int(value)
@@ -79,7 +79,7 @@ def _shape(wanted: dict[str, Any], entries: list[Entry]) -> dict[str, Any]:
                 + "Give a whole number. " * (key in fields)
                 + "Your own numbers go under [question.given]."
             )
-        if not any(in_todays_fields({key: value}, e).keys() <= fields.keys() for e in entries):
+        if not any(shape.upgraded({key: value}).keys() <= fields.keys() for shape in shapes):
             raise _refusal(key, [*_DRAWN, *_ANY, *fields])
     return {n: str(v).lower() if isinstance(fields.get(n), str) else v for n, v in wanted.items()}
 

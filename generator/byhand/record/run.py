@@ -84,6 +84,14 @@ class Arrangements(Struct, frozen=True, omit_defaults=True):
     extra_time: int | str = 0
 
 
+class Earlier(Struct, frozen=True, omit_defaults=True):
+    """What the sittings before a make-up asked. It is kept for those who enrol later."""
+
+    fingerprints: tuple[str, ...] = ()
+    # What their questions gave away; see `Kind.reveals`.
+    ideas: tuple[str, ...] = ()
+
+
 class Paper(Struct, frozen=True, kw_only=True):
     # A student's id, or without a roster the version's number.
     id: str
@@ -134,6 +142,7 @@ class Record(Struct, frozen=True, kw_only=True):
     formula_sheet: str = ""
     sections: tuple[Section, ...] = ()
     arrangements: Arrangements = Arrangements()
+    earlier: Earlier = Earlier()
     # The files of one-off questions' pictures, by the names of their figures.
     pictures: dict[str, bytes] = {}
     answer_sheets: AnswerSheets = AnswerSheets()
