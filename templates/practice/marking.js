@@ -57,7 +57,7 @@ function matches({ compare }, entries, known) {
   if (entries.length !== known.value.length) return false;
   if (!compare.match) return entries.every((entry, n) => fits(compare, entry, known.value[n], known));
   if (entries.includes(null)) return false;
-  if (compare.match !== "groups") return isAlong(compare, entries, known);
+  if (compare.match !== "renaming") return isAlong(compare, entries, known);
   const firsts = (values) => String(values.map((value) => values.indexOf(value)));
   return firsts(entries.map((entry) => entry.value)) === firsts(known.value);
 }

@@ -8,6 +8,7 @@ from msgspec import UNSET, structs
 
 from answers.test_typing import CASES
 from byhand.answers import Asked
+from byhand.answers.options import as_options
 from byhand.authoring.choices import as_multiple_choice
 from byhand.authoring.rng import Rng
 from byhand.checks.prose import not_portable
@@ -16,7 +17,8 @@ from byhand.marking.marker import mark
 from byhand.record.problem import Tolerance
 from helpers import record_of
 
-TAKING = [case for case, (p, *_) in CASES.items() if Asked(p, p.parts[0]).type.takes_options]
+CHOICES_ALREADY = ("choice", "truths", "selection", "text")
+TAKING = [case for case, (p, *_) in CASES.items() if p.parts[0].type not in CHOICES_ALREADY]
 
 
 def lettered(problem, seed):
@@ -61,5 +63,5 @@ def test_no_direction_can_be_struck_out_by_its_first_sign():
     for paper in record_of(["principal-components"], versions=8, choices=True).papers:
         problem = paper.questions[0]
         asked = Asked(problem, next(part for part in problem.chain if part.type == "direction"))
-        for shown in asked.type.as_options([asked.key, tuple(-x for x in asked.key)]):
+        for shown in as_options(asked, [asked.key, tuple(-x for x in asked.key)]):
             assert next(filter(None, asked.read(shown).value)) > 0

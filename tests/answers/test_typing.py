@@ -12,7 +12,7 @@ from byhand.answers import Asked, type_of
 from byhand.answers.values import encode
 from byhand.errors import InputError
 from byhand.marking.marker import mark
-from byhand.record.problem import Label, Part, Variable
+from byhand.record.problem import TYPES_WITH_PLACES, Label, Part, Variable
 from byhand.writing.names import centre_names, lettered, located, numbered, point_names, worded
 from byhand.writing.numbers import places_for
 from helpers import solve
@@ -24,7 +24,9 @@ PLANE = [["0", "0"], ["2", "0"], ["9", "9"]]
 
 
 def problem_of(type, value, items=(), options=(), points=(), **more):
-    part = Part("it", type, 1, 2, "", "", "", items=tuple(items), options=tuple(options), **more)
+    places = 2 if type in TYPES_WITH_PLACES else None
+    more |= {"items": tuple(items), "options": tuple(options)}
+    part = Part("it", type, 1, places, "", "", "", **more)
     exact = (own := type_of(part)).decode(value)
     part = structs.replace(part, shown=own.shown(exact), typed=own.typed(exact))
     return structs.replace(
@@ -264,9 +266,8 @@ def test_answers(case):
 
 def test_help_is_the_same_whatever_the_answer():
     for type, values in {"number": ("1", "sqrt(2)"), "truths": ([True] * 3, [False] * 3)}.items():
-        assert (
-            len({type_of(problem_of(type, value, XS).parts[0]).guidance() for value in values}) == 1
-        )
+        problems = [problem_of(type, value, XS) for value in values]
+        assert len({Asked(problem, problem.parts[0]).guidance for problem in problems}) == 1
 
 
 PIECES = [*"0129.,;:=-/(){}[]| \nABCTFxy", "x1", "x2", "x3", "C1", "mu2", " and ", "->", "core"]

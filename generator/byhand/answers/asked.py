@@ -1,16 +1,34 @@
 """A part of a finished problem: its key, its form, and what a typed answer to it comes to."""
 
+import re
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 from byhand.answers.base import Answer
-from byhand.answers.exactly import Exactly
-from byhand.answers.fields import Form, rows_of
+from byhand.answers.closeness import cut_to_size
+from byhand.answers.exactly import written_out
+from byhand.answers.fields import Form, holds_several, rows_of
+from byhand.answers.intervals import precision_text
+from byhand.answers.labels import row_labels
 from byhand.answers.registry import type_of
-from byhand.errors import InputError
-from byhand.maths.exact import ZERO, Q, leaves
+from byhand.errors import InputError, quoted
+from byhand.escaping import markdown_text
+from byhand.maths.exact import ZERO, Q, approximate, leaves
+from byhand.reading.text import tidied
 from byhand.record.problem import LETTERS, Label, Part, Problem, Value
+
+_SPARE_LENGTH = 1_000
+_RAISED_POINT = re.compile(r"(?<![\w./^)·])\d+[·⋅∙]\d+(?![^\s,;)\]%])")
+# Reading drops this mark, which on a point changes nothing.
+_TRANSPOSED = re.compile(r"ᵀ|\^\{?(?:T|⊤|\\top)")
+# A value this many times the right one is not worked on: it could make a power of e explode.
+_WILDEST = 10_000
+
+
+def _size(value: Any) -> Q:
+    return max(abs(approximate(number)) for number in leaves(value))
 
 
 class Asked:
@@ -36,7 +54,7 @@ class Asked:
 
     @property
     def can_be_guessed(self) -> bool:
-        return self.is_lettered or self.type.can_be_guessed
+        return self.form.can_be_guessed
 
     @cached_property
     def form(self) -> Form:
@@ -44,7 +62,7 @@ class Asked:
             return self.type.form(self.problem.answers[self.part.name])
         options = zip(LETTERS, self.problem.options or (), strict=False)
         labels = [Label(letter, f"**{letter}.** {option.shown}") for letter, option in options]
-        return Form(rows_of([None], "pick", labels))
+        return Form(rows_of([None], "pick", labels), "Type the letter of one option.")
 
     def entries(self, value: Any = None, rounded: bool = False) -> list[str]:
         """What stands in each field for a value, by default the key; in decimals if `rounded`."""
@@ -58,15 +76,60 @@ class Asked:
     @property
     def guidance(self) -> str:
         """How to type it on one line, in plain text."""
-        return "Type the letter of one option." if self.is_lettered else self.type.guidance()
+        return self.form.guidance
 
     @property
     def box_guidance(self) -> str:
         """How to fill in the form's text boxes, in plain text."""
         if len(self.form.fields) == 1:
             return self.guidance
-        precision = self.type.precision() if isinstance(self.type, Exactly) else "exact"
-        return f"One number a box, {precision}."
+        return f"One number a box, {precision_text(self.part)}."
+
+    @cached_property
+    def entry_names(self) -> list[str]:
+        """Markdown for each entry that is right or wrong by itself; none if only the whole is."""
+        part, form, key = self.part, self.form, self.key
+        if self.is_lettered or form.up_to or not isinstance(key, tuple):
+            return []
+        if form.is_matrix:
+            rows, columns = range(1, len(key) + 1), range(1, len(key[0]) + 1)
+            return [f"row {row}, column {column}" for row in rows for column in columns]
+        if part.items or part.open_ended:
+            labelled = zip(row_labels(part.items, len(key)), key, strict=True)
+            return [label.shown for label, entry in labelled for _ in leaves(entry)]
+        what = "place" if form.write_in else "coordinate"
+        return [f"{what} {number}" for number in range(1, len(key) + 1)]
+
+    def prepared(self, typed: str) -> str:
+        """The text, tidied. Raises InputError if it is too long, or tidying would change it."""
+        part = self.part
+        if len(typed) > _SPARE_LENGTH + 3 * max(len(part.shown), len(part.typed)):
+            raise InputError("This is too long for an answer. Give the result alone.")
+        if not (part.in_words or part.options) and (raised := _RAISED_POINT.search(typed)):
+            raise InputError(
+                f"{quoted(raised[0])} could be a decimal or a product. Write it with . or *."
+            )
+        if _TRANSPOSED.search(typed.rpartition("=")[2]) and self.form.is_matrix:
+            raise InputError("Write the matrix out row by row, with no transpose.")
+        text = re.sub(r"(?<!\.)\.$", "", tidied(typed).strip("'`‘’ "))
+        # After the entries of a list, a last comma may stand before a blank.
+        if not (text := text if part.items else re.sub(r"(?<=\d)[,;]$", "", text)):
+            raise InputError("No answer is given.")
+        return text
+
+    def typed_in(self, boxes: Sequence[str]) -> str:
+        """The text to mark for what stands in the form's boxes.
+
+        A whole answer may stand in the first box, and a whole row in the first of its row.
+        """
+        boxes = [box.strip() for box in boxes]
+        if len(boxes) != len(self.form.fields):
+            return " ".join(boxes).strip()
+        if not self.form.can_be_guessed and holds_several(boxes):
+            with suppress(InputError):
+                if not self.read(boxes[0]).blanks:
+                    return boxes[0]
+        return self.form.text(boxes)
 
     def _read(self, text: str, like: Value) -> Answer:
         answer = self.type.read(text, like, self.problem.given.get("points", ()))
@@ -76,7 +139,7 @@ class Asked:
 
     def read(self, typed: str) -> Answer:
         """Raises InputError for text that is no value of the type. A letter is no value."""
-        text, key = self.type.prepared(typed), self.problem.answers[self.part.name]
+        text, key = self.prepared(typed), self.problem.answers[self.part.name]
         try:
             return self._read(text, key)
         except InputError:
@@ -89,12 +152,53 @@ class Asked:
                             return answer
             raise
 
+    def is_unfinished(self, typed: str) -> bool:
+        """Whether the text can be read, but leaves some entries blank."""
+        with suppress(InputError):
+            return bool(self.read(typed).blanks)
+        return False
+
+    def as_read(self, typed: str) -> str:
+        """Markdown for how the text was understood, with ? for a blank; empty if it was not."""
+        try:
+            answer = self.read(typed)
+        except InputError:
+            return ""
+        if self.part.places is not None:
+            return self.type.shown(written_out(answer), named=False, rounding=False)
+        if not answer.blanks:
+            return self.type.shown(answer.value, named=False)
+        return ", ".join(self._entry_as_read(entry) for entry in answer.value)
+
+    def _entry_as_read(self, entry: Any) -> str:
+        return "?" if entry is None else markdown_text(self.type.entries((entry,))[0])
+
+    def workable(self, answer: Answer) -> Any:
+        """A student's value in a form that every chain can take, or None if it has none."""
+        value = answer.value
+        if self.part.symbols:
+            return value if self.type.alike(value, value) else None
+        if answer.blanks or _size(value) > _WILDEST * (1 + _size(self.key)):
+            return None
+        if self.part.places is not None:
+            return cut_to_size(value)
+        return value if all(isinstance(entry, int) for entry in leaves(value)) else None
+
+    def share(self, answer: Answer, value: Any) -> Q:
+        """The share of the answer's entries that are those of `value`."""
+        if self.form.style != "tick":
+            entries = self.type.compare(answer, value)
+            return Q(entries.count(True), len(entries))
+        # A wrong tick cancels a right one, as in Moodle and Canvas: no tick is no work.
+        ticked, wanted = (set(filter(None, self.type.entries(x))) for x in (answer.value, value))
+        return Q(max(len(ticked & wanted) - len(ticked - wanted), 0), len(wanted))
+
     def _by_entry(self, typed: str) -> tuple[Answer, Any] | None:
         """The answer, and the right value that is most like it."""
-        if self.type.has_entries and not self.is_lettered:
+        if self.entry_names:
             with suppress(InputError):
                 answer = self.read(typed)
-                return answer, max(self.rights, key=lambda right: self.type.share(answer, right))
+                return answer, max(self.rights, key=lambda right: self.share(answer, right))
         return None
 
     def right_entries(self, typed: str) -> list[bool | None]:
@@ -103,17 +207,17 @@ class Asked:
         Empty for an answer that is unreadable, or is right or wrong only as a whole.
         """
         found = self._by_entry(typed)
-        return self.type.right_entries(*found) if found else []
+        return self.type.compare(*found) if found else []
 
     def wrong_entries(self, typed: str) -> list[str]:
         """The names, in Markdown, of the entries that are wrong and not blank."""
-        pairs = zip(self.type.entry_names(self.key), self.right_entries(typed), strict=False)
+        pairs = zip(self.entry_names, self.right_entries(typed), strict=False)
         return list(dict.fromkeys(name for name, is_right in pairs if is_right is False))
 
     def share_right(self, typed: str) -> Q:
         """The share of its entries that are right; 0 if it has none that stand alone."""
         found = self._by_entry(typed)
-        return self.type.share(*found) if found else ZERO
+        return self.share(*found) if found else ZERO
 
     def remark(self, answer: Answer) -> str:
         """A word on a wrong answer that no declared mistake explains."""

@@ -7,9 +7,9 @@ from functools import partial
 from itertools import permutations
 from typing import Any
 
-from byhand.answers.base import Answer, AnswerType, Bounds
-from byhand.answers.fields import Field, Form, Row, rows_of
-from byhand.answers.labels import Labels, in_a_formula
+from byhand.answers.base import Answer, AnswerType
+from byhand.answers.fields import Form, rows_of
+from byhand.answers.labels import Labels, for_each, in_a_formula
 from byhand.answers.lists import each_once, entries, first_of, named_entries, without_title
 from byhand.answers.picks import from_one, names_in
 from byhand.errors import InputError, quoted
@@ -20,7 +20,7 @@ from byhand.writing.names import cluster_name, numbered
 from byhand.writing.phrases import group, listed
 
 # The most clusters whose numberings are all tried.
-_MOST_RENUMBERED = 5
+MOST_RENUMBERED = 5
 
 
 def _one_each(text: str, items: Labels, options: Labels, any_names: bool) -> Answer:
@@ -119,7 +119,8 @@ def _clusters(text: str, items: Labels, options: Labels, any_names: bool) -> Ans
     return first_of(partial(reading, text, items, options, any_names) for reading in readings)
 
 
-def _numberings(value: Sequence[int], count: int) -> list[tuple[int, ...]]:
+def numberings(value: Sequence[int], count: int) -> list[tuple[int, ...]]:
+    """The same groups, numbered from 1 to `count` in each possible way."""
     orders = permutations(range(1, count + 1))
     return [tuple(order[cluster - 1] for cluster in renumbered(value)) for order in orders]
 
@@ -127,38 +128,26 @@ def _numberings(value: Sequence[int], count: int) -> list[tuple[int, ...]]:
 class Assignment(AnswerType):
     """Stored as [1, 1, 2]: a cluster for each item, numbered by the question."""
 
-    can_be_guessed = has_entries = picks_clusters = True
-    usual_items = "points"
     _any_names = False
 
     def read(self, text: str, like: Value, points: Sequence[Value] = ()) -> Answer:
         items, options = Labels(self.part.items, points), Labels(self.part.options)
         return _clusters(text, items, options, self._any_names)
 
-    def guidance(self) -> str:
-        each = self._for_each()
-        return f"Type a cluster number {each} with commas between, or sets: C1={{...}} C2={{...}}"
-
-    def _matches(self, answer: Answer, value: Any, rough: bool) -> bool:
-        if answer.numbered:
-            return self.alike(answer.value, value)
-        return renumbered(answer.value) == renumbered(value)
-
-    def right_entries(self, answer: Answer, value: Any) -> list[bool | None]:
+    def compare(self, answer: Answer, value: Any, rough: bool = False) -> list[bool | None]:
         """Sets with no numbers on them get those that suit the student best."""
-        count, compare = max(len(self.part.options), *value), super().right_entries
-        if answer.numbered or count > _MOST_RENUMBERED:
+        count, compare = max(len(self.part.options), *value), super().compare
+        if answer.numbered:
             return compare(answer, value)
-        ways = (compare(answer, other) for other in _numberings(value, count))
-        return max(ways, key=lambda entries: entries.count(True))
+        if not answer.blanks and renumbered(answer.value) == renumbered(value):
+            return [True] * len(value)
+        ways = numberings(value, count) if count <= MOST_RENUMBERED else [value]
+        return max((compare(answer, way) for way in ways), key=lambda found: found.count(True))
 
     def remark(self, answer: Answer, key: Any) -> str:
         if renumbered(answer.value) == renumbered(key):
             return "The groups are right, but not their numbers. Number them as the question does."
         return ""
-
-    def rearranged(self, key: Any) -> Sequence[Any]:
-        return _numberings(key, count) if (count := max(len(self.part.options), *key)) <= 3 else ()
 
     def _sets(self, value: Sequence[int], count: int) -> list[str]:
         names = [in_a_formula(item) for item in self.part.items]
@@ -170,51 +159,26 @@ class Assignment(AnswerType):
 
     def form(self, key: Value) -> Form:
         options = self.part.options or numbered(len(key))
-        return Form(rows_of(self.part.items, "pick", options), write_in=True)
-
-    def entries(self, value: Any, rounded: bool = False) -> list[str]:
-        return [str(cluster) for cluster in value]
-
-    def is_plausible(self, value: Any, key: Any, bounds: Bounds) -> bool:
-        return set(value) == set(key)
+        how = "with commas between, or sets: C1={...} C2={...}"
+        guidance = f"Type a cluster number {for_each(self.part.items)} {how}"
+        return Form(rows_of(self.part.items, "pick", options), guidance, write_in=True)
 
 
 class Groups(Assignment):
     """The same, but any numbering is right."""
 
-    has_entries = False
     _any_names = True
 
-    def guidance(self) -> str:
+    def form(self, key: Value) -> Form:
         first = self.part.items[0].typed if self.part.items else "A"
-        return f"Type each group in braces, in any order: {{{first}, ...}} {{...}}"
+        guidance = f"Type each group in braces, in any order: {{{first}, ...}} {{...}}"
+        return super().form(key)._replace(guidance=guidance, up_to="renaming")
+
+    def compare(self, answer: Answer, value: Any, rough: bool = False) -> list[bool | None]:
+        return [None if answer.blanks else self.alike(answer.value, value)]
 
     def alike(self, a: Any, b: Any) -> bool:
         return renumbered(a) == renumbered(b)
 
     def shown(self, value: Any, *, named: bool = True, rounding: bool = True) -> str:
         return listed(f"${text}$" for text in self._sets(renumbered(value), len(set(value))))
-
-    def outline(self) -> dict[str, Any]:
-        return {"match": "groups"}
-
-    def gaps(self, key: Any) -> Form:
-        items = self.part.items
-        return Form(
-            tuple(
-                Row(item, (Field(str(number), "pick", items[: number + 1]),))
-                for number, item in enumerate(items[1:], 1)
-            ),
-            "For each point, choose the first point of its group. That may be the point itself.",
-        )
-
-    def in_gaps(self, value: Any, key: Any) -> tuple[Any, ...]:
-        return tuple([value.index(cluster) for cluster in value[1:]])
-
-    def spellings(self, value: Any) -> list[str] | None:
-        if (count := len(set(value))) > _MOST_RENUMBERED:
-            return None
-        return [self.typed(numbering) for numbering in _numberings(value, count)]
-
-    def _listing(self, options: str) -> str:
-        return f"Number the groups from 1 as you like, and type the group {self._for_each()}"

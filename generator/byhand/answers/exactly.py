@@ -1,17 +1,18 @@
 """What the types share whose entries are exact numbers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any
 
 from byhand import limits
-from byhand.answers.base import Answer, AnswerType, Bounds, Chance, either_way
-from byhand.answers.intervals import leeway, margin, tolerance_text
+from byhand.answers.base import Answer, AnswerType, Chance, either_way
+from byhand.answers.closeness import gap, is_misrounded, is_near, is_right
+from byhand.answers.intervals import leeway, margin, precision_text
 from byhand.answers.quantities import Quantities, places_of
-from byhand.answers.values import each_number, is_rough
-from byhand.maths.exact import ZERO, Exact, Q, approximate, exact, leaves, rounded, terms
+from byhand.answers.values import each_number, is_rough, looks
+from byhand.maths.exact import Exact, Q, exact, leaves, rounded
 from byhand.reading.numbers import read_stored
-from byhand.record.problem import Tolerance, Value
+from byhand.record.problem import Value
 from byhand.writing.numbers import (
     fits,
     fixed,
@@ -25,51 +26,28 @@ from byhand.writing.numbers import (
 )
 from byhand.writing.phrases import equals
 
-# Two irrational numbers that agree this far are one number written in two ways.
-SAME = Q(1, 10**45)
-# Unwieldy wrong values are kept to `limits.PLACES` places only.
-SAME_ROUGHLY = Q(100, 10**limits.PLACES)
-_ROUGH_DENOMINATOR = 10**8
-# With longer TeX, an answer with roots or powers of e, or any slip, is shown in decimals.
+# With longer TeX, an answer with roots or powers of e is shown in decimals.
 _LONGEST_IRRATIONAL = 140
-_LONGEST_SLIP = 80
 
 
-def _gap(a: Exact, b: Exact) -> Q:
-    return abs(approximate(a) - approximate(b))
+def written_out(answer: Answer) -> Any:
+    """TeX for each number of an answer: a decimal as a decimal, and ? for a blank."""
+    decimals = iter(answer.decimals)
 
+    def one(number: Exact) -> str:
+        is_typed_decimal = next(decimals)
+        if number is None:
+            return "?"
+        return fixed(number, places_of(number)) if is_typed_decimal else tex(number, True)
 
-def _is_same(typed: Exact, value: Exact, rough: bool) -> bool:
-    if typed == value:
-        return True
-    if isinstance(typed, Q) and isinstance(value, Q):
-        return (
-            rough and value.denominator > _ROUGH_DENOMINATOR and _gap(typed, value) < SAME_ROUGHLY
-        )
-    return _gap(typed, value) < (SAME_ROUGHLY if rough else SAME)
-
-
-def _is_cut_short(typed: Exact, value: Exact, most: int) -> bool:
-    near = approximate(value)
-    return any(
-        typed in (rounded(near, places), Q(int(near * 10**places), 10**places))
-        for places in range(int(typed == 0), most + 1)
-    )
-
-
-def looks(value: Any) -> list[object]:
-    """What the eye takes in without working: denominators, or the roots and powers of e."""
-    return [
-        number.denominator if isinstance(number, Q | int) else {rest for _, rest in terms(number)}
-        for number in leaves(value)
-    ]
+    return each_number(one, answer.value)
 
 
 class Exactly(AnswerType):
-    is_exact = is_numeric = True
+    """A student may give any of them as a decimal. They may be written out from text, too."""
 
     @property
-    def places(self) -> int:
+    def _places(self) -> int:
         return self.part.places or 0
 
     @classmethod
@@ -88,76 +66,32 @@ class Exactly(AnswerType):
         decimals = tuple(number.is_decimal for number in leaves(numbers))
         return Answer(each_number(lambda number: number.value, numbers), decimals)
 
-    def precision(self) -> str:
-        if self.part.tolerance:
-            return tolerance_text(self.part.tolerance)
-        return f"exact or to {places_text(self.places)}"
+    @property
+    def _precision(self) -> str:
+        return precision_text(self.part)
 
+    @property
     def _sample(self) -> str:
         return "13/97" if self.part.probability else "-47/9"
 
-    def _pairs(self, answer: Answer, value: Any) -> list[tuple[Exact, bool, Exact]]:
-        """Each typed number, whether it is a decimal, and its partner; none if they do not pair."""
-        typed, wanted = leaves(answer.value), leaves(value)
-        if value is None or len(typed) != len(wanted) or answer.blanks:
-            return []
-        return list(zip(typed, answer.decimals, wanted, strict=True))
-
-    def _fits(self, typed: Exact, is_decimal: bool, value: Exact, rough: bool = False) -> bool:
-        tolerance = self.part.tolerance
-        if is_decimal:
-            return _gap(typed, value) <= margin(value, self.places, tolerance)
-        is_tolerated = tolerance is not None and _gap(typed, value) <= leeway(value, tolerance)
-        return is_tolerated or _is_same(typed, value, rough or self.part.rough)
-
-    def _all(self, answer: Answer, value: Any, test: Callable[[Exact, Exact], bool]) -> bool:
-        """Whether each decimal passes `test` with its partner, and each other number is exact."""
-        pairs = self._pairs(answer, value)
-        return bool(pairs) and all(
-            test(typed, wanted) if is_decimal else _is_same(typed, wanted, False)
-            for typed, is_decimal, wanted in pairs
-        )
-
-    def _matches(self, answer: Answer, value: Any, rough: bool) -> bool:
-        pairs = self._pairs(answer, value)
-        return bool(pairs) and all(self._fits(*pair, rough) for pair in pairs)
-
-    def is_rounding_of(self, answer: Answer, value: Any) -> bool:
-        return self._all(
-            answer, value, lambda a, b: _gap(a, b) <= margin(b, max(self.places, places_of(a)))
-        )
-
-    def is_misrounded(self, answer: Answer, value: Any) -> bool:
-        return self._all(
-            answer, value, lambda a, b: self._fits(a, True, b) or _is_cut_short(a, b, self.places)
-        )
-
-    def is_near(self, answer: Answer, value: Any, units: int, share: Q = ZERO) -> bool:
-        reach = Q(units, 10**self.places)
-        return self._all(answer, value, lambda a, b: _gap(a, b) <= reach + share * _gap(b, 0))
-
-    def alike(self, a: Any, b: Any) -> bool:
-        xs, ys, rule = leaves(a), leaves(b), (self.places, self.part.tolerance)
-        return len(xs) == len(ys) and all(
-            _gap(x, y) <= margin(x, *rule) + margin(y, *rule) for x, y in zip(xs, ys, strict=True)
-        )
-
-    def workable(self, answer: Answer, key: Any) -> Any:
-        value, most = super().workable(answer, key), 10**limits.DIGITS
-        if value is None or all(isinstance(n, Q) and n.denominator <= most for n in leaves(value)):
-            return value
-        return each_number(lambda number: rounded(number, limits.DIGITS), value)
-
-    def right_entries(self, answer: Answer, value: Any) -> list[bool | None]:
+    def compare(self, answer: Answer, value: Any, rough: bool = False) -> list[bool | None]:
         entries = zip_longest(leaves(answer.value), answer.decimals, leaves(value))
         return [
-            None if typed is None else wanted is not None and self._fits(typed, decimal, wanted)
-            for typed, decimal, wanted in entries
+            None
+            if typed is None
+            else wanted is not None and is_right(self.part, typed, is_rounded, wanted, rough)
+            for typed, is_rounded, wanted in entries
         ]
 
+    def alike(self, a: Any, b: Any) -> bool:
+        xs, ys, rule = leaves(a), leaves(b), (self._places, self.part.tolerance)
+        return len(xs) == len(ys) and all(
+            gap(x, y) <= margin(x, *rule) + margin(y, *rule) for x, y in zip(xs, ys, strict=True)
+        )
+
     def remark(self, answer: Answer, key: Any) -> str:
-        if self.is_misrounded(answer, key) or self.is_near(answer, key, units=2):
-            places = places_text(self.places)
+        if is_misrounded(self.part, answer, key) or is_near(self.part, answer, key, units=2):
+            places = places_text(self._places)
             return (
                 f"Check your rounding. Round only at the end, to the nearest value with {places}."
             )
@@ -171,7 +105,7 @@ class Exactly(AnswerType):
         """`entry` is all or part of `value`."""
         if not rounding or (is_decimal(entry, self.part.probability) and not self.part.rough):
             return self._written(entry)
-        places = self.places if self.part.rough else places_for(entry, self.places or 2)
+        places = self._places if self.part.rough else places_for(entry, self._places or 2)
         ends_in_time = all(rounded(number, places) == number for number in leaves(entry))
         if ends_in_time and not self.part.rough:
             return equals(self._written(entry), self._written(each_number(tex, entry)))
@@ -183,45 +117,28 @@ class Exactly(AnswerType):
     def shown(self, value: Any, *, named: bool = True, rounding: bool = True) -> str:
         return f"${equals(self.part.symbol if named else '', self._tex(value, value, rounding))}$"
 
-    def _in_decimals(self, value: Any) -> str:
-        texts = each_number(lambda number: fixed(number, self.places or 2), value)
-        return self.shown(texts, named=False, rounding=False)
-
-    def as_a_slip(self, value: Any) -> str:
-        if self.part.rough or is_rough(value) or not fits(value, _LONGEST_SLIP):
-            return f"about {self._in_decimals(value)}"
-        return super().as_a_slip(value)
-
     def _plain(self, value: Any, rounded: bool) -> Any:
         def one(number: Exact) -> str:
+            if isinstance(number, str):
+                return number
             if (rounded or self.part.rough) and not is_decimal(number, True):
-                return fixed(number, self.places or 2)
+                return fixed(number, self._places or 2)
             return plain(number, self.part.probability)
 
         return each_number(one, value)
 
-    def typed(self, value: Any) -> str:
-        return self.joined(self._plain(value, False))
+    def _joined(self, texts: Any) -> str:
+        """The text of a value, from that of each number in it."""
+        if isinstance(texts, str):
+            return texts
+        return f"({', '.join(texts)})" if texts[1:] else str(texts[0])
 
-    def typed_rounded(self, value: Any) -> str:
-        is_plain = self.part.rough or is_decimal(value, self.part.probability)
-        return "" if is_plain else self.joined(self._plain(value, True))
+    def typed(self, value: Any, rounded: bool = False) -> str:
+        is_plain = is_decimal(value, self.part.probability)
+        return self._joined(self._plain(value, rounded and not is_plain))
 
     def entries(self, value: Any, rounded: bool = False) -> list[str]:
         return leaves(self._plain(value, rounded))
-
-    def in_gaps(self, value: Any, key: Any) -> tuple[Any, ...]:
-        return tuple([approximate(number) for number in leaves(value)])
-
-    def outline(self) -> dict[str, Any]:
-        tolerance = self.part.tolerance or Tolerance()
-        return {
-            "half": float(margin(ZERO, self.places)),
-            "absolute": float(read_stored(tolerance.absolute)),
-            "relative": float(read_stored(tolerance.relative)),
-            "percent": self.part.probability,
-            "rough": self.part.rough,
-        }
 
     def _stepped(self, rng: Chance, number: Q, grain: Q, reach: int) -> Q:
         """Up to `reach` grains away, counted from where a tolerance would end."""
@@ -257,17 +174,3 @@ class Exactly(AnswerType):
         source = each_number(lambda n: n if isinstance(n, Q) else rounded(n, limits.PLACES), value)
         near = self._near(rng, source, attempt)
         return near if attempt >= 20 or looks(near) == looks(source) else value
-
-    def bounds(self, key: Any) -> Bounds:
-        return (0, 1) if self.part.probability else (None, None)
-
-    def as_options(self, values: Sequence[Any]) -> list[str]:
-        """Exact where the forms give nothing away, and otherwise all as decimals."""
-        unlike = any(looks(value) != looks(values[0]) for value in values)
-        if (
-            (unlike and (self.is_scalar or not is_rational(values)))
-            or is_rough(values)
-            or self.part.rough
-        ):
-            return [self._in_decimals(value) for value in values]
-        return super().as_options(values)

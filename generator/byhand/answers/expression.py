@@ -1,6 +1,6 @@
 """An expression in named symbols."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from decimal import (
     Context,
     Decimal,
@@ -10,28 +10,25 @@ from decimal import (
     Overflow,
     Underflow,
 )
-from functools import cached_property, lru_cache, reduce
+from functools import lru_cache, reduce
 from typing import Any
 
-from byhand import limits
-from byhand.answers.base import Answer, AnswerType, Bounds, Chance, either_way
-from byhand.answers.fields import Form, rows_of
+from byhand.answers.base import Answer, AnswerType, Chance, either_way
+from byhand.answers.fields import Form, rows_of, symbol_label
 from byhand.errors import InputError, quoted
 from byhand.maths.exact import Exact, Q, approximate, exact, symbolic
 from byhand.reading.expressions import evaluate
 from byhand.reading.numbers import read_stored, with_decimal_point
 from byhand.reading.text import split, tidied
 from byhand.record.problem import Part, Value, Variable
-from byhand.writing.numbers import places_for, plain, tex
+from byhand.writing.numbers import plain, tex
 from byhand.writing.phrases import equals, listed
 
 _DIGITS = Context(prec=55, traps=[DivisionByZero, InvalidOperation, Overflow, Underflow])
 _SAME = Decimal("1e-25")
 _CLOSE = Decimal("0.01")
 # Shares of the way through a domain, where no two expressions that people write meet by chance.
-_TRIED = [Q(n, 10_007) for n in (1_291, 6_173, 3_767, 8_849, 4_561, 7_433, 2_389)]
-# Shares that give plain values, for a system that takes only a number.
-_PLAIN = [Q(3, 5), Q(3, 4), Q(1, 5), Q(4, 5)]
+_TRIED = tuple(Q(n, 10_007) for n in (1_291, 6_173, 3_767, 8_849, 4_561, 7_433, 2_389))
 
 Place = tuple[tuple[str, Q], ...]
 
@@ -50,6 +47,20 @@ def _within(variable: Variable, share: Q) -> Q:
     return Q(low) + (odds if high is None else share * (Q(high) - Q(low)))
 
 
+@lru_cache(maxsize=64)
+def places_in(symbols: tuple[Variable, ...], shares: tuple[Q, ...] = _TRIED) -> list[Place]:
+    """A place in the domain for each share of the way through it."""
+
+    def share(start: int, number: int) -> Q:
+        # Each symbol goes through the shares in its own order, and none is another's twin.
+        return shares[(start + number) % len(shares)] / (1 + Q(number // len(shares), 97))
+
+    return [
+        tuple((x.name, _within(x, share(start, number))) for number, x in enumerate(symbols))
+        for start in range(len(shares))
+    ]
+
+
 def _worked(node: Any, at: Mapping[str, Q]) -> Decimal:
     if node.is_Symbol or node.is_Rational or node.is_NumberSymbol:
         number = at[node.name] if node.is_Symbol else approximate(node)
@@ -63,12 +74,17 @@ def _worked(node: Any, at: Mapping[str, Q]) -> Decimal:
 
 @lru_cache(maxsize=512)
 def value_at(expression: Exact, place: Place) -> Decimal | None:
-    """None where it has no real value, or one too large to hold."""
+    """The expression's value, or None where it has no real one, or one too large to hold."""
     try:
         value = _worked(symbolic(expression), dict(place))
     except (DecimalException, KeyError):
         return None
     return value if value.is_finite() else None
+
+
+def sampled(part: Part, expression: Exact) -> list[Decimal | None]:
+    """The expression's values at the places where the part's expressions are compared."""
+    return [value_at(expression, place) for place in places_in(part.symbols)]
 
 
 def _agree(a: Decimal | None, b: Decimal | None, within: Decimal = _SAME) -> bool:
@@ -84,8 +100,6 @@ def _agree(a: Decimal | None, b: Decimal | None, within: Decimal = _SAME) -> boo
 
 class Expression(AnswerType):
     """Stored as "p**3*(1 - p)**7". Two are the same if they agree throughout the domain."""
-
-    is_numeric = True
 
     @classmethod
     def normalised(cls, value: Any) -> Any:
@@ -107,27 +121,6 @@ class Expression(AnswerType):
     def decode(self, stored: Value) -> Any:
         return self._parsed(tidied(str(stored)), len(str(stored)))
 
-    def _places(self, shares: Sequence[Q]) -> Iterator[Place]:
-        for start in range(len(shares)):
-            # Each symbol goes through the shares in its own order, and none is another's twin.
-            yield tuple(
-                (
-                    variable.name,
-                    _within(
-                        variable, shares[(start + n) % len(shares)] / (1 + Q(n // len(shares), 97))
-                    ),
-                )
-                for n, variable in enumerate(self.part.symbols)
-            )
-
-    @cached_property
-    def places(self) -> list[Place]:
-        """Where expressions are compared."""
-        return list(self._places(_TRIED))
-
-    def _values(self, value: Any) -> list[Decimal | None]:
-        return [value_at(value, place) for place in self.places]
-
     def read(self, text: str, like: Value, points: Sequence[Value] = ()) -> Answer:
         first, *others = split(with_decimal_point(text), "=")
         values = [self._parsed(side, len(str(like))) for side in others]
@@ -141,26 +134,21 @@ class Expression(AnswerType):
             raise InputError(f"The sides of {quoted(text)} differ. Give one expression.")
         return Answer(values[0])
 
-    def guidance(self) -> str:
-        names = [tidied(variable.name) for variable in self.part.symbols]
-        sample = f"17 {names[0]}^43/(91 - ln({names[0]}))"
-        return f"Type an expression in {listed(names)}, with exact numbers, such as {sample}."
+    def compare(self, answer: Answer, value: Any, rough: bool = False) -> list[bool | None]:
+        return [self.alike(answer.value, value)]
 
     def alike(self, a: Any, b: Any) -> bool:
-        return all(map(_agree, self._values(a), self._values(b)))
-
-    def workable(self, answer: Answer, key: Any) -> Any:
-        return None if None in self._values(answer.value) else answer.value
+        return all(map(_agree, sampled(self.part, a), sampled(self.part, b)))
 
     def remark(self, answer: Answer, key: Any) -> str:
-        pairs = zip(self._values(answer.value), self._values(key), strict=True)
+        pairs = zip(sampled(self.part, answer.value), sampled(self.part, key), strict=True)
         if all(_agree(typed, wanted, _CLOSE) for typed, wanted in pairs):
             return "This is close, but an expression needs exact numbers, such as 1/3 or ln(2)."
         for what, rest in (
             ("factor", answer.value / key if key else 0),
             ("term", answer.value - key),
         ):
-            first, *others = self._values(exact(rest))
+            first, *others = sampled(self.part, exact(rest))
             if first and all(_agree(other, first) for other in others):
                 return f"This is out by a constant {what}."
         return ""
@@ -169,45 +157,13 @@ class Expression(AnswerType):
         return f"${equals(self.part.symbol if named else '', tex(value))}$"
 
     def form(self, key: Value) -> Form:
-        return Form(rows_of(self._symbol(), "line"))
+        names = [tidied(variable.name) for variable in self.part.symbols]
+        sample = f"17 {names[0]}^43/(91 - ln({names[0]}))"
+        guidance = f"Type an expression in {listed(names)}, with exact numbers, such as {sample}."
+        return Form(rows_of([symbol_label(self.part)], "line"), guidance)
 
     def entries(self, value: Any, rounded: bool = False) -> list[str]:
         return [plain(value).replace("log(", "ln(")]
-
-    def _plain_place(self, key: Any) -> Place:
-        """0 and 1 are the first guesses."""
-        places = self._places(_PLAIN)
-        return next((place for place in places if value_at(key, place) not in (None, 0, 1)), ())
-
-    def _shift(self, key: Any) -> int:
-        """The power of 10 that brings a tiny value into view."""
-        size = value_at(key, self._plain_place(key))
-        return -size.adjusted() if size and size.adjusted() < -3 else 0
-
-    def gaps(self, key: Any) -> Form | None:
-        if not (place := self._plain_place(key)) or not self.in_gaps(key, key):
-            return None
-        at = listed(f"${tex(_symbol(name))}={tex(number)}$" for name, number in place)
-        scale = f", multiplied by $10^{{{shift}}}$" if (shift := self._shift(key)) else ""
-        return Form(
-            rows_of([None], "number"), f"Enter the value of your expression at {at}{scale}."
-        )
-
-    def in_gaps(self, value: Any, key: Any) -> tuple[Any, ...]:
-        number = value_at(value, self._plain_place(key))
-        if number is None or abs(number.adjusted() + self._shift(key)) > limits.DIGITS:
-            return ()
-        return (Q(*number.scaleb(self._shift(key)).as_integer_ratio()),)
-
-    def gap_places(self, key: Any) -> int:
-        return places_for(self.in_gaps(key, key), 1) + 2
-
-    def outline(self) -> dict[str, Any]:
-        at = [{tidied(name).lower(): float(x) for name, x in place} for place in self.places]
-        return {"at": at, "rough": True}
-
-    def measured(self, value: Any) -> list[Any]:
-        return [None if number is None else float(number) for number in self._values(value)]
 
     def near(self, rng: Chance, value: Any, attempt: int) -> Any:
         """With one of its whole numbers changed, if it has any to speak of."""
@@ -217,6 +173,3 @@ class Expression(AnswerType):
         number = numbers[rng.integer(0, len(numbers) - 1)]
         changed = number + step
         return exact(tree.xreplace({number: changed})) if changed * number > 0 else value
-
-    def is_plausible(self, value: Any, key: Any, bounds: Bounds) -> bool:
-        return None not in self._values(value)

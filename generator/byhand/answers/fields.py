@@ -3,17 +3,22 @@
 A form depends on the question alone, so that it hints at no answer.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from byhand.errors import InputError
-from byhand.reading.numbers import with_decimal_point
-from byhand.record.problem import Label
+from byhand.reading.numbers import COMMA_NUMBER, with_decimal_point
+from byhand.reading.text import inside, split
+from byhand.record.problem import Label, Part
 
 # A number, a whole number, one of some options, a tick, a line of text, or prose.
 Style: TypeAlias = Literal["number", "whole", "pick", "tick", "line", "words"]
+
+
+TRUE_OR_FALSE = (Label("T", "True"), Label("F", "False"))
 
 
 class Field(NamedTuple):
@@ -32,12 +37,17 @@ class Row(NamedTuple):
 
 class Form(NamedTuple):
     rows: tuple[Row, ...]
+    # How to type the whole answer on one line, in plain text. Its examples tell nothing.
+    guidance: str = ""
     # Markdown: how to fill it in, where that is not plain.
     note: str = ""
     # Whether, on paper, the name of a pick is written in a box in place of a tick.
     write_in: bool = False
     # Whether the rows stand one above another, inside one pair of brackets.
     is_matrix: bool = False
+    # What may change in all the entries together, and leave the answer the same. If anything may,
+    # then no entry is right or wrong by itself.
+    up_to: Literal["", "sign", "multiple", "renaming"] = ""
 
     @property
     def fields(self) -> list[Field]:
@@ -47,6 +57,22 @@ class Form(NamedTuple):
     def style(self) -> Style:
         """All fields of a form have one style."""
         return self.rows[0].fields[0].style
+
+    @property
+    def can_be_guessed(self) -> bool:
+        """Whether it picks among a few things, so that luck can hit on the key or on a mistake."""
+        return self.style in ("pick", "tick")
+
+    @property
+    def is_true_or_false(self) -> bool:
+        """Whether each row is a statement, and so a question of its own."""
+        return self.rows[0].fields[0].options == TRUE_OR_FALSE
+
+    @property
+    def is_a_choice(self) -> bool:
+        """Whether it is one option, ticks, or true or false."""
+        is_one_pick = self.style == "pick" and len(self.rows) == 1
+        return is_one_pick or self.style == "tick" or self.is_true_or_false
 
     def text(self, entries: Sequence[str]) -> str:
         """What the marker takes for these entries, one for each field; empty if all are blank.
@@ -60,16 +86,42 @@ class Form(NamedTuple):
         if self.style == "tick":
             ticks = zip(self.rows, entries, strict=True)
             return ", ".join(row.label.typed for row, tick in ticks if tick and row.label)
-        texts = (_entry(entry) or "?" for entry in entries)
-        rows = ([next(texts) for _ in row.fields] for row in self.rows)
-        return ", ".join(f"({', '.join(row)})" if row[1:] else row[0] for row in rows)
+        if len(entries) == len(self.rows):
+            return _listed(entries)
+        left = iter(entries)
+        return ", ".join(f"({_listed([next(left) for _ in row.fields])})" for row in self.rows)
 
 
-def _entry(text: str) -> str:
+def holds_several(boxes: Sequence[str]) -> bool:
+    """Whether the first box alone is filled, and with text that cannot be one number."""
+    first = boxes[0].replace("−", "-")
+    is_one_number = COMMA_NUMBER.fullmatch(first) or re.fullmatch(r"[-+]?\d+ \d+/\d+", first)
+    return not any(boxes[1:]) and not is_one_number and bool(re.search(r"[,;=\s\[]", first))
+
+
+def _listed(boxes: Sequence[str]) -> str:
+    """The boxes of one list as text, with ? for a blank. The first may hold them all."""
+    with suppress(InputError):
+        if holds_several(boxes):
+            whole = inside(boxes[0]) or boxes[0]
+            if len(split(whole, "[,;]")) == len(boxes):
+                return whole
+        elif not any(boxes[1:]) and boxes[0].count(",") == len(boxes) - 1:
+            # 24,11 may be one entry or both. Its comma stays, so that the reader will ask.
+            return "; ".join(box or "?" for box in boxes)
+    return ", ".join(_without_commas(box) or "?" for box in boxes)
+
+
+def _without_commas(text: str) -> str:
     """Beside other boxes, a decimal comma would pass for the end of an entry."""
     with suppress(InputError):
-        return with_decimal_point(text)
+        return with_decimal_point(text.replace("−", "-"))
     return text
+
+
+def symbol_label(part: Part) -> Label | None:
+    """The label of a lone row."""
+    return Label("Your answer", f"${part.symbol}$ =") if part.symbol else None
 
 
 def rows_of(

@@ -11,6 +11,7 @@ from byhand.reading.numbers import read_stored
 from byhand.reading.points import read_point
 from byhand.reading.text import inside, tidied
 from byhand.record.problem import Label
+from byhand.writing.names import numbered
 
 _NUMBERED = re.compile(r"([a-z]*)#?(\d{1,6})")
 # Words that may stand for each other before a number.
@@ -34,6 +35,22 @@ def listing(labels: Sequence[Label]) -> str:
     if len(names) > _MOST_LISTED:
         return f"{names[0]} to {names[-1]}"
     return f"{', '.join(names[:-1])} or {names[-1]}" if names[1:] else "".join(names)
+
+
+def for_each(items: Sequence[Label]) -> str:
+    """The words "for x1, x2, x3", or "for each of x1 to x9"."""
+    names = [item.typed for item in items] or ["each"]
+    return f"for {', '.join(names)}" if len(names) < 4 else f"for each of {names[0]} to {names[-1]}"
+
+
+def beside_items(items: Sequence[Label], texts: Sequence[str]) -> str:
+    """Markdown such as "A: true; B: false"."""
+    return "; ".join(f"{item.shown}: {text}" for item, text in zip(items, texts, strict=True))
+
+
+def row_labels(items: Sequence[Label], count: int) -> Sequence[Label]:
+    """The items, or numbers for the rows of a list that has none."""
+    return items if len(items) == count else numbered(count)
 
 
 def in_a_formula(label: Label) -> str:

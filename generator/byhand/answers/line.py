@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from byhand.answers.base import Answer, AnswerType, Bounds, Chance, either_way
+from byhand.answers.base import Answer, AnswerType, Chance, either_way
 from byhand.answers.fields import Form, rows_of
 from byhand.answers.lists import entries
 from byhand.answers.quantities import Quantities
@@ -36,8 +36,6 @@ def _coefficients(left: str, right: str, room: int) -> list[Exact]:
 class Line(AnswerType):
     """Stored as [a, b, c] of ax + by = c. Any multiple is right."""
 
-    is_numeric = True
-
     def read(self, text: str, like: Value, points: Sequence[Value] = ()) -> Answer:
         reader = Quantities(self.part, room=len(str(like)))
         text = re.sub(r"^[A-Za-z ]+: ?", "", text)
@@ -54,11 +52,11 @@ class Line(AnswerType):
             raise InputError(f"{quoted(text)} is not a straight line. Write it as 7x - 4y = 19.")
         return Answer(lowest_terms(triple))
 
-    def guidance(self) -> str:
-        return "Type an equation, such as 17x - 43y = 91."
+    def compare(self, answer: Answer, value: Any, rough: bool = False) -> list[bool | None]:
+        return [None if answer.blanks else self.alike(answer.value, value)]
 
     def alike(self, a: Any, b: Any) -> bool:
-        return lowest_terms(a) == lowest_terms(b)
+        return any(a[:2]) and lowest_terms(a) == lowest_terms(b)
 
     def remark(self, answer: Answer, key: Any) -> str:
         # The two agree to about two places, once solved for y or for x.
@@ -72,28 +70,13 @@ class Line(AnswerType):
     def shown(self, value: Any, *, named: bool = True, rounding: bool = True) -> str:
         return f"${self.typed(value)}$"
 
-    def typed(self, value: Any) -> str:
+    def typed(self, value: Any, rounded: bool = False) -> str:
         return f"{linear(value[:2], 'xy')}={value[2]}"
 
     def form(self, key: Value) -> Form:
-        return Form(_ROWS, "The line is $ax+by=c$.")
-
-    def entries(self, value: Any, rounded: bool = False) -> list[str]:
-        return [str(number) for number in value]
-
-    def gaps(self, key: Any) -> Form:
-        rule = "Use whole numbers with no common factor, and make the first that is not 0 positive."
-        return Form(_ROWS, f"The line is $ax+by=c$. {rule}")
-
-    def in_gaps(self, value: Any, key: Any) -> tuple[Any, ...]:
-        return tuple(map(Q, lowest_terms(value))) if any(value[:2]) else ()
-
-    def outline(self) -> dict[str, Any]:
-        return {"match": "multiple", "axes": [], "is_line": True}
+        guidance = "Type an equation, such as 17x - 43y = 91."
+        return Form(_ROWS, guidance, "The line is $ax+by=c$.", up_to="multiple")
 
     def near(self, rng: Chance, value: Any, attempt: int) -> Any:
         changed, step = rng.integer(0, 2), either_way(rng, 3)
         return tuple(number + step * (index == changed) for index, number in enumerate(value))
-
-    def is_plausible(self, value: Any, key: Any, bounds: Bounds) -> bool:
-        return any(value[:2])

@@ -16,6 +16,8 @@ _WORD_GAPS = rf"(?:{_COMMAS}| )+"
 _NAME = rf"[A-Za-z]+(?: ?\d+)?'?(?:\^2)?(?:{GROUP}(?:\^2)?(?= ?[:=]))?"
 _OWN_NAME = re.compile(r"([a-z]+) ?(\d{0,4}) ?[:=]")
 _BLANK = re.compile(r"[-?_]*")
+# What the first of several boxes gives, when it holds commas and the others are empty.
+_ONE_OR_ALL = re.compile(r"([-+]?\d+(?:,\d+)+)(?:; \?)+")
 _FUNCTION = re.compile(r"(sqrt|exp|ln|log\d*)\(")
 
 
@@ -165,6 +167,13 @@ def entries(
     def entry(piece: str) -> T | None:
         return None if _BLANK.fullmatch(piece) else read(piece)
 
+    alone = _ONE_OR_ALL.fullmatch(inside(text) or text)
+    if alone and alone[1].count(",") == count - 1:
+        one = alone[1].replace(",", "." if count == 2 else "")
+        raise InputError(
+            f"{quoted(alone[1])} can be read in two ways: as the one number {one}, or as "
+            f"{alone[1].replace(',', ' and ')}. Give each number by itself."
+        )
     whole, text = text, text.rstrip(",; ")
     readings: list[Callable[[], list[T | None]]] = []
     last_resorts: list[Callable[[], list[T | None]]] = []

@@ -7,11 +7,11 @@ from functools import partial
 from typing import Any
 
 from byhand.answers.base import Answer, AnswerType, Chance
-from byhand.answers.fields import Form, rows_of
-from byhand.answers.labels import Labels, listing
+from byhand.answers.fields import TRUE_OR_FALSE, Form, rows_of
+from byhand.answers.labels import Labels, beside_items, for_each, listing
 from byhand.answers.lists import each_once, entries, first_of, none_twice, without_title, words
 from byhand.errors import InputError, quoted
-from byhand.maths.exact import Q
+from byhand.maths.exact import leaves
 from byhand.reading.text import inside, split
 from byhand.record.problem import Label, Value
 from byhand.writing.phrases import listed
@@ -19,7 +19,6 @@ from byhand.writing.phrases import listed
 _TRUTHS = dict.fromkeys(["t", "true", "y", "yes", "1", "✓", "✔"], True) | dict.fromkeys(
     ["f", "false", "n", "no", "0", "✗", "✘"], False
 )
-_TRUE_OR_FALSE = (Label("T", "True"), Label("F", "False"))
 _NONE = Label("none", "None of these")
 _OF_THEM = "(?: of (?:them|these|the above))?"
 _NOTHING = re.compile(rf"(?i)(?:none|nothing|neither){_OF_THEM}\.?|")
@@ -96,49 +95,44 @@ def from_one(positions: Sequence[int | None]) -> tuple[int | None, ...]:
     return tuple(None if index is None else index + 1 for index in positions)
 
 
-class Choice(AnswerType):
-    """Stored as 2: one of the options."""
+class _AmongOptions(AnswerType):
+    """Each entry is the position of one of the part's options, from 1."""
 
-    can_be_guessed = picks_clusters = True
-    takes_options = False
+    def shown(self, value: Any, *, named: bool = True, rounding: bool = True) -> str:
+        names = [self.part.options[choice - 1].shown for choice in leaves(value)]
+        is_by_item = self.part.items and isinstance(value, tuple)
+        return beside_items(self.part.items, names) if is_by_item else ", ".join(names)
+
+    def entries(self, value: Any, rounded: bool = False) -> list[str]:
+        return [self.part.options[choice - 1].typed for choice in leaves(value)]
+
+
+class Choice(_AmongOptions):
+    """Stored as 2: one of the options."""
 
     def read(self, text: str, like: Value, points: Sequence[Value] = ()) -> Answer:
         return Answer(_choice(text, Labels(self.part.options)))
 
-    def guidance(self) -> str:
-        return f"Type one of {listing(self.part.options)}."
-
-    def shown(self, value: Any, *, named: bool = True, rounding: bool = True) -> str:
-        return str(self.part.options[value - 1].shown)
-
     def form(self, key: Value) -> Form:
-        return Form(rows_of([None], "pick", self.part.options))
+        options = self.part.options
+        return Form(rows_of([None], "pick", options), f"Type one of {listing(options)}.")
 
 
-class Choices(AnswerType):
+class Choices(_AmongOptions):
     """Stored as [1, 3, 1]: one of the options for each item."""
-
-    can_be_guessed = has_entries = True
-    usual_items = "points"
 
     def read(self, text: str, like: Value, points: Sequence[Value] = ()) -> Answer:
         items, find = Labels(self.part.items), Labels(self.part.options).starting
         return Answer(from_one(entries(text, len(items), find, "answer", items, worded=True)))
 
-    def guidance(self) -> str:
-        return f"Type {listing(self.part.options)} {self._for_each()}, with commas between."
-
-    def shown(self, value: Any, *, named: bool = True, rounding: bool = True) -> str:
-        return self._each([self.part.options[choice - 1].shown for choice in value])
-
     def form(self, key: Value) -> Form:
-        return Form(rows_of(self.part.items, "pick", self.part.options))
+        items, options = self.part.items, self.part.options
+        guidance = f"Type {listing(options)} {for_each(items)}, with commas between."
+        return Form(rows_of(items, "pick", options), guidance)
 
 
-class Order(AnswerType):
+class Order(_AmongOptions):
     """Stored as [3, 1, 2]: all the options, each once, first to last."""
-
-    can_be_guessed = has_entries = True
 
     def read(self, text: str, like: Value, points: Sequence[Value] = ()) -> Answer:
         options = Labels(self.part.options)
@@ -150,24 +144,10 @@ class Order(AnswerType):
         each_once(named := names_in(text, options.find), options)
         return Answer(from_one(named))
 
-    def guidance(self) -> str:
-        return f"Type all {len(self.part.options)} names from first to last, with commas between."
-
-    def _listing(self, options: str) -> str:
-        return f"Type all of {options} from first to last"
-
-    def entry_names(self, value: Any) -> list[str]:
-        return [f"place {place}" for place in range(1, len(value) + 1)]
-
-    def shown(self, value: Any, *, named: bool = True, rounding: bool = True) -> str:
-        return ", ".join(self.part.options[choice - 1].shown for choice in value)
-
     def form(self, key: Value) -> Form:
-        places = [Label(name.capitalize()) for name in self.entry_names(key)]
-        return Form(rows_of(places, "pick", self.part.options), write_in=True)
-
-    def outline(self) -> dict[str, Any]:
-        return {"each_once": True}
+        places = [Label(f"Place {place}") for place in range(1, len(key) + 1)]
+        guidance = f"Type all {len(places)} names from first to last, with commas between."
+        return Form(rows_of(places, "pick", self.part.options), guidance, write_in=True)
 
     def near(self, rng: Chance, value: Any, attempt: int) -> Any:
         entries = list(value)
@@ -178,10 +158,6 @@ class Order(AnswerType):
 
 class Truths(AnswerType):
     """Stored as [true, false]: true or false for each item."""
-
-    can_be_guessed = has_entries = is_yes_or_no = shares_marks = True
-    takes_options = False
-    usual_items = "points"
 
     def read(self, text: str, like: Value, points: Sequence[Value] = ()) -> Answer:
         """True or false for each item, or the names of the true ones."""
@@ -197,28 +173,19 @@ class Truths(AnswerType):
         readings = [partial(_each_judged, text, items), partial(_ticked, text, items, name)]
         return Answer(first_of(readings))
 
-    def guidance(self) -> str:
-        return f"Type T or F {self._for_each()}, in order; or name the true ones."
-
     def shown(self, value: Any, *, named: bool = True, rounding: bool = True) -> str:
-        return self._each(["true" if truth else "false" for truth in value])
+        return beside_items(self.part.items, ["true" if truth else "false" for truth in value])
 
     def form(self, key: Value) -> Form:
-        return Form(rows_of(self.part.items, "pick", _TRUE_OR_FALSE))
+        guidance = f"Type T or F {for_each(self.part.items)}, in order; or name the true ones."
+        return Form(rows_of(self.part.items, "pick", TRUE_OR_FALSE), guidance)
 
     def entries(self, value: Any, rounded: bool = False) -> list[str]:
         return ["T" if truth else "F" for truth in value]
 
-    def in_gaps(self, value: Any, key: Any) -> tuple[Any, ...]:
-        return tuple([int(not truth) for truth in value])
-
 
 class Selection(AnswerType):
     """Stored as [true, false]: which items to tick."""
-
-    can_be_guessed = has_entries = is_yes_or_no = True
-    takes_options = False
-    usual_items = "points"
 
     def read(self, text: str, like: Value, points: Sequence[Value] = ()) -> Answer:
         items = Labels(self.part.items)
@@ -232,36 +199,16 @@ class Selection(AnswerType):
                     return Answer(tuple(map(bool, truths)))
         return Answer(_ticked(text, items, items.find))
 
-    def guidance(self) -> str:
-        return (
-            f"Type each of {listing(self.part.items)} that applies, with commas between; or none."
-        )
-
-    def _listing(self, options: str) -> str:
-        return f"Type `none`, or each of {listing(self.part.items)} that applies, in that order"
-
-    def share(self, answer: Answer, value: Any) -> Q:
-        """A wrong tick cancels a right one, as in Moodle and Canvas: no tick is no work."""
-        ticks = list(
-            zip(self.in_gaps(answer.value, value), self.in_gaps(value, value), strict=True)
-        )
-        net = ticks.count((True, True)) - ticks.count((True, False))
-        return Q(max(net, 0), sum(wanted for _, wanted in ticks))
-
     def shown(self, value: Any, *, named: bool = True, rounding: bool = True) -> str:
         pairs = zip(self.part.items, value, strict=True)
         return listed([item.shown for item, ticked in pairs if ticked] or ["none"])
 
-    def typed(self, value: Any) -> str:
-        return ", ".join(filter(None, self.entries(value)))
-
     def form(self, key: Value) -> Form:
-        """The last tick tells "none" from no answer."""
-        return Form(rows_of([*self.part.items, _NONE], "tick"))
+        items = self.part.items
+        guidance = f"Type each of {listing(items)} that applies, with commas between; or none."
+        # The last tick tells "none" from no answer.
+        return Form(rows_of([*items, _NONE], "tick"), guidance)
 
     def entries(self, value: Any, rounded: bool = False) -> list[str]:
-        pairs = zip([*self.part.items, _NONE], self.in_gaps(value, value), strict=True)
+        pairs = zip([*self.part.items, _NONE], (*value, not any(value)), strict=True)
         return [item.typed * ticked for item, ticked in pairs]
-
-    def in_gaps(self, value: Any, key: Any) -> tuple[Any, ...]:
-        return (*value, not any(value))

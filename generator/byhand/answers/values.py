@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from byhand import limits
-from byhand.maths.exact import LISTS, Q, leaves, rounded
+from byhand.maths.exact import LISTS, Q, leaves, rounded, terms
 from byhand.record.problem import Value
 from byhand.writing.numbers import printed
 
@@ -21,6 +21,14 @@ def each_number(change: Callable[[Any], Any], value: Any) -> Any:
 def is_rough(value: Any) -> bool:
     """Whether a wrong value is one that a student would have only as a calculator's decimal."""
     return any(isinstance(n, Q) and n.denominator > 10**5 for n in leaves(value))
+
+
+def looks(value: Any) -> list[object]:
+    """What the eye takes in without working: denominators, or the roots and powers of e."""
+    return [
+        number.denominator if isinstance(number, Q | int) else {rest for _, rest in terms(number)}
+        for number in leaves(value)
+    ]
 
 
 def shortened(value: Any) -> Any:

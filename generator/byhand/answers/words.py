@@ -12,23 +12,13 @@ from byhand.record.problem import Value
 class Words(AnswerType):
     """Stored as a model answer in Markdown."""
 
-    in_words = True
-    takes_options = False
-
     def read(self, text: str, like: Value, points: Sequence[Value] = ()) -> Answer:
         raise InputError("An answer in words needs a person to judge it.")
-
-    def guidance(self) -> str:
-        return "Answer in words, then compare with the model answer."
 
     def shown(self, value: Any, *, named: bool = True, rounding: bool = True) -> str:
         return str(value)
 
     def form(self, key: Value) -> Form:
-        return Form(rows_of([None], "words"))
-
-    def entries(self, value: Any, rounded: bool = False) -> list[str]:
-        return [str(value)]
-
-    def gaps(self, key: Any) -> None:
-        return None
+        return Form(
+            rows_of([None], "words"), "Answer in words, then compare with the model answer."
+        )

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from msgspec import structs
 
 from byhand.answers import Asked
-from byhand.answers.base import Bounds
+from byhand.answers.options import Bounds
 from byhand.answers.values import encode, is_rough
 from byhand.authoring.outcome import Outcome
 from byhand.authoring.rng import Rng

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, Self, TypeVar, overload
 
 from byhand.answers import TYPES
-from byhand.answers.base import Bounds
+from byhand.answers.options import Bounds
 from byhand.errors import unknown
 from byhand.record.problem import Label, PartType
 from byhand.writing.names import Name

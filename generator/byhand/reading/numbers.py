@@ -20,6 +20,8 @@ _PLAIN = re.compile(
     rf"[-+( ]*(?:(?:\d+ ?)?\\frac ?(?:\d\d|\{{-?{DECIMAL}\}} ?\{{-?{DECIMAL}\}})"
     rf"|(?:\d+ )?{DECIMAL}(?:[) ]*/[-+( ]*{DECIMAL})?)[) ]*"
 )
+# One number with a decimal comma, or with commas between its thousands.
+COMMA_NUMBER = re.compile(r"[-+]?(?:\d+,\d+(?:[eE][-+]?\d+)?|[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?)")
 _STORED_RATIONAL = re.compile(r"(-?)([0-9]+)(?:/([1-9][0-9]*))?")
 
 

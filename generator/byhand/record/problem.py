@@ -24,7 +24,7 @@ PartType: TypeAlias = Literal[
     "number", "count", "numbers", "point", "points", "assignment", "groups", "truths",
     "selection", "choice", "choices", "order", "line", "matrix", "direction", "expression", "text",
 ]  # fmt: skip
-_TYPES_WITH_PLACES = {"number", "numbers", "point", "points", "matrix", "direction"}
+TYPES_WITH_PLACES = {"number", "numbers", "point", "points", "matrix", "direction"}
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
@@ -110,6 +110,11 @@ class Part(Struct, frozen=True, gc=False, omit_defaults=True):
     unit: bool = False
     span: tuple[Value, ...] = ()
     symbols: tuple[Variable, ...] = ()
+
+    @property
+    def in_words(self) -> bool:
+        """Whether the answer is prose, which only a person can mark."""
+        return self.type == "text"
 
     @property
     def worded(self) -> list[Label]:
@@ -214,4 +219,4 @@ class Problem(Struct, frozen=True, kw_only=True):
 
 def lacks_places(stored: Part) -> bool:
     """Whether the format requires decimal places of this part, and it has none."""
-    return stored.type in _TYPES_WITH_PLACES and (stored.places is None or stored.places < 0)
+    return stored.type in TYPES_WITH_PLACES and (stored.places is None or stored.places < 0)

@@ -11,6 +11,7 @@ from msgspec import structs
 
 from byhand.answers import Asked
 from byhand.formats.exports.forms import Typed, form_of
+from byhand.formats.exports.gaps import gaps_of
 from byhand.marking.marker import mark
 from byhand.maths.exact import leaves
 from byhand.record.problem import Mistake
@@ -130,12 +131,12 @@ def attempts(problem, part):
     found = []
     for value in (key, *part.also, *(value for value in wrong if value is not None)):
         exact = asked.type.decode(value)
-        if part.type == "expression" and not asked.type.in_gaps(exact, asked.key):
+        if part.type == "expression" and not gaps_of(asked).filled(exact):
             continue
         entered, text = entries(part, value, form.note), asked.type.typed(exact)
         if len(entered) == len(entries(part, key, form.note)):
             said = text
-            if asked.type.is_exact and part.type != "direction":
+            if part.places is not None and part.type != "direction":
                 said = ", ".join(entered) if part.open_ended else asked.form.text(entered)
             entered = [text.replace(" ", "")] if isinstance(form.blanks[0], Typed) else entered
             found.append((entered, is_right(problem, part, said)))

@@ -133,17 +133,17 @@ def alone(asked):
     if asked.form.style == "pick" and len(fields) == 1:
         return [[option.typed] for option in fields[0].options]
     values = [*asked.rights[:3], *(value for _, value in asked.slips)]
-    if type.takes_options:
+    if not asked.form.is_a_choice:
         values += [type.near(Rng(seed), key, 30) for seed in range(2)]
     found = [asked.entries(value, rounded) for value in values for rounded in (False, True)]
-    if type.is_exact and type.is_scalar:
+    if asked.part.type == "number":
         places = asked.part.places
         found += [[fixed(rounded(key, places) + Q(n, 10**places), places)] for n in (-1, 1)]
-    if type.is_exact and not type.has_entries and not type.is_scalar:
+    if asked.part.type == "direction":
         found += [asked.entries(each_number(lambda x, by=by: by * x, key), True) for by in (-1, 3)]
     if len(fields) > 1:
         found.append(["", *asked.entries()[1:]])
-    if type.is_yes_or_no:
+    if asked.part.type in ("truths", "selection"):
         chance = random.Random(1)
         choices = ("", "T", "F") if asked.form.style == "pick" else ("", "x")
         found += [[chance.choice(choices) for _ in fields] for _ in range(8)]
@@ -152,7 +152,7 @@ def alone(asked):
 
 def attempts(problem):
     """Each part alone; then each mistake carried through, also with a part left out or right."""
-    asked = [x for part in problem.parts if not (x := Asked(problem, part)).type.in_words]
+    asked = [Asked(problem, part) for part in problem.parts if not part.in_words]
     yield from ({x.part.name: entries} for x in asked for entries in alone(x))
     for mistake in problem.mistakes if asked[1:] else ():
         script = {x.part.name: x.entries(dict(x.slips).get(mistake.name)) for x in asked}
@@ -167,8 +167,8 @@ def with_every_rule(problem):
         asked = Asked(problem, part)
         return structs.replace(
             part,
-            entry_marks=asked.type.has_entries,
-            mistake_share=0 if asked.can_be_guessed else 0.5,
+            entry_marks=bool(asked.entry_names),
+            mistake_share=0 if asked.form.can_be_guessed else 0.5,
             penalty=0.25 * is_a_choice(asked),
         )
 

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from byhand.answers import Asked, Field
 from byhand.answers.intervals import margin
+from byhand.formats.exports.gaps import Gaps, gaps_of, list_guidance, list_spellings
 from byhand.maths.exact import Q
 from byhand.record.problem import Label, Part, Problem
 
@@ -87,41 +88,42 @@ def _number(part: Part, places: int | None, right: list[Q], slips: list[tuple[Q,
     return Number(keys, list(wrong.items()), places)
 
 
-def _slips(asked: Asked, size: int) -> list[tuple[tuple[Any, ...], str]]:
+def _slips(asked: Asked, gaps: Gaps) -> list[tuple[tuple[Any, ...], str]]:
     """The entries that each known mistake gives. A guess or one blank is only a sign of it."""
     sentences = {mistake.name: mistake.sentence for mistake in asked.problem.mistakes}
-    start = "Y" if size == 1 and not asked.can_be_guessed else "Perhaps y"
+    size = len(gaps.form.fields)
+    start = "Y" if size == 1 and not asked.form.can_be_guessed else "Perhaps y"
     if asked.is_lettered:
         options = enumerate(asked.problem.options or ())
         found = [((index,), option.mistake) for index, option in options if option.mistake]
     else:
-        found = [(asked.type.in_gaps(value, asked.key), name) for name, value in asked.slips]
-    return [(gaps, start + sentences[name][1:]) for gaps, name in found if len(gaps) == size]
+        found = [(gaps.filled(value), name) for name, value in asked.slips]
+    return [(each, start + sentences[name][1:]) for each, name in found if len(each) == size]
 
 
 def _as_one_list(asked: Asked) -> Form | None:
     """For several right lists, whose entries separate blanks would let a student mix."""
-    each = [asked.type.spellings(value) for value in asked.rights]
+    each = [list_spellings(asked, value) for value in asked.rights]
     texts = list(dict.fromkeys(text for texts in each for text in texts or ()))
     if None in each or len(texts) > _MOST_LISTS:
         return None
     blank = Typed([text.replace(", ", comma) for text in texts for comma in (",", ", ", " ")])
-    return Form([Row("", [blank])], asked.type.list_guidance(), asked.part.worded)
+    return Form([Row("", [blank])], list_guidance(asked), asked.part.worded)
 
 
 def form_of(problem: Problem, part: Part) -> Form | None:
     """None where only a person can mark the part soundly."""
     asked = Asked(problem, part)
-    type, key = asked.type, asked.key
-    if not (form := asked.form if asked.is_lettered else type.gaps(key)):
+    if not (gaps := Gaps(asked.form, tuple) if asked.is_lettered else gaps_of(asked)):
         return None
+    form, places, size = gaps.form, gaps.places, len(gaps.form.fields)
     rights: list[tuple[Any, ...]]
     if asked.is_lettered:
         rights = [(index,) for index, option in enumerate(problem.options or ()) if option.right]
     else:
-        rights = list(dict.fromkeys(type.in_gaps(value, key) for value in asked.rights))
-    slips = _slips(asked, size := len(form.fields))
-    if size > 1 and type.is_exact and rights[1:] == [tuple(-x for x in rights[0])]:
+        rights = list(dict.fromkeys(map(gaps.filled, asked.rights)))
+    slips = _slips(asked, gaps)
+    if size > 1 and part.places is not None and rights[1:] == [tuple(-x for x in rights[0])]:
         # Of two opposite lists, the greater has its first entry that is not 0 positive.
         rights = [max(rights)]
         form = form._replace(
@@ -133,7 +135,6 @@ def form_of(problem: Problem, part: Part) -> Form | None:
         labels = [row.label for row in form.rows if row.label]
         ticked = [index for index, tick in enumerate(rights[0]) if tick]
         return Form([Row("", [Pick("ticks", labels, ticked, {})])])
-    places = None if asked.is_lettered else type.gap_places(key)
     is_lone = size == 1 and not form.rows[0].label
 
     def blank(index: int, field: Field) -> Blank:

@@ -57,12 +57,12 @@ def rules(system: System, problem: Problem, forms: Sequence[Form], fractions: bo
 def _differences(system: System, asked: Asked, form: Form | None) -> Iterator[str]:
     part = asked.part
     if not (form and form.blanks):
-        if not asked.type.in_words:
+        if not part.in_words:
             yield "a person must mark the answer"
         return
     first, *others = form.blanks
     has_shares = bool(others) or (isinstance(first, Pick) and first.style == "ticks")
-    wants_shares = part.entry_marks or asked.type.shares_marks
+    wants_shares = part.entry_marks or asked.form.is_true_or_false
     if has_shares and not wants_shares:
         yield "each right entry earns a share"
     if wants_shares and not has_shares and len(asked.form.fields) > 1:

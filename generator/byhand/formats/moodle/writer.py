@@ -7,7 +7,6 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from byhand.answers import type_of
 from byhand.escaping import one_line
 from byhand.formats.exports import notes
 from byhand.formats.exports.forms import Form, Pick, Row, Typed, form_of
@@ -72,7 +71,7 @@ def _pages(templates: Path | None, folder: Path) -> Pages:
 
 def _is_split(problem: Problem) -> bool:
     """Embedded answers cannot hold an essay. A one-off has one version, so it can be in pieces."""
-    return problem.kind == OWN and any(type_of(part).in_words for part in problem.parts)
+    return problem.kind == OWN and any(part.in_words for part in problem.parts)
 
 
 def _type_and_forms(problem: Problem) -> tuple[str, list[Form]]:

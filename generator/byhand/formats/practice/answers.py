@@ -11,6 +11,7 @@ from byhand.answers.values import each_number, is_rough
 from byhand.authoring.bank import Bank
 from byhand.authoring.rng import Rng
 from byhand.formats.html.fragments import inline_html
+from byhand.formats.practice.comparing import as_numbers, comparison, rearrangements
 from byhand.marking.credit import earned
 from byhand.marking.following import Follower
 from byhand.marking.marker import mark
@@ -28,8 +29,8 @@ _MOST_EARLIER = 5
 
 
 class Known(Struct, omit_defaults=True):
-    # A number for each field. Options count from 1, a tick is 1, and no tick is None.
-    value: list[float | None]
+    # A number for each field: see `as_numbers`.
+    value: list[float | str | None]
     # The same for every entry that has this value.
     id: str
     verdict: str
@@ -52,7 +53,7 @@ class Lookup(Struct):
 
     style: str
     marks: float
-    # See `AnswerType.outline`.
+    # See `comparison`.
     compare: dict[str, Any]
     # The marks that each entry of an unknown answer gains if right and loses if wrong.
     by_entry: tuple[float, float]
@@ -85,15 +86,6 @@ class Tables:
         return earned(self._problem, asked.part, typed, verdict, self._follow_through)
 
     def _known(self, asked: Asked, value: Any, verdict: Verdict, **more: Any) -> Known:
-        entries = asked.entries(value)
-        numbers: list[float | None]
-        if asked.form.style == "tick":
-            numbers = [1 if tick else None for tick in entries]
-        elif asked.form.style == "pick":
-            names = [option.typed for option in asked.form.fields[0].options]
-            numbers = [names.index(entry) + 1 if entry in names else 0 for entry in entries]
-        else:
-            numbers = list(asked.type.measured(value))
         elsewhere = {
             other.part.name: id
             for other in self._asked
@@ -101,9 +93,10 @@ class Tables:
             if name == verdict.mistake and other is not asked
             if (id := self._id(other, slip)) != _RIGHT
         }
-        typed = entries[0] if asked.is_lettered else asked.type.typed(value)
+        typed = asked.entries(value)[0] if asked.is_lettered else asked.type.typed(value)
         marks, note = self._marks(asked, typed, verdict), verdict.note and inline_html(verdict.note)
         id = _RIGHT if verdict.verdict == "right" else self._id(asked, value)
+        numbers = as_numbers(asked, value)
         return Known(
             numbers, id, verdict.verdict, marks, verdict.mistake, note, None, elsewhere, **more
         )
@@ -115,7 +108,7 @@ class Tables:
     def _needs(self, asked: Asked) -> Iterator[str]:
         for other in self._asked[: self._asked.index(asked)]:
             wrong = [value for _, value in other.slips]
-            if other.type.takes_options:
+            if not (other.part.in_words or other.form.is_a_choice):
                 wrong += [other.type.near(Rng(n), other.key, 20 + n) for n in range(3)]
             tried = (self._follower.value(asked.part.name, {other.part.name: x}) for x in wrong)
             if any(value not in (None, asked.key) for value in tried):
@@ -128,7 +121,7 @@ class Tables:
             ways: list[list[tuple[str, Any]]] = []
             for other in before:
                 value = dict(other.slips).get(mistake.name, other.key)
-                counts = not other.type.in_words
+                counts = not other.part.in_words
                 may_lack = len(before) <= _MOST_EARLIER or not counts
                 ways.append([(self._id(other, value), value)] * counts + [(_NONE, None)] * may_lack)
             for way in product(*ways):
@@ -152,10 +145,10 @@ class Tables:
         ways = set(self._follower.rounded_ways(asked.part, {}, key)) - {None, key}
         misses = {all_rounded(way, n) for way in ways for n in (places, places + 1)}
         misses |= {cut(key, n) for cut in (all_rounded, _cut) for n in range(places + 1)}
-        if asked.type.is_scalar and all_rounded(key, places) != key:
+        if not isinstance(key, tuple) and all_rounded(key, places) != key:
             misses |= {all_rounded(key, places) + Q(n, 10**places) for n in (-2, -1, 1, 2)}
         for miss in sorted(misses - {key, all_rounded(key, places)}):
-            verdict = self._verdict(asked, asked.type.joined(each_number(in_full, miss)))
+            verdict = self._verdict(asked, asked.type.typed(each_number(in_full, miss)))
             if verdict.note and verdict.verdict != "unreadable":
                 yield self._known(asked, miss, verdict, spelled=True)
 
@@ -169,33 +162,32 @@ class Tables:
         for right in asked.rights:
             yield self._known(asked, right, Verdict("right"))
         yield from self._carried_on(asked, needs)
-        if asked.type.is_exact:
+        if asked.part.places is not None:
             yield from self._near_misses(asked)
         for loose in (False, True):
             for name, value in asked.slips:
                 verdict = named(self._problem, asked, {asked.part.name: [name]})
                 if verdict and (is_rough(value) or not loose):
                     yield self._known(asked, value, verdict, loose=loose)
-        for value in asked.type.rearranged(asked.key):
+        for value in rearrangements(asked):
             if (verdict := self._verdict(asked, asked.type.typed(value))).note:
                 yield self._known(asked, value, verdict)
 
     def _lookup(self, asked: Asked) -> Lookup:
-        part, type = asked.part, asked.type
-        if type.in_words:
+        part, form = asked.part, asked.form
+        if part.in_words:
             # The student ticks that they had the main points.
             right = Known([1], _RIGHT, "right", part.marks)
             return Lookup("words", part.marks, {}, (0, 0), False, 0, [], [right])
         needs = list(self._needs(asked))
-        has_shares = type.has_entries and not asked.is_lettered
-        gain = part.marks * (has_shares and (part.entry_marks or type.shares_marks))
-        loss = gain * (part.penalty if type.shares_marks else asked.form.style == "tick")
+        gain = part.marks * bool(asked.entry_names and (part.entry_marks or form.is_true_or_false))
+        loss = gain * (part.penalty if form.is_true_or_false else form.style == "tick")
         return Lookup(
-            asked.form.style,
+            form.style,
             part.marks,
-            {} if asked.is_lettered else type.outline(),
+            comparison(asked),
             (gain, loss),
-            type.shares_marks,
+            form.is_true_or_false,
             self._marks(asked, "", Verdict("wrong")),
             needs,
             list(self._values(asked, needs)),
