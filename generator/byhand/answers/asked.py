@@ -57,9 +57,14 @@ class Asked:
         return self.form.can_be_guessed
 
     @cached_property
+    def value_form(self) -> Form:
+        """What the value itself is filled in, even if the question asks for a letter instead."""
+        return self.type.form(self.problem.answers[self.part.name])
+
+    @cached_property
     def form(self) -> Form:
         if not self.is_lettered:
-            return self.type.form(self.problem.answers[self.part.name])
+            return self.value_form
         options = zip(LETTERS, self.problem.options or (), strict=False)
         labels = [Label(letter, f"**{letter}.** {option.shown}") for letter, option in options]
         return Form(rows_of([None], "pick", labels), "Type the letter of one option.")
@@ -109,7 +114,7 @@ class Asked:
             raise InputError(
                 f"{quoted(raised[0])} could be a decimal or a product. Write it with . or *."
             )
-        if _TRANSPOSED.search(typed.rpartition("=")[2]) and self.form.is_matrix:
+        if _TRANSPOSED.search(typed.rpartition("=")[2]) and self.value_form.is_matrix:
             raise InputError("Write the matrix out row by row, with no transpose.")
         text = re.sub(r"(?<!\.)\.$", "", tidied(typed).strip("'`‘’ "))
         # After the entries of a list, a last comma may stand before a blank.

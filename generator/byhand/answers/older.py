@@ -30,7 +30,8 @@ class Older:
 
         def asked(key: Any) -> Any:
             made = Asked.__new__(Asked)
-            vars(made).update(part=part, type=self, key=key, form=self.form(key), is_lettered=False)
+            vars(made).update(part=part, type=self, key=key, is_lettered=False)
+            vars(made).update(value_form=self.form(key))
             return made
 
         known = {

@@ -30,10 +30,10 @@ def _usual_bounds(part: Part, key: Any) -> Bounds:
 def can_be_offered(asked: Asked, value: Any, bounds: Bounds | None = None) -> bool:
     """Whether one has to do the question to rule `value` out."""
     part, key = asked.part, asked.key
-    if asked.form.write_in:
+    if asked.value_form.write_in:
         # No cluster is empty, and no name of an order is missing.
         return set(value) == set(key)
-    if asked.form.up_to or part.symbols:
+    if asked.value_form.up_to or part.symbols:
         return len(leaves(value)) == len(leaves(key)) and asked.type.alike(value, value)
     low, high = bounds or _usual_bounds(part, key)
     numbers = [approximate(number) for number in leaves(value)]
@@ -47,7 +47,7 @@ def _in_decimals(part: Part, value: Any) -> str:
 
 def _give_no_hint(asked: Asked, values: Sequence[Any]) -> bool:
     """Whether the exact forms of the values say nothing of which one is right."""
-    if asked.form.up_to:
+    if asked.value_form.up_to:
         return all(map(whole_multiple, values))
     are_alike = all(looks(value) == looks(values[0]) for value in values)
     are_plain_lists = isinstance(values[0], tuple) and is_rational(values)
@@ -58,7 +58,7 @@ def as_options(asked: Asked, values: Sequence[Any]) -> list[str]:
     """Markdown for each value, in which the right one does not stand out."""
     part = asked.part
     if part.places is not None:
-        if asked.form.up_to:
+        if asked.value_form.up_to:
             # A key is given this way round, so any other could be struck out.
             values = [leading_positive(value) for value in values]
         if part.rough or not _give_no_hint(asked, values):
