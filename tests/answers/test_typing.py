@@ -248,7 +248,12 @@ CASES = {
         "4.21 ¦ 21/5",
         "≈",
     ),
-    "text": (problem_of("text", "It *never* rises."), "right", "wrong", "It falls"),
+    "text": (
+        problem_of("text", "It *never* rises."),
+        "It *never* rises",
+        "",
+        "It falls ¦ right ¦ 3",
+    ),
 }
 
 
@@ -260,7 +265,7 @@ def test_answers(case):
     if isinstance(value := problem.answers["it"], list):
         expected[json.dumps(value)] = "right"
     for verdict, texts in zip(("right", "wrong", "unreadable"), lists, strict=True):
-        expected |= dict.fromkeys(texts.split(" ¦ "), verdict)
+        expected |= dict.fromkeys(filter(None, texts.split(" ¦ ")), verdict)
     assert {text: mark(problem, {"it": text})["it"].verdict for text in expected} == expected
 
 

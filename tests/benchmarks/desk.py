@@ -21,7 +21,6 @@ from playwright.sync_api import sync_playwright
 from speed import BYHAND, head, row, write_roster
 
 import byhand
-from byhand.answers import type_of
 
 LIMIT_MS = 50
 STUDENTS = 600
@@ -46,7 +45,7 @@ def typed_in(connection, papers):
             f"answer {problem.id}.{part.name}": part.typed
             for problem in papers[number - number % 2].questions
             for part in problem.parts
-            if not type_of(part).in_words
+            if not part.in_words
         }
         yield posted(connection, f"/script?id={paper.id}", form)[0]
 

@@ -22,7 +22,6 @@ from urllib.parse import urlencode, urlsplit
 from byhand.authoring.bank import Bank
 from byhand.record.problem import LEVELS
 from byhand.serving.server import Server
-from byhand.study.boxes import typed_in
 from byhand.study.database import Database
 from byhand.study.dealing import warm_up
 from byhand.study.drill import Drill
@@ -42,7 +41,7 @@ class Core:
         self.drill.next(task)
 
     def answer(self, task, part, boxes):
-        self.drill.answer(task.id, part.name, typed_in(task.asked(part), boxes))
+        self.drill.answer(task.id, part.name, task.asked(part).typed_in(boxes))
 
     def step(self, task, part):
         self.drill.next_step(task.id, part.name)
@@ -102,7 +101,7 @@ def study(drill, front, problems, seed):
         task = drill.start(plan_for(drill.bank, list(drill.bank.topics()), level=level, seed=seed))
         for _ in range(problems // len(LEVELS)):
             for part in task.parts:
-                if task.asked(part).type.in_words:
+                if part.in_words:
                     drill.answer(task.id, part.name, "")
                     drill.judge(task.id, part.name, right=True)
                     continue

@@ -157,7 +157,7 @@ def test_a_trace_of_any_length_is_marked_and_its_length_is_never_told():
     }
     for text, (verdict, note) in notes.items():
         assert mark(run, {"trace": text})["trace"] == Verdict(verdict, note=note)
-    assert "1 to 4" not in type_of(next(p for p in run.chain if p.name == "trace")).guidance()
+    assert "1 to 4" not in Asked(run, next(p for p in run.chain if p.name == "trace")).guidance
 
 
 def test_a_line_in_rounded_decimals_is_told_so():
@@ -221,14 +221,14 @@ def test_keys_are_right_and_mistakes_are_not_unreadable(kind):
     for problem in (*(drawn(kind, level) for level in LEVELS), drawn(kind, choices=True)):
         for part in problem.chain:
             formulas = re.findall(r"\$([^$]+)\$", part.shown)
-            alone = formulas if len(formulas) == 1 and type_of(part).is_exact else []
+            alone = formulas if len(formulas) == 1 and part.places is not None else []
             for text in filter(None, (part.typed, f"'{part.typed}", part.rounded, *alone)):
                 assert mark(problem, {part.name: text})[part.name] == Verdict("right"), text
             assert "\n" not in Asked(problem, part).guidance
             for mistake in problem.mistakes:
                 if part.name in mistake.values and part.type != "text":
                     value = type_of(part).decode(mistake.values[part.name])
-                    text = type_of(part).typed_rounded(value) or type_of(part).typed(value)
+                    text = type_of(part).typed(value, rounded=True)
                     found = mark(problem, {part.name: text})[part.name]
                     assert found.verdict in ("right", "follows") or found.mistake, (text, found)
 

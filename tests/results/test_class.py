@@ -72,7 +72,7 @@ def test_planted_mistakes_of_300_students_are_diagnosed(byhand, tmp_path):
                 # Fractions with 12 digits below the line are a calculator's decimals.
                 exact = type_of(part).typed(value)
                 text = (
-                    type_of(part).typed_rounded(value)
+                    type_of(part).typed(value, rounded=True)
                     if len(exact) > 12 or rng.random() < 0.5
                     else ""
                 )

@@ -22,7 +22,7 @@ def solve(drill, task, until=None):
     """Answer rightly, up to the part called `until`."""
     while (part := drill.task(task.id).current) and part.name != until:
         attempt = drill.answer(task.id, part.name, part.typed)
-        if type_of(part).in_words:
+        if part.in_words:
             drill.judge(task.id, part.name, True)
         else:
             assert attempt.verdict == "right", (task.problem.kind, part.name, attempt)

@@ -2,7 +2,6 @@ import pytest
 
 from byhand.answers import Asked
 from byhand.errors import InputError
-from byhand.study.boxes import typed_in
 from byhand.study.memory import memories
 from study.students import slip, solve, start
 
@@ -165,7 +164,7 @@ def test_the_first_box_may_hold_a_whole_point_or_the_whole_answer(drill, kind, n
     task = solve(drill, start(drill, kind, level="medium"), until=name)
     asked, boxes = task.asked(task.current), fill(task.problem.answers[name])
     boxes += [""] * (len(asked.form.fields) - len(boxes))
-    assert drill.answer(task.id, name, typed_in(asked, boxes)).verdict == "right"
+    assert drill.answer(task.id, name, asked.typed_in(boxes)).verdict == "right"
 
 
 def test_a_drill_is_headed_by_its_course(drill):

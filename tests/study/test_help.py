@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from byhand.answers import type_of
+from byhand.answers import Asked
 from byhand.authoring.bank import Bank
 from byhand.authoring.drawing import draw
 from byhand.authoring.finishing import finish
@@ -76,7 +76,11 @@ def test_every_part_with_more_than_one_line_of_working_has_values_on_the_way(kin
             outcome = draw(entry, Rng(1), shape)
             problem = finish(entry, outcome, level=level, shape=shape, style=Style())
             route, steps = route_of(problem, 2), list(enumerate(problem.working))
-            for part in (part for part in problem.parts if type_of(part).is_numeric):
+            for part in (
+                part
+                for part in problem.parts
+                if not (part.in_words or Asked(problem, part).form.can_be_guessed)
+            ):
                 text = "\n".join(step.text for i, step in steps if route.goal_of(i) is part)
                 way = [stop for stop in route.stops if stop.goal is part and stop.part is not part]
                 assert way or len(WORKED_LINE.findall(text)) <= 1, (part.name, text)

@@ -36,7 +36,7 @@ def make(drill, kind, mistake):
         task = start(drill, kind, seed=seed, level="medium")
         for made in (made for made in task.problem.mistakes if made.name == mistake):
             for part in task.problem.parts:
-                if part.name in made.values and not task.asked(part).can_be_guessed:
+                if part.name in made.values and not task.asked(part).form.can_be_guessed:
                     solve(drill, task, until=part.name)
                     typed = slip(task.problem, mistake, part.name)
                     assert drill.answer(task.id, part.name, typed).mistake == mistake

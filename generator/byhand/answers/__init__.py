@@ -3,6 +3,6 @@
 from byhand.answers.asked import Asked
 from byhand.answers.base import Answer, AnswerType
 from byhand.answers.fields import Field, Form, Row
-from byhand.answers.registry import TYPES, type_of
+from byhand.answers.registry import TYPES, type_of, with_key
 
-__all__ = ["TYPES", "Answer", "AnswerType", "Asked", "Field", "Form", "Row", "type_of"]
+__all__ = ["TYPES", "Answer", "AnswerType", "Asked", "Field", "Form", "Row", "type_of", "with_key"]

@@ -1,5 +1,9 @@
 """Each type of answer, by the name that kinds and records use."""
 
+from typing import Any
+
+from msgspec import structs
+
 from byhand.answers import (
     clusters,
     direction,
@@ -37,3 +41,11 @@ TYPES: dict[str, type[AnswerType]] = {
 
 def type_of(part: Part) -> AnswerType:
     return TYPES[part.type](part)
+
+
+def with_key(part: Part, value: Any) -> Part:
+    """The part with its right answer written out: shown, typed and, if that differs, rounded."""
+    type = type_of(part)
+    typed, rounded = type.typed(value), type.typed(value, rounded=True)
+    shown = part.shown or type.shown(value)
+    return structs.replace(part, shown=shown, typed=typed, rounded=rounded * (rounded != typed))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from msgspec import structs
 
 from byhand.answers import Asked
-from byhand.answers.options import Bounds
+from byhand.answers.options import Bounds, as_options, can_be_offered
 from byhand.answers.values import encode, is_rough
 from byhand.authoring.outcome import Outcome
 from byhand.authoring.rng import Rng
@@ -27,8 +27,8 @@ class _Candidate(NamedTuple):
 class _Options:
     """The values chosen so far, the right one first."""
 
-    def __init__(self, asked: Asked, right: Any, bounds: Bounds) -> None:
-        self.type, self.right, self.bounds = asked.type, right, bounds
+    def __init__(self, asked: Asked, right: Any, bounds: Bounds | None) -> None:
+        self.asked, self.type, self.right, self.bounds = asked, asked.type, right, bounds
         self.chosen = [_Candidate(right)]
         self._also = list(map(asked.type.decode, asked.part.also))
 
@@ -37,10 +37,10 @@ class _Options:
 
     def gives_away(self, slip: Any) -> bool:
         """Its mirror image points to the right value, and an untidy one is ruled out at sight."""
-        if not self.type.is_exact:
+        if self.asked.part.places is None:
             return False
         is_whole = all(map(_is_whole, leaves(self.right)))
-        if self.type.is_scalar:
+        if not isinstance(self.right, tuple):
             return slip == -self.right or (is_whole and is_rough(slip))
         return is_whole and not all(map(_is_whole, leaves(slip)))
 
@@ -49,7 +49,7 @@ class _Options:
         taken = (*self._also, *(other.value for other in self.chosen))
         if (side and side != self.side(value)) or any(type.alike(value, x) for x in taken):
             return False
-        if is_plausible := type.is_plausible(value, self.right, self.bounds):
+        if is_plausible := can_be_offered(self.asked, value, self.bounds):
             self.chosen.append(candidate)
         return is_plausible
 
@@ -124,20 +124,21 @@ def as_multiple_choice(problem: Problem, outcome: Outcome, rng: Rng) -> Problem:
     """The problem with only its headline part asked, by options; unchanged if that cannot be."""
     part = next(part for part in problem.parts if part.name == problem.headline)
     asked, right = Asked(problem, part), outcome.answers[part.name]
-    if not asked.type.takes_options:
+    if part.in_words or asked.form.is_a_choice:
         return problem
-    bounds = outcome.asking(part.name).between or asked.type.bounds(right)
+    bounds = outcome.asking(part.name).between
     options = _Options(asked, right, bounds(outcome.chain) if callable(bounds) else bounds)
     slips = [
         _Candidate(values[part.name], name.replace("_", "-"))
         for name, values in outcome.mistakes.items()
         if part.name in values and not options.gives_away(values[part.name])
     ]
-    (_choose_by_rank if asked.type.is_scalar else _choose_a_square)(rng, options, slips)
+    is_one_number = not (isinstance(right, tuple) or part.symbols)
+    (_choose_by_rank if is_one_number else _choose_a_square)(rng, options, slips)
     if len(options.chosen) < OPTIONS:
         return problem
     chosen = rng.shuffled(options.chosen)
-    texts = asked.type.as_options([candidate.value for candidate in chosen])
+    texts = as_options(asked, [candidate.value for candidate in chosen])
     listed = tuple(
         Option(encode(value), value is right, mistake, text)
         for (value, mistake), text in zip(chosen, texts, strict=True)

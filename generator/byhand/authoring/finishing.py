@@ -6,7 +6,8 @@ from typing import Any
 
 from msgspec import structs
 
-from byhand.answers import TYPES, type_of
+from byhand.answers import TYPES, type_of, with_key
+from byhand.answers.options import as_a_slip
 from byhand.answers.values import encode
 from byhand.authoring.bank import Entry
 from byhand.authoring.conventions import Notation
@@ -80,7 +81,7 @@ def _part(outcome: Outcome, name: str, wording: Wording, style: Style) -> Part:
         marks=settled(asking.marks, chain),
         places=outcome.places(name, style.precision),
         prompt=wording[f"ask_{name}"],
-        shown="",
+        shown=wording.optional(f"answer_{name}"),
         typed="",
         symbol=wording.our.filled(settled(asking.symbol, chain)),
         items=items,
@@ -92,13 +93,7 @@ def _part(outcome: Outcome, name: str, wording: Wording, style: Style) -> Part:
         unit=bool(settled(asking.unit, chain)),
         **_rare_fields(chain, asking, value, wording.our),
     )
-    answer = type(part)
-    return structs.replace(
-        part,
-        shown=wording.optional(f"answer_{name}") or answer.shown(value),
-        typed=answer.typed(value),
-        rounded=answer.typed_rounded(value),
-    )
+    return with_key(part, value)
 
 
 def _sentence(outcome: Outcome, name: str, wording: Wording) -> str:
@@ -124,7 +119,7 @@ def _watch_out(outcome: Outcome, parts: Sequence[Part], wording: Wording) -> str
                 continue
             if encode(wrong) not in part.also:
                 where = f" in ({chr(97 + parts.index(part))})" if len(parts) > 1 else ""
-                sentence, got = _sentence(outcome, name, wording), type.as_a_slip(wrong)
+                sentence, got = _sentence(outcome, name, wording), as_a_slip(part, wrong)
                 return f"If you got {got}{where}, {sentence[0].lower()}{sentence[1:]}"
     return wording.optional("watch_out")
 

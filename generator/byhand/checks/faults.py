@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec import structs
 
-from byhand.answers import type_of
+from byhand.answers import Asked
 from byhand.answers.values import encode
 from byhand.authoring.bank import Bank
 from byhand.authoring.finishing import solved
@@ -67,7 +67,7 @@ def text_faults(problem: Problem) -> Iterator[Fault]:
 def key_faults(problem: Problem, bank: Bank) -> Iterator[Fault]:
     """Each answer that a key prints is typed back; and the givens are read back and solved."""
     for part in problem.chain:
-        for text in filter(None, (part.typed, part.rounded) if not type_of(part).in_words else ()):
+        for text in filter(None, (part.typed, part.rounded) if not part.in_words else ()):
             if (verdict := mark(problem, {part.name: text}, bank)[part.name]).verdict != "right":
                 yield Fault("key rejected", f"{part.name} = {text} is {verdict.verdict}")
     stored = msgspec.json.decode(msgspec.json.encode(problem), type=Problem)
@@ -88,7 +88,7 @@ def option_faults(problem: Problem, bank: Bank) -> Iterator[Fault]:
         name = problem.headline
         if next(o.value for o in options if o.right) != problem.answers[name]:
             yield Fault("options clash", f"the right one is not the answer: {texts}")
-        if type_of(problem.parts[0]).is_scalar:
+        if Asked(as_number, problem.parts[0]).form.style in ("number", "whole"):
             for option in options:
                 verdict = mark(as_number, {name: option.shown.strip("$")}, bank)[name].verdict
                 if (verdict == "right") != option.right:

@@ -93,7 +93,7 @@ def _marked(problem: "Problem", typed: dict[str, str], bank: "Bank") -> "dict[st
         asked = Asked(problem, part_named(problem, name))
         verdict = verdicts[asked.part.name]
         wrong = asked.wrong_entries(text) if verdict.verdict == "wrong" else []
-        if wrong and len(set(asked.type.entry_names(asked.key))) > 1:
+        if wrong and len(set(asked.entry_names)) > 1:
             entries = ", ".join(wrong[:_MOST_NAMED]) + " and more" * (len(wrong) > _MOST_NAMED)
             note = f"{verdict.note} Wrong at: {entries}.".lstrip()
             verdicts[asked.part.name] = structs.replace(verdict, note=note)

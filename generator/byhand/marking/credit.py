@@ -9,14 +9,13 @@ from byhand.record.problem import Part, Problem
 
 def is_a_choice(asked: Asked) -> bool:
     """Whether negative marks apply: to one option, to ticks, and to true or false."""
-    is_one_pick = asked.form.style == "pick" and len(asked.form.fields) == 1
-    return is_one_pick or asked.type.is_yes_or_no
+    return asked.form.is_a_choice
 
 
 def _share_of_wrong(asked: Asked, typed: str, verdict: Verdict) -> Q:
     part = asked.part
     penalty = Q(exact(part.penalty)) if part.penalty and is_a_choice(asked) else ZERO
-    if asked.type.shares_marks:
+    if asked.form.is_true_or_false:
         entries = asked.right_entries(typed)
         return (entries.count(True) - penalty * entries.count(False)) / Q(len(entries) or 1)
     by_entry = asked.share_right(typed) if part.entry_marks else ZERO

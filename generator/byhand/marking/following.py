@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from byhand.answers import type_of
 from byhand.answers.values import encode
 from byhand.authoring.bank import Bank
 from byhand.authoring.kind import Kind
@@ -79,7 +78,7 @@ class Follower:
         earlier = parts[: [other.name for other in parts].index(part.name)]
         known = part_values(chain, (other.name for other in earlier))
         yield from chain.rounded_ways(part.name, known, value, places)
-        roundable = [other.name for other in earlier if type_of(other).is_exact]
+        roundable = [other.name for other in earlier if other.places is not None]
         inexact = [name for name in roundable if all_rounded(known[name], places) != known[name]]
         # One link rounded, or every link from some point on.
         for start, name in enumerate(inexact):

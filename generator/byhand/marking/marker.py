@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from byhand.answers import Answer, Asked
+from byhand.answers.closeness import is_misrounded, is_near, is_rounding_of
 from byhand.answers.values import is_rough
 from byhand.authoring.bank import Bank
 from byhand.authoring.conventions import usual_name
@@ -58,12 +59,12 @@ class _Marker:
         self.fitting: dict[str, list[str] | None] = {}
 
     def mark(self, asked: Asked, given: object) -> Verdict:
-        if asked.type.in_words and isinstance(given, bool):
+        if asked.part.in_words and isinstance(given, bool):
             return _RIGHT if given else _WRONG
         try:
             typed = str(given)
-            text = asked.type.prepared(typed)
-            if asked.type.in_words and text == asked.type.prepared(asked.part.typed):
+            text = asked.prepared(typed)
+            if asked.part.in_words and text == asked.prepared(asked.part.typed):
                 return _RIGHT
             if asked.is_lettered and (option := self._option(asked.part, text)):
                 self.fitting[asked.part.name] = [option.mistake] if option.mistake else []
@@ -94,7 +95,7 @@ class _Marker:
         self.fitting[name] = []
         verdict, meant = self._judge(asked, answer, own)
         meant = meant if meant is None else asked.type.meant(answer, meant)
-        written = asked.type.workable(answer, asked.key)
+        written = asked.workable(answer)
         if written is None or not any(answer.decimals):
             written = written if meant is None else meant
         meant = written if meant is None else meant
@@ -144,7 +145,7 @@ class _Marker:
         if self.written != self.meant:
             literal = self.follower.value(name, self.written)
         if type.stands_for(answer, literal, rough=True):
-            return _ROUNDED if type.is_near(answer, own, *_DRIFT) else _FOLLOWS, literal
+            return _ROUNDED if is_near(asked.part, answer, own, *_DRIFT) else _FOLLOWS, literal
         # Rounding that no earlier answer shows is a guess, and a mistake that fits is likelier.
         if (literal is not None or not slips) and self._was_rounded(asked, answer, own, literal):
             return _ROUNDED, None
@@ -152,12 +153,14 @@ class _Marker:
             on_top = list(self._slips_on_own_values(name))
             slips = _fitting(asked, answer, on_top)
         if not slips and self._kept_more_digits(asked, answer, own):
-            return _FOLLOWS, type.workable(answer, asked.key)
+            return _FOLLOWS, asked.workable(answer)
         note = asked.remark(answer)
         if not (slips or note):
             # Whoever adds up square roots has rounded each of them.
             rough = (slip for slip in (*asked.slips, *on_top) if is_rough(slip[1]))
-            slips = {mistake: None for mistake, value in rough if type.is_near(answer, value, 2)}
+            slips = {
+                mistake: None for mistake, value in rough if is_near(asked.part, answer, value, 2)
+            }
         self.fitting[name] = list(slips)
         return Verdict("wrong", note=note), next(iter(slips.values()), None)
 
@@ -169,7 +172,7 @@ class _Marker:
 
     def _kept_more_digits(self, asked: Asked, answer: Answer, own: Any) -> bool:
         """Whether it follows from values of which earlier wrong decimals are the roundings."""
-        if not self.blurred or own in (None, asked.key) or not asked.type.is_exact:
+        if not self.blurred or own in (None, asked.key) or asked.part.places is None:
             return False
         moved = (
             self.follower.value(asked.part.name, {**self.meant, name: edge})
@@ -179,15 +182,15 @@ class _Marker:
         return is_within_reach(answer, own, moved, asked.part.places or 0)
 
     def _was_rounded(self, asked: Asked, answer: Answer, own: Any, literal: Any) -> bool:
-        starts, type = [(self.written, literal)], asked.type
+        starts = [(self.written, literal)]
         # 0.66 for 2/3 is a wrong rounding, unless the student's earlier answers show rounded work.
         # A rough part has no route by hand that does not round.
-        if literal is not None or asked.part.rough or not type.is_misrounded(answer, own):
+        if literal is not None or asked.part.rough or not is_misrounded(asked.part, answer, own):
             starts.append((self.meant if self.has_strayed else {}, own))
         return any(
-            type.is_rounding_of(answer, way)
+            is_rounding_of(asked.part, answer, way)
             for earlier, value in starts
-            if any(answer.decimals) and type.is_near(answer, value, *_DRIFT)
+            if any(answer.decimals) and is_near(asked.part, answer, value, *_DRIFT)
             for way in self.follower.rounded_ways(asked.part, earlier, value)
         )
 

@@ -39,7 +39,7 @@ def named(
     sure = {
         mistake
         for part in problem.chain
-        if fitting.get(part.name) and not Asked(problem, part).can_be_guessed
+        if fitting.get(part.name) and not Asked(problem, part).form.can_be_guessed
         for mistake in fitting[part.name] or ()
     }
     for mistake in sorted(left, key=lambda mistake: mistake not in sure):

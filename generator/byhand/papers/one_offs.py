@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import structs
 
-from byhand.answers import type_of
+from byhand.answers import with_key
 from byhand.answers.values import encode
 from byhand.escaping import markdown_text
 from byhand.reading.numbers import read_stored
@@ -47,11 +47,10 @@ def _part(own: OwnPart, solution: str, precision: int) -> tuple[Part, Any]:
     else:
         value = solution or "; ".join(own.key_points) or "The quiz gives no model answer."
         part = structs.replace(part, key_points=own.key_points)
-    its = type_of(part)
-    texts = {"shown": its.shown(value), "typed": its.typed(value)}
+    part = with_key(part, value)
     if part.worded and isinstance(value, int):
-        texts["shown"] += f": {own.options[value - 1]}"
-    return structs.replace(part, rounded=its.typed_rounded(value), **texts), encode(value)
+        part = structs.replace(part, shown=f"{part.shown}: {own.options[value - 1]}")
+    return part, encode(value)
 
 
 def _steps(own: OneOff) -> Iterator[Step]:

@@ -7,11 +7,10 @@ from itertools import accumulate, pairwise
 
 from msgspec import structs
 
-from byhand.answers import Asked, type_of
+from byhand.answers import Asked
 from byhand.errors import unknown
 from byhand.escaping import markdown_text
 from byhand.formats.figures.links import FIGURE_LINK
-from byhand.marking.credit import is_a_choice
 from byhand.papers.quiz import Slot
 from byhand.record.marks import exact, stored
 from byhand.record.problem import Part, Problem, Tolerance
@@ -62,14 +61,14 @@ def _wider(asked: Tolerance | None, rounding: Tolerance | None) -> Tolerance | N
 
 def _ruled(problem: Problem, part: Part, marks: float, question: Question) -> Part:
     """A choice may be docked, and earns nothing for being a known mistake."""
-    its, is_typed = type_of(part), not problem.options
-    is_choice = (question.penalty or question.mistake_share) and is_a_choice(Asked(problem, part))
+    asked = Asked(problem, part)
+    is_choice = (question.penalty or question.mistake_share) and asked.form.is_a_choice
     tolerance = _wider(question.tolerance, part.tolerance if question.one_off else None)
     return structs.replace(
         part,
         marks=marks,
-        tolerance=tolerance if its.is_exact and is_typed else None,
-        entry_marks=question.entry_marks and its.has_entries and is_typed,
+        tolerance=tolerance if part.places is not None and not problem.options else None,
+        entry_marks=question.entry_marks and bool(asked.entry_names),
         mistake_share=0 if is_choice or not problem.mistakes else question.mistake_share,
         penalty=question.penalty if is_choice else 0,
     )

@@ -35,4 +35,6 @@ def _is_day_number(asked: Asked, typed: str) -> bool:
 def is_date(asked: Asked, typed: str) -> bool:
     if isinstance(typed, DateText):
         return True
-    return asked.type.is_exact and bool(_DATE.fullmatch(typed) or _is_day_number(asked, typed))
+    return asked.part.places is not None and bool(
+        _DATE.fullmatch(typed) or _is_day_number(asked, typed)
+    )

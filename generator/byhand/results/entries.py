@@ -17,7 +17,7 @@ def judged_entries(asked: Asked, typed: str, is_right: bool) -> tuple[JudgedEntr
     statements = {item.shown: item.text for item in asked.part.items if item.text}
     if is_right and not statements:
         return ()
-    pairs = zip(asked.type.entry_names(asked.key), asked.right_entries(typed), strict=False)
+    pairs = zip(asked.entry_names, asked.right_entries(typed), strict=False)
     entries = (
         JudgedEntry(
             name,

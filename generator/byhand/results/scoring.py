@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
-from byhand.answers import Asked, type_of
+from byhand.answers import Asked
 from byhand.authoring.bank import Bank
 from byhand.escaping import markdown_text
 from byhand.formats.responses.columns import Column
@@ -144,7 +144,7 @@ class Scorer(NamedTuple):
             part.name: text
             for part, column in zip(problem.parts, columns, strict=True)
             if (text := answers.get(column))
-            and not (type_of(part).in_words or doubted(text) or is_date(Asked(problem, part), text))
+            and not (part.in_words or doubted(text) or is_date(Asked(problem, part), text))
         }
         verdicts = mark(problem, markable, self.bank)
         for part, column in zip(problem.parts, columns, strict=True):
@@ -157,7 +157,7 @@ class Scorer(NamedTuple):
             elif column in answers:
                 yield score
             # Answers in words are often left on the paper.
-            elif type_of(part).in_words and (column in self.empty or not is_listed):
+            elif part.in_words and (column in self.empty or not is_listed):
                 yield unsettled(score, "words", "An answer in words needs a person to judge it.")
             elif column in self.unfilled:
                 yield unsettled(score, "unfilled", "No answers to this part were entered.")
@@ -187,9 +187,9 @@ def unsettled(score: Score, cause: Cause, note: str) -> Score:
 
 def _unmarkable(part: Part, score: Score) -> Score:
     if reason := doubted(score.typed):
-        cause: Cause = "words" if type_of(part).in_words else "doubt"
+        cause: Cause = "words" if part.in_words else "doubt"
         return unsettled(score._replace(typed=""), cause, markdown_text(reason))
-    if not type_of(part).in_words:
+    if not part.in_words:
         note = "This looks like a fraction that a spreadsheet turned into a date."
         return unsettled(score, "unreadable", note)
     if (marks := _typed_marks(score.typed, score.out_of)) is not None:

@@ -8,7 +8,6 @@ from typing import Any
 
 from msgspec import structs
 
-from byhand.answers import type_of
 from byhand.authoring.bank import Entry
 from byhand.authoring.conventions import notation, rules
 from byhand.authoring.drawing import draw
@@ -100,7 +99,7 @@ def deal(pick: Pick, known: Knowledge, seen: Container[str], rng: Rng) -> Proble
     ask = [name for name in target.ask if name in outcome.answers]
     problem = finish(entry, outcome, level=pick.level, shape=shape, style=target.style, ask=ask)
     parts = (
-        structs.replace(part, tolerance=target.tolerance) if type_of(part).is_exact else part
+        structs.replace(part, tolerance=target.tolerance) if part.places is not None else part
         for part in problem.parts
     )
     return structs.replace(problem, parts=tuple(parts)) if target.tolerance else problem

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 import msgspec
 from msgspec import structs
 
-from byhand.answers import type_of
 from byhand.authoring.bank import Bank
 from byhand.authoring.rng import Rng
 from byhand.errors import InputError
@@ -136,7 +135,7 @@ class Drill:
             if not (part := _current(task, name)):
                 return None
             task.state.drafts[name] = list(boxes or [typed])
-            if type_of(part).in_words:
+            if part.in_words:
                 task.state.comparing.append(name)
                 return None
             latest = task.latest(part)

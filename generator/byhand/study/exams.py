@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from byhand.answers import type_of
 from byhand.errors import InputError
 from byhand.marking.credit import earned
 from byhand.marking.verdicts import Verdict
@@ -129,7 +128,7 @@ class Exams:
                 for attempt in self._marked(task):
                     if attempt.verdict != "unreadable":
                         add_attempt(self.database, task, attempt, now)
-                written = (p.name for p in task.parts if type_of(p).in_words and task.typed(p))
+                written = (p.name for p in task.parts if p.in_words and task.typed(p))
                 task.state.comparing = list(written)
                 self._conclude(task)
             self.database.write("UPDATE exams SET handed_in=? WHERE id=?", now, id)

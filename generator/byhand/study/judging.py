@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from byhand.answers import Asked, type_of
+from byhand.answers import Asked
 from byhand.authoring.bank import Bank
 from byhand.errors import InputError
 from byhand.escaping import markdown_text
@@ -17,9 +17,9 @@ def _pointer(asked: Asked, typed: str) -> str:
     """Where in a list the student went wrong."""
     part, wrong = asked.part, asked.wrong_entries(typed)
     # With another right answer, an entry that differs from the key's need not be wrong.
-    if not wrong or part.also or len(set(asked.type.entry_names(asked.key))) == 1:
+    if not wrong or part.also or len(set(asked.entry_names)) == 1:
         return ""
-    if asked.type.is_yes_or_no:
+    if asked.form.is_a_choice:
         # To name one would be to answer it.
         return f"You have judged {len(wrong)} of the {len(part.items)} wrongly."
     which = "only" if len(wrong) == 1 and not part.open_ended else "first"
@@ -35,7 +35,7 @@ def _wrong(asked: Asked, typed: str, note: str) -> Attempt:
 def judged(task: Task, typed: Mapping[str, str], bank: Bank) -> dict[str, Attempt]:
     """Interims are left out, and so are answers in words, which the student judges."""
     problem, attempts = task.problem, {}
-    parts = {part.name: part for part in problem.chain if not type_of(part).in_words}
+    parts = {part.name: part for part in problem.chain if not part.in_words}
     for name, said in mark(problem, {n: t for n, t in typed.items() if n in parts}, bank).items():
         if said.verdict == "wrong" and not said.mistake:
             attempts[name] = _wrong(Asked(problem, parts[name]), typed[name], said.note)

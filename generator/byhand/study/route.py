@@ -60,7 +60,7 @@ def _as_part(name: str, interims: Sequence[Interim], precision: int) -> tuple[Pa
     value = type_of(part).decode(stored)
     part = structs.replace(part, places=places_for(value, precision))
     its = type_of(part)
-    drifts = its.typed_rounded(value) and any(
+    drifts = its.typed(value, rounded=True) != its.typed(value) and any(
         abs(approximate(number)) >= _DRIFTS_FROM for number in leaves(value)
     )
     shown, typed, tolerance = its.shown(value), its.typed(value), _DRIFT if drifts else None

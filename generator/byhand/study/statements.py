@@ -24,7 +24,7 @@ class Judgement(NamedTuple):
 
 def _choices(asked: Asked, typed: str) -> list[bool | None]:
     """For each statement whether it was called true, or for each option whether it was chosen."""
-    if asked.type.is_yes_or_no:
+    if asked.part.items:
         rights = asked.right_entries(typed) or [None] * len(asked.key)
         pairs = zip(rights, asked.key, strict=True)
         return [None if is_right is None else is_right == truth for is_right, truth in pairs]
@@ -35,7 +35,7 @@ def _choices(asked: Asked, typed: str) -> list[bool | None]:
 
 
 def _truths(asked: Asked) -> list[bool]:
-    if asked.type.is_yes_or_no:
+    if asked.part.items:
         return list(asked.key)
     return [place == asked.key for place in range(1, len(asked.part.options) + 1)]
 
@@ -43,17 +43,17 @@ def _truths(asked: Asked) -> list[bool]:
 def missed_statements(task: Task) -> list[str]:
     """Those that the first answer did not get right, or all of them where that cannot be told."""
     statements, asked = task.statements, task.asked(task.problem.parts[0])
-    if len(statements) < 2 or not task.attempts or not asked.type.can_be_guessed:
+    if len(statements) < 2 or not task.attempts or not asked.form.can_be_guessed:
         return statements
     said = _choices(asked, task.attempts[0].typed)
-    if not asked.type.is_yes_or_no:
+    if not asked.part.items:
         said = list(map(bool, said))
     found = zip(statements, said, _truths(asked), strict=False)
     return [statement for statement, choice, truth in found if choice != truth] or statements
 
 
 def _said(asked: Asked, last: bool | None, first: bool | None) -> str:
-    if not asked.type.is_yes_or_no:
+    if not asked.part.items:
         return "You chose this." if last else "You chose this at first." if first else ""
     is_ticked = asked.form.style == "tick"
     words = ("did not tick it", "ticked it") if is_ticked else ("said false", "said true")
@@ -70,9 +70,9 @@ def _said(asked: Asked, last: bool | None, first: bool | None) -> str:
 def judgements(task: Task, part: Part) -> list[Judgement]:
     """Empty for a part that is not about statements."""
     asked, steps = task.asked(part), task.problem.working
-    if not (task.statements and asked.type.can_be_guessed):
+    if not (task.statements and asked.form.can_be_guessed):
         return []
-    is_each = asked.type.is_yes_or_no
+    is_each = bool(part.items)
     labels, typed = part.items if is_each else part.options, task.typed(part)
     lasts = _choices(asked, typed)
     firsts = _choices(asked, next((a.typed for a in task.attempts if a.part == part.name), typed))

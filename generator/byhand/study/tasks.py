@@ -10,7 +10,6 @@ from byhand.answers import Asked
 from byhand.errors import InputError
 from byhand.formats.pages.sections import asks
 from byhand.record.problem import Part, Problem, Step
-from byhand.study.boxes import typed_in
 from byhand.study.database import Database
 from byhand.study.memory import Result
 from byhand.study.plans import Target
@@ -102,7 +101,7 @@ class Task:
 
     def typed(self, part: Part) -> str:
         """What stands in its boxes, as the marker takes it."""
-        return typed_in(self.asked(part), self.state.drafts.get(part.name, ()))
+        return self.asked(part).typed_in(self.state.drafts.get(part.name, ()))
 
     def feedback(self, part: Part) -> Attempt | None:
         uncounted, latest = self.state.uncounted, self.latest(part)

@@ -8,7 +8,6 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from byhand.answers import type_of
 from byhand.formats.pages.sections import afterwords, marking_note
 from byhand.formats.terminal.writer import renderable
 from byhand.record.problem import Part
@@ -103,7 +102,7 @@ class TerminalDrill:
         typed, command = self._read()
         if command:
             self._obey(command, task, part)
-        elif type_of(part).in_words:
+        elif part.in_words:
             self._drill.answer(task.id, part.name, typed)
             self._say(f"**Model answer.** {part.shown}")
             if part.key_points:

@@ -8,7 +8,6 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import NamedTuple
 
-from byhand.answers import type_of
 from byhand.escaping import markdown_text
 from byhand.formats.pages.sections import asks
 from byhand.formats.pages.sheets import Sheet, student
@@ -40,16 +39,15 @@ class Table(NamedTuple):
 def _brief(problem: Problem, part: Part) -> Cell:
     if problem.options:
         return [f"**{part.typed}**"]
-    if type_of(part).in_words:
+    if part.in_words:
         return ["in words: see the scheme"]
     if _FUNCTION.search(part.typed):
         return [part.shown]
     exact, rounded = markdown_text(part.typed), markdown_text(part.rounded)
     if not rounded:
         return [exact]
-    return (
-        [rf"{exact} $\approx$ {rounded}"] if type_of(part).is_scalar else [exact, f"or {rounded}"]
-    )
+    is_list = isinstance(problem.answers[part.name], list)
+    return [exact, f"or {rounded}"] if is_list else [rf"{exact} $\approx$ {rounded}"]
 
 
 def _answers(problem: Problem) -> Cell:
@@ -105,7 +103,7 @@ def _csv_cells(paper: Paper) -> Iterator[tuple[tuple[str, str], str | int]]:
         for part in problem.parts:
             yield (problem.id, f".{part.name}"), part.typed
         for part in () if problem.options else problem.parts:
-            if type_of(part).is_exact:
+            if part.places is not None:
                 yield (problem.id, f".{part.name}{_DECIMAL}"), part.rounded or part.typed
 
 

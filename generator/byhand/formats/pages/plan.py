@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
-from byhand.answers import type_of
+from byhand.answers import Asked
 from byhand.formats.pages.page import Page
 from byhand.formats.pages.sheets import Sheet
 from byhand.record.effort import effort
@@ -28,7 +28,8 @@ def working_room(problem: Problem) -> float:
     if operations := effort(problem).operations:
         return round(min(1.5 + 0.07 * operations, _MOST_ROOM), 1)
     # An instructor's own question has no working to count.
-    return min(2 * sum(p.marks for p in problem.parts if type_of(p).is_numeric), _MOST_ROOM)
+    typed = (part for part in problem.parts if not Asked(problem, part).value_form.can_be_guessed)
+    return min(2 * sum(part.marks for part in typed if not part.in_words), _MOST_ROOM)
 
 
 class Placed(NamedTuple):

@@ -1,10 +1,10 @@
 """The pieces of a question and its solution that every format shows, as Markdown."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
-from byhand.answers import type_of
+from byhand.answers import Asked
 from byhand.answers.intervals import tolerance_text
 from byhand.record.marks import exact
 from byhand.record.problem import LETTERS, Part, Problem
@@ -60,8 +60,9 @@ def share_text(share: float) -> str:
     return {1: "all", 0.5: "half"}.get(share, str(exact(share)))
 
 
-def _penalty_rule(part: Part) -> str:
-    what, whose = ("each", "share of the marks") if type_of(part).shares_marks else ("a", "marks")
+def _penalty_rule(problem: Problem, part: Part) -> str:
+    is_each = Asked(problem, part).form.is_true_or_false
+    what, whose = ("each", "share of the marks") if is_each else ("a", "marks")
     loss = f"{what} wrong choice loses {share_text(part.penalty)} of its {whose}"
     return f"{loss}, and a blank loses none" if part.penalty else ""
 
@@ -73,7 +74,6 @@ _RULES: tuple[Callable[[Part], str], ...] = (
         f"a known slip of method earns {share_text(part.mistake_share)} of the marks"
         * bool(part.mistake_share)
     ),
-    _penalty_rule,
 )
 
 
@@ -82,7 +82,7 @@ def marking_note(problem: Problem) -> str:
     if not any(p.tolerance or p.entry_marks or p.mistake_share or p.penalty for p in problem.parts):
         return ""
     sentences = []
-    for rule in _RULES:
+    for rule in (*_RULES, partial(_penalty_rule, problem)):
         where: dict[str, list[str]] = {}
         for label, part in asks(problem):
             if text := rule(part):

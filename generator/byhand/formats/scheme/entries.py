@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from byhand.answers import Asked
+from byhand.answers.options import as_a_slip
 from byhand.answers.values import each_number
 from byhand.formats.pages.sections import asks
 from byhand.reading.numbers import read_stored
@@ -70,7 +71,7 @@ def _wrong_answers(asked: Asked) -> Iterator[tuple[str, str]]:
             if letter := asked.entries(value)[0]:
                 yield name, f"**{letter}**"
         elif not any(asked.type.alike(value, right) for right in asked.rights):
-            yield name, asked.type.as_a_slip(value)
+            yield name, as_a_slip(asked.part, value)
 
 
 def _answer(asked: Asked) -> str:

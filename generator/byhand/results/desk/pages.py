@@ -14,7 +14,6 @@ from flask import (
 )
 from flask.typing import ResponseReturnValue
 
-from byhand.answers import type_of
 from byhand.errors import InputError, quoted
 from byhand.escaping import one_line
 from byhand.formats.responses.columns import Column
@@ -252,7 +251,7 @@ def _enter(result: Result) -> None:
         return Boxes(*(_sent(f"{prefix}{box} {column.heading}") for box in Boxes._fields))
 
     edits = {column: (boxes(column, "shown "), boxes(column, "")) for column in parts}
-    words = {column for column, part in parts.items() if type_of(part).in_words}
+    words = {column for column, part in parts.items() if part.in_words}
     change = deciding.enter(result, edits, words)
     change.dropped += deciding.on_student(ledger, paper.id, "absent")
     return change.save(ledger, request.full_path)

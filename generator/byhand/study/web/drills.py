@@ -3,7 +3,6 @@
 from flask import Blueprint, abort, render_template, request
 from werkzeug import Response
 
-from byhand.study.boxes import typed_in
 from byhand.study.plans import as_last_met, for_review, plan_for
 from byhand.study.progress import progress, remembered
 from byhand.study.tasks import Task
@@ -64,7 +63,7 @@ def act(id: int) -> Response:
         drill.keep_draft(id, name, boxes)
     match action:
         case "check":
-            drill.answer(id, name, typed_in(task.asked(part), boxes) if part else "", boxes)
+            drill.answer(id, name, task.asked(part).typed_in(boxes) if part else "", boxes)
         case "had-it" | "missed-it":
             drill.judge(id, name, action == "had-it")
         case "hint":
