@@ -148,7 +148,7 @@ def test_a_decimal_comma_stays_in_its_box(drill):
     problem = start(drill, "lloyd-round", level="easy").problem
     centres = next(part for part in problem.parts if part.name == "centres")
     assert Asked(problem, centres).form.text(["2,5", "10"]) == "2.5, 10"
-    assert Asked(problem, centres).form.text(["2,5", ""]) == "2.5, ?"
+    assert Asked(problem, centres).form.text(["", "2,5"]) == "?, 2.5"
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,7 @@ def _has_few_slips(asked: Asked, answer: Answer, due: Any) -> bool:
     if len(said) != len(wanted):
         return False
     if len(said) == 1:
-        return not type.is_numeric or _is_slip(said[0], wanted[0], asked.part)
+        return asked.form.can_be_guessed or _is_slip(said[0], wanted[0], asked.part)
     pairs = list(zip(said, wanted, strict=True))
     if not type.has_entries:
         # Any multiple of a line or a direction is the same answer.
