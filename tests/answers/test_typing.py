@@ -12,7 +12,7 @@ from byhand.answers import Asked, type_of
 from byhand.answers.values import encode
 from byhand.errors import InputError
 from byhand.marking.marker import mark
-from byhand.record.problem import TYPES_WITH_PLACES, Label, Part, Variable
+from byhand.record.problem import Label, Part, Variable, takes_places
 from byhand.writing.names import centre_names, lettered, located, numbered, point_names, worded
 from byhand.writing.numbers import places_for
 from helpers import solve
@@ -24,7 +24,7 @@ PLANE = [["0", "0"], ["2", "0"], ["9", "9"]]
 
 
 def problem_of(type, value, items=(), options=(), points=(), **more):
-    places = 2 if type in TYPES_WITH_PLACES else None
+    places = 2 if takes_places(type) else None
     more |= {"items": tuple(items), "options": tuple(options)}
     part = Part("it", type, 1, places, "", "", "", **more)
     exact = (own := type_of(part)).decode(value)

@@ -12,7 +12,7 @@ from byhand.authoring.kind import Kind
 from byhand.authoring.links import Asking, settled
 from byhand.errors import InputError, unknown
 from byhand.maths.exact import Q, approximate, leaves
-from byhand.record.problem import TYPES_WITH_PLACES
+from byhand.record.problem import takes_places
 from byhand.writing.numbers import places_for
 
 # What a wrong value can lead to further down a chain: an empty cluster, a zero total.
@@ -46,7 +46,7 @@ class Outcome(NamedTuple):
 
     def places(self, name: str, precision: int) -> int | None:
         asking = self.asking(name)
-        if asking.type not in TYPES_WITH_PLACES:
+        if not takes_places(asking.type):
             return None
         value = self.answers[name]
         if settled(asking.rough, self.chain):

@@ -217,6 +217,11 @@ class Problem(Struct, frozen=True, kw_only=True):
         return [by_name[name] for name in self.answers]
 
 
+def takes_places(type: PartType) -> bool:
+    """Whether a part of this type has `places`, as its numbers may be given as decimals."""
+    return type in TYPES_WITH_PLACES
+
+
 def lacks_places(stored: Part) -> bool:
     """Whether the format requires decimal places of this part, and it has none."""
-    return stored.type in TYPES_WITH_PLACES and (stored.places is None or stored.places < 0)
+    return takes_places(stored.type) and (stored.places is None or stored.places < 0)
