@@ -1,5 +1,6 @@
 """The links from points to their covariance matrix, and the slips made on the way."""
 
+from itertools import combinations
 from typing import Annotated, Any, TypeVar
 
 from byhand import kit, limits
@@ -56,6 +57,13 @@ def _check_covariance(rows: Matrix) -> None:
         )
 
 
+def _if_a_covariance(chain: object, rows: Matrix) -> Matrix | None:
+    """No variance is negative, and no covariance exceeds what its two variances allow."""
+    pairs = combinations(range(len(rows)), 2)
+    is_bounded = all(rows[i][j] ** 2 <= rows[i][i] * rows[j][j] for i, j in pairs)
+    return rows if is_bounded and min(matrices.diagonal(rows)) >= 0 else None
+
+
 class Spread(Kind[G]):
     @property
     def given_matrix(self) -> Matrix:
@@ -89,7 +97,13 @@ class Spread(Kind[G]):
     def scatter(self) -> Matrix:
         return matrices.gram(matrices.transposed(self.centred))
 
-    @part("matrix", marks=2, symbol=r"\mathbf C", rough=lambda s: not neat(s.covariance))
+    @part(
+        "matrix",
+        marks=2,
+        symbol=r"\mathbf C",
+        rough=lambda s: not neat(s.covariance),
+        as_option=_if_a_covariance,
+    )
     def covariance(self) -> Matrix | None:
         return matrices.divided(self.scatter, self.divisor) if self.data else None
 

@@ -1,6 +1,7 @@
 import re
 from collections import Counter
 from fractions import Fraction
+from itertools import chain
 
 import pytest
 import sympy
@@ -89,3 +90,28 @@ def test_options_for_weights_add_up_to_one():
             if option.mistake is None and problem.parts[0].probability:
                 assert float(sum(map(Fraction, option.value))) == pytest.approx(1, abs=1e-6)
         assert problem.options and problem.parts[0].probability
+
+
+def option_values(kind, level):
+    problems = with_options(kind, level, 20)
+    assert all(problem.options for problem in problems)
+    return [[sympy.Matrix(sympy.sympify(o.value)) for o in p.options] for p in problems]
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_every_option_passes_the_checks_that_take_a_glance(level):
+    for matrix in chain(*option_values("kernel-matrix", level)):
+        assert matrix.is_symmetric() and not any(matrix * sympy.ones(matrix.rows, 1))
+    for vector in chain(*option_values("principal-components", level)):
+        assert float(vector.norm()) == pytest.approx(1, abs=1e-4)
+    for matrix in chain(*option_values("covariance", level)):
+        assert matrix[0, 1] ** 2 <= matrix[0, 0] * matrix[1, 1]
+    for a, b, c in chain(*option_values("boundary", level)):
+        assert sympy.igcd(a, b, c) == 1 and (a or b) > 0
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_the_options_of_an_m_step_tell_neither_mean(level):
+    for means in option_values("m-step", level):
+        assert all(len(set(column)) > 1 for column in zip(*means, strict=True))
+        assert len({bool(first < second) for first, second in means}) == 1

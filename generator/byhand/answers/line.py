@@ -79,4 +79,6 @@ class Line(AnswerType):
 
     def near(self, rng: Chance, value: Any, attempt: int) -> Any:
         changed, step = rng.integer(0, 2), either_way(rng, 3)
-        return tuple(number + step * (index == changed) for index, number in enumerate(value))
+        near = tuple(number + step * (index == changed) for index, number in enumerate(value))
+        # The key is in lowest terms, so no other form could be right.
+        return lowest_terms(near) if any(near[:2]) else value

@@ -7,7 +7,7 @@ from byhand.answers.asked import Asked
 from byhand.answers.direction import leading_positive, whole_multiple
 from byhand.answers.registry import type_of
 from byhand.answers.values import each_number, is_rough, looks
-from byhand.maths.exact import approximate, leaves
+from byhand.maths.exact import Q, approximate, leaves
 from byhand.record.problem import Part
 from byhand.writing.numbers import fits, fixed, is_rational
 
@@ -16,6 +16,8 @@ Bounds: TypeAlias = tuple[int | None, int | None]
 
 # With longer TeX, a slip is shown in decimals.
 _LONGEST_SLIP = 80
+# A unit vector that is kept in decimals has a squared length this near to 1.
+_ROUNDING = Q(1, 1000)
 
 
 def _usual_bounds(part: Part, key: Any) -> Bounds:
@@ -33,6 +35,8 @@ def can_be_offered(asked: Asked, value: Any, bounds: Bounds | None = None) -> bo
     if asked.value_form.write_in:
         # No cluster is empty, and no name of an order is missing.
         return set(value) == set(key)
+    if part.unit and abs(sum((approximate(x) ** 2 for x in value), Q(-1))) > _ROUNDING:
+        return False
     if asked.value_form.up_to or part.symbols:
         return len(leaves(value)) == len(leaves(key)) and asked.type.alike(value, value)
     low, high = bounds or _usual_bounds(part, key)

@@ -10,6 +10,7 @@ from msgspec import structs
 from byhand.answers import Asked
 from byhand.answers.options import Bounds, as_options, can_be_offered
 from byhand.answers.values import encode, is_rough
+from byhand.authoring.links import settled
 from byhand.authoring.outcome import Outcome
 from byhand.authoring.rng import Rng
 from byhand.maths.exact import Q, approximate, leaves
@@ -27,8 +28,10 @@ class _Candidate(NamedTuple):
 class _Options:
     """The values chosen so far, the right one first."""
 
-    def __init__(self, asked: Asked, right: Any, bounds: Bounds | None) -> None:
-        self.asked, self.type, self.right, self.bounds = asked, asked.type, right, bounds
+    def __init__(self, asked: Asked, right: Any, outcome: Outcome) -> None:
+        self.asked, self.type, self.right = asked, asked.type, right
+        self._chain, self._asking = outcome.chain, outcome.asking(asked.part.name)
+        self.bounds: Bounds | None = settled(self._asking.between, self._chain)
         self.chosen = [_Candidate(right)]
         self._also = list(map(asked.type.decode, asked.part.also))
 
@@ -36,9 +39,11 @@ class _Options:
         return 1 if approximate(value) > approximate(self.right) else -1
 
     def gives_away(self, slip: Any) -> bool:
-        """Its mirror image points to the right value, and an untidy one is ruled out at sight."""
+        """Its mirror image points to the right value, and one that is tidier or less tidy stands out."""
         if self.asked.part.places is None:
             return False
+        if self.asked.part.rough and not is_rough(slip):
+            return True
         is_whole = all(map(_is_whole, leaves(self.right)))
         if not isinstance(self.right, tuple):
             return slip == -self.right or (is_whole and is_rough(slip))
@@ -46,11 +51,15 @@ class _Options:
 
     def offer(self, candidate: _Candidate, side: int | None) -> bool:
         value, type = candidate.value, self.type
+        if self._asking.as_option:
+            value = self._asking.as_option(self._chain, value)
+            if value is None or (candidate.mistake and value != candidate.value):
+                return False
         taken = (*self._also, *(other.value for other in self.chosen))
         if (side and side != self.side(value)) or any(type.alike(value, x) for x in taken):
             return False
         if is_plausible := can_be_offered(self.asked, value, self.bounds):
-            self.chosen.append(candidate)
+            self.chosen.append(candidate._replace(value=value))
         return is_plausible
 
 
@@ -97,17 +106,27 @@ def _choose_by_rank(rng: Rng, options: _Options, slips: Sequence[_Candidate]) ->
                 break
 
 
+def _agreed(chosen: Sequence[_Candidate]) -> int:
+    """How many entries are the same in all of them."""
+    columns = zip(*(leaves(candidate.value) for candidate in chosen), strict=False)
+    return sum(len(set(column)) == 1 for column in columns)
+
+
 def _choose_a_square(rng: Rng, options: _Options, slips: Sequence[_Candidate]) -> None:
     """The right value and a slip, and both with one and the same small change.
 
-    Were all the others slips, the right one would be what they have in common.
+    Were all the others slips, the right one would be what they have in common. The change goes
+    to an entry on which the two agree, if there is one, so that the options do not tell it.
     """
     chosen, near = options.chosen, options.type.near
     any(options.offer(x, None) for x in chain(rng.shuffled(slips), _fillers(rng, options)))
-    for attempt in range(_NEAR_TRIES // 2):
+    most_agreed = max(_agreed(chosen) - 1, 0)
+    for attempt in range(_NEAR_TRIES):
         seed = rng.integer(0, 10**9)
         twins = [_Candidate(near(Rng(seed), value, attempt)) for value, _ in chosen]
-        if all(options.offer(twin, None) for twin in twins):
+        is_late = attempt >= _NEAR_TRIES // 2
+        is_square = all(options.offer(twin, None) for twin in twins)
+        if is_square and (is_late or _agreed(chosen) <= most_agreed):
             break
         del chosen[2:]
     for candidate in chain(slips, _fillers(rng, options)):
@@ -126,8 +145,7 @@ def as_multiple_choice(problem: Problem, outcome: Outcome, rng: Rng) -> Problem:
     asked, right = Asked(problem, part), outcome.answers[part.name]
     if part.in_words or asked.form.is_a_choice:
         return problem
-    bounds = outcome.asking(part.name).between
-    options = _Options(asked, right, bounds(outcome.chain) if callable(bounds) else bounds)
+    options = _Options(asked, right, outcome)
     slips = [
         _Candidate(values[part.name], name.replace("_", "-"))
         for name, values in outcome.mistakes.items()

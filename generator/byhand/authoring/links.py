@@ -30,6 +30,7 @@ class Asking:
     open_ended: bool
     also: Callable[[Any], Iterable[Any]] | None
     between: Bounds | Callable[[Any], Bounds] | None
+    as_option: Callable[[Any, Any], Any] | None
     key_points: Callable[[Any], Iterable[str]] | None
     rough: bool | Callable[[Any], bool]
     extra_places: int
@@ -88,6 +89,7 @@ def part(
     open_ended: bool = False,
     also: Callable[[Any], Iterable[Any]] | None = None,
     between: Bounds | Callable[[Any], Bounds] | None = None,
+    as_option: Callable[[Any, Any], Any] | None = None,
     key_points: Callable[[Any], Iterable[str]] | None = None,
     rough: bool | Callable[[Any], bool] = False,
     extra_places: int = 0,
@@ -102,6 +104,8 @@ def part(
     `options` what a choice is among, and `also` any other right values. Functions get the chain.
     `open_ended` hides the length of a list of numbers.
     `between` bounds the multiple-choice options; by default they keep a positive value's sign.
+    `as_option` gets the chain and a wrong value. It returns that value changed so that it cannot
+    be ruled out at a glance, or None. A mistake is an option only if it comes back unchanged.
     `key_points` are what an answer in words must say. A `rough` value is printed with ≈.
     `extra_places` asks for more decimal places than the quiz does, for values that are small.
     A direction may have to be a `unit` vector; any combination of the vectors in `span` is right.
@@ -111,7 +115,7 @@ def part(
         raise unknown("type of answer", type, TYPES)
     asking = Asking(
         type, marks, ask, symbol, items, options, probability, open_ended, also, between,
-        key_points, rough, extra_places, unit, span, symbols,
+        as_option, key_points, rough, extra_places, unit, span, symbols,
     )  # fmt: skip
     return lambda work: Link(work, asking)
 

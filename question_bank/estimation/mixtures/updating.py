@@ -1,6 +1,7 @@
 """The M-step, as links and mistakes that a kind puts below its `responsibilities`."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import combinations
 from typing import Annotated, Any, NamedTuple, TypeAlias
 
 from byhand import kit
@@ -74,7 +75,21 @@ def weighted_points(s: Any) -> Table:
     return em.weighted_points(s.given.points, s.responsibilities)
 
 
-@part("numbers", marks=2, items=lambda s: mean_names(len(s.counts)), rough=_is_rough("new_means"))
+def _if_among_the_points(s: Any, means: Numbers) -> Numbers | None:
+    """A weighted mean lies inside the data, and a glance shows which component is the lower."""
+    pairs = zip(combinations(means, 2), combinations(s.new_means, 2), strict=True)
+    in_order = all((a < b, a > b) == (c < d, c > d) for (a, b), (c, d) in pairs)
+    is_inside = min(s.given.points) <= min(means) and max(means) <= max(s.given.points)
+    return means if in_order and is_inside else None
+
+
+@part(
+    "numbers",
+    marks=2,
+    items=lambda s: mean_names(len(s.counts)),
+    rough=_is_rough("new_means"),
+    as_option=_if_among_the_points,
+)
 def new_means(s: Any) -> Numbers | None:
     if s.given.up_to == "weights":
         return None

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, TypeVar
 from byhand import kit
 from byhand.kit import Exact, part, step
 from byhand.maths import matrices
-from byhand.maths.exact import exact, rounded, total
+from byhand.maths.exact import approximate, exact, rounded, total
 from byhand.maths.kernels import Kernel
 from byhand.maths.matrices import Matrix
 from byhand.maths.pair_tables import pair_table
@@ -22,6 +22,16 @@ class Kernelled(Data, kw_only=True):
 
 
 G = TypeVar("G", bound=Kernelled)
+
+
+def _with_zero_sums(chain: "Centring[Any]", rows: Matrix) -> Matrix | None:
+    """A centred matrix is symmetric, its rows add up to 0, and its diagonal is not negative."""
+    if rows != matrices.transposed(rows):
+        return None
+    diagonal = [exact(row[i] - total(row)) for i, row in enumerate(rows)]
+    if any(approximate(entry) < 0 for entry in diagonal):
+        return None
+    return tuple((*row[:i], diagonal[i], *row[i + 1 :]) for i, row in enumerate(rows))
 
 
 class Centring(Kind[G]):
@@ -70,6 +80,7 @@ class Centring(Kind[G]):
         "matrix",
         marks=2,
         symbol=r"\tilde{\mathbf K}",
+        as_option=_with_zero_sums,
         rough=lambda s: s.is_rough,
     )
     def centred(self) -> Matrix | None:

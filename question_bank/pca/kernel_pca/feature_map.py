@@ -126,7 +126,12 @@ class FeatureMap(Kind[Given]):
             return self.whole_map
         return [feature_maps.feature(self.kernel, powers) for powers in self.given.monomials]
 
-    @part("numbers", marks=2, items=_monomial_names)
+    @part(
+        "numbers",
+        marks=2,
+        items=_monomial_names,
+        as_option=lambda _, weights: weights if all(weight > 0 for weight in weights) else None,
+    )
     def weights(self) -> list[Exact] | None:
         return [feature.weight for feature in self.weighed] or None
 

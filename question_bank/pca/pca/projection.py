@@ -52,6 +52,11 @@ def _believable(chain: "Projection") -> tuple[int, int]:
     return least, ceil(dot(chain.given.point, chain.given.point))
 
 
+def _unless_the_rest(chain: "Projection", error: Q) -> Q | None:
+    """Two options that add up to the point's squared length would point to each other."""
+    return None if error + chain.error == dot(chain.given.point, chain.given.point) else error
+
+
 class Projection(Kind[Given]):
     headline = "error"
     pool = (1_000, 3_000)
@@ -140,7 +145,9 @@ class Projection(Kind[Given]):
     def residue(self) -> Point:
         return matrices.difference(self.given.point, tuple(map(_rational, self.projection)))
 
-    @part("number", symbol=r"\lVert\mathbf r\rVert^2", between=_believable)
+    @part(
+        "number", symbol=r"\lVert\mathbf r\rVert^2", between=_believable, as_option=_unless_the_rest
+    )
     def error(self) -> Q:
         residue = tuple(map(_rational, self.residue))
         return dot(residue, residue)
