@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from byhand.errors import InputError, quoted
 from byhand.maths.exact import Point
-from byhand.reading.points import read_numbers, read_points
+from byhand.reading.points import read_numbers, read_point, read_points
 from byhand.reading.text import GROUP, inside, masked, split, tidied
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*")
@@ -71,7 +71,17 @@ def point_by_name(raw: Any, given: Named) -> Any:
 
 def number_by_name(raw: Any, given: Named) -> Any:
     names = _names(raw, given)
-    return given.place(names[0]) + 1 if len(names) == 1 else raw
+    if len(names) == 1:
+        return given.place(names[0]) + 1
+    if given.points and (isinstance(raw, list | tuple) or re.search(r"[(\[]|\d, ?-?\d", str(raw))):
+        # The point is given by its coordinates.
+        point = read_point(raw)
+        numbers = [number for number, known in enumerate(given.points, 1) if known == point]
+        if len(numbers) != 1:
+            fault = "More than one point is at" if numbers else "No point is at"
+            raise InputError(f"{fault} ({', '.join(map(str, point))}). Give its name or number.")
+        return numbers[0]
+    return raw
 
 
 def _sets(raw: str) -> list[str]:

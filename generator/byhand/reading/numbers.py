@@ -46,12 +46,13 @@ def _too_long(what: str) -> InputError:
 def _from_text(raw: str) -> Q:
     if len(raw) > _LONGEST_GIVEN:
         raise _too_long(quoted(raw))
-    text = with_decimal_point(tidied(raw))
+    typed = tidied(raw)
+    text = with_decimal_point(typed.removesuffix("%").strip())
     if not text:
         raise InputError(f"A number is missing. {_EXAMPLE}")
     if not _PLAIN.fullmatch(text):
         raise InputError(f"{quoted(raw)} is not a number. {_EXAMPLE}")
-    return Q(evaluate(text))
+    return Q(evaluate(text)) / (100 if typed.endswith("%") else 1)
 
 
 def read_rational(raw: Any) -> Q:
