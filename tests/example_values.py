@@ -3,8 +3,12 @@
 import re
 from fractions import Fraction
 
-from byhand.question_bank.concepts.examples import PLACEHOLDER, examples
+from byhand.question_bank.concepts.examples import PLACEHOLDER
 from byhand.question_bank.concepts.library import Library
+
+
+def examples(subject):
+    return Library().glossaries[subject].examples
 
 
 def parse(text):

@@ -12,9 +12,7 @@ import pytest
 
 import byhand as api
 from byhand.authoring.bank import Bank
-from byhand.authoring.conventions import rules
-from byhand.authoring.shapes import used_values
-from byhand.authoring.subjects import by_subject
+from byhand.authoring.shape_choice import used_values
 from byhand.formats.markdown.writer import problem_text
 from helpers import KINDS, assert_current, drawn
 
@@ -87,7 +85,7 @@ def catalogue_entry(entry):
         **{
             f"`{field}`": sorted(values - {""})
             for field, values in used.items()
-            if isinstance(max(values), str) and field not in rules({})
+            if isinstance(max(values), str) and field not in entry.rules()
         },
     }
     lines = [f"- {label}: `{'`, `'.join(names)}`" for label, names in facts.items() if names]
@@ -105,7 +103,7 @@ def test_the_catalogue_is_current():
         "Every kind, generated from the bank. `byhand show KIND --level easy --seed 1` prints each "
         "example with\nits worked solution.",
     ]
-    groups = by_subject(Bank().topics())
+    groups = Bank().by_subject(Bank().topics())
     rows = (
         f"| {subject} | {topic} | {', '.join(f'[{e.name}](#{e.name})' for e in entries)} |"
         for subject, topics in groups.items()

@@ -38,6 +38,10 @@ class AmbiguousInput(InputError):
         return "\n".join([self.question, *lines, remedy])
 
 
+class KindError(InputError):
+    """A fault in a user's kind. The message is one line, which names the file and its line."""
+
+
 class DrawError(InputError):
     """No fit problem could be drawn."""
 

@@ -1,16 +1,16 @@
 """What the kinds in words have in common."""
 
-from collections.abc import Collection, Hashable, Iterable, Mapping
-from pathlib import Path
+from collections.abc import Collection, Hashable, Iterable
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from byhand import kit, limits
 from byhand.errors import quoted
 from byhand.kit import step
+from byhand.kit.bank_files import Subjects
 
 from .dealing import Dealer
-from .examples import definitions
-from .library import Library
+from .examples import meanings_in
+from .library import Library, library_of
 from .shapes import MOST_ITEMS, Shape
 
 
@@ -47,8 +47,7 @@ class Concept(kit.Kind[G]):
     # A topic may have few items of one difficulty. Versions then repeat them, to ask as much.
     pool = (1, 1)
     may_repeat = True
-    library: ClassVar[Library] = Library()
-    variants = library.variants()
+    library: ClassVar[Library]
     # The folders that its items come from.
     folders: ClassVar[tuple[str, ...]] = ("statements",)
     # The fewest items that a drawn question can have.
@@ -61,8 +60,8 @@ class Concept(kit.Kind[G]):
         return {item.id for folder in cls.folders for item in cls.library.scope(folder, variant)}
 
     @classmethod
-    def adding(cls, files: Mapping[Path, str]) -> type[Self]:
-        library = Library(files)
+    def drawing_on(cls, subjects: Subjects) -> type[Self]:
+        library = library_of(subjects)
         return type(cls.__name__, (cls,), {"library": library, "variants": library.variants()})
 
     @classmethod
@@ -104,13 +103,29 @@ class Concept(kit.Kind[G]):
 
     @step
     def clauses(self) -> list[list[str]]:
-        """Those that define the question's symbols, then the new ones of each explanation."""
-        texts = [[(item.subject, item.wording) for item in self.items]]
-        texts += [[(item.subject, item.explanation)] for item in self.items]
-        known: set[str] = set()
-        found = []
-        for together in texts:
-            used = {s: clause for pair in together for s, clause in definitions(*pair).items()}
-            found.append([clause for symbol, clause in used.items() if symbol not in known])
-            known.update(used)
+        """The definitions of the question's symbols, and then of each explanation's new ones.
+
+        Where the items' subjects give one symbol several meanings, each names its items.
+        """
+        users: dict[str, dict[str, list[str]]] = {}
+        for letter, item in zip(kit.lettered(len(self.items)), self.items, strict=True):
+            for symbol, meaning in meanings_in(item.glossary, item.wording).items():
+                users.setdefault(symbol, {}).setdefault(meaning, []).append(letter.typed)
+        found = [[_clause(symbol, meanings) for symbol, meanings in users.items()]]
+        # A symbol with several meanings is defined again in each explanation that uses it.
+        known = {symbol: list(meanings) for symbol, meanings in users.items()}
+        for item in self.items:
+            used = meanings_in(item.glossary, item.explanation)
+            new = {symbol: text for symbol, text in used.items() if known.get(symbol) != [text]}
+            found.append([f"${symbol}$ is {meaning}" for symbol, meaning in new.items()])
+            for symbol, meaning in new.items():
+                known.setdefault(symbol, []).append(meaning)
         return found
+
+
+def _clause(symbol: str, letters_by_meaning: dict[str, list[str]]) -> str:
+    (meaning, letters), *others = letters_by_meaning.items()
+    if not others:
+        return f"${symbol}$ is {meaning}"
+    rest = "; ".join(f"in {', '.join(own)} it is {other}" for other, own in others)
+    return f"${symbol}$ is {meaning} in {', '.join(letters)} ({rest})"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from byhand import kit
 
 from .items import Item, Statement
-from .library import COURSES, Course, Library
+from .library import Library
 from .shapes import Shape
 
 _NEAREST_FIRST = {
@@ -17,12 +17,7 @@ _NEAREST_FIRST = {
     "medium": ("medium", "easy", "hard"),
     "hard": ("hard", "medium", "easy"),
 }
-# The topics that a level leaves out, unless a variant asks for them or the others are used up.
-_LATER_TOPICS = {
-    "easy": ("geometry", "kernel", "metrics", "relatives"),
-    "medium": ("relatives",),
-    "hard": (),
-}
+_LEVELS = ("easy", "medium", "hard")
 # One unlucky choice can block all the families that are left, where another would not.
 _TRIES = 12
 # Late on a paper, only some mixtures of true and false may be left.
@@ -41,9 +36,13 @@ class Place(NamedTuple):
     true: bool | None = None
 
 
-def _is_late(item: Item, shape: Shape) -> bool:
-    beyond_courses = shape.difficulty == "easy" and not item.courses
-    return not shape.variant and (item.topic in _LATER_TOPICS[shape.difficulty] or beyond_courses)
+def _is_late(library: Library, item: Item, shape: Shape) -> bool:
+    """Whether the level leaves the item out, unless a variant asks for it or no other is left."""
+    if shape.variant:
+        return False
+    first_level = library.subjects.default.topic_levels.get(item.topic, "easy")
+    is_beyond_courses = shape.difficulty == "easy" and not item.courses
+    return is_beyond_courses or _LEVELS.index(shape.difficulty) < _LEVELS.index(first_level)
 
 
 @lru_cache(maxsize=256)
@@ -53,7 +52,7 @@ def difficulties(library: Library, folder: str, shape: Shape, count: int) -> tup
     They depend on no draw, so that all versions of a question have the same.
     """
     items = library.scope(folder, shape.variant)
-    counts = Counter[str](item.difficulty for item in items if not _is_late(item, shape))
+    counts = Counter[str](item.difficulty for item in items if not _is_late(library, item, shape))
     found: list[str] = []
     for spare in _STATEMENTS_A_PLACE if folder == "statements" else (1,):
         for difficulty in _NEAREST_FIRST[shape.difficulty]:
@@ -70,15 +69,19 @@ def _piles(library: Library, folder: str, shape: Shape, place: Place) -> list[Pi
         if not isinstance(item, Statement) or item.true == place.true
     ]
     return [
-        [item for item in items if item.difficulty == difficulty and _is_late(item, shape) == late]
+        [
+            item
+            for item in items
+            if item.difficulty == difficulty and _is_late(library, item, shape) == late
+        ]
         for late in (False, True)
         for difficulty in _NEAREST_FIRST[place.difficulty]
     ]
 
 
-def _pick(rng: kit.Rng, items: Pile, variant: str) -> Item:
+def _pick(rng: kit.Rng, items: Pile, shares: dict[str, int]) -> Item:
     """A course's topics come in their shares, however many items each has."""
-    if shares := COURSES.get(variant, Course()).shares:
+    if shares:
         groups: dict[str, list[Item]] = {}
         for item in items:
             groups.setdefault(item.topic if item.topic in shares else item.subject, []).append(item)
@@ -143,7 +146,7 @@ class Dealer(NamedTuple):
                     frees = ([i for i in pile if used.isdisjoint(i.families)] for pile in own_piles)
                     if not (free := next(filter(None, frees), None)):
                         break
-                    item = _pick(self.rng, free, self.shape.variant)
+                    item = _pick(self.rng, free, self.library.shares(self.shape.variant))
                     used |= item.families
                 full.append(item)
             else:

@@ -1,10 +1,10 @@
 """The small cases that a subject's statements cite, and the symbols that they may use."""
 
 import re
-import tomllib
-from functools import cache, lru_cache
+from functools import cached_property, lru_cache
+from typing import Any
 
-from byhand.kit.bank_files import BUILT_IN
+from byhand.kit.bank_files import Subjects, in_own_terms, read_toml
 
 PLACEHOLDER = re.compile(r"<([a-z_]+)>")
 _WHOLE_FORMULA = re.compile(rf"\${PLACEHOLDER.pattern}\$")
@@ -13,17 +13,37 @@ _FORMULA = re.compile(r"(?<!\\)\$[^$]+\$")
 _TOKEN = re.compile(r"<<.*?>>|\\(?:begin|end|text|mathrm)\{[^}]*\}|\\[A-Za-z]+|.")
 
 
-@cache
-def examples(subject: str) -> dict[str, dict[str, str]]:
-    """Each example's text, and the named numbers that are put into it."""
-    return tomllib.loads((BUILT_IN / subject / "examples.toml").read_text(encoding="utf-8"))
+class Glossary:
+    """One subject's `examples.toml` and `symbols.toml`, each read when it is first needed."""
+
+    def __init__(self, subject: str, subjects: Subjects) -> None:
+        self.subject, self.subjects = subject, subjects
+
+    def _read(self, name: str, layout: Any) -> Any:
+        subject = self.subjects.get(self.subject)
+        is_there = subject and (subject.folder / name).is_file()
+        return read_toml(subject.folder / name, layout) if subject and is_there else {}
+
+    def in_own_terms(self, text: str) -> str:
+        return in_own_terms(text, self.subject, self.subjects)
+
+    @cached_property
+    def examples(self) -> dict[str, dict[str, str]]:
+        """Each example's text, and the named numbers that are put into it."""
+        return dict(self._read("examples.toml", dict[str, dict[str, str]]))
+
+    @cached_property
+    def symbols(self) -> dict[str, str]:
+        """The meaning of each symbol."""
+        meanings = self._read("symbols.toml", dict[str, str]).items()
+        return {self.in_own_terms(symbol): self.in_own_terms(text) for symbol, text in meanings}
 
 
-@cache
-def example_text(subject: str, name: str) -> str:
-    example = examples(subject)[name]
+@lru_cache(maxsize=2048)
+def example_text(glossary: Glossary, name: str) -> str:
+    example = glossary.examples[name]
     text = _WHOLE_FORMULA.sub(lambda found: _in_prose(example[found[1]]), example["text"])
-    return PLACEHOLDER.sub(lambda found: example[found[1]], text)
+    return glossary.in_own_terms(PLACEHOLDER.sub(lambda found: example[found[1]], text))
 
 
 def _in_prose(values: str) -> str:
@@ -35,14 +55,8 @@ def _in_prose(values: str) -> str:
     return (" and " if len(formulas) == 2 else ", ").join(formulas)
 
 
-@cache
-def _meanings(subject: str) -> dict[str, str]:
-    path = BUILT_IN / subject / "symbols.toml"
-    return tomllib.loads(path.read_text(encoding="utf-8")) if subject and path.is_file() else {}
-
-
 @lru_cache(maxsize=2048)
-def definitions(subject: str, text: str) -> dict[str, str]:
-    """A clause for each of the subject's symbols that the text's formulas use."""
+def meanings_in(glossary: Glossary, text: str) -> dict[str, str]:
+    """The meaning of each of the subject's symbols that the text's formulas use."""
     used = set(_TOKEN.findall(" ".join(_FORMULA.findall(text))))
-    return {s: f"${s}$ is {meaning}" for s, meaning in _meanings(subject).items() if s in used}
+    return {symbol: meaning for symbol, meaning in glossary.symbols.items() if symbol in used}

@@ -10,9 +10,9 @@ from msgspec import Meta, Struct
 
 from byhand import kit
 from byhand.errors import quoted
-from byhand.kit.bank_files import as_typed
+from byhand.kit.bank_files import BUILT_IN, as_typed, file_text
 
-from .examples import example_text
+from .examples import Glossary, example_text
 
 Difficulty: TypeAlias = Literal["easy", "medium", "hard"]
 Words: TypeAlias = Annotated[str, Meta(min_length=1)]
@@ -26,13 +26,18 @@ _WORDING = ("text", "reason", "right", "wrong", "answer", "key_points")
 class Item(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     id: str
     topic: str
-    # The folder of the subject that has its topic; empty for a user's own topic.
-    subject: str
+    # The Glossary of the subject in whose terms it is written.
+    glossary: Any
     difficulty: Difficulty = "medium"
     # The ideas that it tests or gives away. No two items on a paper share one.
     families: Annotated[frozenset[str], Meta(min_length=1)]
     courses: tuple[Words, ...] = ()
     text: Words
+
+    @property
+    def subject(self) -> str:
+        """The name of its subject, which is empty for an item that lies in none."""
+        return str(self.glossary.subject)
 
     @property
     def wording(self) -> str:
@@ -51,7 +56,7 @@ class Statement(Item, frozen=True, kw_only=True):
 
     @property
     def illustration(self) -> str:
-        return example_text(self.subject, self.example) if self.example else ""
+        return example_text(self.glossary, self.example) if self.example else ""
 
     @property
     def explanation(self) -> str:
@@ -93,17 +98,14 @@ class Prompt(Item, frozen=True, kw_only=True):
 FOLDERS: dict[str, type[Item]] = {"statements": Statement, "stems": Stem, "prompts": Prompt}
 
 
-def built_in_items(path: Path, subject: str) -> list[Item]:
-    tables = tomllib.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}
-    return [_item(path, subject, id, fields) for id, fields in tables.items()]
-
-
-def own_items(path: Path, text: str, subject: str) -> list[Item]:
-    """The items in a user's file, whose text is `text`."""
+def read_items(path: Path, glossary: Glossary) -> list[Item]:
+    """A built-in file holds Markdown. A user's text is checked, and printed as it was typed."""
+    is_users = not path.is_relative_to(BUILT_IN)
     if not NAME.fullmatch(path.stem.lower()):
         raise kit.InputError(f"{path} is named after its topic. Name it like decision-trees.toml.")
+    text = file_text(path) if is_users else path.read_text(encoding="utf-8")
     try:
-        tables = tomllib.loads(text)
+        tables = tomllib.loads(glossary.in_own_terms(text))
     except tomllib.TOMLDecodeError as error:
         remedy = " Text with a backslash goes between single quotes." * ("\\" in str(error))
         raise kit.InputError(f"Cannot read {path} as TOML: {error}.{remedy}") from None
@@ -112,37 +114,45 @@ def own_items(path: Path, text: str, subject: str) -> list[Item]:
     items = []
     for id, fields in tables.items():
         try:
-            items.append(_item(path, subject, id.lower(), _own_fields(id.lower(), fields)))
+            checked = _users_fields(id.lower(), fields, glossary) if is_users else fields
+            items.append(_item(path, glossary, id.lower(), checked))
         except (kit.InputError, msgspec.ValidationError) as error:
             fault = str(error).replace("`$.", "`").rstrip(".")
             raise kit.InputError(f"In {path}, at {quoted(id)}: {fault}.") from None
     return items
 
 
-def _item(path: Path, subject: str, id: str, fields: dict[str, Any]) -> Item:
-    place = {"id": id, "topic": path.stem.lower(), "subject": subject}
+def _item(path: Path, glossary: Glossary, id: str, fields: dict[str, Any]) -> Item:
+    place = {"id": id, "topic": path.stem.lower(), "glossary": glossary}
     return msgspec.convert({"families": [id], **fields, **place}, FOLDERS[path.parent.name])
 
 
-def _own_fields(id: str, fields: Any) -> dict[str, Any]:
+def _users_fields(id: str, fields: Any, glossary: Glossary) -> dict[str, Any]:
     if not isinstance(fields, dict):
         raise kit.InputError("Start each item with its id in single brackets, as in [my-first]")
     if not NAME.fullmatch(id):
         raise kit.InputError("An id has letters, digits and hyphens, as in my-first")
     if "example" in fields:
-        raise kit.InputError("Put the example in its reason")
-    if placed := fields.keys() & {"id", "topic", "subject"}:
+        try:
+            example_text(glossary, str(fields["example"]))
+        except KeyError as error:
+            raise kit.InputError(
+                f"Its subject's examples.toml has no {error} for it. "
+                "Add that, or put the example in its reason"
+            ) from None
+    if placed := fields.keys() & {"id", "topic", "subject", "glossary"}:
         raise kit.InputError(f"Leave out {min(placed)}. The table and the file give the names")
-    return {name: _kept(value) if name in _WORDING else value for name, value in fields.items()}
+    texts = {name: _as_typed(fields[name], glossary) for name in _WORDING if name in fields}
+    return fields | texts
 
 
-def _kept(value: Any) -> Any:
+def _as_typed(value: Any, glossary: Glossary) -> Any:
     if isinstance(value, list):
-        return [_kept(entry) for entry in value]
+        return [_as_typed(entry, glossary) for entry in value]
     if not isinstance(value, str):
         return value
     if len(value) > MOST_CHARACTERS:
         raise kit.InputError(
             f"A text has {len(value):,} characters. Use {MOST_CHARACTERS:,} or fewer"
         )
-    return as_typed(value)
+    return as_typed(value, glossary.subjects)

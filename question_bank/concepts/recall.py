@@ -33,4 +33,4 @@ class Recall(Concept[Given]):
     @part("text", marks=lambda s: 3 * len(s.items), key_points=key_points)
     def answer(self) -> str:
         """A value is the same for every course. The template shows it in the course's notation."""
-        return notation().filled(self.model_answer())
+        return notation({}, self.library.subjects).filled(self.model_answer())

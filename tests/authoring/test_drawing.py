@@ -6,7 +6,7 @@ import pytest
 from byhand.authoring import drawing
 from byhand.authoring.bank import Bank
 from byhand.authoring.rng import Rng
-from byhand.authoring.shapes import choose_shape
+from byhand.authoring.shape_choice import choose_shape
 from byhand.errors import DrawError
 from byhand.record.problem import LEVELS
 from helpers import KINDS, assert_current, drawn, record_of, solve

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import byhand
 from byhand.authoring import starters
+from byhand.authoring.bank import Bank
 from byhand.papers.quiz_file import parse_quiz
-from byhand.papers.ready_made import names
 from byhand.record.problem import Tolerance
 
 ROUND = '[[question]]\nkind = "lloyd-round"\n'
@@ -114,7 +114,7 @@ def test_any_file_is_read_or_refused_with_a_message(lines):
 
 
 @pytest.mark.parametrize("level", [None, "easy", "hard"])
-@pytest.mark.parametrize("name", names())
+@pytest.mark.parametrize("name", Bank().quizzes)
 def test_each_ready_made_quiz_makes_papers(tmp_path, name, level):
     options = {"versions": 3, "seed": 3, "formats": "md", "formula_sheet": True}
     made = byhand.sheet(name, level=level, out=tmp_path, **options)

@@ -9,7 +9,7 @@ from byhand.question_bank.clustering import neat
 from hypothesis import given
 from hypothesis import strategies as st
 
-from byhand.authoring.bank import Bank, ready_made_quizzes
+from byhand.authoring.bank import Bank
 from byhand.authoring.drawing import draw
 from byhand.authoring.finishing import finish
 from byhand.authoring.rng import Rng
@@ -22,7 +22,7 @@ from helpers import solve
 
 BANK = Bank()
 ENTRIES = [entry for entry in BANK.entries.values() if entry.subject == "clustering"]
-QUIZZES = [name for name, path in ready_made_quizzes().items() if "clustering" in path.parts]
+QUIZZES = [name for name, path in Bank().quizzes.items() if "clustering" in path.parts]
 OTHER_COURSE = Style(conventions={"objective": "J", "centre": "prototype", "kernel": "kappa"})
 
 
@@ -108,6 +108,6 @@ def test_every_option_of_a_hard_elbow_is_sometimes_right():
 
 @pytest.mark.parametrize("name", QUIZZES)
 def test_a_ready_made_quiz_gives_whole_or_half_marks(name):
-    path = ready_made_quizzes()[name]
+    path = Bank().quizzes[name]
     (paper,) = set_papers(parse_quiz(path.read_text("utf-8"), path), BANK, 1, 1).papers
     assert all(2 * part.marks % 1 == 0 for problem in paper.questions for part in problem.parts)

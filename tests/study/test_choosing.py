@@ -170,8 +170,8 @@ def test_a_courses_tolerance_is_honoured(drill):
     task = drill.start(Plan(title="", targets=(target,), seed="1"))
     near = float(task.asked(task.current).key) + 0.4
     assert drill.answer(task.id, "squared_distance", f"{near:.2f}").verdict == "right"
-    for name, quiz in quizzes().items():
-        if name in courses():
+    for name, quiz in quizzes(Bank()).items():
+        if name in courses(Bank()):
             wanted = {question.tolerance for question in quiz.questions}
             targets = plan_for(drill.bank, [name]).targets
             assert {target.tolerance for target in targets} - {None} == wanted - {None}
@@ -211,7 +211,7 @@ def test_a_course_keeps_to_its_questions_in_their_proportions(drill):
     assert shares(drill, "mlt-week-3") == pytest.approx(expected, abs=45)
 
 
-@pytest.mark.parametrize("course", courses())
+@pytest.mark.parametrize("course", courses(Bank()))
 def test_a_course_keeps_its_shapes_at_every_level(drill, course):
     plan, known = plan_for(drill.bank, [course]), knowledge(drill)
     for target in plan.targets:

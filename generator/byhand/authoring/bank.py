@@ -1,94 +1,170 @@
-"""Finding kinds. Listing reads only the templates' front matter, and imports nothing."""
+"""Finding kinds. Their names come from their files' names, and listing them imports nothing."""
 
 import re
-import sys
 import tomllib
-from collections.abc import Iterable
-from functools import cache
-from importlib import import_module
-from importlib.util import module_from_spec, spec_from_file_location
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from types import ModuleType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from byhand.authoring.conventions import notation
-from byhand.authoring.subjects import BUILT_IN, subject_files, subjects
-from byhand.errors import InputError, unknown
+import msgspec
+
+from byhand.authoring import conventions
+from byhand.authoring.bank_folders import BUILT_IN, import_file
+from byhand.authoring.kind_errors import blaming
+from byhand.authoring.subjects import Subjects, subjects
+from byhand.errors import InputError, KindError, unknown
 
 if TYPE_CHECKING:
     from byhand.authoring.kind import Kind
 
+T = TypeVar("T")
+
 _SUFFIX = ".md.j2"
 _FRONT_MATTER = re.compile(r"\{#-?\s*\n(.*?)\n-?#\}", re.DOTALL)
+_SEE_LIST = "`byhand list` shows them all; your own kinds need --bank DIR."
 
 
-class Entry(NamedTuple):
+class _FrontMatter(msgspec.Struct, frozen=True):
+    # These two may ask for notation.
+    title: str
+    summary: str = ""
+    topic: str = ""
+    # The folders of items that it draws on, such as "statements".
+    reads: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Entry:
     """One kind: a template, and a Python file of the same name beside it."""
 
     name: str
-    topic: str
-    # These two may ask for notation.
-    own_title: str
-    own_summary: str
     template: Path
-    # The folder of the subject that holds it; empty for a kind that serves all, or a user's.
-    subject: str = ""
-    # The folders of a bank in which users may add to its wording, and their files' texts.
-    reads: tuple[str, ...] = ()
-    additions: tuple[tuple[Path, str], ...] = ()
+    # The folder of the bank that holds it.
+    bank: Path
+    # The name of the subject that holds it; empty for a kind that lies in none.
+    subject: str
+    subjects: Subjects
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.bank == BUILT_IN
+
+    @cached_property
+    def code(self) -> Path:
+        return _code_beside(self.template)
+
+    @cached_property
+    def topic(self) -> str:
+        by_folder = "own" if self.template.parent == self.bank else self.template.parent.name
+        return (_front_matter(self.template).topic or by_folder).replace("_", "-")
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        return _front_matter(self.template).reads
+
+    @property
+    def own_title(self) -> str:
+        """The title as written, which may ask for notation."""
+        return _front_matter(self.template).title
 
     @property
     def title(self) -> str:
-        return notation().filled(self.own_title)
+        return self.notation().filled(self.own_title)
 
     @property
     def summary(self) -> str:
-        return notation().filled(self.own_summary)
+        return self.notation().filled(_front_matter(self.template).summary)
+
+    def notation(self, chosen: Mapping[str, str] = {}) -> conventions.Notation:
+        """What its wording knows as `our`, in a quiz that has `chosen` these conventions."""
+        return conventions.notation(chosen, self.subjects, self.subject)
+
+    def rules(self, chosen: Mapping[str, str] = {}) -> dict[str, str]:
+        """Its subject's conventions that change answers, as `chosen` or by default."""
+        return conventions.rules(self.subjects.get(self.subject, self.subjects.default), chosen)
+
+    def template_folders(self) -> tuple[Path, ...]:
+        """Where its template's imports are looked for, the nearest first."""
+        own = self.subjects[self.subject].folder if self.subject else self.bank
+        others = (subject.folder for subject in self.subjects.values())
+        nearest_first = (self.template.parent, own, self.bank, *others, *self.subjects.banks)
+        return tuple(dict.fromkeys(nearest_first))
+
+    def template_helpers(self) -> dict[str, Any]:
+        """Its own helpers, over those in the `helpers.py` of its subject and of the default one."""
+        helpers: dict[str, Any] = {}
+        for subject in (self.subjects.default, self.subjects.get(self.subject)):
+            if subject and (path := subject.folder / "helpers.py").is_file():
+                with blaming(path, loading=True):
+                    module = subject.module("helpers")
+                    helpers |= {name: getattr(module, name) for name in module.__all__}
+        return helpers | self.load().template_helpers
+
+    def blamed(self) -> AbstractContextManager[None]:
+        """Within this, a fault in a user's kind is a KindError that names its file and line."""
+        return blaming(self.code)
 
     def load(self) -> "type[Kind[Any]]":
-        return _load(self.template, self.additions)
+        return self._kind
+
+    @cached_property
+    def _kind(self) -> "type[Kind[Any]]":
+        kind = _load(self.bank, self.code)
+        return kind.drawing_on(self.subjects) if self.reads else kind
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A worker process loads the kind for itself.
+        return Entry, (self.name, self.template, self.bank, self.subject, self.subjects)
 
 
 class Bank:
-    """The built-in kinds, and the kinds and wording in the folders that the user named."""
+    """Everything that is built in or installed, and what is in the folders that the user named."""
 
     def __init__(self, folders: Iterable[Path | str] = ()) -> None:
-        self.entries = {entry.name: entry for entry in _built_in()}
         self.folders = tuple(map(Path, folders))
-        for folder in {folder.resolve(): folder for folder in self.folders}.values():
-            found, added = _entries(folder.resolve()), self._add_wording(folder)
-            if not (found or added):
-                names = ", ".join(dict.fromkeys(n for e in _built_in() for n in e.reads))
+        self.subjects = subjects(self.folders)
+        # Kinds may have been added to a named folder since it was last looked at.
+        entries = _entries(self.subjects) if self.folders else _usual_entries()
+        self.entries: dict[str, Entry] = {}
+        for entry in entries:
+            if self.entries.setdefault(entry.name, entry) != entry:
+                raise InputError(
+                    f"There is already a kind called {entry.name}. Rename {entry.template}."
+                )
+        for folder in self.folders:
+            own = [entry for entry in entries if entry.bank == folder.resolve()]
+            if not (own or any(folder.glob("[!_.]*/[!_.]*.toml")) or any(folder.glob("subject.*"))):
                 raise InputError(
                     f"The bank {folder} holds no kinds. Make one with: byhand new kind NAME. "
-                    f"Or put TOML files in folders of it called {names}."
+                    "Or put TOML files in folders of it called statements, stems or prompts."
                 )
-            for entry in found:
-                if self.entries.setdefault(entry.name, entry) != entry:
-                    raise InputError(
-                        f"There is already a kind called {entry.name}. Rename {entry.template}."
-                    )
-
-    def _add_wording(self, folder: Path) -> bool:
-        """Gives each kind the folder's files that it reads. False if there are none."""
-        from byhand.reading.files import file_text
-
-        texts = {
-            name: [(path, file_text(path)) for path in sorted(folder.glob(f"{name}/[!_.]*.toml"))]
-            for name in {name for entry in self.entries.values() for name in entry.reads}
-        }
-        for name, entry in self.entries.items():
-            files = (file for read in entry.reads for file in texts[read])
-            self.entries[name] = entry._replace(additions=(*entry.additions, *files))
-        return any(texts.values())
+            for entry in own:
+                _front_matter(entry.template)
 
     def topics(self) -> dict[str, list[Entry]]:
         found: dict[str, list[Entry]] = {
-            topic: [] for subject in subjects().values() for topic in subject.topics
+            topic: [] for subject in self.subjects.values() for topic in subject.topics
         }
         for entry in self.entries.values():
             found.setdefault(entry.topic, []).append(entry)
         return {topic: entries for topic, entries in found.items() if entries}
+
+    def by_subject(self, topics: Mapping[str, T]) -> dict[str, dict[str, T]]:
+        """Some of its topics, under the title of each one's subject. Those in none come last."""
+        titles: dict[str, str] = {}
+        for subject in self.subjects.values():
+            titles = dict.fromkeys(subject.topics, subject.title) | titles
+        for entry in self.entries.values():
+            other = "Any subject" if entry.is_built_in else "Your own"
+            title = self.subjects[entry.subject].title if entry.subject else other
+            titles.setdefault(entry.topic, title)
+        groups: dict[str, dict[str, T]] = {subject.title: {} for subject in self.subjects.values()}
+        for topic, value in topics.items():
+            groups.setdefault(titles.get(topic, "Your own"), {})[topic] = value
+        return {title: group for title, group in groups.items() if group}
 
     def entry(self, name: str) -> Entry:
         if name not in self.entries:
@@ -96,90 +172,75 @@ class Bank:
         return self.entries[name]
 
     def matching(self, name: str, topic: bool = False) -> list[Entry]:
-        """A kind, or all the kinds of a topic. A name that is both is the kind, unless `topic`."""
-        topics = self.topics()
-        if name in self.entries and not (topic and name in topics):
+        """A kind, or all the kinds of a topic or of a subject, tried in that order.
+
+        With `topic`, a name that is both a kind and a topic is the topic.
+        """
+        if name in self.entries and not (topic and name in self.topics()):
             return [self.entries[name]]
-        if name not in topics:
-            raise unknown("kind or topic", name, [*self.entries, *topics], _SEE_LIST)
-        return topics[name]
+        of_subject = [entry for entry in self.entries.values() if name and entry.subject == name]
+        if not (found := self.topics().get(name) or of_subject):
+            raise unknown("kind or topic", name, [*self.entries, *self.topics()], _SEE_LIST)
+        return found
+
+    @cached_property
+    def quizzes(self) -> dict[str, Path]:
+        """The files of the ready-made quizzes, by name."""
+        found: dict[str, Path] = {}
+        for path in self.subjects.files("quizzes/[!_.]*.toml"):
+            if found.setdefault(path.stem, path) != path:
+                raise InputError(f"There is already a quiz called {path.stem}. Rename {path}.")
+        return found
 
 
-_SEE_LIST = "`byhand list` shows them all; your own kinds need --bank DIR."
-
-
-def ready_made_quizzes() -> dict[str, Path]:
-    return {path.stem: path for path in subject_files("quizzes/*.toml")}
-
-
-def ready_made_names() -> list[str]:
-    return list(ready_made_quizzes())
+def _code_beside(template: Path) -> Path:
+    return template.with_name(template.name.removesuffix(_SUFFIX) + ".py")
 
 
 @cache
-def _built_in() -> list[Entry]:
-    own = (e._replace(subject=name) for name in subjects() for e in _entries(BUILT_IN / name))
-    return sorted([*own, *_entries(BUILT_IN)])
+def _usual_entries() -> list[Entry]:
+    return _entries(subjects())
 
 
-def _entries(folder: Path) -> list[Entry]:
-    templates = [*folder.glob(f"[!_.]*{_SUFFIX}"), *folder.glob(f"*/[!_.]*{_SUFFIX}")]
-    # A subject keeps the steps that its kinds share in a folder of their own.
-    return sorted(_entry(path, folder) for path in templates if not _is_shared(path))
+def _entries(subjects: Subjects) -> list[Entry]:
+    """Bank by bank, and by name within each."""
+    folders = list(subjects.folders())
+    of_subjects = {folder for folder, _, subject in folders if subject}
+    found = [
+        Entry(path.name.removesuffix(_SUFFIX).replace("_", "-"), path, bank, subject, subjects)
+        for folder, bank, subject in folders
+        for path in _kinds_in(folder, of_subjects)
+    ]
+    return sorted(found, key=lambda entry: (subjects.banks.index(entry.bank), entry.name))
 
 
-def _is_shared(template: Path) -> bool:
-    return template.parent.name == "steps" and template.is_relative_to(BUILT_IN)
+def _kinds_in(folder: Path, skipped: set[Path]) -> Iterator[Path]:
+    """The kinds' templates. One in `steps`, or with neither code nor title, is only imported."""
+    topics = [path for path in folder.glob("[!_.]*/") if path.name != "steps"]
+    for topic in (folder, *(path for path in topics if path not in skipped)):
+        for template in topic.glob(f"[!_.]*{_SUFFIX}"):
+            if _code_beside(template).is_file() or b"\ntitle =" in template.read_bytes():
+                yield template
 
 
-def _entry(template: Path, bank: Path) -> Entry:
+@lru_cache(maxsize=4096)
+def _front_matter(template: Path) -> _FrontMatter:
     try:
         front = _FRONT_MATTER.match(template.read_text(encoding="utf-8-sig"))
-        fields = tomllib.loads(front[1]) if front else {}
-    except ValueError as error:
-        raise InputError(f"Cannot read the front matter of {template}: {error}") from None
-    if "title" not in fields:
-        raise InputError(
-            f'{template} has no title. Start it with the lines {{#, title = "..." and #}}.'
-        )
-    topic = fields.get("topic", "own" if template.parent == bank else template.parent.name)
-    name = template.name.removesuffix(_SUFFIX).replace("_", "-")
-    summary, reads = fields.get("summary", ""), tuple(fields.get("reads", ()))
-    return Entry(name, topic.replace("_", "-"), fields["title"], summary, template, reads=reads)
-
-
-def _import(path: Path) -> ModuleType:
-    if path.is_relative_to(BUILT_IN):
-        names = path.relative_to(BUILT_IN).with_suffix("").parts
-        return import_module(".".join(["byhand.question_bank", *names]))
-    spec = spec_from_file_location(f"byhand_bank_{path.stem}", path)
-    if not (path.is_file() and spec and spec.loader):
-        raise InputError(f"{path} is missing. A kind is a template and a Python file of one name.")
-    module = sys.modules[spec.name] = module_from_spec(spec)
-    try:
-        spec.loader.exec_module(module)
-    except Exception as error:
-        raise InputError(f"Cannot load {path}: {type(error).__name__}: {error}") from error
-    return module
+        # The blank line stands for the `{#`, so that an error has the file's own line.
+        fields = tomllib.loads(f"\n{front[1]}\n") if front else {}
+        if "title" in fields:
+            return msgspec.convert(fields, _FrontMatter)
+    except (ValueError, msgspec.ValidationError) as error:
+        raise KindError(f"Cannot read the front matter of {template}: {error}") from None
+    raise KindError(f'{template} has no title. Start it with the lines {{#, title = "..." and #}}.')
 
 
 @cache
-def _load(template: Path, additions: tuple[tuple[Path, str], ...]) -> "type[Kind[Any]]":
-    from byhand.authoring.kind import Kind
-    from byhand.authoring.soundness import declaration_faults
+def _load(bank: Path, path: Path) -> "type[Kind[Any]]":
+    from byhand.authoring.soundness import sound_kind
 
-    if additions:
-        return _load(template, ()).adding(dict(additions))
-    path = template.with_name(template.name.removesuffix(_SUFFIX) + ".py")
-    module = _import(path)
-    kinds = [
-        value
-        for value in vars(module).values()
-        if isinstance(value, type) and issubclass(value, Kind)
-        if value.__module__ == module.__name__
-    ]
-    if len(kinds) != 1:
-        raise InputError(f"{path} defines {len(kinds)} subclasses of Kind. It needs exactly one.")
-    if fault := next(declaration_faults(kinds[0]), None):
-        raise InputError(f"The kind in {path} is malformed: {fault}.")
-    return kinds[0]
+    if not path.is_file():
+        raise KindError(f"{path} is missing. A kind is a template and a Python file of one name.")
+    with blaming(path, loading=True):
+        return sound_kind(import_file(bank, path), path)

@@ -1,14 +1,20 @@
-"""A course's own symbols, words and rules. Wording asks for them, as in `<< our.centre >>`."""
+"""A course's own symbols, words and rules. Wording asks for them, as in `<< our.objective >>`.
+
+Each subject declares its own. Where two declare one name, each keeps its default, and a quiz
+that sets the name sets it in every subject that can take the value.
+"""
 
 import re
 import unicodedata
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
+from typing import Any
 
-from byhand.authoring.subjects import Convention, subjects
+from byhand.authoring.subjects import Convention, Subject, Subjects, subjects
 from byhand.errors import InputError, quoted, unknown
 
-_PLACE = re.compile(r"<< ?our\.(\w+) ?>>")
+# A call for notation, which may name a subject, as in `<< our.pca.divisor >>`.
+PLACEHOLDER = re.compile(r"<< ?our\.([\w.-]+) ?>>")
 _GREEK = re.compile(
     "alpha|beta|[Gg]amma|[Dd]elta|epsilon|zeta|eta|[Tt]heta|iota|kappa|[Ll]ambda|mu|nu|[Xx]i|[Pp]i"
     "|rho|[Ss]igma|tau|[Uu]psilon|[Pp]hi|chi|[Pp]si|[Oo]mega"
@@ -17,9 +23,26 @@ _SYMBOL = re.compile(r"([A-Za-z]{1,16})(?:_\{?([A-Za-z0-9]{1,8})\}?)?")
 _WORD = r"[^\W\d_]+(?:[ -][^\W\d_]+){0,2}"
 
 
-@cache
-def declared() -> dict[str, Convention]:
-    return {n: c for subject in subjects().values() for n, c in subject.conventions.items()}
+_WANTED = {
+    "symbol": 'letters, a Greek letter or one with a subscript: "D", "phi" or "J_e"',
+    "word": 'a word, with its plural if that is not in -s: "mean" or "nucleus/nuclei"',
+}
+
+
+def quiz_keys(known: Subjects) -> dict[str, str]:
+    """The keys with which a quiz file sets conventions, each with its convention's name."""
+    declared = [pair for subject in known.values() for pair in subject.conventions.items()]
+    spelt = {key: name for name, convention in declared for key in convention.spellings}
+    return spelt | {name: name for name, _ in declared}
+
+
+def _called(name: str, known: Subjects) -> list[Convention]:
+    return [subject.conventions[name] for subject in known.values() if name in subject.conventions]
+
+
+def is_rule(name: str, value: str, known: Subjects) -> bool:
+    """Whether this setting of a quiz changes answers, and not just wording."""
+    return any(each.form == "rule" and _accepted(each, value) for each in _called(name, known))
 
 
 def _spelt_out(symbol: str) -> str:
@@ -30,32 +53,53 @@ def _spelt_out(symbol: str) -> str:
     return (words[-1].title() if "CAPITAL" in words else words[-1].lower()) + symbol[1:]
 
 
-def checked(name: str, value: object) -> str:
-    """What a quiz sets for a convention, in the spelling that is stored."""
-    convention, text = declared()[name], str(value).strip()
-    if usual := [word for word in convention.usual if word.lower() == text.lower()]:
-        return text if text in usual else usual[0]
-    if convention.form == "rule":
-        raise unknown(name, value, convention.usual)
-    if convention.form == "symbol" and _SYMBOL.fullmatch(symbol := _spelt_out(text.strip("$"))):
+def _accepted(convention: Convention, value: str) -> str | None:
+    """The value in the spelling that is stored, or None if the convention cannot take it."""
+    if usual := [word for word in convention.usual if word.lower() == value.lower()]:
+        return value if value in usual else usual[0]
+    if convention.form == "symbol" and _SYMBOL.fullmatch(symbol := _spelt_out(value.strip("$"))):
         return symbol
-    if convention.form == "word" and re.fullmatch(rf"{_WORD}(/{_WORD})?", text) and len(text) < 60:
-        return text
-    wanted = {
-        "symbol": 'letters, a Greek letter or one with a subscript: "D", "phi" or "J_e"',
-        "word": 'a word, with its plural if that is not in -s: "mean" or "nucleus/nuclei"',
+    is_word = re.fullmatch(rf"{_WORD}(/{_WORD})?", value) and len(value) < 60
+    return value if convention.form == "word" and is_word else None
+
+
+def _checked(name: str, value: object, declared: list[Convention]) -> str:
+    for convention in sorted(declared, key=lambda each: each.form != "rule"):
+        if accepted := _accepted(convention, str(value).strip()):
+            return accepted
+    if wanted := [_WANTED[each.form] for each in declared if each.form != "rule"]:
+        raise InputError(f"{name} = {quoted(value)} will not do. Give {wanted[0]}.")
+    raise unknown(name, value, dict.fromkeys(word for each in declared for word in each.usual))
+
+
+def chosen_by(values: Mapping[str, Any], known: Subjects) -> dict[str, str]:
+    """The conventions among a quiz file's `values`, without those that only repeat the default."""
+    chosen: dict[str, str] = {}
+    for key, name in quiz_keys(known).items():
+        if key in values:
+            if name in chosen:
+                raise InputError(f"{name} is given twice. Keep one.")
+            chosen[name] = _checked(name, values[key], _called(name, known))
+    return {
+        name: value
+        for name, value in chosen.items()
+        if any(value != convention.usual[0] for convention in _called(name, known))
     }
-    raise InputError(f"{name} = {quoted(value)} will not do. Give {wanted[convention.form]}.")
 
 
-def rules(chosen: Mapping[str, str]) -> dict[str, str]:
-    """The conventions that change answers, chosen or by default."""
-    return {n: chosen.get(n, c.usual[0]) for n, c in declared().items() if c.form == "rule"}
+def _value(name: str, convention: Convention, chosen: Mapping[str, str]) -> str:
+    return _accepted(convention, chosen.get(name, "")) or convention.usual[0]
+
+
+def rules(subject: Subject, chosen: Mapping[str, str]) -> dict[str, str]:
+    """The subject's conventions that change answers, as `chosen` or by default."""
+    declared = subject.conventions.items()
+    return {name: _value(name, each, chosen) for name, each in declared if each.form == "rule"}
 
 
 def usual_name(name: str) -> str:
-    """The name of a part or an input, with the default word in place of another usual one."""
-    for convention in declared().values():
+    """The name of a part, with the default subject's own word in place of another usual one."""
+    for convention in subjects().default.conventions.values():
         if convention.form == "word" and convention.usual[1:]:
             name = re.sub("|".join(convention.usual[1:]), convention.usual[0], name)
     return name
@@ -85,35 +129,62 @@ def _forms(name: str, value: str) -> dict[str, str]:
     return forms | {key.capitalize(): text[0].upper() + text[1:] for key, text in forms.items()}
 
 
-class Notation:
-    """What wording knows as `our`.
+def _terms(subject: Subject, chosen: Mapping[str, str], known: Subjects) -> dict[str, str]:
+    """What the subject's conventions add to `our`."""
+    terms: dict[str, str] = {}
+    for name, convention in subject.conventions.items():
+        # Another subject's rule of the same name says nothing about this one's wording.
+        is_for_another = convention.form != "rule" and is_rule(name, chosen.get(name, ""), known)
+        value = _value(name, convention, {} if is_for_another else chosen)
+        if convention.form == "word":
+            terms |= _forms(name, value)
+        else:
+            terms[name] = _tex(value) if convention.form == "symbol" else value
+    return terms
 
-    A symbol is TeX. The word `centre` also gives `centres`, `a_centre`, and each of those with a
-    capital.
+
+class Notation:
+    """What wording knows as `our`: its own subject's terms, and then those of the others.
+
+    A symbol is TeX. The word `leaf` also gives `leafs` for its plural, `a_leaf`, and each of those
+    with a capital.
     """
 
-    def __init__(self, chosen: Mapping[str, str]) -> None:
-        for name, convention in declared().items():
-            value = checked(name, chosen.get(name, convention.usual[0]))
-            if convention.form == "word":
-                vars(self).update(_forms(name, value))
-            else:
-                setattr(self, name, _tex(value) if convention.form == "symbol" else value)
+    def __init__(self, chosen: Mapping[str, str], known: Subjects, own: str) -> None:
+        for subject in sorted(known.values(), key=lambda subject: subject.name != own):
+            for name, text in _terms(subject, chosen, known).items():
+                vars(self).setdefault(name, text)
+                vars(self)[f"{subject.name}.{name}"] = text
 
     def filled(self, text: str) -> str:
-        """For wording that is no template: a title, a part's symbol, a statement."""
-        return _PLACE.sub(self._value, text) if "<<" in text else text
+        """Puts the terms into wording that is no template: a title, a symbol or a statement."""
+        return PLACEHOLDER.sub(self._term, text) if "<<" in text else text
 
-    def _value(self, place: re.Match[str]) -> str:
-        if place[1] not in vars(self):
-            raise unknown("notation", place[1], vars(self))
-        return str(vars(self)[place[1]])
-
-
-@lru_cache(maxsize=64)
-def _notation(chosen: tuple[tuple[str, str], ...]) -> Notation:
-    return Notation(dict(chosen))
+    def _term(self, placeholder: re.Match[str]) -> str:
+        if placeholder[1] not in vars(self):
+            raise unknown("notation", placeholder[1], (n for n in vars(self) if "." not in n))
+        return str(vars(self)[placeholder[1]])
 
 
-def notation(chosen: Mapping[str, str] = {}) -> Notation:
-    return _notation(tuple(chosen.items()))
+@lru_cache(maxsize=256)
+def _notation(chosen: tuple[tuple[str, str], ...], known: Subjects, own: str) -> Notation:
+    return Notation(dict(chosen), known, own)
+
+
+def notation(
+    chosen: Mapping[str, str] = {}, known: Subjects | None = None, own: str = ""
+) -> Notation:
+    """The terms as the subject called `own` sees them. By default, no bank is named."""
+    return _notation(tuple(chosen.items()), known or subjects(), own)
+
+
+def in_own_terms(text: str, subject: str, known: Subjects) -> str:
+    """A subject's text, made to keep that subject's terms when it is set beside another's."""
+    if subject not in known or "<<" not in text:
+        return text
+    earlier = list(known.values())[: list(known).index(subject)]
+    taken = {name for other in earlier for name in _terms(other, {}, known)}
+    clashing = taken.intersection(_terms(known[subject], {}, known))
+    return PLACEHOLDER.sub(
+        lambda found: f"<< our.{subject}.{found[1]} >>" if found[1] in clashing else found[0], text
+    )

@@ -10,7 +10,9 @@ from byhand.authoring.rng import Rng
 from byhand.authoring.shapes import BaseShape
 from byhand.errors import DrawError, InputError
 
+# A shape that draws more numbers than this gets fewer proposals.
 _USUAL_SIZE = 20
+# How many repeats a kind that `may_repeat` throws away before it takes one.
 _PATIENCE = 30
 
 
@@ -37,6 +39,13 @@ def draw(
 
     A draw that repeats one is thrown away whole, so `used` changes nothing unless it must.
     """
+    with entry.blamed():
+        return _draw(entry, rng, shape, used, revealed)
+
+
+def _draw(
+    entry: Entry, rng: Rng, shape: BaseShape, used: Container[str], revealed: frozenset[str]
+) -> Outcome:
     kind = entry.load()
     candidates: list[tuple[int, Outcome]] = []
     repeats = 0
@@ -52,7 +61,7 @@ def draw(
             if best.fingerprint not in used or (kind.may_repeat and repeats == _PATIENCE):
                 return best
             candidates, repeats = [], repeats + 1
-    fields = ", ".join(f"{name} {value}" for name, value in shape.fields().items() if value)
+    fields = shape.described()
     if repeats:
         raise DrawError(
             f"{entry.name} has run out of different problems ({fields}). "

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from byhand.authoring.givens import Givens
 from byhand.authoring.links import Link, Slip
 from byhand.authoring.rng import Rng
+from byhand.authoring.subjects import Subjects
 from byhand.record.problem import Label, Level
 from byhand.writing.names import Name, numbered, point_names
 
@@ -59,8 +59,8 @@ class Kind(Generic[G]):
         self.__dict__.update(fixed)
 
     @classmethod
-    def adding(cls, files: Mapping[Path, str]) -> type[Self]:
-        """With the text of users' files, from the folders that its front matter `reads`."""
+    def drawing_on(cls, subjects: Subjects) -> type[Self]:
+        """Returns the kind with these subjects' items, if its front matter says that it `reads`."""
         return cls
 
     @classmethod

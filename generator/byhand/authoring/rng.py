@@ -4,7 +4,7 @@ import json
 import random
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 T = TypeVar("T")
 
@@ -18,6 +18,14 @@ class Rng:
     def __init__(self, *key: object) -> None:
         digest = sha256(json.dumps([str(piece) for piece in key]).encode()).digest()
         self._next = random.Random(int.from_bytes(digest)).random
+
+    # Hidden from type checkers, which would otherwise allow any name.
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            # People reach for the names in Python's `random`.
+            methods = ", ".join(method for method in vars(Rng) if not method.startswith("_"))
+            raise AttributeError(f"rng has no {name}. Its methods are {methods}.")
 
     def integer(self, low: int, high: int) -> int:
         """From `low` to `high`, both included."""

@@ -1,19 +1,11 @@
-"""What all versions of a question share, and choosing it."""
+"""What all versions of a question share."""
 
-from collections.abc import Container, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
 
-import msgspec
 from msgspec import Struct, structs
 
-from byhand.errors import InputError, quoted, unknown
-from byhand.record.problem import LEVELS, Level, ShapeFields
-
-if TYPE_CHECKING:
-    from byhand.authoring.bank import Entry
-    from byhand.authoring.rng import Rng
-
-_USUAL_MOST = 30
+from byhand.record.problem import ShapeFields
 
 
 class BaseShape(Struct, frozen=True):
@@ -26,14 +18,20 @@ class BaseShape(Struct, frozen=True):
     # The least and the most that a quiz may ask for in a field, where that is not 1 and 30.
     least: ClassVar[dict[str, int]] = {}
     most: ClassVar[dict[str, int]] = {}
-    # Words that go with the rest of their shape, even one from another level.
+    # A quiz that sets one of these fields gets a shape with that value, even from another level.
     leading: ClassVar[tuple[str, ...]] = ("variant",)
 
     def fields(self) -> ShapeFields:
         return structs.asdict(self)
 
+    def described(self) -> str:
+        """The fields that are not left at their defaults, as in "points 4, dimensions 2"."""
+        defaults = {field.name: field.default for field in structs.fields(self)}
+        own = (f"{n} {value}" for n, value in self.fields().items() if value != defaults[n])
+        return ", ".join(own) or "its one shape"
+
     def fixing(self, wanted: Mapping[str, Any]) -> Self:
-        """With a quiz's own values. Raise InputError where they do not go together."""
+        """Returns the shape with a quiz's values. Raise InputError if they do not go together."""
         return structs.replace(self, **wanted)
 
     @classmethod
@@ -53,83 +51,3 @@ class BaseShape(Struct, frozen=True):
     def size(self) -> int:
         """About how many numbers a proposal draws."""
         return 0
-
-
-def _every(entry: "Entry") -> list[BaseShape]:
-    return [shape for shapes in entry.load().shapes.values() for shape in shapes]
-
-
-def used_values(entry: "Entry") -> dict[str, set[Any]]:
-    """The values that the kind's own shapes give each field, for the fields that they set."""
-    used: dict[str, set[Any]] = {"variant": set(entry.load().variants)}
-    for shape in _every(entry):
-        for field, value in shape.fields().items():
-            used.setdefault(field, set()).add(value)
-    return {field: values for field, values in used.items() if any(values)}
-
-
-def _check_wanted(entry: "Entry", wanted: Mapping[str, Any]) -> None:
-    used, sample = used_values(entry) if wanted else {}, _every(entry)[0]
-    for field, value in sorted(wanted.items()):
-        if field not in used:
-            raise InputError(f"A question of the kind {entry.name} has no {field}. Leave it out.")
-        if isinstance(getattr(sample, field), str):
-            if value not in used[field]:
-                names = ", ".join(sorted(filter(None, used[field])))
-                raise InputError(f"{entry.name} has no {field} {value!r}. Use {names}.")
-        elif value not in used[field] or type(value) is not int or not value:
-            most = max(sample.most.get(field, _USUAL_MOST), *used[field])
-            least = sample.least.get(field, 1)
-            if not (type(value) is int and least <= value <= most):
-                raise InputError(f"{field} = {quoted(value)} will not do. Use {least} to {most}.")
-
-
-def choose_shape(
-    entry: "Entry",
-    level: Level,
-    rng: "Rng",
-    wanted: Mapping[str, Any] = {},
-    rules: Mapping[str, str] = {},
-    told: Container[str] = (),
-) -> BaseShape:
-    """One of the level's shapes, the nearest to `wanted`, with those fields and `rules` put in.
-
-    Its story is none of those already `told`, unless `wanted` names it.
-    """
-    if level not in LEVELS:
-        raise unknown("level", level, LEVELS)
-    _check_wanted(entry, wanted)
-    shapes: list[BaseShape] = entry.load().shapes[level]
-    for field in shapes[0].leading:
-        for pool in (shapes, _every(entry)) if field in wanted else ():
-            if matching := [shape for shape in pool if getattr(shape, field) == wanted[field]]:
-                shapes = matching
-                break
-
-    def misses(shape: BaseShape) -> int:
-        return sum(getattr(shape, field) != value for field, value in wanted.items())
-
-    fewest = min(map(misses, shapes))
-    shapes = [shape for shape in shapes if misses(shape) == fewest]
-    nearest = rng.choice([shape for shape in shapes if shape.story not in told] or shapes)
-    if nearest.story in told and nearest.story not in wanted.values():
-        nearest = nearest.without_story()
-    ruled = {name: value for name, value in rules.items() if hasattr(nearest, name)}
-    return nearest.fixing({**wanted, **ruled})
-
-
-def stored_shape(entry: "Entry", fields: ShapeFields) -> BaseShape:
-    """A recorded problem's shape, to draw another like it."""
-    every = _every(entry)
-    try:
-        shape = msgspec.convert(every[0].upgraded(fields), type(every[0]))
-    except msgspec.ValidationError as error:
-        raise InputError(f"Its shape cannot be drawn: {error}.") from None
-    for field, size in shape.fields().items():
-        if isinstance(size, int):
-            # A draw of no points, or in no dimensions, would never end.
-            sizes = [getattr(own, field) for own in every]
-            least = min(shape.least.get(field, 1), *sizes)
-            if not least <= size <= max(shape.most.get(field, _USUAL_MOST), *sizes):
-                raise InputError(f"It has {field} = {size}, which cannot be drawn.")
-    return shape

@@ -1,10 +1,14 @@
 """What is wrong with the way in which a kind is declared, found as it loads."""
 
+import inspect
 from collections.abc import Iterator
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from byhand.authoring.kind import Kind
 from byhand.authoring.shapes import BaseShape
+from byhand.errors import KindError
 from byhand.record.problem import LEVELS
 
 
@@ -26,7 +30,7 @@ def _is_list_of(values: Any, wanted: type) -> bool:
     return is_list and all(isinstance(value, wanted) for value in values)
 
 
-def declaration_faults(kind: type[Kind[Any]]) -> Iterator[str]:
+def _class_faults(kind: type[Kind[Any]]) -> Iterator[str]:
     if not hasattr(kind, "given_type"):
         yield "it names no givens. Declare it as `class Name(kit.Kind[Given])`"
     else:
@@ -47,8 +51,30 @@ def declaration_faults(kind: type[Kind[Any]]) -> Iterator[str]:
     for name in ("variants", "reserves", "recalled_parts"):
         if not _is_list_of(getattr(kind, name), str):
             yield f'`{name}` must be a list of names, such as ("first",)'
+
+
+def _link_faults(kind: type[Kind[Any]]) -> Iterator[tuple[Any, str]]:
+    """Each fault comes with the function that declares it."""
     for name, slip in kind.slips.items():
         if slip.link not in kind.links:
-            yield f"the mistake {name} is made in {slip.link!r}, which is no @step or @part"
-    for name in kind.links.keys() & {*vars(Kind), "given"} - {"names", "k"}:
-        yield f"the link {name} hides something that every kind has. Rename it"
+            wrong = f"the mistake {name} is made in {slip.link!r}, which is no @step or @part"
+            yield slip.work, wrong
+    for name in kind.links.keys() & {*vars(Kind), "given"} - {"names"}:
+        yield kind.links[name].work, f"the link {name} hides what every kind has. Rename it"
+
+
+def sound_kind(module: ModuleType, path: Path) -> type[Kind[Any]]:
+    """Returns the one kind that the module at `path` defines, or raises its first fault."""
+    kinds = {
+        value
+        for value in vars(module).values()
+        if isinstance(value, type) and issubclass(value, Kind)
+        if value.__module__ == module.__name__
+    }
+    if len(kinds) != 1:
+        raise KindError(f"{path} defines {len(kinds)} subclasses of Kind. It needs exactly one.")
+    [kind] = kinds
+    for source, fault in (*((kind, fault) for fault in _class_faults(kind)), *_link_faults(kind)):
+        file, (_, line) = inspect.getsourcefile(source), inspect.getsourcelines(source)
+        raise KindError(f"{file}, line {line}: {fault}.")
+    return kind

@@ -12,9 +12,8 @@ from msgspec import structs
 from byhand.answers import TYPES
 from byhand.answers.values import encode
 from byhand.authoring.bank import Entry
-from byhand.authoring.conventions import Notation, notation
+from byhand.authoring.conventions import Notation
 from byhand.authoring.kind import Kind
-from byhand.authoring.subjects import BUILT_IN, subjects
 from byhand.errors import InputError
 from byhand.record.figure import Figure
 from byhand.record.problem import LETTERS, Interim, Step
@@ -58,10 +57,12 @@ def figure(drawn: Figure | None) -> str:
 
 
 @cache
-def _environment(folder: Path, helpers: tuple[tuple[str, Any], ...], our: Notation) -> Environment:
+def _environment(
+    folders: tuple[Path, ...], helpers: tuple[tuple[str, Any], ...], our: Notation
+) -> Environment:
     """Values print as TeX, between << and >> because TeX has a use for braces."""
     jinja = environment(
-        [folder, *(BUILT_IN / name for name in subjects())],
+        folders,
         variable_start_string="<<",
         variable_end_string=">>",
         finalize=_printed,
@@ -98,8 +99,8 @@ def tidied(markdown: str) -> str:
 
 @lru_cache(maxsize=256)
 def template_of(entry: Entry, our: Notation) -> Template:
-    helpers = tuple(entry.load().template_helpers.items())
-    return _environment(entry.template.parent, helpers, our).get_template(entry.template.name)
+    helpers = tuple(entry.template_helpers().items())
+    return _environment(entry.template_folders(), helpers, our).get_template(entry.template.name)
 
 
 class Wording:
@@ -109,7 +110,7 @@ class Wording:
         self.figures: dict[str, Figure] = {}
         self.steps: list[Step] = []
         self.interims: list[Interim] = []
-        self.our = notation(style.conventions)
+        self.our = entry.notation(style.conventions)
         self._entry = entry
         names = {"s": chain, "given": chain.given, "x": chain.names}
         token = _current.set(self)

@@ -12,11 +12,11 @@ from byhand.authoring.choices import as_multiple_choice
 from byhand.authoring.drawing import draw, propose
 from byhand.authoring.finishing import finish
 from byhand.authoring.rng import Rng
-from byhand.authoring.subjects import BUILT_IN
 from byhand.checks.credit import Marks
 from byhand.checks.faults import Fault, key_faults, option_faults, text_faults
 from byhand.checks.steps import declares_steps, step_faults
 from byhand.checks.versions import Versions
+from byhand.errors import InputError
 from byhand.formats.pdf.writer import prove_typeset
 from byhand.record.problem import Level, Problem
 
@@ -77,14 +77,14 @@ class Survey:
             yield f"- {self.kind}, {self.level}: {category}: {detail}"
 
 
-def _look(found: Survey, bank: Bank, entry: Entry, draws: int) -> None:
+def _examine(found: Survey, bank: Bank, entry: Entry, draws: int) -> None:
     kind, level = entry.load(), found.level
     shapes = kind.shapes[level]
     if len(kind.slips) < kind.least_mistakes:
         found.add(Fault("too few mistakes", f"{len(kind.slips)} of {kind.least_mistakes}"))
     samples: list[Problem] = []
     versions, marks = Versions(kind.recalled_parts), Marks(bank)
-    advise = found.add if entry.template.is_relative_to(BUILT_IN) else found.advice.append
+    advise = found.add if entry.is_built_in else found.advice.append
     for number in range(draws):
         shape, rng = shapes[number % len(shapes)], Rng("check", entry.name, level, number)
         start = time.process_time()
@@ -98,7 +98,7 @@ def _look(found: Survey, bank: Bank, entry: Entry, draws: int) -> None:
             found.add(fault)
         for detail in step_faults(problem):
             (found.add if declares_steps(problem) else advise)(Fault("steps", detail))
-        versions.add(problem, outcome.chain.item_demand())
+        versions.add(problem, shape.described(), outcome.chain.item_demand())
         marks.add(problem, rng)
         samples += [problem, choice] if number < len(shapes) else []
     for fault in (*versions.faults(), *marks.faults()):
@@ -122,7 +122,10 @@ def survey(bank: Bank, draws: int, job: tuple[Entry, Level]) -> Survey:
     entry, level = job
     found = Survey(entry.name, level)
     try:
-        _look(found, bank, entry, draws)
+        with entry.blamed():
+            _examine(found, bank, entry, draws)
+    except InputError as error:
+        found.add(Fault("cannot be drawn", str(error)))
     except Exception as error:
         # Whatever a kind's own code raises is a finding, and the other kinds are still checked.
         found.add(Fault("cannot be drawn", f"{type(error).__name__}: {error}"))

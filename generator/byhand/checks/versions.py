@@ -30,7 +30,7 @@ class Versions:
         self._efforts: dict[str, list[Effort]] = defaultdict(list)
         self._demands: dict[str, set[Hashable]] = defaultdict(set)
 
-    def add(self, problem: Problem, demand: Hashable) -> None:
+    def add(self, problem: Problem, shape: str, demand: Hashable) -> None:
         self._count += 1
         for part in problem.parts:
             if part.name not in self._facts and not part.key_points:
@@ -38,8 +38,6 @@ class Versions:
                 if [type(entry) for entry in leaves(problem.answers[part.name])] == [int]:
                     self._few.add(part.name)
         self._early.update(early_answers(problem))
-        fields = (f"{name} {value}" for name, value in (problem.shape or {}).items() if value)
-        shape = ", ".join(fields)
         self._efforts[shape].append(effort(problem))
         self._demands[shape].add(demand)
 

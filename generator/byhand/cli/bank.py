@@ -18,11 +18,10 @@ if TYPE_CHECKING:
 @options.banks
 def list_kinds(format: str | None, banks: tuple[Path, ...]) -> None:
     """List the kinds of question by subject and topic, and the ready-made quizzes."""
-    from byhand.authoring.bank import Bank, ready_made_names
-    from byhand.authoring.subjects import by_subject
+    from byhand.authoring.bank import Bank
 
-    bank, quizzes = Bank(banks), ", ".join(ready_made_names())
-    groups = by_subject(bank.topics())
+    bank = Bank(banks)
+    groups, quizzes = bank.by_subject(bank.topics()), ", ".join(bank.quizzes)
     if format == "json":
         import json
 
@@ -60,7 +59,7 @@ def list_kinds(format: str | None, banks: tuple[Path, ...]) -> None:
 
 
 @click.command()
-@click.argument("kinds", nargs=-1, metavar="[KIND|TOPIC]...")
+@click.argument("kinds", nargs=-1, metavar="[KIND|TOPIC|SUBJECT]...")
 @click.option("--draws", type=click.IntRange(1, 100_000), default=100, help="Draws at each level.")
 @click.option("--level", type=options.LEVEL, help="Default: all three.")
 @options.banks
@@ -92,7 +91,7 @@ def check(
 
 
 @click.command()
-@click.argument("what", type=click.Choice(["quiz", "kind"]))
+@click.argument("what", type=click.Choice(["quiz", "kind", "subject"]))
 @click.argument("name")
 @click.option(
     "--bank",
@@ -104,9 +103,10 @@ def check(
     help="The folder to write into.",
 )
 def new(what: str, name: str, folder: Path) -> None:
-    """Write a commented quiz file, or a working kind to edit."""
+    """Write a commented quiz file, or a working kind or subject to edit."""
     from byhand.authoring import starters
 
-    written, next_step = (starters.quiz if what == "quiz" else starters.kind)(name, folder)
+    write = {"quiz": starters.quiz, "kind": starters.kind, "subject": starters.subject}[what]
+    written, next_step = write(name, folder)
     print(*written, sep="\n")
     tell(f"Edit and then run: {next_step}")

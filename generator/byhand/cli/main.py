@@ -46,6 +46,13 @@ def main() -> None:
             f"Error: {error.strerror or error}{where}. Check the path and the disk, and try again."
         )
         sys.exit(2)
+    except Exception as error:
+        from byhand.authoring.kind_errors import raised_in_a_bank
+
+        if not (fault := raised_in_a_bank(error)):
+            raise
+        tell(f"Error: {fault}")
+        sys.exit(2)
     finally:
         # Spares the collector a last pass over everything as Python exits.
         gc.freeze()

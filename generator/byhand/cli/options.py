@@ -35,7 +35,7 @@ banks = click.option(
     type=PATH,
     multiple=True,
     metavar="DIR",
-    help="A folder of your own kinds. Its Python code is run.",
+    help="A folder of your own kinds and subjects. Its Python code is run.",
 )
 level = click.option("--level", type=LEVEL, help="Default: medium.")
 seed = click.option(

@@ -5,7 +5,7 @@ from functools import cache
 
 import msgspec
 
-from byhand.authoring.subjects import subject_files
+from byhand.authoring.subjects import subjects
 from byhand.maths.exact import Point
 
 
@@ -20,7 +20,7 @@ class Setting(msgspec.Struct, frozen=True):
 def settings() -> dict[str, Setting]:
     return {
         name: setting
-        for path in subject_files("stories.toml")
+        for path in subjects().files("stories.toml")
         for name, setting in msgspec.toml.decode(path.read_bytes(), type=dict[str, Setting]).items()
     }
 

@@ -75,9 +75,10 @@ def _matched(record: Record, quiz: Quiz, bank: Bank) -> dict[str, Slot]:
     stored = {problem.id: (question, problem) for question, problem in stored_questions(record)}
     if odd := sorted(edited.keys() ^ stored.keys()):
         raise InputError(f"Question {odd[0]} is in only one of the quiz and the record. {_REMEDY}")
-    for name, rule in rules(quiz.settings.conventions).items():
-        if rule != rules(record.settings.conventions)[name]:
-            raise InputError(f"The quiz changes the rule for {name}. {_REMEDY}")
+    for subject in bank.subjects.values():
+        for name, rule in rules(subject, quiz.settings.conventions).items():
+            if rule != rules(subject, record.settings.conventions)[name]:
+                raise InputError(f"The quiz changes the rule for {name}. {_REMEDY}")
     slots = {}
     for id, (old, problem) in stored.items():
         for field in _FIXED:
@@ -175,7 +176,7 @@ def amended(
         settings=_over(quiz.settings, record.settings, quiz.stated),
         arrangements=_over(quiz.arrangements, record.arrangements, quiz.stated),
         questions={id: msgspec.to_builtins(slot.question) for id, slot in slots.items()},
-        formula_sheet=formula_sheet(formulas, quiz.settings),
+        formula_sheet=formula_sheet(formulas, quiz.settings, bank.subjects),
         sections=quiz.sections,
         pictures=quiz.pictures,
         papers=tuple(papers),

@@ -212,7 +212,7 @@ def set_papers(
         roster=bool(students),
         shuffle=quiz.shuffle,
         questions={slot.id: msgspec.to_builtins(slot.question) for slot in questions},
-        formula_sheet=formula_sheet(formulas, quiz.settings),
+        formula_sheet=formula_sheet(formulas, quiz.settings, bank.subjects),
         sections=quiz.sections,
         arrangements=quiz.arrangements,
         earlier=earlier,

@@ -1,17 +1,17 @@
 """What a paper takes from the subjects on it: its formula sheet, and a title if it has none."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 import msgspec
 
-from byhand.authoring.conventions import notation
-from byhand.authoring.subjects import BUILT_IN, subjects
+from byhand.authoring.conventions import in_own_terms, notation
+from byhand.authoring.subjects import Subject, Subjects, read_toml
 from byhand.authoring.wording import tidied
 from byhand.papers.quiz import Slot
 from byhand.record.run import Style
 
 
-class Formulas(msgspec.Struct):
+class Formulas(msgspec.Struct, forbid_unknown_fields=True):
     """A section of a subject's formulas.toml."""
 
     title: str
@@ -22,47 +22,41 @@ class Formulas(msgspec.Struct):
     reveals: frozenset[str] = frozenset()
 
 
-def _subjects_of(slot: Slot) -> Iterator[str]:
-    """A kind that serves all subjects is about the one that its variant names, or the first."""
-    if not (slot.entry and slot.entry.template.is_relative_to(BUILT_IN)):
-        return
-    variant = str(slot.question.shape.get("variant", ""))
-    for place, (name, subject) in enumerate(subjects().items()):
-        if slot.entry.subject:
-            is_about = name == slot.entry.subject
-        elif variant:
-            is_quiz = (BUILT_IN / name / "quizzes" / f"{variant}.toml").is_file()
-            is_about = is_quiz or variant in (name, *subject.topics)
-        else:
-            is_about = place == 0
-        if is_about:
-            yield name
-
-
-def _on_paper(slots: Iterable[Slot]) -> list[str]:
-    found = {name for slot in slots for name in _subjects_of(slot)}
-    return [name for name in subjects() if name in found]
+def _on_paper(slots: Iterable[Slot]) -> list[tuple[Subject, Subjects]]:
+    """The subjects of the questions, in the bank's order. Each comes with all those known."""
+    found: dict[str, Subjects] = {}
+    for entry, shape in ((slot.entry, slot.question.shape) for slot in slots if slot.entry):
+        if entry.subject:
+            found[entry.subject] = entry.subjects
+        elif entry.reads:
+            # A kind that serves all subjects is about those that its variant covers.
+            covered = entry.subjects.covered_by(str(shape.get("variant", "")))
+            found |= {subject.name: entry.subjects for subject in covered}
+    known = next(iter(found.values()), None)
+    return [(known[name], known) for name in known if name in found] if known else []
 
 
 def default_title(slots: Iterable[Slot]) -> str:
-    titles = [subjects()[name].title for name in _on_paper(slots)]
+    titles = [subject.title for subject, _ in _on_paper(slots)]
     return f"{titles[0]} quiz" if len(titles) == 1 else f"Quiz: {', '.join(titles)}".strip(": ")
 
 
 def formula_sections(slots: Sequence[Slot]) -> dict[str, list[Formulas]]:
-    """By their subjects' titles."""
-    asked, found = {slot.entry.name for slot in slots if slot.entry}, {}
-    for name in _on_paper(slots):
-        if (path := BUILT_IN / name / "formulas.toml").is_file():
-            sections = msgspec.toml.decode(path.read_bytes(), type=dict[str, list[Formulas]])
-            needed = [s for s in sections["section"] if not s.kinds or s.kinds & asked]
-            found[subjects()[name].title] = needed
-    return {title: sections for title, sections in found.items() if sections}
+    """The sections that these questions need, under their subjects' titles."""
+    asked, found = {slot.entry.name for slot in slots if slot.entry}, dict[str, list[Formulas]]()
+    for subject, known in _on_paper(slots):
+        path = subject.folder / "formulas.toml"
+        tables = read_toml(path, dict[str, list[Formulas]]) if path.is_file() else {}
+        for section in tables.get("section", ()):
+            if not section.kinds or section.kinds & asked:
+                section.text = in_own_terms(section.text, subject.name, known)
+                found.setdefault(subject.title, []).append(section)
+    return found
 
 
-def formula_sheet(by_subject: dict[str, list[Formulas]], style: Style) -> str:
+def formula_sheet(by_subject: dict[str, list[Formulas]], style: Style, known: Subjects) -> str:
     blocks = []
     for title, sections in by_subject.items():
         blocks += [f"## Formulas: {title}"] * (len(by_subject) > 1)
         blocks += [f"**{section.title}.** {tidied(section.text)}" for section in sections]
-    return notation(style.conventions).filled("\n\n".join(blocks))
+    return notation(style.conventions, known).filled("\n\n".join(blocks))

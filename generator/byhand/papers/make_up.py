@@ -13,7 +13,7 @@ from byhand.authoring.drawing import draw
 from byhand.authoring.finishing import solved
 from byhand.authoring.outcome import fingerprint
 from byhand.authoring.rng import Rng
-from byhand.authoring.shapes import choose_shape, used_values
+from byhand.authoring.shape_choice import choose_shape, used_values
 from byhand.errors import InputError
 from byhand.papers.questions import Avoid
 from byhand.papers.quiz import Quiz

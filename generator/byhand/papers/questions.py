@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from byhand.authoring.bank import Entry
 from byhand.authoring.choices import as_multiple_choice
-from byhand.authoring.conventions import rules
 from byhand.authoring.drawing import draw
 from byhand.authoring.finishing import finish, solved
 from byhand.authoring.outcome import Outcome
@@ -38,7 +37,9 @@ class AnyOf:
 
 def own_outcome(entry: Entry, given: Mapping[str, Any], settings: Settings) -> Outcome:
     inputs = entry.load().given_type.inputs()
-    ruled = {name: value for name, value in rules(settings.conventions).items() if name in inputs}
+    ruled = {
+        name: rule for name, rule in entry.rules(settings.conventions).items() if name in inputs
+    }
     return solved(entry, {**ruled, **given})
 
 

@@ -10,16 +10,15 @@ from msgspec import Struct, structs
 
 from byhand import limits
 from byhand.authoring.bank import Bank, Entry
-from byhand.authoring.conventions import rules
+from byhand.authoring.conventions import is_rule
 from byhand.authoring.rng import Rng
-from byhand.authoring.shapes import BaseShape, choose_shape, stored_shape, used_values
-from byhand.authoring.subjects import first_subject
+from byhand.authoring.shape_choice import choose_shape, stored_shape, used_values
+from byhand.authoring.shapes import BaseShape
+from byhand.authoring.subjects import subjects
 from byhand.errors import InputError, quoted
 from byhand.record.problem import Level
 from byhand.record.question import Question
 from byhand.record.run import Arrangements, Section, Settings
-
-MIXED = first_subject().mixed
 
 
 class Quiz(Struct, frozen=True, kw_only=True):
@@ -72,7 +71,8 @@ def quiz_of(
         raise InputError(f"A count of {count} makes no questions. Use 1 or more.")
     limits.at_most(count or 0, limits.QUESTIONS, "questions")
     if not kinds:
-        kinds, count = [MIXED[n % len(MIXED)] for n in range(count or len(MIXED))], 1
+        mixed = subjects().default.mixed
+        kinds, count = [mixed[n % len(mixed)] for n in range(count or len(mixed))], 1
     questions = (Question(kind=k, count=count or 1, level=level, choices=choices) for k in kinds)
     return Quiz(questions=tuple(questions))
 
@@ -107,8 +107,9 @@ def named_questions(
 
 def _check_notation(entry: Entry, chosen: Mapping[str, str]) -> None:
     """One key may set a symbol for the whole quiz, and a shape's field within a question."""
-    for name in chosen.keys() - rules(chosen).keys():
-        if chosen[name].lower() in used_values(entry).get(name, ()):
+    for name, value in chosen.items():
+        is_a_field = value.lower() in used_values(entry).get(name, ())
+        if is_a_field and not is_rule(name, value, entry.subjects):
             raise InputError(
                 f"Above the questions, {name} sets a symbol. "
                 f"Move {name} = {quoted(chosen[name])} below its [[question]]."
@@ -130,7 +131,7 @@ def slots(quiz: Quiz, bank: Bank, seed: int | str) -> list[Slot]:
             if entry and question.exact_shape:
                 shape = stored_shape(entry, question.exact_shape)
             elif entry and question.given is None:
-                rng, ruled = Rng(seed, "shape", id), rules(quiz.settings.conventions)
+                rng, ruled = Rng(seed, "shape", id), entry.rules(quiz.settings.conventions)
                 wanted = entry.load().shapes["medium"][0].upgraded(question.shape)
                 choose = partial(choose_shape, entry, question.level, rng, wanted, ruled)
                 # Chosen again only if it must be, so that a new question seldom changes another.

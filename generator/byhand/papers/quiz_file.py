@@ -10,7 +10,8 @@ from msgspec import structs
 
 from byhand import limits
 from byhand.authoring.bank import Bank, Entry
-from byhand.authoring.conventions import checked, declared, rules
+from byhand.authoring.conventions import chosen_by, quiz_keys
+from byhand.authoring.subjects import Subjects
 from byhand.errors import InputError, quoted, unknown
 from byhand.papers import one_off_tables
 from byhand.papers.quiz import Quiz, within
@@ -52,8 +53,8 @@ def _marking(values: dict[str, Any]) -> dict[str, Any]:
     return fields
 
 
-def _refusal(key: str, known: list[str]) -> InputError:
-    if key in (*_WHOLE_QUIZ, *declared()):
+def _refusal(key: str, known: list[str], subjects: Subjects) -> InputError:
+    if key in (*_WHOLE_QUIZ, *quiz_keys(subjects)):
         return InputError(f"{key} is for the whole quiz. Move it above [[question]].")
     if key in (*_DRAWN, *one_off_tables.KEYS):
         return InputError(
@@ -66,7 +67,8 @@ def _refusal(key: str, known: list[str]) -> InputError:
 
 def _shape(wanted: dict[str, Any], entries: list[Entry]) -> dict[str, Any]:
     """By the fields of the kinds' own shapes. Choosing a shape checks the values."""
-    kinds, ruled = [entry.load() for entry in entries], rules({})
+    kinds = [entry.load() for entry in entries]
+    ruled = {name for entry in entries for name in entry.rules()}
     shapes = [kind.shapes["medium"][0] for kind in kinds]
     fields = {n: v for shape in shapes for n, v in shape.fields().items() if n not in ruled}
     for key, value in wanted.items():
@@ -80,7 +82,7 @@ def _shape(wanted: dict[str, Any], entries: list[Entry]) -> dict[str, Any]:
                 + "Your own numbers go under [question.given]."
             )
         if not any(shape.upgraded({key: value}).keys() <= fields.keys() for shape in shapes):
-            raise _refusal(key, [*_DRAWN, *_ANY, *fields])
+            raise _refusal(key, [*_DRAWN, *_ANY, *fields], entries[0].subjects)
     return {n: str(v).lower() if isinstance(fields.get(n), str) else v for n, v in wanted.items()}
 
 
@@ -112,7 +114,7 @@ def _question(
     elif values.keys() & {"text", "part"}:
         own = {key: values.pop(key) for key in one_off_tables.KEYS if key in values}
         for key in (key for key in values if key not in _ANY):
-            raise _refusal(key, [*one_off_tables.KEYS, *_ANY])
+            raise _refusal(key, [*one_off_tables.KEYS, *_ANY], bank.subjects)
         one_off, values["kind"] = one_off_tables.read_one_off(own, source, quiz.pictures), OWN
     else:
         raise InputError(
@@ -144,12 +146,11 @@ def _section(table: Any, source: Source, settings: Settings) -> Section:
     return _marked_up(section, ("title", "instructions"), source) if settings.markdown else section
 
 
-def _settings(values: dict[str, Any], source: Source) -> Settings:
+def _settings(values: dict[str, Any], source: Source, subjects: Subjects) -> Settings:
     if isinstance(day := values.get("date"), date):
         hour = f", {day:%H:%M}" if isinstance(day, datetime) else ""
         values["date"] = f"{day.day} {day:%B %Y}{hour}"
-    chosen = {name: checked(name, values[name]) for name in declared() if name in values}
-    conventions = {name: text for name, text in chosen.items() if text != declared()[name].usual[0]}
+    conventions = chosen_by(values, subjects)
     settings = converted(values | {"conventions": conventions}, Settings)
     texts = ("title", "course", "instructions")
     return _marked_up(settings, texts, source) if settings.markdown else settings
@@ -170,14 +171,14 @@ def _tables(values: dict[str, Any], source: Source) -> list[tuple[str, Any, Sour
 
 
 def _quiz(source: Source, bank: Bank) -> Quiz:
-    known = (*_WHOLE_QUIZ, *declared(), *_MARKING, "section", "question")
+    known = (*_WHOLE_QUIZ, *quiz_keys(bank.subjects), *_MARKING, "section", "question")
     values = keyed(tomllib.loads(source.text), known)
     for key in ("also_drills", "roster_columns"):
         if isinstance(values.get(key), str):
             values[key] = [word.strip() for word in values[key].split(",") if word.strip()]
     quiz = structs.replace(
         converted({key: values[key] for key in _QUIZ if key in values} | {"questions": []}, Quiz),
-        settings=_settings(values, source),
+        settings=_settings(values, source, bank.subjects),
         arrangements=converted(values, Arrangements),
         stated=tuple(values),
     )

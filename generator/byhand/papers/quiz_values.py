@@ -10,7 +10,6 @@ from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 import msgspec
 from msgspec import Struct, structs
 
-from byhand.authoring.conventions import declared
 from byhand.errors import InputError, quoted, unknown
 
 S = TypeVar("S", bound=Struct)
@@ -40,8 +39,7 @@ _BARE = str.maketrans("", "", "\\$()[] ")
 
 def key_of(spelt: str) -> str:
     key = spelt.lower().replace("-", "_")
-    own = (name for name, convention in declared().items() if key in convention.spellings)
-    return next(own, _SPELLINGS.get(key, key))
+    return _SPELLINGS.get(key, key)
 
 
 def keyed(table: Any, known: Collection[str] | None = None) -> dict[str, Any]:

@@ -6,7 +6,6 @@ from typing import TypeVar
 
 from msgspec import structs
 
-from byhand.authoring.bank import ready_made_names
 from byhand.errors import InputError, quoted, unknown
 from byhand.formats.pages.layout import Layout
 from byhand.papers import notices
@@ -29,7 +28,7 @@ def _named_quiz(request: Request) -> Quiz:
     from byhand.papers.ready_made import file_or_ready_made
 
     name, bank = str(request.quiz), request.bank
-    if name in bank.entries.keys() - ready_made_names() and not Path(name).is_file():
+    if name in bank.entries.keys() - bank.quizzes.keys() and not Path(name).is_file():
         return quiz_of([name])
     return file_or_ready_made(name, bank)
 

@@ -9,13 +9,13 @@ from typing import Any
 from msgspec import structs
 
 from byhand.authoring.bank import Entry
-from byhand.authoring.conventions import notation, rules
 from byhand.authoring.drawing import draw
 from byhand.authoring.finishing import finish, solved
 from byhand.authoring.kind import Kind
 from byhand.authoring.outcome import Outcome
 from byhand.authoring.rng import Rng
-from byhand.authoring.shapes import BaseShape, choose_shape, stored_shape
+from byhand.authoring.shape_choice import choose_shape, stored_shape
+from byhand.authoring.shapes import BaseShape
 from byhand.authoring.wording import template_of
 from byhand.errors import InputError
 from byhand.record.problem import Problem
@@ -31,7 +31,7 @@ def warm_up(entries: Iterable[Entry]) -> None:
         # A kind that is broken says so when it is asked for.
         with suppress(Exception):
             entry.load().statement_ids()
-            template_of(entry, notation())
+            template_of(entry, entry.notation())
     import_module("sympy")
     # Or each full collection would walk all of that, in the middle of some step.
     gc.freeze()
@@ -82,7 +82,8 @@ def _with(entry: Entry, statements: Sequence[str]) -> Kind[Any]:
 def deal(pick: Pick, known: Knowledge, seen: Container[str], rng: Rng) -> Problem:
     """`seen` holds the fingerprints of the sitting's latest problems."""
     target = pick.target
-    entry, ruled = known.bank.entry(target.kind), rules(target.style.conventions)
+    entry = known.bank.entry(target.kind)
+    ruled = entry.rules(target.style.conventions)
     candidates: list[tuple[int, BaseShape, Outcome]] = []
     while len(candidates) < _DRAWS and all(flaws for flaws, _, _ in candidates):
         shape = (

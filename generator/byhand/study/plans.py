@@ -1,7 +1,7 @@
 """What a sitting is about: courses, subjects, topics and kinds, or what is due."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 from statistics import mode
 from typing import Any
 
@@ -9,19 +9,18 @@ import msgspec
 from msgspec import structs
 
 from byhand.authoring.bank import Bank, Entry
-from byhand.authoring.subjects import first_subject, subjects
+from byhand.authoring.subjects import WHOLE
 from byhand.errors import InputError, unknown
-from byhand.papers import ready_made
 from byhand.papers.dealing import seed_from
 from byhand.papers.quiz import Quiz
+from byhand.papers.ready_made import ready_made
 from byhand.record.problem import LEVELS, Level, Tolerance
 from byhand.record.question import Question
 from byhand.record.run import Style
 from byhand.study.memory import Memory
-from byhand.study.words import course_title, topic_title
 
-# Before a name, these ask for a whole subject, and for a kind that is called after its topic.
-WHOLE, KIND = "all-", "kind:"
+# Before a name, this asks for a kind that is called after its topic.
+KIND = "kind:"
 # With nothing chosen, the kinds that every course sets come this many times as often.
 _CORE_WEIGHT = 4
 # Beside a topic's own kinds, the share of each kind that asks about it in words.
@@ -59,16 +58,20 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True):
     steps: bool = False
 
 
-@cache
-def quizzes() -> dict[str, Quiz]:
-    return {name: ready_made.ready_made(name) for name in ready_made.names()}
+@lru_cache(maxsize=4)
+def quizzes(bank: Bank) -> dict[str, Quiz]:
+    return {name: ready_made(name, bank) for name in bank.quizzes}
 
 
-@cache
-def courses() -> list[str]:
+def courses(bank: Bank) -> list[str]:
     """The ready-made quizzes that are not named after a topic."""
-    topics = Bank().topics()
-    return [name for name in ready_made.names() if name not in topics]
+    topics = bank.topics()
+    return [name for name in bank.quizzes if name not in topics]
+
+
+def course_title(bank: Bank, name: str, quiz: Quiz) -> str:
+    """A ready-made quiz that names no course goes by its own name."""
+    return quiz.settings.course or bank.subjects.topic_title(name)
 
 
 def _levels_with(entry: Entry, wanted: dict[str, Any]) -> tuple[Level, ...]:
@@ -115,33 +118,35 @@ def _named(bank: Bank, name: str) -> tuple[str, list[Target]]:
     """Its title, and its targets."""
     topics, subject = bank.topics(), name.removeprefix(WHOLE)
     if name in topics:
-        return topic_title(name), [Target(e.name) for e in topics[name]] + _in_words(bank, name)
+        own = [Target(entry.name) for entry in topics[name]]
+        return bank.subjects.topic_title(name), own + _in_words(bank, name)
     if name in bank.entries or name.startswith(KIND):
         entry = bank.entry(name.removeprefix(KIND))
         return entry.title, [Target(entry.name)]
-    if name in ready_made.names():
-        quiz = ready_made.ready_made(name)
+    if name in bank.quizzes:
+        quiz = ready_made(name, bank)
         own = list(_of_course(bank, quiz))
         # Where the paper asks by topic, the course's other statements would never come up.
         more = [] if any(target.variant == name for target in own) else _in_words(bank, name, 1)
-        return course_title(name, quiz.settings), own + more
-    if subject in subjects():
+        return course_title(bank, name, quiz), own + more
+    if subject in bank.subjects:
         own = [Target(entry.name) for entry in bank.entries.values() if entry.subject == subject]
-        return subjects()[subject].title, own + _in_words(bank, WHOLE + subject)
+        return bank.subjects[subject].title, own + _in_words(bank, WHOLE + subject)
     # A bank's statements may bring a topic or a course of their own.
     if targets := _in_words(bank, name):
-        return topic_title(name), targets
-    known = [*ready_made.names(), *(WHOLE + s for s in subjects()), *topics, *bank.entries]
+        return bank.subjects.topic_title(name), targets
+    known = [*bank.quizzes, *(WHOLE + s for s in bank.subjects), *topics, *bank.entries]
     raise unknown("course, topic or kind", name, known, "`byhand list` shows them all.")
 
 
 def _usual(bank: Bank) -> list[Target]:
-    """The first subject, the kinds that serve all subjects, and the user's own."""
-    first = next(iter(subjects()))
+    """The default subject, the kinds that lie in none, and those of the banks that were named."""
+    default = bank.subjects.default
     return [
-        Target(entry.name, _CORE_WEIGHT if entry.name in first_subject().mixed else 1)
+        Target(entry.name, _CORE_WEIGHT if entry.name in default.mixed else 1)
         for entry in bank.entries.values()
-        if entry.subject in (first, "")
+        if entry.bank in bank.subjects.named
+        or (entry.is_built_in and entry.subject in (default.name, ""))
     ]
 
 

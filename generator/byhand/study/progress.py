@@ -9,14 +9,12 @@ from statistics import fmean
 from typing import NamedTuple
 
 from byhand.authoring.bank import Bank
-from byhand.authoring.subjects import by_subject
 from byhand.errors import unknown
 from byhand.record.problem import Level
 from byhand.study.database import Database
 from byhand.study.habits import Tally, commonest
 from byhand.study.memory import Memory, in_bank, memories
 from byhand.study.plans import Plan, courses, plan_for
-from byhand.study.words import topic_title
 
 DAYS = 14
 _MISTAKES = 5
@@ -122,8 +120,8 @@ def _days(database: Database, kinds: Container[str], today: date) -> list[Day]:
 
 @lru_cache(maxsize=16)
 def _plan(bank: Bank, course: str) -> Plan:
-    if course not in courses():
-        raise unknown("course", course, courses())
+    if course not in courses(bank):
+        raise unknown("course", course, courses(bank))
     return plan_for(bank, [course])
 
 
@@ -168,10 +166,10 @@ def progress(database: Database, bank: Bank, now: float, course: str = "") -> Pr
     for name, entries in bank.topics().items():
         if own := [entry for entry in entries if entry.name in kinds]:
             tried = [standing(e.name, e.title) for e in own if e.name in known or e.name in counts]
-            topics[name] = Topic(name, topic_title(name), len(own), tried)
-    subjects = {title: list(group.values()) for title, group in by_subject(topics).items()}
+            topics[name] = Topic(name, bank.subjects.topic_title(name), len(own), tried)
+    subjects = {title: list(group.values()) for title, group in bank.by_subject(topics).items()}
     masteries = {kind.kind: kind.mastery for topic in topics.values() for kind in topic.tried}
-    shown = [_course(n, _plan(bank, n), masteries) for n in ([course] if course else courses())]
+    shown = [_course(n, _plan(bank, n), masteries) for n in ([course] if course else courses(bank))]
     today = date.fromtimestamp(now)
     reviews = Counter(
         max(today, date.fromtimestamp(card.due)) for cards in known.values() for card in cards

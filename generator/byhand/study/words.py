@@ -2,8 +2,6 @@
 
 from collections import Counter
 
-from byhand.authoring.subjects import subjects
-from byhand.record.run import Settings
 from byhand.study.memory import Result
 
 VERDICTS = {
@@ -19,16 +17,6 @@ ENDINGS: dict[Result, str] = {
     "hinted": "Solved with a hint.",
     "missed": "This one will come back, so that you can get it unaided.",
 }
-
-
-def topic_title(topic: str) -> str:
-    titles = (subject.titles[topic] for subject in subjects().values() if topic in subject.titles)
-    return next(titles, topic.replace("-", " ").capitalize())
-
-
-def course_title(name: str, settings: Settings) -> str:
-    """A ready-made quiz that names no course goes by its own name."""
-    return settings.course or topic_title(name)
 
 
 def plural(count: int, noun: str) -> str:

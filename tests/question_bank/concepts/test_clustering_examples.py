@@ -6,7 +6,6 @@ from math import dist, log
 from statistics import median
 
 import pytest
-from byhand.question_bank.concepts.examples import examples
 from byhand.question_bank.concepts.library import Library
 from scipy.cluster.hierarchy import linkage
 from scipy.stats import norm
@@ -14,7 +13,7 @@ from sklearn.cluster import DBSCAN
 from sklearn.metrics import rand_score, silhouette_samples, silhouette_score
 from sklearn.metrics.pairwise import rbf_kernel
 
-from example_values import Values, assert_cited_and_checked, flat, parse
+from example_values import Values, assert_cited_and_checked, examples, flat, parse
 
 EXAMPLES = examples("clustering")
 ITEMS = Library().every("statements", "stems")

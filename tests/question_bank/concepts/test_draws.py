@@ -4,12 +4,12 @@ from collections import Counter
 from itertools import combinations
 
 import pytest
-from byhand.question_bank.concepts.library import COURSES, Library
+from byhand.question_bank.concepts.library import Library
 
 from byhand.authoring.bank import Bank
 from byhand.authoring.conventions import notation
 from byhand.authoring.rng import Rng
-from byhand.authoring.shapes import stored_shape
+from byhand.authoring.shape_choice import stored_shape
 from byhand.authoring.subjects import subjects
 from byhand.errors import InputError
 from byhand.papers import ready_made
@@ -22,6 +22,7 @@ from helpers import drawn, record_of, solve
 
 KINDS = ["true-false", "select-all", "pick-one", "recall"]
 LIBRARY = Library()
+COURSES = LIBRARY.courses
 ITEMS = LIBRARY.every("statements", "stems", "prompts")
 filled = notation().filled
 
@@ -123,7 +124,7 @@ def test_the_course_of_the_whole_quiz_has_its_shares():
     problems = versions("true-false", count=400, variant="mlt-quiz-1")
     found = [item for problem in problems for item in items(problem)]
     counts = Counter(i.subject if i.subject == "clustering" else i.topic for i in found)
-    for name, share in COURSES["mlt-quiz-1"].shares.items():
+    for name, share in LIBRARY.shares("mlt-quiz-1").items():
         assert abs(100 * counts[name] / len(found) - share) < 4
 
 
@@ -170,8 +171,7 @@ def test_a_shape_of_the_first_release_keeps_its_size_and_difficulty(kind, rounds
 def test_a_question_reads_only_the_files_that_it_needs():
     library = Library()
     library.scope("statements", "")
-    assert {library.topics[topic] for _, topic in library._files} == {"clustering"}
-    assert {folder for folder, _ in library._files} == {"statements"}
+    assert {path.parts[-3:-1] for path in library._items} == {("clustering", "statements")}
 
 
 @pytest.mark.parametrize("kind", ["true-false", "select-all"])

@@ -2,12 +2,11 @@
 
 import numpy as np
 import pytest
-from byhand.question_bank.concepts.examples import examples
 from scipy import stats
 from scipy.optimize import minimize
 from sklearn.mixture import GaussianMixture
 
-from example_values import Values, as_array, assert_cited_and_checked
+from example_values import Values, as_array, assert_cited_and_checked, examples
 
 CHANCES = np.linspace(0, 1, 6001)
 LINE = np.linspace(-20, 20, 8001)

@@ -6,14 +6,15 @@ from collections import Counter
 from statistics import mean
 
 import pytest
-from byhand.question_bank.concepts.library import COURSES, Library
+from byhand.question_bank.concepts.library import Library
 
 from byhand.authoring.bank import Bank
 from byhand.authoring.conventions import notation
-from byhand.authoring.subjects import subject_files, subjects
+from byhand.authoring.subjects import subjects
 from byhand.formats.tex.parser import parse
 
 LIBRARY = Library()
+COURSES = LIBRARY.courses
 STATEMENTS, STEMS, PROMPTS = (
     list(LIBRARY.every(folder).values()) for folder in ("statements", "stems", "prompts")
 )
@@ -22,7 +23,7 @@ TOPICS = list(LIBRARY.topics)
 FAMILIES = {family for item in ITEMS for family in item.families}
 SECTIONS = [
     section
-    for path in subject_files("formulas.toml")
+    for path in subjects().files("formulas.toml")
     for section in tomllib.loads(path.read_text(encoding="utf-8"))["section"]
 ]
 # A student who drills one subject must learn no trick from it.
@@ -45,7 +46,9 @@ def test_the_bank_is_large_and_its_ids_and_texts_differ():
     assert len(of("clustering")) >= 130
     assert len(of("pca") + of("estimation")) >= 120
     files = [
-        path for name in ("statements", "stems", "prompts") for path in subject_files(f"{name}/*")
+        path
+        for name in ("statements", "stems", "prompts")
+        for path in subjects().files(f"{name}/*")
     ]
     assert sum(len(tomllib.loads(path.read_text("utf-8"))) for path in files) == len(ITEMS)
     assert len({item.id for item in ITEMS}) == len({item.text for item in ITEMS}) == len(ITEMS)

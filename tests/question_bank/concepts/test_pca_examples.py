@@ -2,12 +2,11 @@
 
 import numpy as np
 import pytest
-from byhand.question_bank.concepts.examples import examples
 from byhand.question_bank.concepts.library import Library
 from sklearn.decomposition import PCA, KernelPCA
 from sklearn.preprocessing import KernelCenterer
 
-from example_values import Values, as_array, assert_cited_and_checked
+from example_values import Values, as_array, assert_cited_and_checked, examples
 
 TURNS = np.linspace(0, np.pi, 13)
 

@@ -6,7 +6,6 @@ from secrets import token_hex
 from flask import Flask
 from werkzeug.routing import IntegerConverter, Map
 
-from byhand.authoring.subjects import by_subject, first_subject
 from byhand.formats.pages import sections
 from byhand.record.problem import LEVELS
 from byhand.serving.app import base_app
@@ -39,10 +38,10 @@ def create_app(drill: Drill) -> Flask:
         "LEVELS": LEVELS,
         "bank": drill.bank,
         "box_name": box_name,
-        "first_subject": first_subject(),
+        "first_subject": drill.bank.subjects.default,
         "judgements": judgements,
         "plans": plans,
-        "subjects": by_subject(drill.bank.topics()),
+        "subjects": drill.bank.by_subject(drill.bank.topics()),
         "token": token_hex,
         "playable": player.playable,
         "sections": sections,

@@ -28,7 +28,8 @@ def choose() -> str:
 @once
 def start() -> Response:
     form = request.form
-    quiz, seed = ready_made(form.get("quiz", "")), seed_from(form.get("seed") or None)
+    quiz = ready_made(form.get("quiz", ""), core().bank)
+    seed = seed_from(form.get("seed") or None)
     id = Exams(core()).start(quiz, seed, whole_number("minutes", _MOST_MINUTES, 0))
     return go_to(".paper", id=id)
 

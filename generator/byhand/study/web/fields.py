@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from flask import abort, request
 
 from byhand.authoring.bank import Entry
-from byhand.authoring.conventions import rules
 from byhand.authoring.givens import Givens, Input
 from byhand.errors import InputError
 from byhand.papers.dealing import seed_from, set_papers
@@ -46,9 +45,9 @@ def as_fields(problem: Problem) -> dict[str, str]:
     return {name: as_text(value) for name, value in problem.given.items()}
 
 
-def is_rare(name: str, declared: Input) -> bool:
+def is_rare(entry: Entry, name: str, declared: Input) -> bool:
     """Names, a story and a course's rules can wait behind "More options"."""
-    return name in rules({}) or not (declared.identifies or declared.by_name)
+    return name in entry.rules() or not (declared.identifies or declared.by_name)
 
 
 def example_fields(entry: Entry) -> dict[str, str]:

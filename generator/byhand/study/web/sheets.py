@@ -67,7 +67,8 @@ def _order() -> Order:
 @lru_cache(maxsize=4)
 def _made(order: Order, bank: Bank) -> Made:
     sort, _, name = order.source.rpartition(":")
-    quiz = ready_made(name) if sort == "quiz" else quiz_of([name] if name else [], order.questions)
+    kinds = [name] if name else []
+    quiz = ready_made(name, bank) if sort == "quiz" else quiz_of(kinds, order.questions)
     if sort == "topic":
         questions = (structs.replace(question, is_topic=True) for question in quiz.questions)
         quiz = structs.replace(quiz, questions=tuple(questions))

@@ -9,7 +9,6 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from byhand.authoring.givens import Input
-from byhand.authoring.subjects import first_subject
 from byhand.papers.questions import own_problem
 from byhand.record.problem import Problem
 from byhand.study.web.fields import Filled, example_fields, filled_fields, is_rare
@@ -25,7 +24,7 @@ def _filled(kind: str) -> Filled:
 
 def _page(form: Filled, problem: Problem | None = None) -> ResponseReturnValue:
     required = form.entry.load().given_type.required()
-    rare = [name for name, x in form.inputs.items() if is_rare(name, x) and name not in required]
+    rare = [n for n, x in form.inputs.items() if is_rare(form.entry, n, x) and n not in required]
     page = render_template("solve.html", form=form, problem=problem, required=required, rare=rare)
     return page, 400 if form.error else 200
 
@@ -43,7 +42,7 @@ def _data(inputs: dict[str, Input]) -> str:
 @pages.get("")
 @pages.get("/<kind>")
 def blank(kind: str = "") -> ResponseReturnValue:
-    return _page(_filled(kind or first_subject().homework))
+    return _page(_filled(kind or core().bank.subjects.default.homework))
 
 
 @pages.get("/<kind>/working")
