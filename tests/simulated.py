@@ -333,12 +333,19 @@ def scanned(rng, image, dpi, mode="grey", turn=None, shrink=None, skew=2.5):
     return Image.fromarray(_bytes(image))
 
 
-def photographed(rng, image, size=(2448, 3264)):
-    """Curled, at an angle, on a table, under uneven light and the phone's own shadow."""
+def photographed(rng, image, size=(2448, 3264), slant=0.0):
+    """Curled, at an angle, on a table, under uneven light and the phone's own shadow.
+
+    With a `slant`, one side is further from the phone, and is shorter by that share.
+    """
     (height, width), (across, down) = image.shape, size
     corners = np.float32([(0, 0), (1, 0), (1, 1), (0, 1)])
     span = np.array([width, height]) * down / height * rng.uniform(0.72, 0.86)
-    seen = (corners - 0.5 + rng.uniform(-0.055, 0.055, (4, 2))) * span + (across / 2, down / 2)
+    seen = corners - 0.5 + rng.uniform(-0.055, 0.055, (4, 2))
+    if slant:
+        far = rng.integers(4)
+        seen[[far, (far + 1) % 4], far % 2] *= 1 - slant
+    seen = seen * span + (across / 2, down / 2)
     back = cv2.getPerspectiveTransform(np.float32(seen), corners)
     x, y = np.meshgrid(*((np.arange(side // 16) + 0.5) * 16 for side in size))
     u, v = cv2.perspectiveTransform(np.dstack([x, y]), back).transpose(2, 0, 1)
@@ -355,6 +362,12 @@ def photographed(rng, image, size=(2448, 3264)):
     image = (20 + 0.85 * np.float32(image)) * cv2.resize(np.float32(light), size)
     image = _noisy(rng, cv2.GaussianBlur(image, (0, 0), rng.uniform(0.7, 1.6) * down / 3264), 4)
     return Image.fromarray(_bytes(np.rot90(image, rng.integers(4))))
+
+
+def resaved(image, factor):
+    """A scan as a mail program or a PDF compressor leaves it, before it is saved as JPEG."""
+    size = [round(side * factor) for side in image.size]
+    return image.convert("L").resize(size, Image.Resampling.BOX)
 
 
 def compressed(image, quality):

@@ -54,6 +54,16 @@ class Panel(Struct, frozen=True, omit_defaults=True):
     lines: tuple[Line, ...] = ()
     boxes: tuple[Box, ...] = ()
 
+    @property
+    def has_sign(self) -> bool:
+        """Whether it is a grid whose first line is the one bubble for a minus sign."""
+        return self.holds == "number" and len(self.lines) > len(self.boxes)
+
+    @property
+    def columns(self) -> tuple[Line, ...]:
+        """The lines but for a minus sign's. In a grid, each stands under one of the boxes."""
+        return self.lines[self.has_sign :]
+
 
 class Placed(Struct, frozen=True, array_like=True):
     """A part's panels are all on one page, in the order of its fields."""

@@ -114,10 +114,18 @@ def test_a_page_that_jumps_by_a_row_is_not_read_a_row_out(one_page, scanner, row
 @pytest.mark.parametrize(
     "bubbled, written, cell",
     [
-        ("  12", "12", "12"),
+        ("  12", "  12", "12"),
+        ("  12", "12", None),
         ("- 12", "-12", "-12"),
         (".5", "", ".5"),
+        ("-12", "12", "-12"),
         ("12", "-12", None),
+        (" 38", "-38", None),
+        (" 38", " 38", None),
+        ("  38", " -38", None),
+        ("12", " 24", None),
+        (" .25", "8 2", None),
+        ("  .25", " 8 2", None),
         ("- 1", "81", None),
         ("15", "1.5", None),
         ("3.0", "3.07", None),
@@ -136,7 +144,7 @@ def test_what_a_grid_spells(one_page, scanner, bubbled, written, cell):
         if symbol != " ":
             sheet.mark(corner + line.centres[line.means.index(symbol)], panel.radius, pen)
     for box, character in zip(panel.boxes, written, strict=False):
-        sheet.write(character, corner, box, pen)
+        sheet.write(character.strip(), corner, box, pen)
     scanner(one_page, sheet.image)
     read = scanner.rows[0]["lloyd-round-1.objective_before"]
     assert read == cell if cell else doubted(read)
@@ -167,7 +175,8 @@ def bubbles_of(hall, heading):
         (SELECTION, [0], "", None, None),
         (SELECTION, [], "", None, None),
         (NUMBER, [1], "9", None, "9"),
-        (NUMBER, [2], " 9", None, "9"),
+        (NUMBER, [3], "  9", None, "9"),
+        (NUMBER, [2], " 9", None, None),
         (NUMBER, [0, 2], "-9", None, "-9"),
         (NUMBER, [1], "9", 5, "9"),
         (NUMBER, [1], "9", 0, None),
@@ -218,6 +227,67 @@ def test_no_single_mark_can_vanish_unnoticed_in_black_and_white(one_page, scanne
                     sheet.write(character, corner, box, PEN)
         scanner.out = scanner.folder / f"out-{turn}"
         assert scanner(one_page, black_and_white(sheet.image)).doubts == len(parts)
+
+
+def fill_in(sheet, hall, heading, bubbled, written, pen=PEN):
+    """A number of the first paper, with a space for each column or box that is left empty."""
+    (items,) = set_out(hall.record, hall.record.papers[0])
+    item = next(x for x in items if f"{x.asked.problem.id}.{x.asked.part.name}" == heading)
+    panel, corner = item.drawn.panel, np.array([item.x, item.y])
+    for line, symbol in zip(panel.columns, bubbled, strict=False):
+        if symbol != " ":
+            sheet.mark(corner + line.centres[line.means.index(symbol)], panel.radius, pen)
+    for box, character in zip(panel.boxes, written, strict=False):
+        sheet.write(character.strip(), corner, box, pen)
+
+
+def test_a_page_that_has_lost_a_mark_vouches_for_no_number_until_it_is_scanned_in_grey(
+    one_page, scanner
+):
+    sheet, other = sheet_of(one_page, one_page.blank(0)[0]), "lloyd-round-1.objective"
+    pencil, third = PEN._replace(darkness=0.38, width=0.6), "kmeanspp-next-1.probability"
+    dark = pencil._replace(darkness=0.6)
+    for line in bubbles_of(one_page, TRUTHS):
+        sheet.mark(line[0], 1.65, dark)
+    # One number loses a bubble. Another loses a bubble and its writing, which leaves no trace.
+    for heading, written in ((NUMBER, "124"), (other, "12"), (third, "124")):
+        fill_in(sheet, one_page, heading, "12", written, dark)
+    for heading, written in ((NUMBER, ""), (other, "  4"), (third, "")):
+        fill_in(sheet, one_page, heading, "  4", written, pencil._replace(darkness=0.48))
+    scanner(one_page, Image.fromarray(sheet.image > 122))
+    assert {doubted(scanner.rows[0][x]) for x in (NUMBER, other, SELECTION)} == {DROPPED}
+    assert scanner.rows[0][TRUTHS] == "T, T, T, T"
+    scanner(one_page, sheet.image)
+    assert [scanner.rows[0][x] for x in (NUMBER, other, SELECTION)] == ["124", "124", ""]
+
+
+def test_a_page_in_grey_whose_marks_are_fading_vouches_for_no_number(one_page, scanner):
+    sheet = sheet_of(one_page, one_page.blank(0)[0])
+    fill_in(sheet, one_page, NUMBER, "12", "12")
+    for heading in ("lloyd-round-1.objective", "kmeanspp-next-1.probability"):
+        fill_in(sheet, one_page, heading, "12", "", PEN._replace(darkness=0.2))
+    scanner(one_page, sheet.image)
+    assert all("so faint" in doubted(scanner.rows[0][x]) for x in (NUMBER, TRUTHS))
+
+
+@pytest.mark.parametrize("factor, suffix", [(1, "jpg"), (0.5, "jpg"), (0.6, "jpg"), (0.5, "pdf")])
+def test_black_and_white_that_is_saved_again_as_jpeg_keeps_its_safeguards(
+    one_page, scanner, factor, suffix
+):
+    blank, rng = one_page.blank(0, 300)[0], np.random.default_rng(1)
+    sheet = simulated.Sheet(blank, 300, frame_of(one_page.record), rng)
+    for line in bubbles_of(one_page, TRUTHS)[1:]:
+        sheet.mark(line[0], 1.65, PEN._replace(style="tick"))
+    image = simulated.resaved(black_and_white(sheet.image), factor)
+    scanner(one_page, scanner.saved(image, suffix, quality=60))
+    assert doubted(scanner.rows[0][TRUTHS]) == DROPPED
+
+
+def test_pencil_on_pure_white_in_a_jpeg_is_grey(one_page, scanner):
+    sheet = sheet_of(one_page, one_page.blank(0)[0])
+    sheet.mark(bubbles_of(one_page, TRUTHS)[0][0], 1.65, PEN._replace(darkness=0.7))
+    scanner(one_page, scanner.saved(sheet.image, "jpg"))
+    assert scanner.rows[0][TRUTHS] == "T, ?, ?, ?"
 
 
 def test_yes_and_no_are_read_as_ticks_and_in_grey_a_no_may_be_left_out(one_page, scanner):
@@ -287,14 +357,14 @@ def test_what_black_and_white_makes_of_a_light_fill(one_page, scanner, line, rad
     assert doubted(scanner.rows[0][NUMBER])
 
 
-@pytest.mark.parametrize("line", [0, 1, 3], ids=["sign", "point", "digit"])
+@pytest.mark.parametrize("line", [0, 2, 4], ids=["sign", "point", "digit"])
 def test_a_blot_beside_a_written_number_is_no_part_of_it(one_page, scanner, line):
     sheet, lines = sheet_of(one_page, one_page.blank(0)[0]), bubbles_of(one_page, NUMBER)
-    for own in (lines[2], *bubbles_of(one_page, TRUTHS)):
+    for own in (lines[3], *bubbles_of(one_page, TRUTHS)):
         sheet.mark(own[-1], 1.65, PEN)
     grid = first_grid(one_page)
-    sheet.write("9", np.array([grid.x, grid.y]), grid.drawn.panel.boxes[1], PEN)
-    sheet.mark(lines[line][-(line == 3)], 0.6, PEN)
+    sheet.write("9", np.array([grid.x, grid.y]), grid.drawn.panel.boxes[2], PEN)
+    sheet.mark(lines[line][-(line == 4)], 0.6, PEN)
     scanner(one_page, black_and_white(sheet.image))
     assert doubted(scanner.rows[0][NUMBER])
 

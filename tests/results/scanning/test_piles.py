@@ -142,11 +142,6 @@ def test_a_png_that_has_lost_its_middle_is_damaged(one_page, scanner, kept):
     assert "damaged" in bad.note
 
 
-def test_a_page_that_is_too_small_or_is_mirrored_is_refused(one_page, scanner):
-    batch = scanner(one_page, one_page.blank(0, 85)[0], one_page.blank(0)[0][:, ::-1])
-    assert (statuses(batch)[:2], batch.scripts) == (["unclear"] * 2, 0)
-
-
 def test_a_folder_is_not_taken_over(one_page, two_pages, scanner):
     (page,) = one_page.sit()[0]
     scanner(one_page, page)

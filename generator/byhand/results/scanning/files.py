@@ -9,18 +9,17 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache
 from hashlib import file_digest
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import pypdfium2 as pdfium
 from PIL import Image, ImageFile, UnidentifiedImageError
 
 from byhand.errors import InputError
+from byhand.results.scanning import tuning
 
 MOST_BYTES = 2_000_000_000
 MOST_PIXELS = 120_000_000
 MOST_PAGES = 100_000
-# Along a page, about 150 dpi. Most pages are read from this many pixels, however many they have.
-_ENOUGH = 1600
 # PDFium keeps every page that it has drawn until the file is closed.
 _PAGES_AN_OPENING = 16
 _FORMATS = ("PNG", "JPEG", "TIFF")
@@ -28,6 +27,12 @@ _PLAIN_PNG: dict[object, str] = {"L": "mono", "RGB": "rgb"}
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
 # Pillow raises any of these on a damaged file.
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, TypeError, KeyError, struct.error)
+# The shades of a picture are counted over this many pixels each way.
+_SAMPLE = 400
+
+# A scan in black and white drops whatever is faint. One that is then made smaller and saved as
+# JPEG has grey edges, and is "stark": only the student's ink tells it from a scan in grey.
+Tones: TypeAlias = Literal["grey", "stark", "black and white"]
 
 
 class Source(NamedTuple):
@@ -43,12 +48,11 @@ class Source(NamedTuple):
 
 class Picture(NamedTuple):
     grey: Image.Image
-    # Whether it was scanned in black and white, which drops whatever is faint.
-    is_bilevel: bool
+    tones: Tones
 
 
 def files_in(paths: Iterable[Path], out: Path) -> Iterator[Path]:
-    """With those in folders, at any depth, but for hidden ones and a scan's own."""
+    """Yield the files, and those in the folders at any depth, but for hidden ones and `out`'s."""
     out = out.resolve()
     for path in paths:
         if not path.exists():
@@ -99,7 +103,7 @@ def _check_size(width: int, height: int) -> None:
 
 
 def pages_of(path: Path) -> list[Source]:
-    """Raises InputError, which says what is wrong with the file."""
+    """List a file's pages, or raise an InputError that says what is wrong with it."""
     with _explained(), path.open("rb") as file:
         if path.stat().st_size > MOST_BYTES:
             raise InputError(f"It has over {MOST_BYTES:,} bytes. Scan the pile in batches.")
@@ -117,9 +121,20 @@ def pages_of(path: Path) -> list[Source]:
     return [Source(path, digest, page, is_pdf) for page in range(1, count + 1)]
 
 
+def _tones(grey: Image.Image, is_jpeg: bool) -> Tones:
+    shades = grey.resize((_SAMPLE, _SAMPLE), Image.Resampling.NEAREST).histogram()
+    # Print in a grey scan has grey edges.
+    if sum(shades[tuning.BLACK : tuning.WHITE]) < tuning.FEW_GREYS * sum(shades[: tuning.BLACK]):
+        return "black and white"
+    black, white = shades[: tuning.BLACK], shades[tuning.WHITE :]
+    are_pure = all(2 * sum(own[: tuning.JPEG_ERROR]) > sum(own) for own in (black, white[::-1]))
+    return "stark" if is_jpeg and are_pure else "grey"
+
+
 def _grey(image: Image.Image, in_full: bool) -> Picture:
+    is_jpeg = image.format == "JPEG"
     _check_size(*image.size)
-    least = _ENOUGH * (1 + in_full)
+    least = tuning.ENOUGH_PIXELS * (1 + in_full)
     if (factor := max(image.size) // least) > 1:
         # A JPEG can be decoded at a fraction of its size, in a fraction of the time.
         image.draft("L", (max(image.width // factor, 1), max(image.height // factor, 1)))
@@ -129,10 +144,9 @@ def _grey(image: Image.Image, in_full: bool) -> Picture:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     # Converting would copy even what is grey already.
     image = image if image.mode == "L" else image.convert("L")
-    # Print in a grey scan has grey edges. Reducing would give them to any picture.
-    shades = image.resize((400, 400), Image.Resampling.NEAREST).histogram()
-    is_bilevel = sum(shades[64:192]) < 0.05 * sum(shades[:64])
-    return Picture(image.reduce(max(max(image.size) // least, 1)), is_bilevel)
+    # The tones come first, since reducing gives any picture grey edges.
+    tones = _tones(image, is_jpeg)
+    return Picture(image.reduce(max(max(image.size) // least, 1)), tones)
 
 
 @lru_cache(maxsize=1)
@@ -159,9 +173,11 @@ def _pdf_page(source: Source, in_full: bool) -> Picture:
             data = io.BytesIO(pictures[0].get_data(decode_simple=True))
             if (image := Image.open(data, formats=["JPEG"])).mode != "CMYK":
                 return _grey(image, in_full)
-        scale = 1.1 * _ENOUGH * (1 + in_full) / max(*page.get_size(), 1)
-        is_bilevel = any(own.get_metadata().bits_per_pixel == 1 for own in pictures)
-        return Picture(page.render(scale, grayscale=True).to_pil().convert("L"), is_bilevel)
+        scale = 1.1 * tuning.ENOUGH_PIXELS * (1 + in_full) / max(*page.get_size(), 1)
+        grey = page.render(scale, grayscale=True).to_pil().convert("L")
+        if any(own.get_metadata().bits_per_pixel == 1 for own in pictures):
+            return Picture(grey, "black and white")
+        return Picture(grey, _tones(grey, any("DCTDecode" in x.get_filters() for x in pictures)))
     finally:
         page.close()
 
@@ -181,7 +197,7 @@ def _unpacked(png: ImageFile.ImageFile, path: Path) -> Image.Image:
 
 
 def picture_of(source: Source, in_full: bool = False) -> Picture:
-    """At about 150 dpi, or if `in_full` at about 300. Raises InputError if it is unreadable."""
+    """Load a page at about 150 dpi, or 300 if `in_full`. Raises InputError if it is unreadable."""
     with _explained():
         if source.is_pdf:
             return _pdf_page(source, in_full)

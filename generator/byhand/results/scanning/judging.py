@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from byhand.record.answer_sheets import NO, Panel
-from byhand.results.scanning.locating import SCALE, Array, centile
+from byhand.results.scanning import tuning
+from byhand.results.scanning.files import Tones
+from byhand.results.scanning.locating import Array, centile
 from byhand.results.scanning.measuring import Measured, Writing, line_through
 from byhand.results.scanning.readings import DROPPED, UNCLEAR, Reading
 from byhand.results.scans import HANDWRITTEN
@@ -17,27 +19,17 @@ DOUBLE = "Two bubbles are marked where one should be."
 CROSSED = "A mark may have been crossed out."
 STRAY = "A line or a ring may not be meant as a mark."
 UNLIKE = "A mark is unlike the others, and may be a slip or a change of mind."
-UNBUBBLED = "More is written in the boxes than is bubbled."
-UNWRITTEN = "More is bubbled than is written in the boxes."
+UNBUBBLED = "A box is written in, but has no bubble marked under it."
+UNWRITTEN = "A bubble is marked under an empty box."
+NO_SIGN = "The number starts in the second box, so its minus sign may not be bubbled."
 NO_NUMBER = "The bubbles do not spell a number."
-LOST = "This looks blank, but the page's marks are so faint that one may be lost."
-
-# A bubble's darkness runs from 0 to 1. Below the first it is empty; from the second, marked.
-_EMPTY, _MARKED = 0.04, 0.085
-# What is nowhere darker than this is taken for the other side of the paper.
-_SHOWS_THROUGH = 0.1
-# A stroke this dark is ink, however little of it is inside the bubble.
-_GRAZE = 0.2
-# In black and white, a faint mark may leave only a speck, or thicken the printed outline.
-_SPECK, _THICKER = 0.12, 1.33
+FADED = "The page's marks are so faint that one may be lost here."
+# What a mark that is lost, or all but lost, leaves behind.
+_SIGNS_OF_LOSS = (FAINT, UNBUBBLED, UNWRITTEN, NO_SIGN, NO_NUMBER)
 _NUMBER = re.compile(r"-?(\d*\.)?\d+(/(\d*\.)?\d+)?")
-# Square millimetres of ink in a box: less than any digit, and more than a speck.
-_STROKE = 0.45
-# Millimetres: no minus sign is as tall, and no digit as short.
-_DASH = 1.6
 
 
-class Hand(NamedTuple):
+class Habits(NamedTuple):
     """How one page's student marks, and how its empty bubbles look."""
 
     # The ink in an empty bubble, how much that varies, and the ink on its outline.
@@ -52,60 +44,83 @@ class Hand(NamedTuple):
     # Whether the student writes numbers in their boxes.
     writes: bool
     # Whether the scan is in black and white, and whether a faint mark may have vanished whole.
-    is_bilevel: bool
-    drops: bool
+    is_black_and_white: bool
+    may_lose_marks: bool
+
+
+def _is_written(box: Writing) -> bool:
+    return box.area > tuning.STROKE_AREA
+
+
+def _is_digit(box: Writing) -> bool:
+    """Whether a box holds a digit, and not just a speck or a minus sign."""
+    return _is_written(box) and box.height >= tuning.DASH_HEIGHT
 
 
 def _overflow(outside: Array, darkest: Array) -> Array:
-    """For each bubble, quarter and distance, whether there is ink outside."""
+    """Tell, for each bubble, quarter and distance, whether there is ink outside."""
     # numpy is slow over a short last axis.
     by_angle = outside.reshape(len(outside), 4, outside.shape[1] // 4, 2).transpose(2, 0, 1, 3)
     quarters = np.ascontiguousarray(by_angle).max(0)
-    return np.asarray(quarters > np.maximum(0.3 * darkest, 0.2)[:, None, None])
+    least = np.maximum(tuning.OVERFLOW_SHARE * darkest, tuning.STROKE_DARKNESS)
+    return np.asarray(quarters > least[:, None, None])
 
 
-def hand_of(panels: Sequence[Measured], is_bilevel: bool, dark_marks: bool) -> Hand:
+def _writes_numbers(panels: Sequence[Measured]) -> bool:
+    """Whether most of the grids with a mark have writing too. An id alone says little."""
+    grids = [x.writing for x in panels if x.writing[1:] and x.bubbles.ink.max() > tuning.MARKED]
+    return sum(any(map(_is_written, boxes)) for boxes in grids) > max(len(grids) / 2, 1)
+
+
+def habits_of(panels: Sequence[Measured], tones: Tones, dark_marks: bool) -> Habits:
     bubbles = zip(*(own.bubbles for own in panels), strict=True)
-    _, _, rim, ink, darkest, _, _, outside = map(np.concatenate, bubbles)
-    empty = ink < _MARKED
-    paper, high = [centile(ink[empty], n) for n in (40, 85)] if empty.sum() > 8 else (0, 0)
-    marked = ink - paper >= _MARKED
-    # With few marks to go by, the pen is taken for a dark one.
-    darkness = np.median([*darkest[marked], 0.9, 0.9])
-    usual_rim = float(np.median(rim[empty])) if empty.any() else 1
+    _, _, rim, ink, darkest, _, speck, outside = map(np.concatenate, bubbles)
+    empty, paper, rough = ink < tuning.MARKED, 0.0, 0.0
+    if empty.sum() >= tuning.ENOUGH_EMPTY:
+        paper, rough = (centile(ink[empty], n) for n in (tuning.USUAL_EMPTY, tuning.ROUGH_EMPTY))
+    marked = ink - paper >= tuning.MARKED
+    # Two neat marks in a dark pen stand in where the student has made few.
     sides = np.vstack([_overflow(outside, darkest)[marked].sum(1), np.zeros((2, 2))])
-    overflow = np.percentile(sides, 75, axis=0, method="lower")
-    # Of the grids with a mark, those that have writing too. An id alone says little.
-    grids = [own.writing for own in panels if own.writing[1:] and own.bubbles.ink.max() > _MARKED]
-    writes = sum(max(boxes).area > _STROKE for boxes in grids) > max(len(grids) / 2, 1)
-    marks = ink[marked] - paper
-    # A page of nothing but faint marks must not pass for rough paper.
-    grain = min(1.5 * (high - paper), _EMPTY / 2)
-    # A page with no mark at all is just blank.
-    drops = is_bilevel and bool(marked.any()) and not dark_marks
-    return Hand(paper, grain, usual_rim, marks, darkness, overflow, writes, is_bilevel, drops)
+    darkness = np.median([*darkest[marked], tuning.DARK_PEN, tuning.DARK_PEN])
+    is_ink_black = bool(np.any(speck[marked] > tuning.PURE_BLACK))
+    is_black_and_white = tones == "black and white" or (tones == "stark" and is_ink_black)
+    return Habits(
+        paper=paper,
+        # A page of nothing but faint marks must not pass for rough paper.
+        grain=min(tuning.GRAIN_WEIGHT * (rough - paper), tuning.EMPTY / 2),
+        rim=float(np.median(rim[empty])) if empty.any() else 1,
+        marks=ink[marked] - paper,
+        darkness=darkness,
+        overflow=np.percentile(sides, tuning.LARGE_MARK_CENTILE, axis=0, method="lower"),
+        writes=_writes_numbers(panels),
+        is_black_and_white=is_black_and_white,
+        # A page with no mark at all is just blank.
+        may_lose_marks=is_black_and_white and bool(marked.any()) and not dark_marks,
+    )
 
 
 class _Judge:
-    def __init__(self, page: Array, panel: Panel, measured: Measured, hand: Hand) -> None:
+    """The bubbles of one panel, against the rest of the page."""
+
+    def __init__(self, page: Array, panel: Panel, measured: Measured, habits: Habits) -> None:
         bubbles = measured.bubbles
-        self.page, self.panel, self.bubbles, self.hand = page, panel, bubbles, hand
-        self.ink = bubbles.ink - hand.paper
-        is_trace = (self.ink >= _EMPTY + hand.grain) & (bubbles.darkest >= _SHOWS_THROUGH)
-        self.is_inked = is_trace | (self.ink >= _MARKED)
-        # Which boxes hold a digit, and not just a speck. Writing vouches for a number's length.
-        self.digits = [own.area > _STROKE and own.height >= _DASH for own in measured.writing]
+        self.page, self.panel, self.bubbles, self.habits = page, panel, bubbles, habits
+        self.ink = bubbles.ink - habits.paper
+        is_trace = self.ink >= tuning.EMPTY + habits.grain
+        is_on_this_side = bubbles.darkest >= tuning.SHOWS_THROUGH
+        self.is_inked = (is_trace & is_on_this_side) | (self.ink >= tuning.MARKED)
+        self.digits = list(map(_is_digit, measured.writing))
         self.is_written = any(self.digits)
-        self.is_solid = bubbles.lightest > 0.55 * bubbles.darkest
+        self.is_solid = bubbles.lightest > tuning.SOLID_SHARE * bubbles.darkest
         self.overflow = _overflow(bubbles.outside, bubbles.darkest)
 
     def _is_crossed(self, index: int) -> bool:
         """Whether strokes stick out of it, as they do not out of the student's other marks."""
-        (near, far), (usual_near, usual_far) = self.overflow[index].sum(0), self.hand.overflow
+        (near, far), (usual_near, usual_far) = self.overflow[index].sum(0), self.habits.overflow
         if self.is_solid[index]:
             is_struck = self.overflow[index, :, 1].reshape(2, 2).all(0).any() and not usual_far
             return bool(far >= 3 or is_struck or (near >= 3 and not usual_near))
-        is_heavy = self.ink[index] > 1.3 * centile(self.hand.marks, 50)
+        is_heavy = self.ink[index] > tuning.HEAVY * centile(self.habits.marks, 50)
         # However large the student's own crosses, one with four long arms may cancel another.
         return bool(far >= (4 if usual_far and not is_heavy else 3))
 
@@ -115,35 +130,53 @@ class _Judge:
         column, text = [(n, x) for n, line in enumerate(lines) for x in line.means][index]
         return self.is_written and text.isdigit() and self.digits[column - len(lines)]
 
+    def _is_blot(self, index: int) -> bool:
+        """Whether it is a smudge, which black and white makes small but as dark as a fill."""
+        habits, rim = self.habits, self.bubbles.rim[index]
+        is_small = self.ink[index] < tuning.BLOT and rim < tuning.FILLED_TO_THE_RIM * habits.rim
+        are_full = np.mean(habits.marks > tuning.FULL) > tuning.FULL_SHARE
+        return bool(habits.is_black_and_white and is_small and are_full)
+
+    def _is_odd(self, index: int) -> bool:
+        """Whether few of the student's other marks are like it, or it is in another pen."""
+        marks, darkness = self.habits.marks, self.habits.darkness
+        alike = np.sum(np.abs(np.log(marks / self.ink[index])) < np.log(tuning.ALIKE)) - 1
+        is_darker = self.bubbles.darkest[index] > darkness + tuning.OTHER_PEN
+        is_odd = alike < tuning.ODD_SHARE * len(marks) or is_darker
+        return bool(is_odd) and len(marks) >= tuning.ENOUGH_MARKS
+
     def _fault(self, index: int) -> str:
-        """Why an inked bubble cannot be taken for a mark, if there is a reason."""
-        ink, darkest, hand = self.ink[index], self.bubbles.darkest[index], self.hand
-        if ink < _MARKED or darkest < np.clip(0.62 * hand.darkness, 0.24, 0.5):
+        """Say why an inked bubble cannot be taken for a mark, if there is a reason."""
+        darkest, centre = self.bubbles.darkest[index], self.bubbles.centres[index]
+        least = tuning.FAINT_SHARE * self.habits.darkness
+        least = min(max(least, tuning.ALWAYS_FAINT), tuning.NEVER_FAINT)
+        if self.ink[index] < tuning.MARKED or darkest < least:
             return FAINT
         if self._is_crossed(index):
             return CROSSED
         # The rest could only be one mark too many.
         if self._is_vouched_for(index):
             return ""
-        # Black and white turns a smudge into a small blot, as dark as a whole fill.
-        is_small = ink < 0.92 and self.bubbles.rim[index] < 1.25 * hand.rim
-        if hand.is_bilevel and is_small and centile(hand.marks, 25) > 0.98:
+        if self._is_blot(index):
             return FAINT
-        centre, radius = self.bubbles.centres[index], self.panel.radius
-        if not self.is_solid[index] and line_through(self.page, centre, radius) > 0.4 * darkest:
-            return STRAY
-        alike = np.sum(np.abs(np.log(hand.marks / ink)) < np.log(1.9)) - 1
-        is_odd = alike < 0.12 * len(hand.marks) or darkest > hand.darkness + 0.33
-        return UNLIKE if len(hand.marks) > 4 and is_odd else ""
+        if not self.is_solid[index]:
+            line = line_through(self.page, centre, self.panel.radius)
+            if line > tuning.LINE_SHARE * darkest:
+                return STRAY
+        return UNLIKE if self._is_odd(index) else ""
+
+    def _clean_rim(self) -> float:
+        """Return the ink on an outline that has not been drawn over, in this part of the page."""
+        is_known = np.sum(~self.is_inked) >= tuning.ENOUGH_EMPTY
+        return max(self.habits.rim, centile(self.bubbles.rim, tuning.CLEAN_CENTILE) * is_known)
 
     def _has_ring(self) -> bool:
         """Whether an empty bubble has been circled, or drawn over along its outline."""
         bubbles, empty = self.bubbles, ~self.is_inked
-        usual = max(self.hand.rim, centile(bubbles.rim, 30) * (empty.sum() > 8))
-        if np.any(empty & (bubbles.rim > 1.3 * usual + 0.06)):
+        if np.any(bubbles.rim[empty] > tuning.DRAWN_OVER * self._clean_rim() + tuning.RING_MARGIN):
             return True
         # In a grid, the marks next to a bubble may have inked the gaps round it.
-        near = 3.7 * self.panel.radius * SCALE
+        near = tuning.NEIGHBOURHOOD * self.panel.radius * tuning.SCALE
         return any(
             np.all(np.hypot(*(bubbles.centres[self.is_inked] - centre).T) > near)
             for centre in bubbles.centres[empty & (self.overflow.any(-1).sum(-1) >= 3)]
@@ -159,28 +192,29 @@ class _Judge:
         if (
             are_ticks
             and 0 < len(inked) < len(self.panel.lines)
-            and self.ink[inked].max() > 1.9 * self.ink[inked].min()
+            and self.ink[inked].max() > tuning.ALIKE * self.ink[inked].min()
         ):
             yield UNLIKE
 
     def has_a_graze(self, symbols: Sequence[str]) -> bool:
         """Whether a stroke that is too slight to count touches a line with no mark."""
         is_gap = np.repeat([not own for own in symbols], [len(x.means) for x in self.panel.lines])
-        return not self.is_written and bool(np.any(is_gap & (self.bubbles.darkest >= _GRAZE)))
+        is_grazed = self.bubbles.darkest >= tuning.STROKE_DARKNESS
+        return not self.is_written and bool(np.any(is_gap & is_grazed))
 
     def may_lack_a_mark(self, symbols: Sequence[str]) -> bool:
         """Whether the page would look the same had the student made one more mark, but faintly."""
         if self.panel.holds == "picks":
             return not all(symbols)
         if not self.is_written:
-            return any(symbols) or not self.hand.writes
+            return any(symbols) or not self.habits.writes
         # A student may have left the minus sign out of the boxes. Its bubble comes first.
-        speck, rim = self.bubbles.speck[0], self.bubbles.rim
-        is_traced = speck > _SPECK or rim[0] > _THICKER * max(self.hand.rim, centile(rim, 40))
-        return self.panel.holds == "number" and not symbols[0] and bool(is_traced)
+        has_speck = self.bubbles.speck[0] > tuning.SPECK_DARKNESS
+        is_thicker = self.bubbles.rim[0] > tuning.DRAWN_OVER * self._clean_rim()
+        return self.panel.has_sign and not symbols[0] and bool(has_speck or is_thicker)
 
     def chosen(self) -> list[list[str]]:
-        """What is marked in each line."""
+        """List what is marked in each line."""
         flags = iter(self.is_inked)
         return [[text for text in line.means if next(flags)] for line in self.panel.lines]
 
@@ -188,47 +222,69 @@ class _Judge:
 def _spelling(
     panel: Panel, symbols: Sequence[str], writing: Sequence[Writing], writes: bool
 ) -> Reading:
-    """The boxes are not read, but what is in them must be as long as what is bubbled."""
-    text, columns = "".join(symbols), "".join(x or " " for x in symbols[-len(panel.boxes) :])
-    written = [place for place, own in enumerate(writing) if own.area > _STROKE]
-    # A minus sign may have been given a box of its own.
-    if text[:1] == "-" and written and writing[written[0]].height < _DASH:
-        written.pop(0)
-    if written and written[-1] - written[0] >= len(columns.strip()):
-        return Reading(doubt=UNBUBBLED)
-    if text and (" " in columns.strip() or not _NUMBER.fullmatch(text)):
+    """Read a grid. The boxes are not read, but each must agree with the column under it."""
+    text, columns = "".join(symbols), symbols[panel.has_sign :]
+    used = [place for place, symbol in enumerate(columns) if symbol]
+    is_negative = text.startswith("-")
+    for place, (symbol, box) in enumerate(zip(columns, writing, strict=True)):
+        is_minus = is_negative and not any(columns[: place + 1]) and not _is_digit(box)
+        if _is_written(box) and not symbol and not is_minus:
+            return Reading(doubt=UNBUBBLED)
+    has_gap = bool(used) and used[-1] - used[0] >= len(used)
+    if text and (has_gap or not _NUMBER.fullmatch(text)):
         return Reading(doubt=NO_NUMBER)
-    if (written or writes) and len(written) < len(columns.strip().replace(".", "")):
+    # A written point is too small to look for.
+    are_written = all(_is_written(writing[place]) for place in used if columns[place] != ".")
+    if not are_written and (writes or any(map(_is_written, writing))):
         return Reading(doubt=UNWRITTEN)
+    # A written minus sign may be too slight to see, but it leaves its column empty.
+    if panel.has_sign and used[:1] == [1] and not is_negative:
+        return Reading(doubt=NO_SIGN)
     return Reading((text,))
 
 
-def judged(page: Array, panel: Panel, measured: Measured, hand: Hand) -> Reading:
+def _judged(page: Array, panel: Panel, measured: Measured, habits: Habits) -> Reading:
     if panel.holds == "writing":
-        is_empty = measured.is_clear and sum(own.area for own in measured.writing) < 2 * _STROKE
-        return Reading() if is_empty else Reading(doubt=HANDWRITTEN)
+        has_words = sum(own.area for own in measured.writing) >= tuning.WORD_AREA
+        return Reading(doubt=HANDWRITTEN) if has_words or not measured.is_clear else Reading()
     if not measured.is_clear:
         return Reading(doubt=UNCLEAR)
-    judge = _Judge(page, panel, measured, hand)
+    judge = _Judge(page, panel, measured, habits)
     chosen = judge.chosen()
     if fault := next(filter(None, judge.faults()), DOUBLE * any(own[1:] for own in chosen)):
         return Reading(doubt=fault)
     symbols = tuple("".join(own) for own in chosen)
     reading = Reading(symbols)
     if panel.holds != "picks":
-        reading = _spelling(panel, symbols, measured.writing, hand.writes)
+        reading = _spelling(panel, symbols, measured.writing, habits.writes)
     if reading.doubt:
         return reading
     if judge.has_a_graze(symbols):
         return Reading(doubt=FAINT)
-    if hand.drops and judge.may_lack_a_mark(symbols):
+    if habits.may_lose_marks and judge.may_lack_a_mark(symbols):
         return Reading(doubt=DROPPED)
     return reading
 
 
-def wary(readings: Sequence[Reading]) -> list[Reading]:
-    """Where a scanner has all but lost many of a page's marks, it may have lost others whole."""
-    faint = sum(reading.doubt in (FAINT, UNBUBBLED, NO_NUMBER) for reading in readings)
-    if faint < max(0.3 * sum(own.is_marked for own in readings), 1):
-        return list(readings)
-    return [own if own.doubt or all(own.entries) else Reading(doubt=LOST) for own in readings]
+def _has_lost_marks(readings: Sequence[Reading], habits: Habits) -> bool:
+    """Whether the scan has lost marks. In grey, a few signs of it are the student's own slips."""
+    signs = sum(own.doubt in _SIGNS_OF_LOSS for own in readings)
+    marked = sum(own.is_marked for own in readings)
+    return signs > 0 and (habits.may_lose_marks or signs >= tuning.FADED_SHARE * marked)
+
+
+def judged(
+    page: Array, panels: Sequence[Panel], measures: Sequence[Measured], habits: Habits
+) -> list[Reading]:
+    """Read each panel. A page that has lost marks vouches only for picks that have every row."""
+    readings = [_judged(page, *pair, habits) for pair in zip(panels, measures, strict=True)]
+    if not _has_lost_marks(readings, habits):
+        return readings
+    for index, (panel, own) in enumerate(zip(panels, readings, strict=True)):
+        is_vouched_for = panel.holds == "picks" and all(own.entries)
+        if not (own.doubt or is_vouched_for):
+            readings[index] = Reading(doubt=DROPPED if habits.may_lose_marks else FADED)
+        elif habits.may_lose_marks and own.doubt in _SIGNS_OF_LOSS:
+            # A scan in grey will show whether the fault is the student's or the scanner's.
+            readings[index] = Reading(doubt=DROPPED)
+    return readings

@@ -1,7 +1,7 @@
 """Finding a sheet in a picture, and laying it flat."""
 
-from collections.abc import Iterator
-from itertools import product
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
 from typing import Any, NamedTuple, TypeAlias
 
 import cv2
@@ -10,18 +10,32 @@ import zxingcpp
 from numpy.typing import NDArray
 
 from byhand.record.answer_sheets import Box, Frame, PageCode, page_code
+from byhand.results.scanning import tuning
+from byhand.results.scanning.tuning import BORDER, COARSE_SCALE, SCALE
 
 Array: TypeAlias = NDArray[Any]
 
-# Pixels to a millimetre of a flat page, and millimetres that it has round the frame.
-SCALE, BORDER = 6, 8
-# The same scale, where only corner marks are looked for.
-_COARSE = 2
-# How far from its place the code may be, in millimetres, once the corner marks are in theirs.
-_MOST_ASTRAY = 3.0
-# As much of that as it counts against a placing to have only three marks.
-_LOST_MARK = 1.2
 _QR_CODES: Any = zxingcpp.BarcodeFormat.QRCode
+# The ways out through the four corners, clockwise from the top left.
+_DIAGONALS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+
+
+class Placing(NamedTuple):
+    """Where a sheet lies in a picture."""
+
+    # From millimetres to pixels.
+    matrix: Array
+    # How many of the four corner marks it rests on.
+    marks: int
+    # Pixels to a millimetre.
+    scale: float
+
+
+class _Squares(NamedTuple):
+    """Whatever might be a corner mark, in pixels of the picture."""
+
+    centres: Array
+    areas: Array
 
 
 class Found(NamedTuple):
@@ -30,22 +44,22 @@ class Found(NamedTuple):
     corners: Array
 
     def scale(self, box: Box) -> float:
-        """Pixels to a millimetre."""
+        """Return the pixels to a millimetre, given the box that the code is printed in."""
         return float(np.sqrt(cv2.contourArea(self.corners) / (box.width * box.height)))
 
 
 def centile(values: Array, percent: float) -> float:
-    """Without interpolation, and ten times as quick as numpy's on a few values."""
+    """Return a centile without interpolating, which is ten times as quick on a few values."""
     rank = int(percent / 100 * (values.size - 1))
     return float(np.partition(values, rank, axis=None)[rank])
 
 
-def _square(side: float) -> Array:
+def _kernel(side: float) -> Array:
     return np.ones((int(side) | 1,) * 2, np.uint8)
 
 
 def _resized(image: Array, factor: float) -> Array:
-    """Halving is several times quicker than averaging over any other area."""
+    # Halving is several times quicker than averaging over any other area.
     while factor <= 0.5 and min(image.shape) > 1:
         image, factor = cv2.resize(image, None, fx=0.5, fy=0.5), 2 * factor
     factor = max(factor, 1 / min(image.shape))
@@ -53,45 +67,75 @@ def _resized(image: Array, factor: float) -> Array:
 
 
 def _evenly_lit(grey: Array, widest: float) -> Array:
-    """Whatever is dark and over `widest` pixels across is taken for a shadow."""
-    return cv2.divide(grey, cv2.morphologyEx(grey, cv2.MORPH_CLOSE, _square(widest)), scale=255)
+    """Remove shadows: whatever is dark and over `widest` pixels across."""
+    return cv2.divide(grey, cv2.morphologyEx(grey, cv2.MORPH_CLOSE, _kernel(widest)), scale=255)
 
 
-def _small(grey: Array) -> tuple[Array, float]:
-    """For a picture of unknown scale: about `_COARSE`, if a page fills it."""
-    factor = min(300 * _COARSE / max(grey.shape), 1)
-    return _evenly_lit(_resized(grey, factor), 13 * _COARSE), factor
+def _coarse(grey: Array, scale: float, mark: float) -> Array:
+    """Bring a picture from `scale` pixels a millimetre to the coarse scale, without shadows."""
+    widest = tuning.SHADOW_IN_MARKS * mark * COARSE_SCALE
+    return _evenly_lit(_resized(grey, COARSE_SCALE / scale), widest)
+
+
+def _squares(grey: Array, scale: float, mark: float) -> _Squares:
+    side, factor = mark * COARSE_SCALE, COARSE_SCALE / scale
+    dark = (cv2.blur(_coarse(grey, scale, mark), (3, 3)) < tuning.MARK_SHADE).astype(np.uint8)
+    solid = cv2.morphologyEx(dark, cv2.MORPH_OPEN, _kernel(tuning.MARK_CORE * side))
+    centres, areas = [], []
+    for outline in cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        # An outline runs through the middles of the outermost pixels.
+        centre, sides, _ = cv2.minAreaRect(outline)
+        area = cv2.contourArea(outline) + sum(sides) + 1
+        is_square = max(sides) + 1 < tuning.MOST_MARK_STRETCH * np.sqrt(area)
+        if is_square and tuning.LEAST_MARK_AREA < area / side**2 < tuning.MOST_MARK_AREA:
+            centres.append(centre)
+            areas.append(area)
+    places = (np.reshape(centres, (-1, 2)) + 0.5) / factor - 0.5
+    return _Squares(places, np.array(areas) / factor**2)
+
+
+def _scale_if_filled(grey: Array) -> float:
+    """Return the pixels to a millimetre, supposing that a page fills the picture."""
+    return max(float(max(grey.shape)) / tuning.USUAL_LENGTH, COARSE_SCALE)
+
+
+def _squares_of_a_page(grey: Array) -> _Squares:
+    return _squares(grey, _scale_if_filled(grey), tuning.USUAL_MARK)
 
 
 def is_blank(grey: Array) -> bool:
-    """Print that shows through from the other side is lighter, and a footer is less."""
-    small = _small(grey)[0]
-    down, across = (side // 25 for side in small.shape)
+    """Tell an empty side. What shows through is too light to count, and a footer too small."""
+    small = _coarse(grey, _scale_if_filled(grey), tuning.USUAL_MARK)
+    down, across = (int(side * tuning.BLANK_MARGIN) for side in small.shape)
     inner = small[down : len(small) - down, across : small.shape[1] - across]
-    return bool(np.mean(inner < 190) < 0.002) and not len(_marks(small, _COARSE, 6)[0])
+    is_bare = np.mean(inner < tuning.BLANK_SHADE) < tuning.BLANK_SHARE
+    return bool(is_bare) and not len(_squares_of_a_page(grey).areas)
 
 
 def has_corner_marks(grey: Array) -> bool:
-    return len(_marks(_small(grey)[0], _COARSE, 6)[0]) >= 3
+    return len(_squares_of_a_page(grey).areas) >= 2
 
 
-def _attempts(grey: Array) -> Iterator[tuple[Array, float]]:
+def _cleanings(grey: Array) -> Iterator[tuple[Array, float]]:
+    """Yield the picture and cleaner copies of it, each with the factor that it is enlarged by."""
     yield grey, 1
     yield cv2.medianBlur(grey, 3), 1
     smooth = cv2.GaussianBlur(grey, (0, 0), 1)
-    yield _evenly_lit(smooth, max(grey.shape) / 40), 1
-    yield cv2.addWeighted(smooth, 3, cv2.GaussianBlur(grey, (0, 0), 2.5), -2, 0), 1
+    yield _evenly_lit(smooth, tuning.SHADOW * max(grey.shape) / tuning.USUAL_LENGTH), 1
+    sharp = cv2.addWeighted(smooth, 3, cv2.GaussianBlur(grey, (0, 0), 2.5), -2, 0)
+    yield sharp, 1
     # Toner that has spread, toner that has thinned, and a printer's white lines.
     yield cv2.dilate(grey, np.ones((2, 2), np.uint8)), 1
     yield cv2.erode(smooth, np.ones((2, 2), np.uint8)), 1
-    yield cv2.morphologyEx(grey, cv2.MORPH_OPEN, _square(3)), 1
-    if max(grey.shape) < 2600:
+    yield cv2.morphologyEx(grey, cv2.MORPH_OPEN, _kernel(3)), 1
+    if max(grey.shape) < 2 * tuning.ENOUGH_PIXELS:
         yield cv2.resize(grey, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC), 2
+        yield cv2.resize(sharp, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC), 2
 
 
 def codes_in(grey: Array, persist: bool) -> list[Found]:
-    """Those of answer sheets. To `persist` is to clean the picture in each of several ways."""
-    for image, factor in _attempts(grey):
+    """Find answer sheets' codes. To `persist` is to clean the picture in each of several ways."""
+    for image, factor in _cleanings(grey):
         found = []
         for barcode in zxingcpp.read_barcodes(
             image, _QR_CODES, try_downscale=persist, try_invert=False
@@ -104,21 +148,6 @@ def codes_in(grey: Array, persist: bool) -> list[Found]:
         if found or not persist:
             return found
     return []
-
-
-def _marks(lit: Array, scale: float, side: float) -> tuple[Array, Array]:
-    """The centre and the area of whatever might be a corner mark."""
-    dark = (cv2.blur(lit, (3, 3)) < 160).astype(np.uint8)
-    solid = cv2.morphologyEx(dark, cv2.MORPH_OPEN, _square(0.45 * side * scale))
-    centres, areas = [], []
-    for outline in cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        # An outline runs through the middles of the outermost pixels.
-        centre, sides, _ = cv2.minAreaRect(outline)
-        area = cv2.contourArea(outline) + sum(sides) + 1
-        if 0.35 < area / (side * scale) ** 2 < 2.5 and max(sides) + 1 < 1.5 * np.sqrt(area):
-            centres.append(centre)
-            areas.append(area)
-    return np.reshape(centres, (-1, 2)), np.array(areas)
 
 
 def _corners(box: Box) -> Array:
@@ -135,47 +164,107 @@ def _affine(source: Array, target: Array) -> Array:
     return np.vstack([rows.T, (0, 0, 1)])
 
 
-def _placing(grey: Array, found: Found, frame: Frame) -> Array | None:
-    """From millimetres to pixels. Three corner marks will do for a page that lay flat."""
-    factor, half = _COARSE / found.scale(frame.code), frame.mark / 2
-    lit = _evenly_lit(_resized(grey, factor), 2.2 * frame.mark * _COARSE)
-    centres, areas = _marks(lit, _COARSE, frame.mark)
-    centres, areas = (centres + 0.5) / factor - 0.5, areas / factor**2
-    code = _corners(frame.code)
-    wanted = _corners(Box(half, half, frame.width - frame.mark, frame.height - frame.mark))
-    outlines = wanted[:, None] + _corners(Box(0, 0, frame.mark, frame.mark)) - half
-    guesses = _moved(wanted, _affine(code, found.corners))
-    near = [np.argsort(np.hypot(*(centres - guess).T))[:3].tolist() for guess in guesses]
-    best, least = None, _MOST_ASTRAY
-    for choice in sorted(product(*([*own, None] for own in near)), key=lambda x: x.count(None)):
-        if (lacking := _LOST_MARK * choice.count(None)) >= least:
+def _mark_centres(frame: Frame) -> Array:
+    half = frame.mark / 2
+    return _corners(Box(half, half, frame.width - frame.mark, frame.height - frame.mark))
+
+
+def _through(source: Array, target: Array, is_mirrored: bool = False) -> Array:
+    """Return the map that takes marks to their places. Under four, the page must lie flat."""
+    if len(source) == 4:
+        return cv2.getPerspectiveTransform(source, target.astype(np.float32))
+    if len(source) == 2:
+        # A third point at right angles, so that the page is only turned and scaled.
+        turn, way = np.array([(0, 1), (-1, 0)]), -1 if is_mirrored else 1
+        source = np.vstack([source, source[0] + (source[1] - source[0]) @ turn])
+        target = np.vstack([target, target[0] + way * (target[1] - target[0]) @ turn])
+    return _affine(source, target)
+
+
+def _size_errors(matrix: Array, frame: Frame, corners: Sequence[int], areas: Array) -> Array:
+    """Return the logarithm of each square's area over that of the mark that it stands for."""
+    outlines = _mark_centres(frame)[corners, None] + _DIAGONALS * frame.mark / 2
+    expected = [cv2.contourArea(_moved(outline, matrix)) for outline in outlines]
+    return np.asarray(np.log(areas / np.maximum(expected, 1)))
+
+
+def _candidates(centres: Array, code: Array, frame: Frame) -> list[list[int]]:
+    """For each corner, list the squares that may be its mark, given the code's corners."""
+    in_frame = _moved(centres, _affine(code, _corners(frame.code)))
+    candidates = []
+    for wanted, diagonal in zip(_mark_centres(frame), _DIAGONALS, strict=True):
+        nearest = np.argsort(np.hypot(*(in_frame - wanted).T))[: tuning.MARKS_TRIED]
+        # In a steep photo, the code is a poor guide to the far corners.
+        outermost = np.argmax(in_frame @ diagonal)
+        candidates.append([*dict.fromkeys([*nearest.tolist(), int(outermost)])])
+    return candidates
+
+
+def _fits(
+    squares: _Squares, found: Found, frame: Frame, count: int
+) -> Iterator[tuple[float, Array]]:
+    """Yield each map through `count` squares that puts the code in its place, after its cost."""
+    scale, wanted, printed = found.scale(frame.code), _mark_centres(frame), _corners(frame.code)
+    # A mirrored code is read with its sides exchanged.
+    for is_mirrored, code in ((False, found.corners), (True, found.corners[[0, 3, 2, 1]])):
+        candidates, is_placed = _candidates(squares.centres, code, frame), False
+        for corners in map(list, combinations(range(4), count)):
+            for chosen in map(list, product(*(candidates[corner] for corner in corners))):
+                if len(set(chosen)) < count:
+                    continue
+                matrix = _through(wanted[corners], squares.centres[chosen], is_mirrored)
+                astray = np.hypot(*(_moved(printed, matrix) - code).T).mean() / scale
+                if astray < tuning.MOST_ASTRAY:
+                    # A filled bubble that stands in for a mark is too small.
+                    unlike = np.ptp(_size_errors(matrix, frame, corners, squares.areas[chosen]))
+                    is_placed = True
+                    yield astray + tuning.COST_OF_UNLIKE_MARKS * unlike, matrix
+        if is_placed:
+            return
+
+
+def placing_of(grey: Array, found: Found, frame: Frame) -> Placing | None:
+    """Place the sheet that has this code by its corner marks, of which two will do."""
+    scale = found.scale(frame.code)
+    squares = _squares(grey, scale, frame.mark)
+    best, least = None, tuning.MOST_ASTRAY
+    for count in (4, 3, 2):
+        # Two marks fit almost anything, so they are a last resort and compete with no others.
+        missing = tuning.COST_OF_A_MISSING_MARK * (count == 3)
+        if best and (count == 2 or least <= missing):
             break
-        corners = [corner for corner, mark in enumerate(choice) if mark is not None]
-        marks = [mark for mark in choice if mark is not None]
-        if len(set(marks)) < max(len(marks), 3):
-            continue
-        fit = cv2.getPerspectiveTransform if len(marks) == 4 else _affine
-        matrix = fit(wanted[corners], centres[marks].astype(np.float32))
-        astray = np.hypot(*(_moved(code, matrix) - found.corners).T).mean() * factor / _COARSE
-        if astray < least:
-            sizes = [cv2.contourArea(_moved(outlines[corner], matrix)) for corner in corners]
-            # A filled bubble that stands in for a mark is too small.
-            unlike = np.ptp(np.log(areas[marks] / np.maximum(sizes, 1)))
-            if (cost := astray + 2 * unlike + lacking) < least:
-                best, least = matrix, cost
+        for cost, matrix in _fits(squares, found, frame, count) if len(squares.areas) else ():
+            if cost + missing < least:
+                best, least = Placing(matrix, count, scale), cost + missing
     return best
 
 
+def placings_without_a_code(grey: Array, frame: Frame) -> Iterator[Placing]:
+    """Yield each way in which three or four of the outermost squares could be the corner marks."""
+    squares, wanted = _squares_of_a_page(grey), _mark_centres(frame)
+    if len(squares.areas) < 3:
+        return
+    outermost = np.argmax(squares.centres @ _DIAGONALS.T, 0)
+    for corners in map(list, (range(4), *combinations(range(4), 3))):
+        for turn in range(4):
+            chosen = np.roll(outermost, turn)[corners]
+            if len(set(chosen)) == len(corners):
+                matrix = _through(wanted[corners], squares.centres[chosen])
+                errors = _size_errors(matrix, frame, corners, squares.areas[chosen])
+                if np.exp(-np.abs(errors).max()) > tuning.LEAST_MARK_AREA:
+                    area = cv2.contourArea(_moved(wanted, matrix)) / cv2.contourArea(wanted)
+                    yield Placing(matrix, len(corners), float(np.sqrt(area)))
+
+
 def pixels(millimetres: Any) -> Any:
-    """A place in the frame, as one on the flat page."""
+    """Turn a place in the frame into one on the flat page."""
     return (millimetres + BORDER) * SCALE
 
 
-def flattened(grey: Array, found: Found, frame: Frame) -> Array | None:
-    """How dark each pixel is, from 0 for the paper to 1 for print; None without corner marks."""
-    if (matrix := _placing(grey, found, frame)) is None:
-        return None
-    if (factor := SCALE / found.scale(frame.code)) < 0.7:
+def flattened(grey: Array, placing: Placing, frame: Frame) -> Array:
+    """Return the flat page: how dark each pixel is, from 0 for the paper to 1 for print."""
+    matrix = placing.matrix
+    if (factor := SCALE / placing.scale) < tuning.REDUCE_BELOW:
         shift = (factor - 1) / 2
         grey, matrix = (
             _resized(grey, factor),
@@ -186,17 +275,17 @@ def flattened(grey: Array, found: Found, frame: Frame) -> Array | None:
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     flat = cv2.warpPerspective(grey, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
     small = cv2.blur(cv2.resize(flat, None, fx=0.5, fy=0.5), (3, 3))
-    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, _square(8.5 * SCALE / 2))
+    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, _kernel(tuning.SHADOW * SCALE / 2))
     lit = cv2.divide(flat, cv2.resize(paper, size), scale=255)
     # The lightest place nearby is lighter than most of the paper.
-    white = centile(lit[::7, ::7], 55)
-    black = min(centile(cut(lit, frame.code), 15), white - 120)
+    white = centile(lit[::7, ::7], tuning.PAPER_CENTILE)
+    black = min(centile(cut(lit, frame.code), tuning.PRINT_CENTILE), white - tuning.LEAST_CONTRAST)
     shades = np.clip((white - np.arange(256)) / max(white - black, 1), 0, 1)
     return cv2.LUT(lit, shades.astype(np.float32))
 
 
 def cut(page: Array, box: Box, x: float = 0, y: float = 0, more: float = 0) -> Array:
-    """The pixels of a box that is moved by `x` and `y`, with `more` millimetres all round."""
+    """Return the pixels of a box that is moved by `x` and `y`, and `more` millimetres round it."""
     left, top = (max(round(pixels(side - more)), 0) for side in (box.x + x, box.y + y))
     width, height = (round((side + 2 * more) * SCALE) for side in (box.width, box.height))
     return page[top : top + height, left : left + width]

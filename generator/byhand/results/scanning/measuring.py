@@ -7,27 +7,29 @@ import cv2
 import numpy as np
 
 from byhand.record.answer_sheets import Box, Panel
-from byhand.results.scanning.locating import SCALE, Array, centile, cut, pixels
-
-# How far a curled page may have carried a panel, in millimetres.
-_REACH = 4
+from byhand.results.scanning import tuning
+from byhand.results.scanning.locating import Array, centile, cut, pixels
+from byhand.results.scanning.tuning import SCALE
 
 
 def _polar(radii: Array, count: int) -> Array:
-    """Points by angle and radius."""
+    """Return points round the origin, by angle and radius."""
     angles = (np.arange(count) + 0.5) * 2 * np.pi / count
     return np.stack([np.outer(np.cos(angles), radii), np.outer(np.sin(angles), radii)], -1)
 
 
 # Places to sample, in radii from a bubble's centre.
 _LATTICE = np.mgrid[-6:7, -6:7].reshape(2, -1).T * 0.125
-_INSIDE = _LATTICE[np.hypot(*_LATTICE.T) <= 0.64]
+_INSIDE = _LATTICE[np.hypot(*_LATTICE.T) <= tuning.INSIDE]
 # The middle counts for more, since a neighbour's mark may graze the edge.
-_WEIGHTS = 1.25 - np.hypot(*_INSIDE.T) / 0.64
-_RIM_RADII = np.linspace(0.7, 1.3, 5)
+_WEIGHTS = 1.25 - np.hypot(*_INSIDE.T) / tuning.INSIDE
+_RIM_RADII = np.array(tuning.RIM)
 _RIM = _polar(_RIM_RADII, 12)
 # Close enough together that a fine pen's stroke cannot pass between them.
-_OUTSIDE = _polar(np.array([1.42, 1.62]), 56)
+_OUTSIDE = _polar(np.array(tuning.OUTSIDE), 56)
+# Ranks among a bubble's samples, from the lightest. A scratch may break an outline in two places,
+# and a speck may darken a few samples of the inside.
+_WEAK_OUTLINE, _LIGHTEST, _DARKEST = 3, len(_INSIDE) // 4, -6
 
 
 class Bubbles(NamedTuple):
@@ -88,8 +90,10 @@ def _printed(panel: Panel) -> _Printed:
     radius, fine = panel.radius * SCALE, 16
     is_open = np.ones((len(centres), *_OUTSIDE.shape[:2]), bool)
     for own, centre in zip(is_open, centres, strict=True):
-        for other in (near := (centres - centre) / radius)[np.hypot(*near.T) < 3.2]:
-            own &= np.linalg.norm(_OUTSIDE - other, axis=-1) > 1.4
+        for other in (near := (centres - centre) / radius)[
+            np.hypot(*near.T) < 2 * max(tuning.OUTSIDE)
+        ]:
+            own &= np.linalg.norm(_OUTSIDE - other, axis=-1) > tuning.OWN_INK
     picture = np.zeros((int(panel.height * SCALE), int(panel.width * SCALE) + 2), np.uint8)
     for x, y in np.rint(centres * fine).astype(int):
         cv2.circle(picture, (x, y), round(radius * fine), 255, 2, shift=4)
@@ -100,12 +104,11 @@ def _printed(panel: Panel) -> _Printed:
 
 
 def _drift(page: Array, panel: Panel, x: float, y: float) -> Array:
-    """How far the panel is from its place, in pixels, by the look of the whole."""
-    region = cut(page, Box(0, 0, panel.width + 1, panel.height + 1), x, y, _REACH)
-    # A filled bubble must not outweigh the outlines.
-    region = cv2.pyrDown(np.minimum(region, 0.5))
+    """Return how far the panel is from its place, in pixels, by the look of the whole."""
+    region = cut(page, Box(0, 0, panel.width + 1, panel.height + 1), x, y, tuning.MOST_DRIFT)
+    region = cv2.pyrDown(np.minimum(region, tuning.OUTLINE_DARKNESS))
     scores = cv2.matchTemplate(region, _printed(panel).picture, cv2.TM_CCOEFF)
-    return np.array([2.0 * place - _REACH * SCALE for place in cv2.minMaxLoc(scores)[3]])
+    return np.array([2.0 * place - tuning.MOST_DRIFT * SCALE for place in cv2.minMaxLoc(scores)[3]])
 
 
 def _rims(page: Array, centres: Array, radius: float) -> Array:
@@ -113,74 +116,80 @@ def _rims(page: Array, centres: Array, radius: float) -> Array:
 
 
 def _centred(page: Array, centres: Array, radius: float) -> Array:
-    """Moved as one piece that may stretch, by the bubbles whose outlines are plain to see."""
+    """Move the centres onto the outlines that are plain to see, as one piece that may stretch."""
     terms = np.c_[np.ones(len(centres)), (centres - centres.mean(0)) / radius]
-    # Without this, a few bubbles could tilt the fit any way.
-    stiffness = np.diag([0.05, 6, 6])
-    for _ in range(3):
+    stiffness = np.diag(
+        [tuning.SHIFT_STIFFNESS, tuning.STRETCH_STIFFNESS, tuning.STRETCH_STIFFNESS]
+    )
+    for _ in range(tuning.CENTRING_ROUNDS):
         rims = _rims(page, centres, radius)
         mass = (rims - rims.min(-1, keepdims=True)) ** 2 + 1e-6
         out = (mass * (_RIM_RADII - 1)).sum(-1) / mass.sum(-1)
         offsets = 2 * radius * out @ (_RIM[:, 2] / len(_RIM))
         ink = rims.mean((1, 2))
-        weights = terms.T * (ink < 1.3 * centile(ink, 25) + 0.02)
+        clean = centile(ink, tuning.CLEAN_CENTILE)
+        weights = terms.T * (ink < tuning.DRAWN_OVER * clean + tuning.OUTLINE_NOISE)
         step = terms @ np.linalg.solve(weights @ terms + stiffness, weights @ offsets)
         centres = centres + step
-        if np.abs(step).max() < 0.04 * radius:
+        if np.abs(step).max() < tuning.CENTRED * radius:
             break
     return centres
 
 
 def _outlines(page: Array, centres: Array, radius: float) -> tuple[Array, Array]:
+    """Return each bubble's `outline` and `rim`, as `Bubbles` has them."""
     rims = _rims(page, centres, radius)
-    # A scratch may break an outline in two places.
-    return np.sort(rims[..., 1:4].max(-1), -1)[:, 3], np.median(rims[..., 1:].mean(-1), -1)
+    weakest = np.sort(rims[..., 1:-1].max(-1), -1)[:, _WEAK_OUTLINE]
+    return weakest, np.median(rims[..., 1:].mean(-1), -1)
 
 
 def _are_clear(outline: Array) -> bool:
-    """Were the panel a row or a column out, those at its edge would have no outline."""
-    return bool(outline.min() > max(0.1, 0.3 * centile(outline, 30)))
+    """Whether every bubble has an outline. In a panel that is a row out, the last have none."""
+    clean = centile(outline, tuning.CLEAN_CENTILE)
+    return bool(outline.min() > max(tuning.LEAST_OUTLINE, tuning.LEAST_OUTLINE_SHARE * clean))
 
 
 def _runs_on(page: Array, panel: Panel, bubbles: Bubbles) -> bool:
     """Whether there are bubbles past an edge, as where a feeder has copied a strip twice."""
-    lines, radius = panel.lines[panel.holds == "number" :], panel.radius * SCALE
-    grid = bubbles.centres[panel.holds == "number" :].reshape(len(lines), -1, 2)
+    radius = panel.radius * SCALE
+    grid = bubbles.centres[panel.has_sign :].reshape(len(panel.columns), -1, 2)
     views = [own[::way] for own in (grid, grid.swapaxes(0, 1)) if len(own) > 1 for way in (1, -1)]
     if not views:
         return False
     beyond = np.concatenate([2 * view[0] - view[1] for view in views])
     outline = _outlines(page, beyond, radius)[0]
     middle = sampled(page, beyond[:, None] + radius * _INSIDE).mean(-1)
-    are_bubbles = (outline > 0.5 * centile(bubbles.outline, 30)) & (middle < 0.25 * outline)
+    least = tuning.STRAY_OUTLINE_SHARE * centile(bubbles.outline, tuning.CLEAN_CENTILE)
+    are_bubbles = (outline > least) & (middle < tuning.HOLLOW_SHARE * outline)
     edges = np.split(are_bubbles, np.cumsum([view.shape[1] for view in views])[:-1])
     return any(2 * edge.sum() >= len(edge) for edge in edges)
 
 
 def _bubbles(page: Array, panel: Panel, x: float, y: float) -> tuple[Bubbles, Array]:
-    """They, and how far they were from their places."""
+    """Measure a panel's bubbles, and how far each was from its place."""
     printed, radius = _printed(panel), panel.radius * SCALE
     expected = printed.centres + pixels(np.array([x, y]))
     centres = _centred(page, expected, radius)
     outline, rim = _outlines(page, centres, radius)
-    if not _are_clear(outline) or np.abs(centres - expected).max() > 0.3 * radius:
+    if not _are_clear(outline) or np.abs(centres - expected).max() > tuning.DRIFTED * radius:
         centres = _centred(page, expected + _drift(page, panel, x, y), radius)
         outline, rim = _outlines(page, centres, radius)
     inside = sampled(page, centres[:, None] + radius * _INSIDE)
     outside = sampled(page, centres[:, None, None] + radius * _OUTSIDE) * printed.is_open
     ranked, ink = np.sort(inside, -1), inside @ _WEIGHTS / _WEIGHTS.sum()
-    darkest, lightest = ranked[:, -6], ranked[:, len(_INSIDE) // 4]
+    darkest, lightest = ranked[:, _DARKEST], ranked[:, _LIGHTEST]
     bubbles = Bubbles(centres, outline, rim, ink, darkest, lightest, ranked[:, -1], outside)
     return bubbles, centres - expected
 
 
 def _writing(inside: Array, least: float) -> Writing:
-    """What is darker than `least`, without specks."""
+    """Measure what is darker than the paper by `least`, without specks."""
     if not inside.size or inside.max() < least:
         return Writing()
-    strokes = (cv2.blur(inside, (2, 2)) > least + centile(inside, 10)).astype(np.uint8)
+    paper = centile(inside, tuning.BOX_PAPER_CENTILE)
+    strokes = (cv2.blur(inside, (2, 2)) > paper + least).astype(np.uint8)
     _, tops, _, heights, areas = cv2.connectedComponentsWithStats(strokes)[2][1:].T
-    kept = areas > 0.25 * SCALE**2
+    kept = areas > tuning.SPECK_AREA * SCALE**2
     # A pencilled digit can break into pieces, each as low as a minus sign.
     height = (tops + heights)[kept].max() - tops[kept].min() if kept.any() else 0
     return Writing(areas[kept].sum() / SCALE**2, height / SCALE)
@@ -189,35 +198,37 @@ def _writing(inside: Array, least: float) -> Writing:
 def _has_sides(page: Array, box: Box, x: float, y: float) -> bool:
     region, band = cut(page, box, x, y, 1), 2 * SCALE
     edges = (region[:band], region[-band:], region.T[:band], region.T[-band:])
-    return all(centile(edge.max(0), 15) > 0.15 for edge in edges)
+    return all(centile(edge.max(0), tuning.SIDE_GAPS) > tuning.SIDE_DARKNESS for edge in edges)
 
 
 def measured(page: Array, panel: Panel, x: float, y: float) -> Measured:
-    """`x` and `y` are where the panel was printed."""
+    """Measure the panel that was printed at `x` and `y`."""
     if not panel.lines:
         x, y = (x, y) + _drift(page, panel, x, y) / SCALE
         is_clear = all(_has_sides(page, box, x, y) for box in panel.boxes)
-        writing = [_writing(cut(page, box, x, y, -1.1), 0.1) for box in panel.boxes]
+        insides = (cut(page, box, x, y, -tuning.WORD_BOX_EDGE) for box in panel.boxes)
+        writing = [_writing(own, tuning.WORD_DARKNESS) for own in insides]
         return Measured(_NO_BUBBLES, is_clear, writing, x, y)
     bubbles, moved = _bubbles(page, panel, x, y)
     writing = []
     for box in panel.boxes:
         nearest = np.hypot(*(_printed(panel).centres / SCALE - (box.x + 1, box.y)).T).argmin()
         across, down = moved[nearest] / SCALE
-        writing.append(_writing(cut(page, box, x + across, y + down, -0.5 * panel.radius), 0.16))
+        inside = cut(page, box, x + across, y + down, -tuning.DIGIT_BOX_EDGE * panel.radius)
+        writing.append(_writing(inside, tuning.DIGIT_DARKNESS))
     x, y = (x, y) + moved.mean(0) / SCALE
     is_clear = _are_clear(bubbles.outline) and not _runs_on(page, panel, bubbles)
     return Measured(bubbles, is_clear, writing, x, y)
 
 
-# Two of these fall between the bubbles of a grid, so that a row of marks is no line.
-_ALONG = _polar(np.array([0, 1.27, 1.8, 2.6, 3.4, 3.82, 4.2, 5.0]), 180)
-_ACROSS = _ALONG[:, -1, ::-1] * (0.2, -0.2)
+_ALONG = _polar(np.array(tuning.ALONG_A_LINE), 180)
+_ACROSS = _polar(np.ones(1), 180)[:, 0, ::-1] * (1, -1)
+_OFFSETS = np.linspace(-tuning.OFF_CENTRE, tuning.OFF_CENTRE, 9)
 # Straight lines out of a bubble: along them, by direction, and by distance from its centre.
-_THROUGH = _ALONG[:, None] + _ACROSS[:, None, None] * np.linspace(-0.6, 0.6, 9)[:, None, None]
+_THROUGH = _ALONG[:, None] + _ACROSS[:, None, None] * _OFFSETS[:, None, None]
 _THROUGH = np.ascontiguousarray(np.moveaxis(_THROUGH, 2, 0))
 
 
 def line_through(page: Array, centre: Array, radius: float) -> float:
-    """How dark the darkest line is that crosses a bubble or ends in it, from well outside."""
+    """Return the darkness of the darkest line that reaches a bubble from well outside."""
     return float(sampled(page, centre + radius * SCALE * _THROUGH).min(0).max())

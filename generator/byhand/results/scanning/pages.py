@@ -1,6 +1,7 @@
 """Reading one scanned page."""
 
 import io
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 from multiprocessing import parent_process
@@ -12,21 +13,26 @@ from PIL import Image
 
 from byhand.errors import InputError
 from byhand.record.answer_sheets import AnswerSheets, Box, Frame
-from byhand.results.scanning import locating
-from byhand.results.scanning.files import Source, picture_of
-from byhand.results.scanning.judging import hand_of, judged, wary
+from byhand.results.scanning import locating, tuning
+from byhand.results.scanning.files import Source, Tones, picture_of
+from byhand.results.scanning.judging import habits_of, judged
 from byhand.results.scanning.locating import Array, Found, cut
-from byhand.results.scanning.measuring import measured
+from byhand.results.scanning.measuring import Measured, measured
 from byhand.results.scanning.readings import OF_THE_SCAN, Reading, SheetPage, Task, Unread
 from byhand.results.scans import WHOSE
 
-# Pixels to a millimetre of the sheet: about 95 dpi, and about 120.
-LEAST_SCALE, _GOOD_SCALE = 3.7, 4.7
 # In pixels. A part's panels stand side by side in its crop, as far as this allows.
 _CROP_WIDTH = 560
 # About 110 dpi, since crops go into every student's feedback.
-_CROP_SCALE = 4.4 / locating.SCALE
+_CROP_SCALE = 4.4 / tuning.SCALE
+# Millimetres round a panel in its crop: where it was found exactly, and where it was not.
+_CROP_MARGIN, _WIDE_CROP_MARGIN = 0.7, 2
 _SHADES = [255 - 17 * level for level in range(16) for _ in "rgb"]
+
+_TOO_SMALL = "It has too few pixels to read. Scan it at 150 dpi, or photograph it from nearer."
+_NO_MARKS = "Its black corner squares are cut off or covered. Scan it again with all four in view."
+_TORN = "Its code cannot be read. Scan it again, or type it in with `byhand desk`."
+_FOREIGN = "No answer sheet of this run is to be seen in it."
 
 if parent_process():
     # The other workers have the other cores.
@@ -34,7 +40,7 @@ if parent_process():
 
 
 def _crop(pieces: Sequence[Array]) -> bytes:
-    """A PNG of sixteen greys, which shows what was rubbed out but not the paper's grain."""
+    """Make a PNG of sixteen greys, which shows what was rubbed out but not the paper's grain."""
     pieces = [cv2.resize(piece, None, fx=_CROP_SCALE, fy=_CROP_SCALE) for piece in pieces]
     places, x, y, bottom = [], 0, 0, 0
     for piece in pieces:
@@ -61,13 +67,13 @@ def _joined(panels: Sequence[Reading]) -> Reading:
     return Reading(tuple(entry for own in panels for entry in own.entries))
 
 
-def _read(page: Array, found: Found, frame: Frame, task: Task, is_bilevel: bool) -> SheetPage:
-    sheets = task.sheets
-    placed = sheets.layouts[found.code.layout].pages[found.code.page - 1]
-    panels = [sheets.panels[own.panel] for own in placed]
-    measures = [measured(page, p, own.x, own.y) for p, own in zip(panels, placed, strict=True)]
-    hand = hand_of(measures, is_bilevel, task.dark_marks)
-    judgements = wary([judged(page, *pair, hand) for pair in zip(panels, measures, strict=True)])
+def _read(
+    page: Array, found: Found, measures: Sequence[Measured], task: Task, tones: Tones
+) -> SheetPage:
+    layout = task.sheets.layouts[found.code.layout]
+    frame, placed = layout.frame, layout.pages[found.code.page - 1]
+    panels = [task.sheets.panels[own.panel] for own in placed]
+    judgements = judged(page, panels, measures, habits_of(measures, tones, task.dark_marks))
     readings: dict[tuple[str, str], Reading] = {WHOSE: Reading()}
     pieces: dict[tuple[str, str], list[Array]] = {WHOSE: [cut(page, frame.name, more=1)]}
     for part, group in groupby(range(len(placed)), lambda n: (placed[n].question, placed[n].part)):
@@ -75,52 +81,70 @@ def _read(page: Array, found: Found, frame: Frame, task: Task, is_bilevel: bool)
         readings[part] = _joined([judgements[n] for n in own])
         for n in own:
             panel, at = panels[n], measures[n] if measures[n].is_clear else placed[n]
-            more = 0.7 if measures[n].is_clear and panel.lines else 2
+            more = _CROP_MARGIN if measures[n].is_clear and panel.lines else _WIDE_CROP_MARGIN
             whole = Box(0, 0, panel.width, panel.height)
             pieces.setdefault(part, []).append(cut(page, whole, at.x, at.y, more))
     crops = {part: _crop(own) for part, own in pieces.items()}
-    return SheetPage(found.code, bool(cut(page, frame.key_tag).mean() > 0.4), readings, crops)
+    is_key = bool(cut(page, frame.key_tag).mean() > tuning.KEY_TAG_DARKNESS)
+    return SheetPage(found.code, is_key, readings, crops)
 
 
-def _sheet(grey: Array, found: Found, task: Task, is_bilevel: bool) -> SheetPage | Unread:
+def _sheet(grey: Array, found: Found, task: Task, tones: Tones) -> SheetPage | Unread:
     code, layout = found.code, task.sheets.layouts.get(found.code.layout)
     if code.run != task.run:
         return Unread("other run", f"It is of run {code.run}. Scan it with that run's record.")
     if layout is None or code.page > len(layout.pages):
         note = "It is of a reprint of this run. Give the record.json that came with its PDF."
         return Unread("other layout", note, code)
-    if found.scale(layout.frame.code) < LEAST_SCALE:
-        return Unread("unclear", "It is too small to read. Scan it at 150 dpi or more.", code)
-    if (page := locating.flattened(grey, found, layout.frame)) is None:
-        note = "Its black corner squares were not found. Scan it again, whole and flat."
-        return Unread("unclear", note, code)
-    return _read(page, found, layout.frame, task, is_bilevel)
+    if found.scale(layout.frame.code) < tuning.LEAST_SCALE:
+        return Unread("unclear", _TOO_SMALL, code)
+    if (placing := locating.placing_of(grey, found, layout.frame)) is None:
+        return Unread("unclear", _NO_MARKS, code)
+    page, panels = locating.flattened(grey, placing, layout.frame), task.sheets.panels
+    measures = [measured(page, panels[p.panel], p.x, p.y) for p in layout.pages[code.page - 1]]
+    # Two marks cannot show a slant, so the panels must bear them out.
+    if placing.marks == 2 and 2 * sum(own.is_clear for own in measures) <= len(measures):
+        return Unread("unclear", _NO_MARKS, code)
+    return _read(page, found, measures, task, tones)
+
+
+def _without_a_code(grey: Array, sheets: AnswerSheets) -> Unread:
+    """Tell one of the run's pages from another form with corner squares, by its first panel."""
+    firsts = defaultdict[Frame, set[tuple[str, float, float]]](set)
+    for layout in sheets.layouts.values():
+        firsts[layout.frame].update((page[0].panel, page[0].x, page[0].y) for page in layout.pages)
+    for frame, places in firsts.items():
+        for placing in locating.placings_without_a_code(grey, frame):
+            page = locating.flattened(grey, placing, frame)
+            if any(measured(page, sheets.panels[name], x, y).is_clear for name, x, y in places):
+                is_small = placing.scale < tuning.LEAST_SCALE
+                return Unread("unclear", _TOO_SMALL) if is_small else Unread("torn code", _TORN)
+    if max(grey.shape) < tuning.LEAST_SCALE * tuning.USUAL_LENGTH:
+        return Unread("unclear", _TOO_SMALL)
+    return Unread("foreign", _FOREIGN)
 
 
 def _is_large(found: Found, sheets: AnswerSheets) -> bool:
     layout = sheets.layouts.get(found.code.layout)
-    return layout is None or found.scale(layout.frame.code) >= _GOOD_SCALE
+    return layout is None or found.scale(layout.frame.code) >= tuning.GOOD_SCALE
 
 
 def read_page(task: Task, source: Source) -> list[SheetPage | Unread]:
-    """One for each sheet in the picture."""
+    """Read each sheet in a page's picture, or say why there is none."""
     try:
         picture = picture_of(source)
         grey = np.asarray(picture.grey)
         codes = locating.codes_in(grey, persist=False)
         if not codes and locating.is_blank(grey):
             return [Unread("blank")]
-        is_sheet = bool(codes) or locating.has_corner_marks(grey)
-        codes = codes or locating.codes_in(grey, persist=is_sheet)
+        may_be_a_sheet = bool(codes) or locating.has_corner_marks(grey)
+        codes = codes or locating.codes_in(grey, persist=may_be_a_sheet)
         if not (codes and all(_is_large(found, task.sheets) for found in codes)):
             fine = np.asarray(picture_of(source, in_full=True).grey)
-            if fine.size > grey.size and (more := locating.codes_in(fine, persist=is_sheet)):
+            if fine.size > grey.size and (more := locating.codes_in(fine, persist=may_be_a_sheet)):
                 grey, codes = fine, more
     except InputError as error:
         return [Unread("bad file", str(error))]
-    if codes:
-        return [_sheet(grey, found, task, picture.is_bilevel) for found in codes]
-    if is_sheet:
-        note = "Its code cannot be read. Scan it again, or type it in with `byhand desk`."
-        return [Unread("torn code", note)]
-    return [Unread("foreign", "It has no answer sheet's code or corner squares.")]
+    if not codes:
+        return [_without_a_code(grey, task.sheets)]
+    return [_sheet(grey, found, task, picture.tones) for found in codes]
