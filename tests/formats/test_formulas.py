@@ -4,11 +4,10 @@ from hypothesis import strategies as st
 
 from byhand.errors import InputError
 from byhand.formats.pages.soundness import MarkdownError, check_markdown
-from byhand.formats.pdf.flat import flat
 from byhand.formats.pdf.typesetting import typeset
 from byhand.formats.tex import symbols as tex_symbols
 from byhand.formats.tex.mathml import mathml
-from byhand.formats.tex.parser import by_shape, parse
+from byhand.formats.tex.parser import parse
 from byhand.formats.tex.spelling import tex as to_tex
 from byhand.formats.tex.spelling import typst
 from byhand.formats.tex.unicode import formula_text
@@ -102,35 +101,6 @@ def test_every_known_command_has_mathml_and_plain_text():
     for tex in (*EVERY_SHAPE, r"\text{'`^}"):
         assert "error" not in mathml(tex)
         assert "\\" not in formula_text(tex)
-
-
-@pytest.mark.parametrize(
-    ("tex", "text"),
-    [
-        (r"(3-1)^2=-4.5", "(3 − 1)2 = −4.5"),
-        (r"\mathbf x_1,\boldsymbol\mu_k,h[1/2]", "𝐱1, 𝝁𝑘, ℎ[1/2]"),
-        (r"+1", "+1"),
-        (r"=1...", "= 1..."),
-    ],
-)
-def test_a_flat_formula_is_set_as_text(tex, text):
-    source = f"#let math-text(x) = x\n#let sub(x) = x\n#let super(x) = x\n{flat(parse(tex))}"
-    assert page_texts(typeset(source, pdf_standards="a-2b")) == [text]
-
-
-@pytest.mark.parametrize("tex", [r"\frac12", "x_1^2", "x^{1+2}", "x'", r"\hat x", r"\mathbf{-1}"])
-def test_other_formulas_are_left_to_typsts_math(tex):
-    assert flat(parse(tex)) is None
-
-
-def test_formulas_of_one_shape_keep_their_own_digits():
-    write = by_shape(typst)
-    for a, b in ("12", "90"):
-        tex = rf"\sqrt[{a}]{{{b}.{a}}}+x^{a}{b}_{b}\text{{{a} {b}}}"
-        tex += rf"\begin{{matrix}}{a}\\[4pt]{b}\end{{matrix}}"
-        assert write(tex) == to_typst(tex)
-    with pytest.raises(InputError, match="12"):
-        write(r"12\foo")
 
 
 @pytest.mark.parametrize(

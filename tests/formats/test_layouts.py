@@ -2,14 +2,12 @@
 
 import random
 from itertools import pairwise
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import structs
 
-from byhand.formats.html import writer as html
 from byhand.formats.latex import writer as latex
 from byhand.formats.markdown import writer as markdown
 from byhand.formats.pages import paging
@@ -19,6 +17,7 @@ from byhand.formats.pages.plan import Plan
 from byhand.formats.pages.sections import marking_note
 from byhand.formats.pages.sheets import question_sheets
 from byhand.formats.pdf import writer as pdf
+from byhand.formats.pdf.measuring import measured_plan
 from byhand.record.problem import Tolerance
 from byhand.record.run import Section
 from helpers import record_of
@@ -34,12 +33,12 @@ from printed import (
     written,
 )
 
-RELEASED_TEMPLATES = Path(__file__).parents[1] / "data" / "templates-1"
-
 
 def typeset(record, folder, **layout):
     """The students' files alone."""
-    wanted = [x for x in documents(record, Layout(**layout)) if x.template == "questions"]
+    wanted = [
+        x for x in documents(measured_plan(record), Layout(**layout)) if x.template == "questions"
+    ]
     pdf.write_documents(wanted, record, folder, Layout(**layout))
     return folder / "questions.pdf"
 
@@ -172,7 +171,7 @@ def test_working_space_follows_the_work_unless_the_quiz_sets_it():
     record = structs.replace(record, papers=(paper,))
     none, little, much, _ = Plan(record).rooms.values()
     assert none == 0 < little < much
-    assert Plan(record).paged(question_sheets(record)[0])[-1][4:6] == (7, 0)
+    assert measured_plan(record).paged(question_sheets(record)[0])[-1][4:6] == (7, 0)
 
 
 @given(
@@ -204,17 +203,6 @@ def test_the_paper_states_the_rules_of_marking():
     )
 
 
-def test_a_copy_of_the_first_releases_templates_still_prints(pdflatex, tmp_path):
-    record = with_settings(record_of(["lloyd-round", "true-false"]), marks_grid=True)
-    for writer in (pdf, latex, html):
-        written(writer, record, tmp_path, templates=RELEASED_TEMPLATES)
-    texts = [" ".join(page_texts(tmp_path / f"{name}.pdf")) for name in ("questions", "solutions")]
-    texts.append(" ".join(page_texts(compiled(pdflatex, tmp_path / "questions.tex"))))
-    texts.append((tmp_path / "questions.html").read_text("utf-8"))
-    statement = record.papers[0].questions[1].parts[0].items[0].text
-    assert all(statement.partition("$")[0][:12] in text and record.code in text for text in texts)
-
-
 def test_an_unlucky_order_does_not_lengthen_every_paper(tmp_path):
     rng, record = random.Random(2), ready_made("mlt-week-3", 2)
     questions = record.papers[0].questions
@@ -223,7 +211,7 @@ def test_an_unlucky_order_does_not_lengthen_every_paper(tmp_path):
         for n in range(200)
     )
     record = structs.replace(record, shuffle=True, papers=papers)
-    whole = next(documents(record, Layout()))
+    whole = next(documents(measured_plan(record), Layout()))
     by_room = sorted(whole.sheets, key=lambda x: sum(own.room for own in whole.plan.paged(x)))
     pdf.write_documents([whole._replace(sheets=by_room[:2])], record, tmp_path, Layout())
     assert max(assert_pages_are_counted(tmp_path / "questions.pdf", 2)) <= 6

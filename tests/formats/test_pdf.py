@@ -120,7 +120,8 @@ def test_a_large_run_is_merged_and_the_same_on_any_number_of_cores(tmp_path, mon
     assert sorted(path.stem for path in folders[2].iterdir()) == ["key", "questions", "solutions"]
     whole, one, two = (folder / "solutions.pdf" for folder in folders)
     assert page_texts(one) == page_texts(whole)
-    assert one.read_bytes() == two.read_bytes()
+    # Only the file's id, in its trailer, is made afresh each time that it is saved.
+    assert one.read_bytes().rpartition(b"/ID")[0] == two.read_bytes().rpartition(b"/ID")[0] != b""
 
 
 @pytest.mark.parametrize("piece", [0, 10**6])

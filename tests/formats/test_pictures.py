@@ -8,7 +8,7 @@ from PIL import Image
 
 from byhand.errors import InputError
 from byhand.formats.figures import own, pictures, svg
-from byhand.formats.figures.raster import SCALE
+from byhand.formats.figures.pictures import SCALE
 from byhand.kit import Q, scatter
 from byhand.record.figure import Bar, Circle, Curve, Figure, Marker, Segment
 

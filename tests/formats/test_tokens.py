@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from byhand.formats.pages.tokens import blocks_of, parse, read
+from byhand.formats.pages.tokens import blocks_of, parse
 
 
 def test_a_lettered_list_loses_its_bullets_and_a_plain_one_keeps_them():
@@ -39,6 +39,6 @@ def flattened(items):
 
 @settings(max_examples=400)
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
-def test_the_quick_reading_is_the_parsers(markdown):
-    quick = [item for block in blocks_of(markdown) for item in read(block)]
+def test_blocks_parse_apart_as_they_do_together(markdown):
+    quick = [item for block in blocks_of(markdown) for item in parse(block)]
     assert flattened(quick) == flattened(parse(markdown))

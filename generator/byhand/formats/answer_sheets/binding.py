@@ -86,7 +86,7 @@ def _at(box: Box) -> str:
 def _template() -> Pages:
     """No user's template overrides this one, since the record says where everything is."""
     names = {"outlines": _outlines, "solid": _solid, "at": _at, "heading_box": heading_box}
-    filters = TypstMarkup("a4", is_plain=True).filters()
+    filters = TypstMarkup("a4").filters()
     return Pages("typst/{}.typ.j2", Layout(), filters, fonts=TEXT_FONTS, head=HEAD, **names)
 
 

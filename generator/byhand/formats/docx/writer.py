@@ -14,10 +14,11 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 from byhand.formats.docx.markup import DocxMarkup
 from byhand.formats.figures import pictures, svg
 from byhand.formats.figures.own import own_picture
+from byhand.formats.pages.arranging import HELPERS
 from byhand.formats.pages.documents import Document, Pages, in_pieces
 from byhand.formats.pages.layout import Layout
 from byhand.formats.pages.sheets import footer, span_label
-from byhand.formats.pages.sizes import HELPERS
+from byhand.formats.pdf.measuring import roomier_plan
 from byhand.record.figure import Figure
 from byhand.record.run import Record
 
@@ -123,7 +124,7 @@ def write(record: Record, folder: Path, layout: Layout) -> None:
         scratch = Path(name)
         pages = _writing(record.settings.paper, layout.templates, scratch).pages
         work = partial(_piece, record, layout.templates, scratch)
-        for document, pieces in in_pieces(work, record, layout, "Writing Word"):
+        for document, pieces in in_pieces(work, roomier_plan(record), layout, "Writing Word"):
             xml = partial(pages.render, settings=record.settings, document=document.template)
             with ZipFile(document.file(folder, "docx"), "w") as archive:
                 _save(archive, document, pieces, xml, scratch)

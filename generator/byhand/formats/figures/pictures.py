@@ -1,6 +1,6 @@
-"""A figure as PNG or PDF, for the formats that take no SVG."""
+"""A figure as PNG or PDF, for the formats that take no SVG. Typst draws both from the SVG."""
 
-import io
+import json
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Literal
@@ -13,11 +13,14 @@ from byhand.record.figure import Figure
 if TYPE_CHECKING:
     import typst
 
-_BATCH = 50
-_PAGE = b"""
+# Pixels of a PNG to a CSS pixel of the figure, of which there are 96 to the inch.
+SCALE = 1.5
+# How many figures Typst draws in one call, and how many calls are worth a worker's start.
+_BATCH, _BATCHES_A_CORE = 50, 2
+_PAGES = b"""
 #set document(date: none)
 #set page(width: auto, height: auto, margin: 0pt)
-#image(bytes(sys.inputs.figure), format: "svg")
+#for figure in json(bytes(sys.inputs.figures)) { page(image(bytes(figure), format: "svg")) }
 """
 
 
@@ -28,36 +31,31 @@ def _compiler() -> "typst.Compiler":
     return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=False))
 
 
+def _drawn(figures: Sequence[Figure], format: Literal["png", "pdf"]) -> list[bytes]:
+    """A PNG for each figure, or one PDF with a page for each."""
+    inputs = {"figures": json.dumps([svg(figure) for figure in figures])}
+    made = _compiler().compile(_PAGES, format=format, ppi=96 * SCALE, sys_inputs=inputs)
+    assert made is not None
+    return [made] if isinstance(made, bytes) else made
+
+
 def pdf(figure: Figure) -> bytes:
-    made = _compiler().compile(_PAGE, format="pdf", sys_inputs={"figure": svg(figure)})
-    assert isinstance(made, bytes)
-    return made
+    return _drawn([figure], "pdf")[0]
 
 
 def png(figure: Figure) -> bytes:
-    from PIL import Image
-
-    from byhand.formats.figures.raster import SCALE, painted
-
-    if figure.frame != "picture":
-        return painted(svg(figure))
-    own = own_picture(figure.picture)
-    size = round(own.width * SCALE), round(own.height * SCALE)
-    Image.open(io.BytesIO(own.content)).convert("RGBA").resize(size).save(
-        file := io.BytesIO(), "PNG"
-    )
-    return file.getvalue()
+    return _drawn([figure], "png")[0]
 
 
 def _png_batch(figures: Sequence[Figure]) -> list[bytes]:
-    return list(map(png, figures))
+    return _drawn(figures, "png")
 
 
 def pngs(figures: Sequence[Figure]) -> list[bytes]:
-    """In order, each distinct figure drawn once, on all of the crew's cores."""
+    """A PNG for each figure, in order. Equal figures are drawn once, and many use all cores."""
     distinct = list(dict.fromkeys(figures))
     batches = [distinct[start : start + _BATCH] for start in range(0, len(distinct), _BATCH)]
-    made = parallel.mapped(_png_batch, batches, "Drawing pictures", share=5)
+    made = parallel.mapped(_png_batch, batches, "Drawing pictures", _BATCHES_A_CORE)
     by_figure = dict(zip(distinct, (png for batch in made for png in batch), strict=True))
     return [by_figure[figure] for figure in figures]
 
@@ -67,5 +65,5 @@ def picture(figure: Figure, suffix: Literal["svg", "png", "pdf"]) -> Picture:
     if figure.frame == "picture":
         return own_picture(figure.picture)
     markup, width, height = drawing(figure)
-    content = markup.encode() if suffix == "svg" else {"png": png, "pdf": pdf}[suffix](figure)
+    content = markup.encode() if suffix == "svg" else _drawn([figure], suffix)[0]
     return Picture(content, suffix, width, height)

@@ -4,8 +4,6 @@ import re
 from decimal import Decimal
 from functools import lru_cache
 from html import escape
-from importlib.util import find_spec
-from pathlib import Path
 from unicodedata import east_asian_width
 
 LABEL_SIZE = 14
@@ -19,12 +17,6 @@ _SUBSCRIPTED = re.compile(r"([^\W_]?)_([^,=)]*[^,=)\s])")
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def math_font_file() -> Path:
-    # Importing ziamath, which ships the font, would load and parse all of it.
-    package = find_spec("ziamath")
-    return Path(str(package and package.origin)).with_name("fonts") / "STIXTwoMath-Regular.ttf"
-
-
 def xml_text(text: str) -> str:
     return escape(_UNPRINTABLE.sub(" ", text))
 
@@ -34,7 +26,7 @@ def clipped(text: str, most: int = _LONGEST) -> str:
 
 
 def text_width(text: str, size: float) -> float:
-    """An estimate, since a browser may set the text in another serif font."""
+    """About how wide the text is in pixels. A browser may set it in another serif font."""
     return size * sum(
         0.27 if c in " ,.()il" else 1 if east_asian_width(c) in "WF" else 0.5 + 0.2 * c.isupper()
         for c in text

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from html import escape
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
+from markdown_it.common.utils import escapeHtml
 from markdown_it.presets import commonmark
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
@@ -23,28 +24,62 @@ Image: TypeAlias = Callable[[Figure], str]
 _OPTIONS = OptionsDict(commonmark.make()["options"])
 # Moodle, Canvas and Anki get none of our CSS.
 _CELL_STYLE = "border:1px solid #999;padding:.3em .6em;"
+# Browsers would start a line with one of these, if it were not tied to the formula before it.
+_TIED_MARKS = (",", ".", ";", ":", "?", ")")
+
+
+class _Rendering(NamedTuple):
+    """What one text is rendered with. It reaches each rule of the renderer as `env["how"]`."""
+
+    math: Math
+    figures: Mapping[str, Figure]
+    image: Image | None
+
+
+def _tex(token: Token) -> str:
+    return escape(" ".join(token.content.split()), quote=False)
+
+
+def _is_tied(found: Sequence[Token], index: int) -> bool:
+    """Whether the token at `index` is text that starts with punctuation, after a formula."""
+    return (
+        0 < index < len(found)
+        and found[index - 1].type == "math_inline"
+        and found[index].type == "text"
+        and found[index].content.startswith(_TIED_MARKS)
+    )
 
 
 class _Renderer(RendererHTML):
-    """Leaves a NUL, which no parsed text holds, in the place of each formula and figure."""
+    """Each method writes the token of its name."""
 
     def math_inline(self, found: Sequence[Token], index: int, _: Any, env: Any) -> str:
-        env["holes"].append(tokens.Item(found[index].type, found[index].content))
-        return "\0"
+        if env["how"].math == "tex":
+            return rf"\({_tex(found[index])}\)"
+        pieces = _pieces(found[index].content, False)
+        if not _is_tied(found, index + 1):
+            return pieces
+        start, _, last = pieces.rpartition("<math")
+        return f'{start}<span class="tied"><math{last}{found[index + 1].content[0]}</span>'
 
-    math_block = math_inline
+    def text(self, found: Sequence[Token], index: int, _: Any, env: Any) -> str:
+        is_tied = env["how"].math != "tex" and _is_tied(found, index)
+        return escapeHtml(found[index].content[1:] if is_tied else found[index].content)
+
+    def math_block(self, found: Sequence[Token], index: int, _: Any, env: Any) -> str:
+        if env["how"].math == "tex":
+            return f"<p>\\[{_tex(found[index])}\\]</p>\n"
+        return f'<div class="display">{_pieces(found[index].content, True)}</div>\n'
 
     def image(self, found: Sequence[Token], index: int, _: Any, env: Any) -> str:
         alt = "".join(child.content for child in found[index].children or ())
-        scheme, _, name = str(found[index].attrs["src"]).partition(":")
-        if scheme != "figure":
-            # A page loads nothing from elsewhere.
-            return escape(alt)
-        env["holes"].append(tokens.Item("image", alt, name))
-        return "\0"
+        if name := tokens.figure_name(found[index]):
+            return _picture(figure_named(name, env["how"].figures), alt, env["how"].image)
+        # A page loads nothing from elsewhere.
+        return escape(alt)
 
     def table_open(self, found: Sequence[Token], index: int, _: Any, env: Any) -> str:
-        if env["styled"]:
+        if env["how"].math == "tex":
             return '<div style="overflow-x:auto"><table style="border-collapse:collapse">'
         return '<div class="scroll"><table>'
 
@@ -53,8 +88,8 @@ class _Renderer(RendererHTML):
 
     def td_open(self, found: Sequence[Token], index: int, _: Any, env: Any) -> str:
         cell = found[index]
-        style = _CELL_STYLE * env["styled"] + str(cell.attrs.get("style", ""))
-        scope = ' scope="col"' * (cell.tag == "th")
+        style = (_CELL_STYLE if env["how"].math == "tex" else "") + str(cell.attrs.get("style", ""))
+        scope = ' scope="col"' if cell.tag == "th" else ""
         return f'<{cell.tag}{scope} style="{style}">' if style else f"<{cell.tag}{scope}>"
 
     th_open = td_open
@@ -63,24 +98,8 @@ class _Renderer(RendererHTML):
 _RENDERER = _Renderer()
 
 
-@lru_cache(maxsize=2048)
-def _rendered(markdown: str, styled: bool) -> tuple[list[str], list[tokens.Item]]:
-    holes: list[tokens.Item] = []
-    html = _RENDERER.render(tokens.parse(markdown), _OPTIONS, {"holes": holes, "styled": styled})
-    return html.split("\0"), holes
-
-
-def _with_holes(markdown: str, styled: bool) -> tuple[list[str], list[tokens.Item]]:
-    """The HTML around the holes, and what goes in them."""
-    bare, holes = tokens.skeleton(markdown)
-    around, marks = _rendered(bare, styled)
-    if tokens.marks_match(marks, holes):
-        return around, holes
-    return _rendered(markdown, styled)
-
-
 def _pieces(formula: str, display: bool) -> str:
-    """Firefox breaks a line between two pieces only where it is told that it may."""
+    """A formula's MathML, marked where a line may break, which Firefox needs to be told."""
     return html_math.mathml(formula, display).replace("</math><math", "</math><wbr><math")
 
 
@@ -102,49 +121,33 @@ def to_html(
     math: Math = "mathml",
     image: Image | None = None,
 ) -> str:
-    """With MathML it needs `html_style.stylesheet()`; with "tex" it needs MathJax and no CSS.
+    """The text as HTML, which needs `style.stylesheet()` for "mathml" and MathJax for "tex".
 
     A figure is inline SVG, unless `image` gives the address of a picture of it.
     """
     return "".join(
         [
-            _block(block, figures, math, image) if "](figure:" in block else _bare(block, math)
+            _block(block, figures, math, image)
+            if "](figure:" in block
+            else _without_figures(block, math)
             for block in tokens.blocks_of(markdown)
         ]
     )
 
 
 @lru_cache(maxsize=4096)
-def _bare(markdown: str, math: Math) -> str:
-    """Most blocks have no figure, and many are the same in every version."""
+def _without_figures(markdown: str, math: Math) -> str:
+    """The HTML of a block with no figure. Many such blocks are the same in every version."""
     return _block(markdown, {}, math, None)
 
 
 def _block(markdown: str, figures: Mapping[str, Figure], math: Math, image: Image | None) -> str:
-    around, holes = _with_holes(markdown, math == "tex")
-    html = [around[0]]
-    for (kind, content, name, _, _), after in zip(holes, around[1:], strict=True):
-        if kind == "text":
-            filled = content
-        elif kind == "image":
-            filled = _picture(figure_named(name, figures), content, image)
-        elif math == "tex":
-            tex = escape(" ".join(content.split()), quote=False)
-            filled = rf"\({tex}\)" if kind == "math_inline" else f"<p>\\[{tex}\\]</p>\n"
-        elif kind == "math_block":
-            filled = f'<div class="display">{_pieces(content, True)}</div>\n'
-        else:
-            filled = _pieces(content, False)
-            if after.startswith((",", ".", ";", ":", "?", ")")):
-                # Browsers would otherwise start a line with this mark.
-                start, _, last = filled.rpartition("<math")
-                filled, after = f'{start}<span class="tied"><math{last}{after[0]}</span>', after[1:]
-        html += filled, after
-    return "".join(html)
+    how = _Rendering(math, figures, image)
+    return _RENDERER.render(tokens.parse(markdown), _OPTIONS, {"how": how})
 
 
 @lru_cache(maxsize=4096)
 def inline_html(markdown: str, math: Math = "mathml") -> str:
-    """A phrase, with no paragraph round it."""
+    """The HTML of a phrase, with no paragraph round it."""
     html = to_html(markdown, {}, math=math).strip()
     return html[3:-4] if html.startswith("<p>") and html.find("</p>") == len(html) - 4 else html

@@ -11,6 +11,7 @@ from byhand.formats.html.fragments import inline_html, to_html
 from byhand.formats.html.style import font_face
 from byhand.formats.pages.documents import Document, Pages, in_pieces
 from byhand.formats.pages.layout import Layout
+from byhand.formats.pages.plan import Plan
 from byhand.record.run import Record
 
 # Stands for the sheets while the rest of a page is rendered, so that they can be streamed.
@@ -36,7 +37,7 @@ def write(record: Record, folder: Path, layout: Layout) -> None:
     # The templates may have changed since the last run.
     _pages.cache_clear()
     work = partial(_body, record, layout.templates)
-    for document, bodies in in_pieces(work, record, layout, "Writing HTML"):
+    for document, bodies in in_pieces(work, Plan(record), layout, "Writing HTML"):
         page = _pages(layout.templates).render(
             "page",
             settings=record.settings,

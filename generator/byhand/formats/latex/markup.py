@@ -65,11 +65,15 @@ class LatexMarkup(Markup):
     def __init__(self, paper: str, inserts: Inserts, narrowest: float = inf) -> None:
         super().__init__(paper, narrowest)
         self._inserts = inserts
-        formula, display = self._formula, self._display
-        self._formula = lambda *given: self._settable(formula(*given))
-        self._display = lambda *given: self._settable(display(*given))
+
+    def fitted_formula(self, formula: str, place: Place) -> str:
+        return self._settable(super().fitted_formula(formula, place))
+
+    def fitted_display(self, formula: str, width: float) -> str:
+        return self._settable(super().fitted_display(formula, width))
 
     def _settable(self, latex: str) -> str:
+        """The LaTeX with a command or a picture in place of what pdflatex has no letters for."""
         if latex.isascii():
             return latex
         return _FOREIGN_RUN.sub(self._foreign, latex)
@@ -136,7 +140,7 @@ class LatexMarkup(Markup):
         return rf"{text}\nopagebreak" if leads else text
 
     def sized(self, scale: float) -> str:
-        """LaTeX's own names for sizes serve only the class's type."""
+        """The command for type of this scale. LaTeX's named sizes serve only 11 point."""
         if self.page.size == Page().size:
             return _SIZES[scale]
         size = scale * self.page.size

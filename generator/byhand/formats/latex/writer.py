@@ -13,11 +13,12 @@ from byhand.errors import InputError, quoted
 from byhand.escaping import typst_string
 from byhand.formats.figures import pictures, svg
 from byhand.formats.latex.markup import Inserts, LatexMarkup
+from byhand.formats.pages.arranging import HELPERS
 from byhand.formats.pages.documents import Document, Pages, documents
 from byhand.formats.pages.figure_files import FigureFiles
 from byhand.formats.pages.layout import Layout, ignore
-from byhand.formats.pages.sizes import HELPERS
 from byhand.formats.pdf.fonts import TEXT_FONTS, needs_system_fonts, with_printable_names
+from byhand.formats.pdf.measuring import roomier_plan
 from byhand.formats.pdf.typesetting import typeset
 from byhand.record.figure import Figure
 from byhand.record.problem import Problem
@@ -95,7 +96,7 @@ def _write(record: Record, folder: Path, layout: Layout, group: Sequence[Documen
 
 def write(record: Record, folder: Path, layout: Layout) -> None:
     record = with_printable_names(record, layout)
-    wanted = list(documents(record, layout))
+    wanted = list(documents(roomier_plan(record), layout))
     groups = [[document] for document in wanted[:3]]
     groups += [wanted[start : start + _GROUP] for start in range(3, len(wanted), _GROUP)]
     work = partial(_write, record, folder, layout._replace(notify=ignore))

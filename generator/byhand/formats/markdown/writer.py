@@ -14,6 +14,7 @@ from byhand.formats.pages.documents import Document, Pages, in_pieces
 from byhand.formats.pages.figure_files import FigureFiles
 from byhand.formats.pages.key import Table
 from byhand.formats.pages.layout import Layout, ignore
+from byhand.formats.pages.plan import Plan
 from byhand.record.figure import Figure
 from byhand.record.problem import Problem
 from byhand.record.run import Record
@@ -36,7 +37,7 @@ def _pages(layout: Layout, image: Callable[[str, Figure], str]) -> Pages:
 
     filters: dict[str, Callable[..., Any]] = {"inline": str, "blocks": blocks, "table": _table}
     filters["text"] = markdown_text
-    return Pages(_PATTERN, layout, filters, spacing="markdown/spacing.md.j2")
+    return Pages(_PATTERN, layout, filters)
 
 
 def _tidied(markdown: str) -> str:
@@ -83,6 +84,6 @@ def _piece(record: Record, folder: Path, layout: Layout, piece: Document) -> byt
 def write(record: Record, folder: Path, layout: Layout) -> None:
     _writer.cache_clear()
     work = partial(_piece, record, folder, layout._replace(notify=ignore))
-    for document, pieces in in_pieces(work, record, layout, "Writing Markdown"):
+    for document, pieces in in_pieces(work, Plan(record), layout, "Writing Markdown"):
         with document.file(folder, "md").open("wb") as file:
             file.writelines(pieces)

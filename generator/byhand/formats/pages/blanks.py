@@ -4,7 +4,7 @@ Sizes depend on the question alone, so that none hints at an answer.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from msgspec import Struct
@@ -19,7 +19,7 @@ _UNPRINTED = re.compile(r"\\[A-Za-z]+|[${}_^*]")
 # As much as fits the article class's own margins, for a fragment.
 _WIDE = 30
 _HEIGHT = 2.1
-# Of a field that stands alone, and of one among others.
+# In ems: the width of a field that stands alone, and of one among others.
 _WIDTHS = {"number": (9, 4.6), "whole": (5, 3), "line": (_WIDE, 11), "words": (_WIDE, _WIDE)}
 
 
@@ -34,10 +34,6 @@ class Blank(Struct, frozen=True):
     across: int = 1
     down: int = 1
 
-    def __iter__(self) -> Iterator[object]:
-        """As users' templates unpack it."""
-        return iter((self.label, self.width, self.height))
-
 
 class Row(Struct, frozen=True):
     """Blanks that run on as words do, after an optional lead in Markdown."""
@@ -46,9 +42,6 @@ class Row(Struct, frozen=True):
     blanks: tuple[Blank, ...]
     # Whether the lead is a statement, with its ticks in a column at the right.
     beside: bool = False
-
-    def __iter__(self) -> Iterator[object]:
-        return iter((self.lead, self.blanks))
 
     @property
     def is_option(self) -> bool:
@@ -92,8 +85,8 @@ def _boxes(form: Form, symbol: str, marks: float, room: float) -> list[Row]:
     return _rows([Blank(label.shown, width, height, across) for label in labels])
 
 
-def answer_rows(problem: Problem, part: Part, page: Page = Page()) -> Sequence[Row]:  # noqa: B008
-    """A compact paper has only the ticks: all else goes in the answer booklet."""
+def answer_rows(problem: Problem, part: Part, page: Page) -> Sequence[Row]:
+    """The rows of boxes for a part. A compact paper has only ticks, as it goes with a booklet."""
     return _form_rows(Asked(problem, part).form, tuple(part.worded), part.symbol, part.marks, page)
 
 

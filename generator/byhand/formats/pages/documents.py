@@ -12,7 +12,7 @@ from byhand.formats.pages import blanks, key, sections, sheets
 from byhand.formats.pages.file_names import file_stems, on_disk
 from byhand.formats.pages.layout import Layout
 from byhand.formats.pages.page import Page
-from byhand.formats.pages.plan import Plan, working_room
+from byhand.formats.pages.plan import Plan
 from byhand.formats.pages.sheets import Sheet, question_sheets, solution_sheets
 from byhand.record.problem import Problem
 from byhand.record.run import Record, Settings
@@ -28,7 +28,7 @@ _PIECE = 200
 
 
 def remembered(macro: Callable[..., str]) -> Callable[..., str]:
-    """For a macro that papers call with the same arguments, and that depends on nothing else."""
+    """The macro with a cache, for one whose text depends on its arguments alone."""
     return lru_cache(maxsize=256)(macro)
 
 
@@ -47,7 +47,6 @@ _HELPERS = (
     sheets.footer,
     sheets.marks_grid,
     sheets.span_label,
-    working_room,
     Page,
 )
 
@@ -76,8 +75,9 @@ class Document(NamedTuple):
             file.writelines(pieces)
 
 
-def documents(record: Record, layout: Layout) -> Iterator[Document]:
-    papers, solutions, plan = question_sheets(record), solution_sheets(record), Plan(record)
+def documents(plan: Plan, layout: Layout) -> Iterator[Document]:
+    """The questions, solutions and key of the plan's record, and then any students' own files."""
+    papers, solutions = question_sheets(plan.record), solution_sheets(plan.record)
     yield Document("questions", "questions", papers, plan)
     yield Document("solutions", "solutions", solutions, plan)
     yield Document("key", "key", solutions, plan)
@@ -87,11 +87,11 @@ def documents(record: Record, layout: Layout) -> Iterator[Document]:
 
 
 def in_pieces(
-    work: Callable[[Document], T], record: Record, layout: Layout, label: str
+    work: Callable[[Document], T], plan: Plan, layout: Layout, label: str
 ) -> Iterator[tuple[Document, Iterator[T]]]:
     """Each document, with what `work` makes of its pieces on all cores. `work` must pickle."""
-    wanted = {document.path: document for document in documents(record, layout)}
-    each = max(len(record.papers[0].questions), 1)
+    wanted = {document.path: document for document in documents(plan, layout)}
+    each = max(len(plan.record.papers[0].questions), 1)
     pieces = [
         piece
         for document in wanted.values()
@@ -102,7 +102,7 @@ def in_pieces(
         yield wanted[path], (result for _, result in own)
 
 
-class _Loaded(Sequence[Sheet]):
+class _SheetsReadOnce(Sequence[Sheet]):
     """Sheets whose problems, which a large run keeps on disk, are read once as each is taken."""
 
     def __init__(self, sheets: Sequence[Sheet]) -> None:
@@ -117,11 +117,11 @@ class _Loaded(Sequence[Sheet]):
     def __getitem__(self, index: slice) -> Sequence[Sheet]: ...
     def __getitem__(self, index: int | slice) -> Sheet | Sequence[Sheet]:
         if isinstance(index, slice):
-            return _Loaded(self._sheets[index])
+            return _SheetsReadOnce(self._sheets[index])
         return self._sheets[index]._replace(questions=tuple(self._sheets[index].questions))
 
 
-def _headed(formulas: str) -> str:
+def _with_heading(formulas: str) -> str:
     return formulas if formulas[:1] in ("", "#") else f"## Formulas\n\n{formulas}"
 
 
@@ -143,9 +143,7 @@ class Pages:
         self._jinja.filters |= filters
         # For the instructor's own words, which are Markdown only where the settings say so.
         self._is_markdown = False
-        self._jinja.filters["typed"] = lambda x: filters["inline" if self._is_markdown else "text"](
-            x
-        )
+        self._jinja.filters["typed"] = self._typed
         # A template says which page is in hand, and the pieces that it calls ask.
         self._page = Page()
         self._refit: Callable[[Page], None] = filters.get("fit_to", lambda page: None)
@@ -153,6 +151,9 @@ class Pages:
         self._jinja.globals["is_markdown"] = lambda: self._is_markdown
         self._jinja.globals["this_page"] = lambda: self._page
         self._jinja.globals |= {helper.__name__: helper for helper in _HELPERS} | names
+
+    def _typed(self, text: str) -> Any:
+        return self._jinja.filters["inline" if self._is_markdown else "text"](text)
 
     def _fit_to(self, page: Page) -> str:
         self._page = page
@@ -194,8 +195,8 @@ class Pages:
         return self._pieces(
             document.template,
             settings=record.settings,
-            formula_sheet=_headed(record.formula_sheet),
-            sheets=_Loaded(document.sheets),
+            formula_sheet=_with_heading(record.formula_sheet),
+            sheets=_SheetsReadOnce(document.sheets),
             plan=document.plan or Plan(record),
             start=document.start,
             **names,

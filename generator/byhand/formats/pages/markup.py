@@ -7,15 +7,18 @@ from functools import lru_cache
 from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
+from markdown_it.token import Token
+
 from byhand.formats.figures import svg
 from byhand.formats.figures.links import figure_named
 from byhand.formats.pages.columns import Band, Column, unwrapped, wrapped
 from byhand.formats.pages.key import Table
 from byhand.formats.pages.page import Page
-from byhand.formats.pages.tokens import Item, blocks_of, read
+from byhand.formats.pages.tokens import blocks_of, figure_name, parse, read
 from byhand.formats.pages.widths import BOLD, LONGEST_WORD, least_width, line_width
 from byhand.formats.tex.breaking import broken
-from byhand.formats.tex.parser import Row, by_shape, width_of
+from byhand.formats.tex.parser import Row, width_of
+from byhand.formats.tex.parser import parse as parse_formula
 from byhand.record.figure import Figure
 
 _LANDSCAPE_WIDTH = 61.5
@@ -30,7 +33,7 @@ _LED_IN = ("math_block", "table_open", "bullet_list_open")
 _EMPHASES = {"strong_open": "b", "strong_close": "b", "em_open": "i", "em_close": "i"}
 
 # Its lines, each as inline tokens.
-_Cell: TypeAlias = list[Sequence[Item]]
+_Cell: TypeAlias = list[Sequence[Token]]
 
 
 class Run(NamedTuple):
@@ -53,13 +56,15 @@ class Place(NamedTuple):
     emphasis: str = ""
 
 
-def _inline_items(markdown: str) -> list[Item]:
-    """Every paragraph's content, run together."""
-    found: list[Item] = []
+def _run_together(markdown: str) -> list[Token]:
+    """The inline tokens of all the text's paragraphs, as one line."""
+    found: list[Token] = []
     for item in read(markdown):
-        formula = [Item("math_inline", item.content)]
-        if children := formula if item.type == "math_block" else item.children:
-            found += [*[Item("softbreak")] * bool(found), *children]
+        children = item.children
+        if item.type == "math_block":
+            children = [Token("math_inline", "math", 0, content=item.content)]
+        if children:
+            found += [Token("softbreak", "br", 0), *children] if found else children
     return found
 
 
@@ -93,12 +98,13 @@ class Markup(ABC):
     def __init__(self, paper: str, narrowest: float = inf) -> None:
         """No line is made longer than `narrowest`, whatever the page."""
         self._narrowest = narrowest
-        self._formula = by_shape(self._fitted_formula)
-        self._display = by_shape(self._fitted_display)
+        self._formula = lru_cache(maxsize=8192)(self.fitted_formula)
+        self._display = lru_cache(maxsize=1024)(self.fitted_display)
         self._words = lru_cache(maxsize=4096)(self._uncached_words)
         self._phrase = lru_cache(maxsize=4096)(self._uncached_phrase)
+        # The page is an argument only so that a block is written afresh for another page.
         self._plain_block = lru_cache(maxsize=4096)(
-            lambda text, leads, large, _: self._block(text, leads, large, {})
+            lambda text, leads, large, page: self._block(text, leads, large, {})
         )
         self.fit_to(Page(paper))
 
@@ -120,15 +126,11 @@ class Markup(ABC):
 
     @abstractmethod
     def paragraph(self, text: str, leads: bool, marker: str, level: int) -> str:
-        """If it `leads`, it must stay on a page with what follows. A list's item has a marker."""
+        """A paragraph. If it `leads`, it stays with what follows. A list's item has a marker."""
 
     def emphasised(self, text: str, emphasis: str) -> str:
-        """For a language in which emphasis has no tags."""
+        """Text in the given emphasis. Only a language with no tags for that overrides this."""
         return self.text(text)
-
-    def phrase(self, text: str) -> str:
-        """Inline text that stands alone, such as a label or a line of a table's cell."""
-        return text
 
     def fit_to(self, page: Page) -> None:
         self.page, self.width = page, min(page.width, self._narrowest)
@@ -139,7 +141,7 @@ class Markup(ABC):
         }
 
     def text(self, text: str) -> str:
-        """Plain text, as typed."""
+        """Plain text as it was typed, with places where a very long word may break."""
         if len(text) < LONGEST_WORD:
             return self.escaped(text)
         return self.MAY_BREAK.join(map(self.escaped, filter(None, _LONG_WORD.split(text))))
@@ -149,13 +151,13 @@ class Markup(ABC):
 
     def table(self, table: Table, landscape: bool = False) -> str:
         rows = [table.header, *table.rows]
-        cells: list[list[_Cell]] = [[[*map(_inline_items, cell)] for cell in row] for row in rows]
+        cells: list[list[_Cell]] = [[[*map(_run_together, cell)] for cell in row] for row in rows]
         return self._table(
             cells, _LANDSCAPE_WIDTH if landscape else self.width, False, as_typed=True
         )
 
     def blocks(self, markdown: str, figures: Mapping[str, Figure], large: bool = True) -> str:
-        """`large` is for the fractions in tables."""
+        """Paragraphs, lists, tables and displays. `large` sets tables' fractions at full size."""
         blocks, written = blocks_of(markdown), []
         for block, following in zip(blocks, [*blocks[1:], ""], strict=True):
             leads = following.startswith(("$$", "|"))
@@ -166,7 +168,7 @@ class Markup(ABC):
         return "".join(written).strip()
 
     def _uncached_phrase(self, markdown: str, place: Place) -> str:
-        return self.phrase(self._line(_inline_items(markdown), place, {}))
+        return self._line(_run_together(markdown), place, {})
 
     def _uncached_words(self, text: str, as_typed: bool, emphasis: str) -> str:
         text = text if as_typed else _OPENING_QUOTE.sub("“", text).translate(_QUOTES)
@@ -179,8 +181,14 @@ class Markup(ABC):
         rows: list[list[_Cell]] = []
         # For each list that is open, how many items it has had, or None for bullets.
         counts: list[int | None] = []
-        items, marker = read(markdown), ""
-        for index, (kind, content, _, level, children) in enumerate(items):
+        items, marker = parse(markdown), ""
+        for index, item in enumerate(items):
+            kind, content, level, children = (
+                item.type,
+                item.content,
+                item.level,
+                item.children or [],
+            )
             if kind == "inline" and rows:
                 rows[-1].append([children])
             elif kind == "inline":
@@ -218,12 +226,13 @@ class Markup(ABC):
                     marker = f"{counts[-1]}." if counts[-1] else "•"
         return "".join(written)
 
-    def _line(self, line: Sequence[Item], place: Place, figures: Mapping[str, Figure]) -> str:
+    def _line(self, line: Sequence[Token], place: Place, figures: Mapping[str, Figure]) -> str:
         written = []
-        for kind, content, name, _, _ in line:
+        for token in line:
+            kind, content = token.type, token.content
             if kind == "math_inline":
                 written.append(self._formula(content, place))
-            elif name:
+            elif kind == "image" and (name := figure_name(token)):
                 figure = figure_named(name, figures)
                 width = self.page.picture_width(*svg.drawing(figure)[1:])
                 written.append(
@@ -240,12 +249,16 @@ class Markup(ABC):
                 written.append(self._words(text, place.as_typed or kind != "text", place.emphasis))
         return "".join(written)
 
-    def _fitted_formula(self, row: Row, place: Place) -> str:
+    def fitted_formula(self, formula: str, place: Place) -> str:
+        """An inline formula, broken into runs that fit its place."""
+        row = parse_formula(formula)
         longest = place.width if place.large else min(place.width, _LONGEST_RUN)
         lines = broken(row, longest, leading=False, room=place.width - 2)
         return self.formula(_runs(lines, place.width), place)
 
-    def _fitted_display(self, row: Row, width: float) -> str:
+    def fitted_display(self, formula: str, width: float) -> str:
+        """A displayed formula, broken into lines of at most `width`."""
+        row = parse_formula(formula)
         split = next((i for i, node in enumerate(row) if node.role == "relation"), 0)
         if width_of(row) <= width or width_of(row[:split]) > _LONGEST_HEAD:
             split = 0
@@ -260,7 +273,7 @@ class Markup(ABC):
             places = [[Place(own, large, as_typed, x) for own in widths] for x in ("b", "")]
             cells = [
                 [
-                    [self.phrase(self._line(line, place, {})) for line in row[column]]
+                    [self._line(line, place, {}) for line in row[column]]
                     for column, place in zip(band.columns, places[number > 0], strict=True)
                 ]
                 for number, row in enumerate(rows)

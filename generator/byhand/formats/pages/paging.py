@@ -1,24 +1,24 @@
 """Sharing questions out among pages, so that every paper of a run fills the same number."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import groupby, pairwise
 from math import inf
 from operator import add
 from typing import NamedTuple, TypeAlias
 
-from byhand.escaping import markdown_text
 from byhand.formats.pages.page import Page
 from byhand.formats.pages.plan import SAMPLE, Placed, Plan
-from byhand.formats.pages.sizes import question_height, text_height
+from byhand.formats.pages.sheets import Sheet, question_sheets
 from byhand.record.problem import Problem
+from byhand.record.run import Record
 
 # Working space is cut to one of these shares where that saves a page.
 _SHARES = (1, 0.9, 0.8, 0.7, 0.6, 0.5)
 # And to these on a shuffled paper whose unlucky order would otherwise lengthen all the papers.
 _TIGHT_SHARES = (0.35, 0.2)
-# Heights are estimates. This share of working space gives way if one is too low; a question
-# with no working space is given these centimetres instead.
+# A paper's own version of a question may be taller than those that were measured. This share
+# of its working space then gives way; a question with none is given these centimetres instead.
 _ELASTIC, _MARGIN = 0.3, 0.3
 # A question that may take more than this share of a page is allowed to break, lest it be cut off.
 _SURELY_FITS = 0.9
@@ -31,16 +31,32 @@ _ORDERS = 2000
 _Order: TypeAlias = tuple[tuple[str, int], ...]
 
 
+class Heights(NamedTuple):
+    """In centimetres, each with the gap above it: a paper's head, sections' heads and questions."""
+
+    head: float
+    sections: Sequence[float]
+    questions: Sequence[float]
+
+
+# Gives the heights of a sheet's head, of the record's sections, and of some problems in its type.
+Measure: TypeAlias = Callable[[Sheet, Sequence[Problem]], Heights]
+
+
 class _Block(NamedTuple):
     """In centimetres: a paper's head, a question, or (with no height) more of its room."""
 
     height: float
     room: float = 0
+    # Its claim on whatever its page has to spare.
     stretch: float = 0
 
 
 def _fewest_pages(blocks: Sequence[_Block], height: float, cuts: bool = True) -> int:
-    """`blocks` are the head, then each question and the rest of its room."""
+    """How many pages the blocks need. With `cuts`, a question's room may go on overleaf.
+
+    `blocks` are the head, then by turns a question and the rest of its room.
+    """
     sizes = [block.height + block.room for block in blocks]
     if not cuts:
         sizes[1:] = map(add, sizes[1::2], sizes[2::2])
@@ -48,7 +64,8 @@ def _fewest_pages(blocks: Sequence[_Block], height: float, cuts: bool = True) ->
     for size in filter(None, sizes):
         used += size
         if used > height:
-            pages, used = pages + 1 + (size > height and not cuts), size
+            pages += 2 if size > height and not cuts else 1
+            used = size
     return pages
 
 
@@ -83,17 +100,29 @@ def _order(problems: Iterable[Problem]) -> _Order:
     return tuple((problem.id, problem.section) for problem in problems)
 
 
-class Paging:
-    """A compact paper runs on from page to page. A worksheet's pages are planned."""
+def _tallest(problems: Iterable[Problem], heights: Iterable[float]) -> dict[str, float]:
+    """The height of each question's tallest version, by its id."""
+    tallest: dict[str, float] = {}
+    for problem, height in zip(problems, heights, strict=True):
+        tallest[problem.id] = max(height, tallest.get(problem.id, 0))
+    return tallest
 
-    def __init__(self, plan: Plan, page: Page) -> None:
-        self._plan, self._page = plan, page
-        self._words = cache(self._words_height)
+
+class _Paging:
+    """The pages of the papers that have one size of type. A compact paper just runs on."""
+
+    def __init__(self, plan: Plan, page: Page, measure: Measure) -> None:
+        self._plan, self._page, self._measure = plan, page, measure
         self._blocks = lru_cache(maxsize=64)(self._blocks_of)
         record = plan.record
-        self._has_details = any(paper.details for paper in record.papers)
         self._fixed = {problem.id for problem in plan.sample if problem.space is not None}
-        self._heights = self._measured(plan.sample)
+        # The sheet with the most to say in its head stands for them all.
+        self._fullest = max(
+            (sheet for sheet in question_sheets(record) if sheet.page == page),
+            key=lambda sheet: len(sheet.name + sheet.details) + bool(sheet.extra_time),
+        )
+        self._head, self._sections, sampled = measure(self._fullest, plan.sample)
+        self._heights = _tallest(plan.sample, sampled)
         tried = record.papers[: _ORDERS if record.shuffle and not page.is_compact else 1]
         # As many as the luckiest order needs for its working, and the unluckiest for its text.
         self.pages = min(
@@ -105,19 +134,6 @@ class Paging:
                 self.pages, _fewest_pages(self._tightest(paper.questions), page.height)
             )
 
-    def _measured(self, problems: Iterable[Problem]) -> dict[str, float]:
-        """The height of each question's tallest version."""
-        heights: dict[str, float] = {}
-        for problem in problems:
-            own = question_height(problem, self._page, self._plan.record.settings.hints)
-            heights[problem.id] = max(own, heights.get(problem.id, 0))
-        return heights
-
-    def _words_height(self, text: str) -> float:
-        lines = "\n\n".join(map(markdown_text, text.splitlines()))
-        markdown = text if self._plan.record.settings.markdown else lines
-        return self._page.em * text_height(markdown, self._page.width)
-
     def _size(self, id: str, height: float, share: float) -> _Block:
         room = self._plan.rooms.get(id, 0)
         if id in self._fixed:
@@ -127,17 +143,13 @@ class Paging:
     def _blocks_of(
         self, order: _Order, share: float, heights: Mapping[str, float] | None = None
     ) -> tuple[_Block, ...]:
-        settings, page = self._plan.record.settings, self._page
-        # In ems: the title, the facts and the name, which take more lines in large print.
-        head = 7.5 + 1.7 * self._has_details + 4 * page.large_print
-        head += 6.3 * settings.marks_grid * (1 + len(order) // page.grid_columns)
-        blocks = [_Block(head * page.em + self._words(settings.instructions))]
-        sections = self._plan.opened([section for _, section in order])
-        for (id, _), section in zip(order, sections, strict=True):
-            height, room, stretch = self._size(
-                id, (heights or self._heights).get(id, page.height), share
-            )
-            height += 3 * page.em + self._words(section.instructions) if section else 0
+        """A paper's blocks with `share` of its working space, at the sample's or given heights."""
+        page, blocks = self._page, [_Block(self._head)]
+        opened = self._plan.opened([section for _, section in order])
+        for (id, number), section in zip(order, opened, strict=True):
+            own_height = (heights or self._heights).get(id, page.height)
+            height, room, stretch = self._size(id, own_height, share)
+            height += self._sections[number - 1] if section else 0
             kept = min(room, _KEPT_ROOM) if stretch and height < page.height else room
             apart = stretch / 2 * (kept < room)
             blocks += _Block(height, kept, stretch - apart), _Block(0, room - kept, apart)
@@ -147,11 +159,15 @@ class Paging:
         return _fewest_pages(blocks, self._page.height, cuts) <= self.pages
 
     def _tightest(self, problems: Sequence[Problem]) -> tuple[_Block, ...]:
-        """Working space is only what the pages have over. If need be, this paper is measured."""
-        blocks = self._blocks(order := _order(problems), 0)
-        return blocks if self._fits(blocks) else self._blocks_of(order, 0, self._measured(problems))
+        """A paper's blocks with no working space. One that still does not fit is measured."""
+        order = _order(problems)
+        if self._fits(blocks := self._blocks(order, 0)) or self._page.is_compact:
+            return blocks
+        own = self._measure(self._fullest, problems).questions
+        return self._blocks_of(order, 0, _tallest(problems, own))
 
     def _roomiest(self, problems: Sequence[Problem]) -> tuple[_Block, ...]:
+        """A paper's blocks with as much working space as fits the run's number of pages."""
         order = _order(problems)
         for shares, cuts in ((_SHARES, False), (_SHARES + _TIGHT_SHARES, True)):
             for share in shares:
@@ -189,3 +205,18 @@ class Paging:
                 whole=is_whole,
                 is_more=not text,
             )
+
+
+class PagedPlan(Plan):
+    """A plan for a format that has pages. Nothing is measured until pages are asked for."""
+
+    def __init__(self, record: Record, measure: Measure) -> None:
+        super().__init__(record)
+        self._measure = measure
+        self._pagings: dict[Page, _Paging] = {}
+
+    def paged(self, sheet: Sheet) -> list[Placed]:
+        """A sheet's questions, with where its pages start and how much working space each has."""
+        if sheet.page not in self._pagings:
+            self._pagings[sheet.page] = _Paging(self, sheet.page, self._measure)
+        return self._pagings[sheet.page].placed(self.numbered(sheet))

@@ -4,25 +4,21 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import count
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from byhand.answers import Asked
-from byhand.formats.pages.page import Page
 from byhand.formats.pages.sheets import Sheet
 from byhand.record.effort import effort
 from byhand.record.problem import Problem
 from byhand.record.run import Record, Section
-
-if TYPE_CHECKING:
-    from byhand.formats.pages.paging import Paging
 
 # So many papers are measured, and stand for all.
 SAMPLE = 12
 _MOST_ROOM = 11
 
 
-def working_room(problem: Problem) -> float:
-    """Centimetres of empty page, in proportion to the work."""
+def _working_room(problem: Problem) -> float:
+    """The centimetres of empty page under a question, in proportion to its work."""
     if problem.space is not None:
         return problem.space
     if operations := effort(problem).operations:
@@ -33,6 +29,8 @@ def working_room(problem: Problem) -> float:
 
 
 class Placed(NamedTuple):
+    """A question in its place on a paper."""
+
     number: int
     problem: Problem
     # The section that it opens.
@@ -52,11 +50,10 @@ class Placed(NamedTuple):
 
 
 class Plan:
-    """Nothing is measured until it is asked for."""
+    """What a run's papers share, each part of it worked out when it is first asked for."""
 
     def __init__(self, record: Record) -> None:
         self.record = record
-        self._pagings: dict[Page, Paging] = {}
 
     @cached_property
     def sample(self) -> list[Problem]:
@@ -64,7 +61,7 @@ class Plan:
 
     @cached_property
     def minutes(self) -> dict[str, float]:
-        """What each question is estimated to take."""
+        """The estimated minutes for each question, by its id."""
         return {p.id: effort(p).minutes for p in self.record.papers[0].questions}
 
     @cached_property
@@ -73,7 +70,7 @@ class Plan:
         rooms = defaultdict(list)
         is_compact = self.record.settings.layout == "compact"
         for problem in self.sample:
-            rooms[problem.id].append((problem.space or 0) if is_compact else working_room(problem))
+            rooms[problem.id].append((problem.space or 0) if is_compact else _working_room(problem))
         return {id: sorted(own)[len(own) // 2] for id, own in rooms.items()}
 
     def opened(self, sections: Sequence[int]) -> Iterator[Section | None]:
@@ -82,13 +79,6 @@ class Plan:
             yield self.record.sections[own - 1] if own and own != before else None
 
     def numbered(self, sheet: Sheet) -> list[Placed]:
-        """For a format that has no pages."""
+        """A sheet's questions with their numbers and sections, but with no pages."""
         sections = self.opened([problem.section for problem in sheet.questions])
         return list(map(Placed, count(1), sheet.questions, sections))
-
-    def paged(self, sheet: Sheet) -> list[Placed]:
-        from byhand.formats.pages.paging import Paging
-
-        if sheet.page not in self._pagings:
-            self._pagings[sheet.page] = Paging(self, sheet.page)
-        return self._pagings[sheet.page].placed(self.numbered(sheet))

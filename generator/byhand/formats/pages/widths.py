@@ -1,12 +1,13 @@
-"""About how wide wording's tokens are, in ems."""
+"""About how wide wording is, in ems, for breaking lines and tables alike in every format."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 
+from markdown_it.token import Token
+
 from byhand.formats.pages.columns import NARROWEST
-from byhand.formats.pages.tokens import Item
 from byhand.formats.tex.breaking import broken
-from byhand.formats.tex.parser import Row, is_tall, parse, shape_of, text_width, width_of
+from byhand.formats.tex.parser import Row, parse, text_width, width_of
 
 # A longer word may be broken anywhere.
 LONGEST_WORD = 24
@@ -16,31 +17,21 @@ _text_width = lru_cache(maxsize=4096)(text_width)
 
 
 def matrix_rows(row: Row) -> int:
-    """Of its tallest matrix; 0 if it has none."""
+    """How many rows the formula's tallest matrix has, or 0 if it has no matrix."""
     inner = (matrix_rows(arg) for node in row if node.tall for arg in node.args)
     return max([0, *inner, *(len(node.args) for node in row if node.kind == "table")])
 
 
 @lru_cache(maxsize=8192)
-def _size(shape: str) -> tuple[float, float]:
-    row = parse(shape)
-    return width_of(row), max(1.35 * matrix_rows(row), 1.4) if is_tall(row) else 0
+def _formula_width(formula: str) -> float:
+    return width_of(parse(formula))
 
 
-def formula_size(formula: str) -> tuple[float, float]:
-    """Its width, and how much taller than a line of text it is at display size."""
-    try:
-        return _size(shape_of(formula))
-    except ValueError:
-        # Refused in its own digits.
-        return _size(formula)
-
-
-def line_width(line: Sequence[Item], weight: float = 1) -> float:
-    """`weight` is how much wider the type is than usual."""
+def line_width(line: Sequence[Token], weight: float = 1) -> float:
+    """The width of some tokens on one line. `weight` is how much wider than usual the type is."""
     return sum(
         [
-            formula_size(token.content)[0]
+            _formula_width(token.content)
             if token.type == "math_inline"
             else weight * _text_width(token.content) + 0.1
             for token in line
@@ -48,10 +39,10 @@ def line_width(line: Sequence[Item], weight: float = 1) -> float:
     )
 
 
-def least_width(token: Item, weight: float) -> float:
-    """Of its widest piece that cannot be broken."""
+def least_width(token: Token, weight: float) -> float:
+    """The width of the token's widest piece that cannot be broken."""
     if token.type == "math_inline":
-        lines = broken(parse(shape_of(token.content)), NARROWEST + 3, leading=False)
+        lines = broken(parse(token.content), NARROWEST + 3, leading=False)
         return max(map(width_of, lines))
     word = max(token.content.split(), key=len, default="")
     return weight * text_width(word[: LONGEST_WORD + 7])

@@ -16,7 +16,7 @@ from byhand.record.run import Paper, Record
 
 _MATH = "".join(symbol.text for symbol in tex_symbols.SYMBOLS.values())
 # Runs of characters that the fonts inside Typst are not known to have.
-_UNUSUAL = re.compile(rf"[^\x00-\u017fА-яЁё–—‘’“”€\u202fℎ𝐀-𝑔𝑖-𝒛𝛂-𝜛𝜶-𝝎{re.escape(_MATH)}]+")
+_UNUSUAL = re.compile(rf"[^\x00-\u017fА-яЁё–—‘’“”€{re.escape(_MATH)}]+")
 # Typst's own text font has Devanagari letters but does not join them, so others go before it.
 _DEVANAGARI = re.compile("[\u0900-\u097f]")
 _DEVANAGARI_FONTS = (
@@ -37,7 +37,7 @@ _printable: set[str] = set()
 
 
 def _can_print(runs: Iterable[str]) -> bool:
-    """PDF/A forbids the empty box, so Typst itself tells us, after all its shaping."""
+    """Whether some font has every character. Typst tells us, as PDF/A forbids the empty box."""
     if not (untried := [run for run in runs if run not in _printable]):
         return True
     if any(map(_DEVANAGARI.search, untried)) and installed().isdisjoint(_DEVANAGARI_FONTS):
@@ -55,6 +55,7 @@ def _can_print(runs: Iterable[str]) -> bool:
 
 @lru_cache(maxsize=4096)
 def _lacking(run: str) -> str:
+    """The first character of `run` that no font has, or "" if it can be printed."""
     if _can_print([run]):
         return ""
     return next((character for character in run if not _can_print([character])), run[0])
@@ -79,12 +80,17 @@ def _first_lacking(text: str) -> str:
 
 
 def with_fewest_fonts(source: str) -> str:
-    """Typst tries each run of text against what a font covers, which few documents need."""
+    """The source with one text font, unless it needs the slower list that covers Devanagari."""
     return source if _DEVANAGARI.search(source) else source.replace(TEXT_FONTS, _PLAIN_FONT, 1)
 
 
+def has_unusual_characters(source: str) -> bool:
+    """Whether `source` has any that the fonts inside Typst may lack."""
+    return bool(_UNUSUAL.search(source))
+
+
 def needs_system_fonts(source: str) -> bool:
-    """Raises InputError if even those lack a character of `source`."""
+    """Whether `source` needs the installed fonts. Raises InputError if they lack a character."""
     runs = dict.fromkeys(_UNUSUAL.findall(source))
     if not _can_print(runs):
         run = next(filter(_lacking, runs))
@@ -93,7 +99,7 @@ def needs_system_fonts(source: str) -> bool:
 
 
 def with_printable_names(record: Record, layout: Layout) -> Record:
-    """One student's name does not stop a class's papers: it is left for them to write in."""
+    """The record with a blank for each name that no font can print, so that the rest still do."""
 
     def printable(paper: Paper) -> Paper:
         if not (character := _first_lacking(paper.name)):

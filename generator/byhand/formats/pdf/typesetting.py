@@ -1,7 +1,11 @@
 """Running Typst."""
 
+import json
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from byhand.errors import InputError
@@ -21,29 +25,47 @@ def _fonts(system: bool) -> "typst.Fonts":
 
 
 def installed() -> set[str]:
-    """The names of the font families."""
+    """The names of the font families on this machine."""
     return set(_fonts(True).families())
 
 
-def typeset(source: str, system_fonts: bool = False, root: str = "", **options: Any) -> bytes:
-    """A PDF. Looking through the system's fonts takes longer than setting a paper.
-
-    `root` is the only folder whose files the source may read: the user's own templates.
-    """
+@contextmanager
+def _compiler(
+    source: str, system_fonts: bool, templates: Path | None
+) -> Iterator["typst.Compiler"]:
+    """A compiler that can read no files but the user's templates, and whose errors are ours."""
     import typst
 
+    # Looking through the system's fonts takes longer than a paper, but a template may name any.
+    fonts = _fonts(system_fonts or templates is not None)
     with tempfile.TemporaryDirectory() as empty:
+        root = str(templates.resolve()) if templates else empty
         try:
-            fonts = _fonts(system_fonts)
-            compiler = typst.Compiler(source.encode(), root=root or empty, font_paths=fonts)
-            return cast(bytes, compiler.compile(**options))
-        except typst.TypstError as error:
-            remedy = f"Mend the templates in {root}." if root else "Check the question's wording."
-            raise InputError(f"Typst could not make the PDF: {error.message}. {remedy}") from None
+            yield typst.Compiler(source.encode(), root=root, font_paths=fonts)
+        except RuntimeError as error:
+            cause = getattr(error, "message", error)
+            remedy = (
+                f"Mend the templates in {root}" if templates else "Check the question's wording"
+            )
+            raise InputError(f"Typst could not set the pages: {cause}. {remedy}.") from None
 
 
-def forget() -> None:
-    """Frees Typst's memory, which it does only as a compilation ends."""
+def typeset(
+    source: str, system_fonts: bool = False, templates: Path | None = None, **options: Any
+) -> bytes:
+    """The source as a PDF."""
+    with _compiler(source, system_fonts, templates) as compiler:
+        return cast(bytes, compiler.compile(**options))
+
+
+def query(source: str, label: str, system_fonts: bool, templates: Path | None) -> list[Any]:
+    """The values of the source's metadata that bear `label`, in order."""
+    with _compiler(source, system_fonts, templates) as compiler:
+        return list(json.loads(compiler.query(label, field="value")))
+
+
+def free_memory() -> None:
+    """Makes Typst drop what it has laid out, which it does only as a compilation ends."""
     import typst
 
     for _ in range(_KEPT_FOR):

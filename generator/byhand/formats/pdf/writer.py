@@ -6,62 +6,54 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from importlib import import_module
-from itertools import chain, groupby
+from itertools import groupby
+from math import ceil
 from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
 
 from byhand import parallel
-from byhand.escaping import one_line, typst_string
 from byhand.formats.pages.documents import Document, Pages, documents
 from byhand.formats.pages.layout import Layout
 from byhand.formats.pages.sheets import Sheet
-from byhand.formats.pages.sizes import HELPERS
 from byhand.formats.pdf import typesetting
-from byhand.formats.pdf.fonts import (
-    TEXT_FONTS,
-    needs_system_fonts,
-    with_fewest_fonts,
-    with_printable_names,
-)
-from byhand.formats.pdf.joining import join, page_count
-from byhand.formats.pdf.markup import TypstMarkup
-from byhand.formats.pdf.sharing import shared
+from byhand.formats.pdf.fonts import needs_system_fonts, with_printable_names
+from byhand.formats.pdf.measuring import measured_plan
+from byhand.formats.pdf.templates import typst_templates, whole_source
 from byhand.record.problem import Problem
 from byhand.record.run import Paper, Record, Settings
 
 # Typst's memory follows the characters of wording that it sets: about 120 MB for a piece of this.
 _PIECE = 180_000
-# A PDF holds 8 million objects, and there is at most a tag for every 10 characters.
-MOST_TAGGED = 80_000_000
-# What templates/typst/pieces.typ.j2 says of a file's longest papers, in plain and in large print.
+# What templates/typst/questions.typ.j2 says of a file's longest papers, in plain and large print.
 _LONGEST = re.compile(rb"/Keywords ?\(pages (\d+) (\d+)\)")
+# Joining would keep the bookmarks of the first piece alone.
+_NO_BOOKMARKS = "#set heading(bookmarked: false)\n"
 # Its `typst_pages(record, paper)` gives the Typst of a paper's answer sheet, and its page count.
 _BINDING = "byhand.formats.answer_sheets.binding"
 
 
 class _Piece(NamedTuple):
+    """As much of a document as Typst sets at once."""
+
     document: Document
     path: Path
+    # About how many characters it has.
     weight: int
-    tagged: bool = True
+    # Joining would lose a piece's tags for screen readers, so only a whole document has them.
+    is_whole: bool
     # The fewest pages for a paper's questions, in plain and in large print.
     least: tuple[int, int] = (0, 0)
     # For a piece of a long key: the number of its first page, and of the key's last.
     pages: tuple[int, int] | None = None
 
 
-class _Made(NamedTuple):
-    pages: int
-    longest: tuple[int, int]
-
-
-class _Setter:
-    """It pickles until it is first called, which may be in a worker."""
+class _Typesetter:
+    """Writes a piece's PDF. It pickles until it is first called, which may be in a worker."""
 
     def __init__(self, record: Record, templates: Path | None, names: Mapping[str, Any]) -> None:
-        self._record, self._templates, self._names = record, templates, names
-        self._process, self._kept = os.getpid(), 0
+        self._record, self._folder, self._names = record, templates, names
+        self._parent, self._weight_in_memory = os.getpid(), 0
 
     @cached_property
     def _papers(self) -> dict[str, Paper]:
@@ -72,34 +64,31 @@ class _Setter:
         return import_module(_BINDING).typst_pages(self._record, paper)
 
     @cached_property
-    def _pages(self) -> Pages:
-        markup = TypstMarkup(self._record.settings.paper, is_plain=not self._templates)
-        filters = markup.filters() | {"string": lambda text: typst_string(one_line(text))}
-        names = {"fonts": TEXT_FONTS, "answer_sheet": self._answer_sheet, **HELPERS, **self._names}
-        return Pages("typst/{}.typ.j2", Layout(templates=self._templates), filters, **names)
+    def _templates(self) -> Pages:
+        paper = self._record.settings.paper
+        return typst_templates(paper, self._folder, answer_sheet=self._answer_sheet, **self._names)
 
     def source(self, piece: _Piece) -> str:
-        pages = self._pages
-        body = pages.document(self._record, piece.document, least=piece.least, pages=piece.pages)
-        return pages.render("pieces") + shared(with_fewest_fonts(body))
+        names = {"least": piece.least, "pages": piece.pages}
+        body = self._templates.document(self._record, piece.document, **names)
+        return whole_source(self._templates, body if piece.is_whole else _NO_BOOKMARKS + body)
 
-    def typeset(self, piece: _Piece, source: str) -> _Made:
-        root = str(self._templates.resolve()) if self._templates else ""
-        # A user's templates may name any font.
-        system_fonts = needs_system_fonts(source) or bool(root)
-        pdf = typesetting.typeset(source, system_fonts, root, pdf_tags=piece.tagged)
+    def typeset(self, piece: _Piece, source: str) -> tuple[int, int]:
+        """Writes the piece. Returns the pages of its longest papers, in plain and large print."""
+        system_fonts = needs_system_fonts(source)
+        pdf = typesetting.typeset(source, system_fonts, self._folder, pdf_tags=piece.is_whole)
         piece.path.write_bytes(pdf)
         found = _LONGEST.search(pdf)
-        return _Made(page_count(pdf), (int(found[1]), int(found[2])) if found else piece.least)
+        return (int(found[1]), int(found[2])) if found else piece.least
 
-    def __call__(self, piece: _Piece) -> _Made:
-        if os.getpid() != self._process:
+    def __call__(self, piece: _Piece) -> tuple[int, int]:
+        if os.getpid() != self._parent:
             # The other workers have the other cores.
             os.environ["RAYON_NUM_THREADS"] = "1"
-        if self._kept + piece.weight > _PIECE and self._kept:
-            typesetting.forget()
-            self._kept = 0
-        self._kept += piece.weight
+        if self._weight_in_memory and self._weight_in_memory + piece.weight > _PIECE:
+            typesetting.free_memory()
+            self._weight_in_memory = 0
+        self._weight_in_memory += piece.weight
         return self.typeset(piece, self.source(piece))
 
 
@@ -116,85 +105,98 @@ def _weight(document: Document) -> int:
     return sum(map(weight, first.questions)) + 40 * len(first.holders) + 1
 
 
-def _pieces(document: Document, scratch: Path, layout: Layout) -> list[_Piece]:
+def _pieces(document: Document, scratch: Path) -> list[_Piece]:
+    """The document in pieces of about equal size. One paper is never cut."""
     weight, count = _weight(document), len(document.sheets)
-    if not (tagged := weight * count <= MOST_TAGGED):
-        layout.notify(
-            f"{document.path}.pdf is too long to be tagged for screen readers. "
-            "The files that --split writes always are."
-        )
-    size = -(-count // -(-count // max(_PIECE // weight, 1)))
+    most = max(_PIECE // weight, 1)
+    pieces = ceil(count / most)
+    size = ceil(count / pieces)
     return [
-        _Piece(piece, piece.file(scratch, f"{piece.start}.pdf"), weight * len(piece.sheets), tagged)
-        for piece in document.pieces(size)
+        _Piece(own, own.file(scratch, f"{own.start}.pdf"), weight * len(own.sheets), pieces == 1)
+        for own in document.pieces(size)
     ]
 
 
-def _join(pieces: Iterable[_Piece], folder: Path) -> None:
-    def taken(piece: _Piece) -> bytes:
-        pdf = piece.path.read_bytes()
-        piece.path.unlink()
-        return pdf
+def _page_count(piece: _Piece) -> int:
+    import pypdfium2
 
+    with pypdfium2.PdfDocument(piece.path) as pdf:
+        return len(pdf)
+
+
+def _join(paths: Sequence[Path], target: Path) -> None:
+    """Saves the files' pages as one PDF, with the first one's title."""
+    import pypdfium2
+
+    with pypdfium2.PdfDocument(paths[0]) as whole:
+        for path in paths[1:]:
+            with pypdfium2.PdfDocument(path) as piece:
+                whole.import_pages(piece)
+        whole.save(target)
+
+
+def _save(pieces: Iterable[_Piece], folder: Path) -> None:
+    """Makes each document's file in `folder` from its pieces."""
     for _, group in groupby(pieces, lambda piece: piece.document.path):
-        own = iter(group)
-        first, second = next(own), next(own, None)
-        path = first.document.file(folder, "pdf")
-        if second is None:
-            first.path.replace(path)
-            continue
-        with path.open("wb") as file:
-            join(map(taken, chain([first, second], own)), file)
+        own = list(group)
+        target = own[0].document.file(folder, "pdf")
+        if own[0].is_whole:
+            own[0].path.replace(target)
+        else:
+            _join([piece.path for piece in own], target)
 
 
-def _stale(pieces: Sequence[_Piece], made: Sequence[_Made]) -> Iterator[_Piece]:
-    """Those that must be set again, with what only all of them together could tell."""
-    plain, large = (max([0, *(own.longest[index] for own in made)]) for index in (0, 1))
-    keys = [own.pages for x, own in zip(pieces, made, strict=True) if x.document.template == "key"]
-    first = 1
-    for piece, own in zip(pieces, made, strict=True):
-        if piece.document.template == "key" and len(keys) > 1:
-            yield piece._replace(pages=(first, sum(keys)))
-            first += own.pages
-        elif 0 < own.longest[0] < plain or 0 < own.longest[1] < large:
+def _with_equal_papers(
+    pieces: Sequence[_Piece], longest: Sequence[tuple[int, int]]
+) -> Iterator[_Piece]:
+    """The pieces whose papers came out shorter than another piece's, told how long to be."""
+    plain, large = (max(pages) for pages in zip(*longest, strict=True))
+    for piece, (own_plain, own_large) in zip(pieces, longest, strict=True):
+        if 0 < own_plain < plain or 0 < own_large < large:
             yield piece._replace(least=(plain, large))
+
+
+def _with_page_numbers(pieces: Sequence[_Piece]) -> Iterator[_Piece]:
+    """The pieces of a long key, told where each one's pages stand in the whole."""
+    keys = [piece for piece in pieces if piece.document.template == "key" and not piece.is_whole]
+    counts, first = [_page_count(piece) for piece in keys], 1
+    for piece, count in zip(keys, counts, strict=True):
+        yield piece._replace(pages=(first, sum(counts)))
+        first += count
 
 
 def write_documents(
     wanted: Iterable[Document], record: Record, folder: Path, layout: Layout, **names: Any
 ) -> None:
-    """`names` are for the templates, and must pickle."""
+    """Writes each document as a PDF. `names` are for the templates, and must pickle."""
 
-    def set_all(pieces: Sequence[_Piece]) -> Iterator[_Made]:
-        setter = _Setter(record, layout.templates, names)
+    def typeset_all(pieces: Sequence[_Piece]) -> list[tuple[int, int]]:
+        typesetter = _Typesetter(record, layout.templates, names)
         if sum(piece.weight for piece in pieces) > _PIECE:
-            return parallel.mapped(setter, pieces, "Typesetting", share=1)
+            return list(parallel.mapped(typesetter, pieces, "Typesetting", share=1))
         # Too little to be worth a worker's start. Typst lets other threads run.
-        made, lock = {}, Lock()
+        longest, lock = {}, Lock()
 
         def in_thread(piece: _Piece) -> None:
             with lock:
-                source = setter.source(piece)
-            made[piece.path] = setter.typeset(piece, source)
+                source = typesetter.source(piece)
+            longest[piece.path] = typesetter.typeset(piece, source)
 
         parallel.in_threads(in_thread, pieces, "Typesetting", 3)
-        return (made[piece.path] for piece in pieces)
+        return [longest[piece.path] for piece in pieces]
 
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        pieces = [x for document in wanted for x in _pieces(document, Path(scratch), layout)]
-        # These depend on no other piece, so they are joined while the rest are set.
-        free = [x for x in pieces if x.document.template not in ("questions", "key")]
-        tied = [x for x in pieces if x.document.template in ("questions", "key")]
-        made = set_all(free + tied)
-        _join((piece for piece, _ in zip(free, made, strict=False)), folder)
-        if again := list(_stale(tied, list(made))):
-            list(set_all(again))
-        _join(tied, folder)
+        pieces = [piece for document in wanted for piece in _pieces(document, Path(scratch))]
+        longest = typeset_all(pieces)
+        if again := [*_with_equal_papers(pieces, longest), *_with_page_numbers(pieces)]:
+            typeset_all(again)
+        _save(pieces, folder)
 
 
 def write(record: Record, folder: Path, layout: Layout) -> None:
     record = with_printable_names(record, layout)
-    write_documents(documents(record, layout), record, folder, layout)
+    plan = measured_plan(record, layout.templates)
+    write_documents(documents(plan, layout), record, folder, layout)
 
 
 def prove_typeset(problems: Iterable[Problem]) -> None:

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from itertools import accumulate
 
+from msgspec.structs import replace
+
 from byhand.formats.tex.parser import Node, Row, command, is_tall, parse, symbol, width_of
-from byhand.formats.tex.symbols import FRACTIONS
+from byhand.formats.tex.symbols import FRACTIONS, Role
 
 # How bad a break is beside each role, for each bracket that is open, and for being one more line.
 _BREAKS = {"relation": 0, "comma": 1, "sum": 2, "product": 4}
@@ -13,38 +15,44 @@ _TERM_ENDS = ("relation", "comma", "sum", "close")
 
 
 def _bracketed(row: Row, left: str = "(", right: str = ")") -> Row:
-    size = is_tall(row) * r"\Big"
-    opening = [symbol(left, size and size + "l")._replace(role="open")] * (left != ".")
-    closing = [symbol(right, size and size + "r")._replace(role="close")] * (right != ".")
-    return [*opening, *row, *closing]
+    """The row between brackets that do not stretch. As after \\left, a "." is no bracket."""
+
+    def bracket(name: str, size: str, role: Role) -> Row:
+        return [] if name == "." else [replace(symbol(name, size * is_tall(row)), role=role)]
+
+    return [*bracket(left, r"\Bigl", "open"), *row, *bracket(right, r"\Bigr", "close")]
 
 
 def _opened(node: Node, room: float, alone: bool) -> Row:
-    """The same value in nodes that a line can be broken between. `alone`: as a whole term."""
+    """The same value in nodes that a line can break between. `alone` says it is a whole term."""
     if node.kind == "fenced":
         return _bracketed(node.args[1], node.args[0][0].name, node.args[2][0].name)
     if node.kind == "scripts" and node.args[0][0].kind == "fenced":
         *inside, last = _opened(node.args[0][0], room, alone) or [command("", ())]
         width = node.width - node.args[0][0].width + last.width
-        return [*inside, node._replace(args=((last,), *node.args[1:]), width=width, role="close")]
+        return [*inside, replace(node, args=((last,), *node.args[1:]), width=width, role="close")]
     if node.name == r"\sqrt" and len(node.args) == 1:
         return [symbol(r"\surd"), *_bracketed(node.args[0])]
     if node.name in FRACTIONS:
         top, bottom = node.args
         row = [command(node.name, parse("1"), bottom), *_bracketed(top)]
         if width_of(bottom) > room:
-            over = symbol("/")._replace(role="product")
+            over = replace(symbol("/"), role="product")
             row = [*(_bracketed(top) if len(top) > 1 else top), over, *_bracketed(bottom)]
         return row if alone else _bracketed(row, "[", "]")
     return [node]
 
 
 def _loosened(row: Row, room: float) -> Iterator[Node]:
+    """The row's nodes, with each that is wider than `room` opened up."""
     for index, node in enumerate(row):
+        if node.width <= room:
+            yield node
+            continue
         alone = (index == 0 or row[index - 1].role in (*_TERM_ENDS[:3], "sign", "open")) and (
             index + 1 == len(row) or row[index + 1].role in _TERM_ENDS
         )
-        opened = _opened(node, room, alone) if node.width > room else [node]
+        opened = _opened(node, room, alone)
         yield from opened if len(opened) < 3 or opened == [node] else _loosened(opened, room + 0.3)
 
 

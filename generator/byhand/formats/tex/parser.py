@@ -6,33 +6,33 @@ the way. (tylax passes `\text{#read(..)}` on as code, and splits `\frac{1,2}{3}`
 
 import re
 import unicodedata
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import count
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from byhand.errors import InputError, quoted
 from byhand.escaping import one_line
 from byhand.formats.tex import symbols as known
 from byhand.formats.tex.symbols import Role
 
-# `by_shape` puts characters from this one up in the place of digits.
-FIRST_BLANK = "\U000f0000"
-_DIGIT = f"[0-9{FIRST_BLANK}-\U0010ffff]"
-_NUMBER = re.compile(rf"{_DIGIT}+(?:\.{_DIGIT}+)?")
+_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _TOKEN = re.compile(
     r"\\(?:text(?:rm|bf|it)?|begin|end)\s*\{(?:[^{}\\]|\\[^A-Za-z])*\}(?:(?<=array\})\{[lcr| ]+\})?"
-    rf"|\\\\\[(?:{_DIGIT}|\.)+[a-z][a-z]\]|\\operatorname\*|\\not(?:=|\\in\b)"
+    r"|\\operatorname\*|\\not(?:=|\\in\b)"
     rf"|\\[A-Za-z]+|\\.|{_NUMBER.pattern}|\S"
 )
+# The end of a table's row with extra space, such as \\[2pt]. The space is ignored.
+_ROW_END = re.compile(r"\\\\\[[0-9.]+[a-z][a-z]\]")
 _NAMED = re.compile(r"(\\[a-z]+)\s*\{(.*?)\}(?:\{([lcr| ]+)\})?")
 _AS_SET = str.maketrans("~'`^", " ’‘ˆ")
+_SCRIPT_MARKS = frozenset("^_'")
 _DEEPEST = 30
-_ZEROS = str.maketrans("123456789", "0" * 9)
-_LONGEST_SHAPE = 2000
 
 
-class Node(NamedTuple):
+class Node(Struct, frozen=True, gc=False):
     r"""One symbol, or one construct with its arguments.
 
     number, letter  `name` is as typed
@@ -68,7 +68,7 @@ def is_tall(*rows: Row) -> bool:
 
 
 def text_width(text: str) -> float:
-    """In ems, erring on the wide side."""
+    """About how wide the text is in ems, erring on the wide side."""
     return sum(map(_character_width, text))
 
 
@@ -96,35 +96,51 @@ def command(name: str, *args: Row) -> Node:
 
 
 def tokens(formula: str) -> list[str]:
-    r"""Numbers, letters, signs and commands. \text, \begin and \end come with their braces."""
-    found = (known.RESPELT.get(token, token) for token in _TOKEN.findall(one_line(formula)))
-    return [r"\cr" if token.startswith("\\\\") else token for token in found if token]
+    r"""The formula's numbers, letters, signs and commands. \text and \begin keep their braces."""
+    text = _ROW_END.sub(r"\\\\", formula) if "\\\\[" in formula else formula
+    found = _TOKEN.findall(one_line(text))
+    return list(filter(None, map(known.RESPELT.get, found, found)))
+
+
+@lru_cache(maxsize=4096)
+def _leaf(token: str) -> Node | None:
+    """The node for a symbol, a number or a letter. Any other token has none."""
+    if token in known.SYMBOLS:
+        return symbol(token)
+    if _NUMBER.match(token):
+        return Node("number", token, 0.5 * len(token) - 0.22 * ("." in token))
+    if token.isascii() and token.isalpha():
+        return Node("letter", token, 0.88 if token.isupper() or token in "mw" else 0.58)
+    return None
 
 
 class _Reader:
     def __init__(self, formula: str) -> None:
-        self._tokens = tokens(formula)[::-1]
+        # The next token is the last, and an empty one marks the end of the formula.
+        self._tokens = ["", *reversed(tokens(formula))]
         self._depth = 0
 
     def _peek(self) -> str:
-        return self._tokens[-1] if self._tokens else ""
+        return self._tokens[-1]
 
     def _next(self) -> str:
-        if not self._tokens:
-            raise ValueError("it ends too soon")
-        return self._tokens.pop()
+        if token := self._tokens.pop():
+            return token
+        raise ValueError("it ends too soon")
 
     def _took(self, token: str) -> bool:
+        """Reads the next token if it is `token`, and says whether it was."""
         return self._peek() == token and bool(self._next())
 
     def until(self, *ends: str) -> Row:
         """The nodes before any of `ends`, which is left unread."""
         row: list[Node] = []
-        while self._peek() not in ends:
+        unread = self._tokens
+        while unread[-1] not in ends:
             node = self._atom(self._next())
             if node.role == "sum" and (not row or row[-1].role not in ("plain", "close")):
-                node = node._replace(role="sign", width=0.78)
-            row.append(self._scripted(node) if self._peek() in ("^", "_", "'") else node)
+                node = replace(node, role="sign", width=0.78)
+            row.append(self._scripted(node) if unread[-1] in _SCRIPT_MARKS else node)
         return tuple(row)
 
     def _enclosed(self, end: str) -> Row:
@@ -143,7 +159,7 @@ class _Reader:
 
     def _scripted(self, base: Node) -> Node:
         primes, scripts = "", dict[str, Row]()
-        while (mark := self._peek()) in ("^", "_", "'"):
+        while (mark := self._peek()) in _SCRIPT_MARKS:
             if self._next().replace("'", "^") in scripts:
                 raise ValueError("one symbol has two powers or two subscripts")
             if mark == "'":
@@ -156,12 +172,8 @@ class _Reader:
         return Node("scripts", "", width, ((base,), below, above), primes, role, base.tall)
 
     def _atom(self, token: str) -> Node:
-        if token in known.SYMBOLS:
-            return symbol(token)
-        if _NUMBER.match(token):
-            return Node("number", token, 0.5 * len(token) - 0.22 * ("." in token))
-        if token.isascii() and token.isalpha():
-            return Node("letter", token, 0.88 if token.isupper() or token in "mw" else 0.58)
+        if leaf := _leaf(token):
+            return leaf
         self._depth += 1
         if self._depth > _DEEPEST:
             raise ValueError("it is nested too deeply")
@@ -201,9 +213,11 @@ class _Reader:
         end, mark = rf"\end{{{name}}}", r"\cr"
         rows: list[list[Node]] = []
         while mark != end:
-            rule = r"\hline" * (mark == r"\cr" and name == "array" and self._took(r"\hline"))
-            rows += [[]] * (mark == r"\cr")
-            rows[-1].append(command("", self.until("&", r"\cr", end))._replace(text=rule))
+            rule = ""
+            if mark == r"\cr":
+                rows.append([])
+                rule = r"\hline" if name == "array" and self._took(r"\hline") else ""
+            rows[-1].append(replace(command("", self.until("&", r"\cr", end)), text=rule))
             mark = self._next()
         if len(rows) > 1 and rows[-1] == [command("", ())]:
             rows.pop()
@@ -216,42 +230,11 @@ class _Reader:
 
 @lru_cache(maxsize=4096)
 def parse(formula: str) -> Row:
-    """Raises InputError for any TeX that is not known."""
+    """The formula's nodes. Raises InputError for any TeX that is not known."""
     try:
-        if max(formula, default="") >= FIRST_BLANK:
-            raise ValueError("it holds a private character")
         return _Reader(formula).until("")
     except ValueError as fault:
         raise InputError(
             f"The formula {quoted(formula, 80)} cannot be typeset: {fault}. "
             "Write it with the TeX that docs/documents.md lists."
         ) from None
-
-
-def shape_of(formula: str) -> str:
-    """The same for formulas that differ only in their digits, and so are laid out alike."""
-    return formula.translate(_ZEROS)
-
-
-def by_shape(write: Callable[..., str]) -> Callable[..., str]:
-    """`write(parse(formula), *options)`, worked out once for all formulas of one shape."""
-    digits = re.compile("[0-9]")
-
-    @lru_cache(maxsize=16384)
-    def form(shape: str, *options: Hashable) -> str:
-        places = count(ord(FIRST_BLANK))
-        row = _Reader(digits.sub(lambda _: chr(next(places)), shape)).until("")
-        text = write(row, *options).replace("{", "{{").replace("}", "}}")
-        return re.sub(
-            f"[{FIRST_BLANK}-\U0010ffff]", lambda x: f"{{{ord(x[0]) - ord(FIRST_BLANK)}}}", text
-        )
-
-    def written(formula: str, *options: Any) -> str:
-        if len(formula) <= _LONGEST_SHAPE and formula.isascii():
-            try:
-                return form(shape_of(formula), *options).format(*digits.findall(formula))
-            except ValueError:
-                pass  # `parse` words the refusal.
-        return write(parse(formula), *options)
-
-    return written

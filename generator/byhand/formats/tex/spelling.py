@@ -61,7 +61,7 @@ def _sign(text: str) -> str:
 
 def _typst_table(node: Node) -> str:
     rows = [[typst(cell.args[0]) for cell in row] for row in node.args]
-    left, right, *_ = [*map(typst_string, known.TABLES[node.name]), "none", "none"]
+    left, right = (typst_string(x) if x else "none" for x in known.brackets_of(node.name))
     options = f"delim:#({left},{right}),column-gap:#0.9em"
     if node.name in ("aligned", "gathered"):
         rows = [[f"display({' & '.join(row)})"] for row in rows]

@@ -113,6 +113,12 @@ COMMANDS = {tex: Command(f'accent({{}},"{mark}")') for tex, mark in ACCENTS.item
     r"\tfrac": Command("inline(frac({0},{1}))", 0.25, True),
     r"\binom": Command("binom({0},{1})", 1.5, True),
 }
+LARGE_OPERATORS = (r"\sum", r"\prod", r"\int", r"\bigcup", r"\bigcap")
+# In a display, the scripts of these stand under and over them.
+WITH_LIMITS = frozenset(
+    r"""\sum \prod \bigcup \bigcap \min \max \lim \sup \inf \det \gcd \Pr \operatorname*
+    \underbrace \overbrace""".split()  # noqa: SIM905
+)
 FRACTIONS = (r"\frac", r"\dfrac", r"\tfrac")
 TEXTS = {r"\text": "{}", r"\textrm": "{}", r"\textbf": " bold({})", r"\textit": " italic({})"}
 # Environments, and the brackets round them.
@@ -120,3 +126,8 @@ TABLES = {
     "matrix": "", "pmatrix": "()", "bmatrix": "[]", "vmatrix": "||", "cases": "{", "array": "",
     "aligned": "", "gathered": "",
 }  # fmt: skip
+
+
+def brackets_of(table: str) -> tuple[str, str]:
+    """The left and right bracket of an environment, each empty if it has none."""
+    return TABLES[table][:1], TABLES[table][1:]

@@ -21,7 +21,7 @@ _TERM_EDGES = ("relation", "sum", "comma")
 
 
 def _whole(text: str, pattern: re.Pattern[str] = _FACTOR) -> str:
-    """In brackets, unless `pattern` matches it with a NUL for each bracketed group."""
+    """The text in brackets, unless `pattern` matches it with a NUL for each bracketed group."""
     closed = text
     while (shorter := _BRACKETED.sub("\0", closed)) != closed:
         closed = shorter
@@ -36,7 +36,7 @@ def _script(row: Row, small: dict[str, str], sign: str) -> str:
 
 
 def _is_fraction(node: Node) -> bool:
-    """If so, what follows with no sign between would seem to be part of its denominator."""
+    """Whether the node is a fraction, whose denominator would seem to take in what follows."""
     while node.kind == "command" and [*map(len, node.args)] == [1] and node.name != r"\sqrt":
         node = node.args[0][0]
     return node.name in known.FRACTIONS
@@ -71,8 +71,8 @@ def _table(node: Node) -> str:
     rows = (between.join(filter(None, map(_text, row))).replace(",,", ",") for row in node.args)
     # A row that starts with a relation goes on from the last.
     body = re.sub("; (?=[=≈<>≤≥∝])", " ", "; ".join(filter(None, rows)))
-    left, right, *_ = [*known.TABLES[node.name].replace("{", "{}"), "", ""]
-    return left + body + right
+    left, right = known.brackets_of(node.name)
+    return left + body + ("}" if left == "{" else right)
 
 
 def _text(node: Node) -> str:

@@ -1,0 +1,49 @@
+"""Asking Typst how tall the pieces of a paper are, so that its pages can be planned."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from byhand.formats.pages.documents import Pages
+from byhand.formats.pages.paging import Heights, PagedPlan
+from byhand.formats.pages.sheets import Sheet
+from byhand.formats.pdf import typesetting
+from byhand.formats.pdf.fonts import has_unusual_characters
+from byhand.formats.pdf.templates import typst_templates, whole_source
+from byhand.record.problem import Problem
+from byhand.record.run import Record
+
+# The centimetres that a question is allowed in LaTeX and Word, beyond its height in Typst.
+_ALLOWANCE = 0.4
+
+
+class _Measurer:
+    """Measures with the Typst templates. It pickles until it is first called, which may be in a worker."""
+
+    def __init__(self, record: Record, templates: Path | None, allowance: float) -> None:
+        self._record, self._folder, self._allowance = record, templates, allowance
+
+    @cached_property
+    def _templates(self) -> Pages:
+        return typst_templates(self._record.settings.paper, self._folder)
+
+    def __call__(self, sheet: Sheet, problems: Sequence[Problem]) -> Heights:
+        settings, sections = self._record.settings, self._record.sections
+        body = self._templates.render(
+            "measure", settings=settings, sheet=sheet, sections=sections, problems=problems
+        )
+        source = whole_source(self._templates, body)
+        system_fonts = has_unusual_characters(source)
+        head, *rest = typesetting.query(source, "<height>", system_fonts, self._folder)
+        questions = [height + self._allowance for height in rest[len(sections) :]]
+        return Heights(head + self._allowance, rest[: len(sections)], questions)
+
+
+def measured_plan(record: Record, templates: Path | None = None) -> PagedPlan:
+    """A plan of the PDF's pages, from the heights that Typst gives."""
+    return PagedPlan(record, _Measurer(record, templates, allowance=0))
+
+
+def roomier_plan(record: Record) -> PagedPlan:
+    """A plan for LaTeX and Word, which set a question a little taller than Typst does."""
+    return PagedPlan(record, _Measurer(record, None, _ALLOWANCE))
