@@ -77,7 +77,7 @@ class Placed(Struct, frozen=True, array_like=True):
 
 
 class Frame(Struct, frozen=True):
-    """What every page has."""
+    """What every page has: its corner marks, its code, and a place for the name."""
 
     width: _Size
     height: _Size
@@ -101,10 +101,12 @@ class AnswerSheets(Struct, frozen=True, omit_defaults=True):
     # For the next printing: the columns of every grid, and the parts that outgrow any grid.
     columns: int = 6
     too_long: tuple[tuple[str, str], ...] = ()
+    # Whether every count's grid has those columns too, as some count outgrows two.
+    wide_counts: bool = False
 
 
 def name_of(content: Panel | SheetLayout | str) -> str:
-    """Ten characters that a QR code holds compactly."""
+    """Name something by its content, in ten characters that a QR code holds compactly."""
     return b32encode(sha256(json.encode(content)).digest()).decode()[:10]
 
 

@@ -44,7 +44,7 @@ def test_a_photo_of_1200_by_1600(one_page, scanner, seed):
     assert is_read_rightly(scanner, truths)
 
 
-@pytest.mark.parametrize("turn", [0], ids=["foot cut off"])
+@pytest.mark.parametrize("turn", [0, 2], ids=["foot cut off", "head cut off"])
 def test_a4_that_is_scanned_at_letter_size(one_page, scanner, turn):
     (page,), truths = one_page.sit()
     scan = simulated.scanned(np.random.default_rng(3), page, 150, turn=turn, shrink=1, skew=0.3)

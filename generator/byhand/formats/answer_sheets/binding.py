@@ -3,14 +3,21 @@
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 import zxingcpp
 
 from byhand.escaping import typst_string
 from byhand.formats.answer_sheets.filling import Filled, filled, fitting, spelled
-from byhand.formats.answer_sheets.layout import HEAD, Item, frame_of, layout_of, set_out, size_of
-from byhand.formats.answer_sheets.panels import Size, Words, heading_box, note_height
+from byhand.formats.answer_sheets.layout import Item, frame_of, layout_of, set_out, size_of
+from byhand.formats.answer_sheets.panels import (
+    Drawn,
+    Size,
+    example_grid,
+    example_pick,
+    heading_box,
+    note_height,
+)
 from byhand.formats.pages.documents import Pages
 from byhand.formats.pages.layout import Layout
 from byhand.formats.pdf.fonts import TEXT_FONTS
@@ -20,6 +27,8 @@ from byhand.record.run import Paper, Record
 
 # Thick enough to survive a black and white scan at 150 dpi.
 _STROKE = 0.22
+# The example is drawn smaller than the answers, and from type of at most this many points.
+_EXAMPLE_SCALE, _LARGEST_EXAMPLE = 0.85, 15
 
 
 def _svg(width: float, height: float, path: str, paint: str) -> str:
@@ -68,14 +77,35 @@ def _key(page: Sequence[Item], paper: Paper) -> Iterator[Filled]:
             yield from filled(asked, panels, fitting(asked, panels[0]))
 
 
-def _notes(page: Sequence[Item], size: Size) -> Iterator[Words]:
-    """Each stands over its part's first panels."""
-    for asked, items in groupby(page, lambda item: item.asked):
-        if asked and asked.form.note:
-            first, *rest = items
-            last = [first, *(item for item in rest if item.y == first.y)][-1]
-            width, height = last.x + last.drawn.panel.width - first.x, note_height(size)
-            yield Words(asked.form.note, Box(first.x, first.y - height, width, height), "left")
+class _Band(NamedTuple):
+    """The top of the panels that a part has in one row. It gets a rule, and the part's note."""
+
+    box: Box
+    note: str
+
+
+def _bands(page: Sequence[Item], size: Size) -> Iterator[_Band]:
+    for _, items in groupby(page, lambda item: (item.number, item.y)):
+        row = list(items)
+        first, width = row[0], row[-1].x + row[-1].drawn.panel.width - row[0].x
+        box = Box(first.x, round(first.y - first.above, 2), round(width, 2), note_height(size))
+        yield _Band(box, first.asked.form.note if first.asked else "")
+
+
+class _Example(NamedTuple):
+    drawn: Drawn
+    filled: Filled
+    points: float
+
+
+def _example(items: Sequence[Item], size: Size) -> _Example:
+    """Fill in a number if the sheet has grids, and otherwise a pick."""
+    small = Size(size.scale * _EXAMPLE_SCALE, min(size.points, _LARGEST_EXAMPLE) * _EXAMPLE_SCALE)
+    if any(item.drawn.panel.holds in ("number", "id") for item in items):
+        grid = example_grid(small)._replace(heading="$-1.2$")
+        return _Example(grid, spelled(grid.panel, "-1.2"), small.points)
+    pick = example_pick(small)
+    return _Example(pick, Filled([pick.panel.lines[0].centres[1]]), small.points)
 
 
 def _at(box: Box) -> str:
@@ -84,15 +114,16 @@ def _at(box: Box) -> str:
 
 @cache
 def _template() -> Pages:
-    """No user's template overrides this one, since the record says where everything is."""
+    """Load the templates. No user's may override them, as the record says where things are."""
     names = {"outlines": _outlines, "solid": _solid, "at": _at, "heading_box": heading_box}
     filters = TypstMarkup("a4").filters()
-    return Pages("typst/{}.typ.j2", Layout(), filters, fonts=TEXT_FONTS, head=HEAD, **names)
+    return Pages("typst/{}.typ.j2", Layout(), filters, fonts=TEXT_FONTS, **names)
 
 
 def typst_pages(record: Record, paper: Paper, is_key: bool = False) -> tuple[str, int]:
-    """The markup, and how many pages it makes. `record` has been through `with_answer_sheets`."""
+    """Return a sheet's markup and its page count. `record` is from `with_answer_sheets`."""
     pages = set_out(record, paper)
+    items, size = [item for page in pages for item in page], size_of(paper)
     whose = record.code, name_of(paper.id), name_of(layout_of(record, pages))
     source = _template().render(
         "answer-sheet",
@@ -100,9 +131,11 @@ def typst_pages(record: Record, paper: Paper, is_key: bool = False) -> tuple[str
         settings=record.settings,
         paper=paper,
         frame=frame_of(record),
-        size=size_of(paper),
+        size=size,
+        items=items,
+        example=_example(items, size),
         pages=pages,
-        notes=[list(_notes(page, size_of(paper))) for page in pages],
+        bands=[list(_bands(page, size)) for page in pages],
         codes=[_qr(PageCode(*whose, number)) for number in range(1, len(pages) + 1)],
         keys=[list(_key(page, paper)) for page in pages] if is_key else None,
     )

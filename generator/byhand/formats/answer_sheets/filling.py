@@ -15,15 +15,15 @@ class Filled(NamedTuple):
 
 
 def spelled(panel: Panel, entry: str) -> Filled:
-    """A minus sign has its own bubble, and is written in the first box if there is room."""
+    """Fill in a grid. A minus sign is written in the first box if there is room."""
     written = entry if len(entry) <= len(panel.boxes) else entry.lstrip("-")
-    columns = zip(panel.lines[-len(panel.boxes) :], written, strict=False)
+    columns = zip(panel.columns, written, strict=False)
     centres = [line.centres[line.means.index(x)] for line, x in columns if x != "-"]
     return Filled(panel.lines[0].centres * entry.startswith("-") + centres, written)
 
 
 def filled(asked: Asked, panels: Sequence[Panel], entries: Sequence[str]) -> list[Filled]:
-    """`entries` has a text for each field of the part, which must fit."""
+    """Fill in a part's panels, from a text for each of its fields. The texts must fit."""
     if panels[0].holds == "number":
         return [spelled(*pair) for pair in zip(panels, entries, strict=True)]
     are_ticks = asked.form.style == "tick" and any(entries)
@@ -35,7 +35,7 @@ def filled(asked: Asked, panels: Sequence[Panel], entries: Sequence[str]) -> lis
 
 
 def fitting(asked: Asked, panel: Panel, value: object = None) -> list[str]:
-    """The entries for a value, by default the key: exact where the grid can hold that."""
+    """Return the entries for a value, by default the key: exact if the grid can hold them."""
     exact = asked.entries(value)
     if panel.holds != "number":
         return exact

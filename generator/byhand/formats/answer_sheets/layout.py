@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+from itertools import pairwise, starmap
+from typing import NamedTuple, TypeAlias
 
 from msgspec import structs
 
@@ -24,11 +25,15 @@ from byhand.record.run import Paper, Record, distinct_papers
 
 # Characters of a number, with its sign. All of a run's grids have the same, so none stands out.
 COLUMNS = (6, 8, 10, 12)
-_HEIGHTS = {"a4": 273.0, "letter": 255.0}
-_MARK, _GAP = 6.0, 1.3
-# Where the instructions start, and the room for them at each size.
-HEAD = 25.0
-_INSTRUCTIONS = {panels.USUAL: 22, panels.LARGE: 68}
+_HEIGHTS = {"a4": 273.0, "letter": 261.0}
+_MARK = 6.0
+# Where the panels start: on a later page, and under the instructions at each size.
+_TOP = 31.0
+_FIRST_TOP = {panels.USUAL: 47.5, panels.LARGE: 103.0}
+# Between a part's panels, between parts and between rows, at the least.
+_PANEL_GAP, _PART_GAP, _ROW_GAP = 2.5, 5.0, 1.5
+# Spare room widens the last two, by this much at the most.
+_MOST_SPREAD = 9.0
 _PAPERS_A_CORE = 500
 
 
@@ -36,50 +41,72 @@ class Item(NamedTuple):
     """A panel on a page."""
 
     drawn: Drawn
-    x: float
-    y: float
     # None for the student's id.
     asked: Asked | None
     # Such as "Q2(a)".
     number: str
+    # The height of the part's note, which stands over the panel.
+    above: float = 0
+    x: float = 0
+    y: float = 0
 
 
-class Page(NamedTuple):
-    """A page that is being filled: shelves from the top, and stacks of panels along each."""
+_Row: TypeAlias = tuple[Item, ...]
 
-    bottom: float
-    size: Size
-    # The top of the last shelf and its lowest point, and the sides and foot of the last stack.
+
+def _gap(before: Item, after: Item, spread: float = 0) -> float:
+    return _PANEL_GAP if before.number == after.number else _PART_GAP + spread
+
+
+def _width(row: _Row) -> float:
+    return sum(item.drawn.panel.width for item in row) + sum(starmap(_gap, pairwise(row)))
+
+
+def _height(row: _Row) -> float:
+    return max(item.above + item.drawn.panel.height for item in row)
+
+
+def _spread(spare: float, gaps: int) -> float:
+    return min(spare / max(gaps, 1), _MOST_SPREAD)
+
+
+class _Page(NamedTuple):
+    """A page that is being filled as it is read: from left to right, and row after row."""
+
     top: float
-    lowest: float
-    left: float = 0
-    right: float = 0
-    foot: float = 0
-    items: tuple[Item, ...] = ()
+    bottom: float
+    # Whether a part starts a new row rather than run over the end of one.
+    keeps_parts_whole: bool
+    rows: tuple[_Row, ...] = ()
 
-    def _spots(self, height: float, follows: bool) -> Iterator["Page"]:
-        """With an empty stack or the rest of one, wherever the panel could start."""
-        floor = max(self.lowest, self.top + panels.grid_height(self.size))
-        if self.foot and self.foot + height <= floor and not follows:
-            yield self
-        yield self._replace(left=self.right, foot=self.top)
-        yield self._replace(top=self.lowest, left=0, right=0, foot=self.lowest)
+    @property
+    def spare_height(self) -> float:
+        used = sum(map(_height, self.rows)) + _ROW_GAP * (len(self.rows) - 1)
+        return self.bottom - self.top - used
 
-    def with_part(self, drawn: Sequence[Drawn], asked: Asked | None, number: str) -> "Page | None":
-        """None unless there is room for all of its panels."""
-        page, above = self, panels.note_height(self.size) if asked and asked.form.note else 0
-        for index, own in enumerate(drawn):
-            width, height = own.panel.width, own.panel.height + above
-            for spot in page._spots(height, index > 0):
-                if spot.left + width <= WIDTH + 0.01 and spot.foot + height <= self.bottom:
-                    break
-            else:
-                return None
-            item = Item(own, round(float(spot.left), 2), round(spot.foot + above, 2), asked, number)
-            foot, right = spot.foot + height + _GAP, max(spot.right, spot.left + width + _GAP)
-            lowest, items = max(spot.lowest, foot), (*spot.items, item)
-            page = spot._replace(foot=foot, right=right, lowest=lowest, items=items)
-        return page
+    def with_part(self, items: _Row) -> "_Page | None":
+        """Return the page with a part added, or None unless all of its panels have room."""
+        rows = list(self.rows) or [()]
+        if self.keeps_parts_whole and rows[-1] and _width(rows[-1] + items) > WIDTH:
+            rows.append(())
+        for item in items:
+            if rows[-1] and _width((*rows[-1], item)) > WIDTH:
+                rows.append(())
+            rows[-1] += (item,)
+        page = self._replace(rows=tuple(rows))
+        fits = page.spare_height >= 0 and all(_width((item,)) <= WIDTH + 0.01 for item in items)
+        return page if fits else None
+
+    def placed(self) -> Iterator[Item]:
+        """Yield the panels in their places, with the spare room shared out between them."""
+        down = _spread(self.spare_height, len(self.rows))
+        y = self.top + down / 2
+        for row in self.rows:
+            x, across = 0.0, _spread(WIDTH - _width(row), len({item.number for item in row}) - 1)
+            for item, after in zip(row, (*row[1:], row[-1]), strict=True):
+                yield item._replace(x=round(x, 2), y=round(y + item.above, 2))
+                x += item.drawn.panel.width + _gap(item, after, across)
+            y += _height(row) + _ROW_GAP + down
 
 
 def size_of(paper: Paper) -> Size:
@@ -87,34 +114,48 @@ def size_of(paper: Paper) -> Size:
 
 
 def frame_of(record: Record) -> Frame:
-    code, name, tag = Box(157.0, 0.0, 21.0, 21.0), Box(0.0, 12.0, 136.0, 11.0), (139.0, 14.0)
-    return Frame(WIDTH, _HEIGHTS[record.settings.paper], _MARK, code, name, Box(*tag, 14.0, 7.0))
+    # The code is low enough to survive when A4 is fed foot first and scanned at letter size.
+    code = Box(157.0, 7.0, 21.0, 21.0)
+    name, key_tag = Box(0.0, 12.0, 122.0, 10.5), Box(108.0, 6.5, 14.0, 5.0)
+    return Frame(WIDTH, _HEIGHTS[record.settings.paper], _MARK, code, name, key_tag)
 
 
-def set_out(record: Record, paper: Paper) -> list[tuple[Item, ...]]:
-    """What each page holds."""
+def _ways_to_print(record: Record, paper: Paper) -> Iterator[list[_Row]]:
+    """For each part, yield its bubbles if it can have any, and then a box to write it in."""
     sheets, size = record.answer_sheets, size_of(paper)
-
-    def new_page(top: float) -> Page:
-        page = Page(frame_of(record).height - _MARK - 1.5, size, top, top)
-        # Only the id tells whose a loose page is.
-        return page.with_part([panels.id_grid(size)] * (not record.roster), None, "") or page
-
-    pages = [new_page(HEAD + _INSTRUCTIONS[size])]
     for number, problem in enumerate(paper.questions, 1):
         for letter, part in asks(problem):
             asked, label = Asked(problem, part), f"Q{number}{letter}"
+            above = panels.note_height(size) if asked.form.note else 0
             fits = (problem.id, part.name) not in sheets.too_long
-            drawn = panels.bubbles(asked, sheets.columns, size) if fits else []
-            if drawn and (page := pages[-1].with_part(drawn, asked, label)):
+            ways = panels.bubbles(asked, sheets, size) * fits, panels.writing_box(asked, size)
+            yield [tuple(Item(own, asked, label, above) for own in way) for way in ways if way]
+
+
+def _filled(first: _Page, later: _Page, parts: Sequence[Sequence[_Row]]) -> list[_Page]:
+    pages = [first]
+    for ways in parts:
+        for items in ways:
+            if page := pages[-1].with_part(items):
                 pages[-1] = page
-            elif drawn and (page := new_page(HEAD).with_part(drawn, asked, label)):
+                break
+            if page := later.with_part(items):
                 pages.append(page)
-            elif page := pages[-1].with_part(box := panels.writing_box(asked, size), asked, label):
-                pages[-1] = page
-            else:
-                pages.append(new_page(HEAD).with_part(box, asked, label) or new_page(HEAD))
-    return [page.items for page in pages]
+                break
+    return pages
+
+
+def set_out(record: Record, paper: Paper) -> list[tuple[Item, ...]]:
+    """Return what each page of a paper's sheet holds."""
+    size, parts = size_of(paper), list(_ways_to_print(record, paper))
+    bottom = frame_of(record).height - _MARK - 1
+    # Only the id tells whose a loose page is.
+    rows = () if record.roster else ((Item(panels.id_grid(size), None, ""),),)
+    layouts = []
+    for keeps_parts_whole in (True, False):
+        later = _Page(_TOP, bottom, keeps_parts_whole, rows)
+        layouts.append(_filled(later._replace(top=_FIRST_TOP[size]), later, parts))
+    return [tuple(page.placed()) for page in min(layouts, key=len)]
 
 
 def layout_of(record: Record, pages: Sequence[Sequence[Item]]) -> SheetLayout:
@@ -125,15 +166,17 @@ def layout_of(record: Record, pages: Sequence[Sequence[Item]]) -> SheetLayout:
     return SheetLayout(frame_of(record), tuple(tuple(map(placed, page)) for page in pages))
 
 
-def _lengths(paper: Paper) -> dict[tuple[str, str], int]:
-    """For each part with grids, how many columns its right answer takes in decimals."""
-    found = {}
+def _needs(paper: Paper) -> tuple[dict[tuple[str, str], int], bool]:
+    """Return the columns that each grid's right answer takes, and whether a count outgrows two."""
+    lengths, has_wide_count = {}, False
     for problem in paper.questions:
         for part in problem.parts:
             if panels.has_grids((asked := Asked(problem, part)).form):
-                lengths = map(len, asked.entries(rounded=True))
-                found[problem.id, part.name] = max((part.places or 0) + 3, *lengths)
-    return found
+                entries = asked.entries(rounded=True)
+                lengths[problem.id, part.name] = max((part.places or 0) + 3, *map(len, entries))
+                fits = all(x.isdigit() and len(x) <= panels.COUNT_DIGITS for x in entries)
+                has_wide_count |= panels.is_short_count(asked) and not fits
+    return lengths, has_wide_count
 
 
 def _geometry(record: Record, paper: Paper) -> tuple[SheetLayout, set[Panel]]:
@@ -142,10 +185,11 @@ def _geometry(record: Record, paper: Paper) -> tuple[SheetLayout, set[Panel]]:
 
 
 def with_answer_sheets(record: Record) -> Record:
-    """The record that sheets are printed from. Those printed before can still be read with it."""
+    """Return the record to print sheets from, which still reads those that were printed before."""
     label, longest = "Laying out answer sheets", dict[tuple[str, str], int]()
-    distinct = list(distinct_papers(record).values())
-    for lengths in parallel.mapped(_lengths, distinct, label, _PAPERS_A_CORE):
+    distinct, wide_counts = list(distinct_papers(record).values()), False
+    for lengths, has_wide_count in parallel.mapped(_needs, distinct, label, _PAPERS_A_CORE):
+        wide_counts |= has_wide_count
         longest |= {part: max(length, longest.get(part, 0)) for part, length in lengths.items()}
     needed = max([0, *(length for length in longest.values() if length <= COLUMNS[-1])])
     sheets = AnswerSheets(
@@ -153,6 +197,7 @@ def with_answer_sheets(record: Record) -> Record:
         dict(record.answer_sheets.layouts),
         next(columns for columns in COLUMNS if columns >= needed),
         tuple(part for part, length in longest.items() if length > COLUMNS[-1]),
+        wide_counts,
     )
     record = structs.replace(record, answer_sheets=sheets)
     papers = list({(p.version or p.id, p.large_print): p for p in record.papers}.values())

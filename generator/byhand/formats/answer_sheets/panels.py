@@ -6,12 +6,13 @@ Nothing is printed inside a bubble, so that any ink there is the student's.
 from collections.abc import Sequence
 from functools import lru_cache
 from math import ceil
-from typing import NamedTuple
+from textwrap import wrap
+from typing import Literal, NamedTuple
 
 from byhand.answers import Asked, Form
 from byhand.formats.pages.tokens import read
 from byhand.formats.pages.widths import line_width
-from byhand.record.answer_sheets import NO, YES, Box, Line, Panel
+from byhand.record.answer_sheets import NO, YES, AnswerSheets, Box, Line, Panel
 
 # Between the outer edges of the corner marks. A4 and letter paper both leave 11 mm beside it.
 WIDTH = 188.0
@@ -19,11 +20,23 @@ WIDTH = 188.0
 MOST_NUMBERS = 12
 MOST_PICKS = 48
 ID_DIGITS = 12
+COUNT_DIGITS = 2
 
 _DIGITS = tuple("0123456789")
-# In millimetres at the usual size.
-_RADIUS, _CLEAR, _GRID_STEP, _PICK_STEP, _HEADING, _CELL = 1.65, 3.2, 4.2, 6.2, 4.6, 6.6
-_MARGIN, _WIDEST_LABEL, _ROWS_A_PANEL = 5.0, 48, 8
+_POINT_AND_BAR = (".", "/")
+# The rest are millimetres at the usual size. Round a bubble's centre, this much is kept clear.
+_RADIUS, _CLEAR = 1.65, 3.2
+# From one bubble to the next, in a grid and in a table of picks.
+_GRID_STEP, _PICK_STEP = 4.2, 6.2
+# The heights of a heading, and of a grid's boxes.
+_HEADING, _BOX = 4.4, 6.6
+# The room for a grid's row labels, and how much of it is between them and the grid.
+_MARGIN, _LABEL_GAP = 5.0, 1.0
+# A panel has room for its heading: "Q12" over picks, and "Q12(a) k =" over a grid.
+_NARROWEST_TABLE, _NARROWEST_GRID = 13, 20
+_WIDEST_LABEL, _ROWS_A_PANEL = 48, 8
+# In characters.
+_LABEL_LINE = 8
 _MILLIMETRES_A_POINT = 25.4 / 72
 
 
@@ -45,6 +58,8 @@ class Words(NamedTuple):
 
 
 class Drawn(NamedTuple):
+    """A panel with the words that are printed on it."""
+
     panel: Panel
     words: tuple[Words, ...]
     # Markdown, for after the part's number.
@@ -64,6 +79,8 @@ def note_height(size: Size) -> float:
 
 
 def _scaled(panel: Panel, words: Sequence[Words], size: Size) -> Drawn:
+    """Bring a panel and its words from the usual size to `size`."""
+
     def mm(*lengths: float) -> list[float]:
         return [round(float(length * size.scale), 2) for length in lengths]
 
@@ -81,40 +98,59 @@ def _scaled(panel: Panel, words: Sequence[Words], size: Size) -> Drawn:
 
 @lru_cache(maxsize=4096)
 def _width(markdown: str, size: Size) -> float:
-    """Before scaling. It goes up in steps, so that papers share their layouts."""
+    """Return a label's width before scaling, in steps, so that papers share their layouts."""
     ems = sum(line_width(item.children or ()) for item in read(markdown))
     return 3 * ceil(ems * size.points * _MILLIMETRES_A_POINT / size.scale / 3)
 
 
 @lru_cache
-def _grid(symbols: tuple[str, ...], columns: int, is_id: bool, size: Size) -> Drawn:
-    top, step = _HEADING + _CELL + _CLEAR, _GRID_STEP
-    lefts = [_MARGIN + step * column for column in range(columns)]
+def _grid(
+    holds: Literal["number", "id"], symbols: tuple[str, ...], columns: int, signed: bool, size: Size
+) -> Drawn:
+    """Draw boxes over columns of bubbles. A minus sign's bubble is right under the first box."""
+    first, step = _HEADING + _BOX + _CLEAR, _GRID_STEP
+    top, lefts = first + step * signed, [_MARGIN + step * column for column in range(columns)]
     lines = [Line(left + step / 2, top, 0, step, symbols) for left in lefts]
-    shown = {".": "•"}
+    shown = ["$-$"] * signed + ["•" if symbol == "." else symbol for symbol in symbols]
     words = [
-        Words(shown.get(symbol, symbol), Box(0, top + step * (row - 0.5), 3.8, step), "right")
-        for row, symbol in enumerate(symbols)
+        Words(text, Box(0, first + step * (row - 0.5), _MARGIN - _LABEL_GAP, step), "right")
+        for row, text in enumerate(shown)
     ]
-    if not is_id:
-        lines.insert(0, Line(_MARGIN - _CLEAR, _HEADING + _CELL - 1.2, 0, 0, ("-",)))
-        words.append(Words("$-$", Box(0, _HEADING, 2 * (_MARGIN - _CLEAR), 2.2)))
-    boxes = tuple(Box(left, _HEADING, step, _CELL) for left in lefts)
-    width, height = lefts[-1] + step, top + step * (len(symbols) - 1) + _CLEAR
-    panel = Panel("id" if is_id else "number", width, height, _RADIUS, tuple(lines), boxes)
-    return _scaled(panel, words, size)
+    if signed:
+        lines.insert(0, Line(lines[0].x, first, 0, 0, ("-",)))
+        # A little high, to keep clear of the bubbles below.
+        beside = Box(lines[0].x + _CLEAR, first - 0.6 * step, step * (columns - 1) - 1, step)
+        words.append(Words("**← minus**", beside, "left"))
+    boxes = tuple(Box(left, _HEADING, step, _BOX) for left in lefts)
+    width, height = max(lefts[-1] + step, _NARROWEST_GRID), lines[-1].centres[-1][1] + _CLEAR
+    return _scaled(Panel(holds, width, height, _RADIUS, tuple(lines), boxes), words, size)
 
 
 def id_grid(size: Size) -> Drawn:
-    return _grid(_DIGITS, ID_DIGITS, True, size)._replace(heading="**Your ID**")
+    return _grid("id", _DIGITS, ID_DIGITS, False, size)._replace(heading="**Your ID**")
 
 
-def grid_height(size: Size) -> float:
-    return _grid((".", "/", *_DIGITS), 1, False, size).panel.height
+def example_grid(size: Size) -> Drawn:
+    """Draw the top of a grid, which can hold -1.2."""
+    return _grid("number", _POINT_AND_BAR + _DIGITS[:3], 4, True, size)
 
 
-def _numbers(form: Form, columns: int, size: Size) -> list[Drawn]:
-    grid = _grid((".", "/") * (form.style == "number") + _DIGITS, columns, False, size)
+def example_pick(size: Size) -> Drawn:
+    return _one_pick(tuple("ABCD"), tuple("ABCD"), size)
+
+
+def is_short_count(asked: Asked) -> bool:
+    """Whether its question asks for a small count, whatever numbers are drawn."""
+    return asked.form.style == "whole"
+
+
+def _numbers(asked: Asked, sheets: AnswerSheets, size: Size) -> list[Drawn]:
+    form = asked.form
+    if is_short_count(asked) and not sheets.wide_counts:
+        grid = _grid("number", _DIGITS, COUNT_DIGITS, False, size)
+    else:
+        symbols = _POINT_AND_BAR * (form.style == "number") + _DIGITS
+        grid = _grid("number", symbols, sheets.columns, True, size)
     headings = []
     for down, row in enumerate(form.rows, 1):
         label = row.label.shown if row.label else ""
@@ -129,28 +165,56 @@ def _numbers(form: Form, columns: int, size: Size) -> list[Drawn]:
     return [grid._replace(heading=heading) for heading in headings]
 
 
+def _lines(label: str) -> list[str]:
+    """Break a label of a few plain words, such as "None of these", into two lines."""
+    lines = wrap(label, _LABEL_LINE, break_long_words=False)
+    return lines if len(lines) == 2 and label.replace(" ", "").isalpha() else [label]
+
+
+def _margin(labels: Sequence[str], size: Size) -> float:
+    widest = max(_width(line, size) for label in labels for line in _lines(label))
+    return min(widest, _WIDEST_LABEL) + _LABEL_GAP
+
+
+def _row_labels(labels: Sequence[str], margin: float, top: float) -> list[Words]:
+    words = []
+    for row, lines in enumerate(map(_lines, labels)):
+        y, height = top + _PICK_STEP * (row - 0.5), _PICK_STEP / len(lines)
+        boxes = (Box(0, y + height * n, margin - _LABEL_GAP / 2, height) for n in range(len(lines)))
+        words += [Words(line, box, "right") for line, box in zip(lines, boxes, strict=True) if line]
+    return words
+
+
+@lru_cache(maxsize=1024)
+def _one_pick(labels: tuple[str, ...], means: tuple[str, ...], size: Size) -> Drawn:
+    """Draw one column, with an option in each row."""
+    margin, top = _margin(labels, size), _HEADING + _CLEAR
+    line = Line(margin + _CLEAR, top, 0, _PICK_STEP, means)
+    width, height = max(line.x + _CLEAR, _NARROWEST_TABLE), line.centres[-1][1] + _CLEAR
+    panel = Panel("picks", width, height, _RADIUS, (line,))
+    return _scaled(panel, _row_labels(labels, margin, top), size)
+
+
 @lru_cache(maxsize=1024)
 def _table(
-    labels: tuple[str, ...], heads: tuple[str, ...], means: tuple[str, ...], size: Size, turn: bool
+    labels: tuple[str, ...], title: str, heads: tuple[str, ...], means: tuple[str, ...], size: Size
 ) -> Drawn:
-    """A row for each label and a column for each head. If `turn`, the one column is one pick."""
-    margin = min(max(_width(label, size) for label in labels), _WIDEST_LABEL) + 2
+    """Draw a row for each label, and a column for each head. A title stands over the heads."""
+    margin = _margin(labels, size)
     step = max(_PICK_STEP, *(min(_width(head, size), _WIDEST_LABEL) + 1 for head in heads))
-    top = _HEADING + _GRID_STEP * any(heads) + _CLEAR
-    first, rows = margin + max(step / 2, _CLEAR), [top + _PICK_STEP * n for n in range(len(labels))]
-    lines = [Line(first, y, step, 0, means) for y in rows]
-    words = [
-        Words(label, Box(0, y - _PICK_STEP / 2, margin, _PICK_STEP), "right")
-        for label, y in zip(labels, rows, strict=True)
-        if label
-    ] + [
-        Words(head, Box(first + step * (n - 0.5) + 0.3, _HEADING, step - 0.6, _GRID_STEP))
-        for n, head in enumerate(heads)
-        if head
+    left, heads_top = margin + max(_CLEAR - step / 2, 0), _HEADING + _GRID_STEP * bool(title)
+    top, span = heads_top + _GRID_STEP + _CLEAR, step * len(heads)
+    lines = [
+        Line(left + step / 2, top + _PICK_STEP * n, step, 0, means) for n in range(len(labels))
     ]
-    width = max(first + step * (len(heads) - 0.5) + 2, 16)
-    lines = [Line(first, top, 0, _PICK_STEP, means)] if turn else lines
-    return _scaled(Panel("picks", width, rows[-1] + _CLEAR, _RADIUS, tuple(lines)), words, size)
+    words = _row_labels(labels, margin, top)
+    words += [Words(title, Box(left, _HEADING, span, _GRID_STEP))] * bool(title)
+    words += [
+        Words(head, Box(left + step * n + 0.3, heads_top, step - 0.6, _GRID_STEP))
+        for n, head in enumerate(heads)
+    ]
+    width, height = max(left + span, _NARROWEST_TABLE), lines[-1].y + _CLEAR
+    return _scaled(Panel("picks", width, height, _RADIUS, tuple(lines)), words, size)
 
 
 def _picks(asked: Asked, size: Size) -> list[Drawn]:
@@ -160,16 +224,15 @@ def _picks(asked: Asked, size: Size) -> list[Drawn]:
     # A lettered option's own words are on the paper.
     heads = tuple(option.typed if asked.is_lettered else option.shown for option in options)
     means = tuple(option.typed for option in options)
-    each = ceil(len(labels) / ceil(len(labels) / _ROWS_A_PANEL))
-    tables = [
-        _table(
-            labels[start : start + each], heads or ("Yes", "No"), means or (YES, NO), size, False
-        )
+    if labels == ("",) and 0 < len(heads) <= _ROWS_A_PANEL:
+        return [_one_pick(heads, means, size)]
+    heads, means = heads or ("Yes", "No"), means or (YES, NO)
+    count = ceil(len(labels) / _ROWS_A_PANEL)
+    each = ceil(len(labels) / count)
+    return [
+        _table(labels[start : start + each], "", heads, means, size)
         for start in range(0, len(labels), each)
     ]
-    if len(labels) == 1 and tables[0].panel.width > WIDTH / 2 and 0 < len(heads) <= _ROWS_A_PANEL:
-        return [_table(heads, ("",), means, size, True)]
-    return tables
 
 
 def writing_box(asked: Asked, size: Size) -> list[Drawn]:
@@ -191,11 +254,11 @@ def has_grids(form: Form) -> bool:
     return form.style in ("number", "whole") and len(form.fields) <= MOST_NUMBERS
 
 
-def bubbles(asked: Asked, columns: int, size: Size) -> list[Drawn]:
-    """Empty for what bubbles cannot hold."""
+def bubbles(asked: Asked, sheets: AnswerSheets, size: Size) -> list[Drawn]:
+    """Draw a part's panels of bubbles, or none if bubbles cannot hold its answer."""
     form = asked.form
     if has_grids(form):
-        return _numbers(form, columns, size)
+        return _numbers(asked, sheets, size)
     if form.style in ("pick", "tick") and len(form.fields) <= MOST_PICKS:
         return _picks(asked, size)
     return []

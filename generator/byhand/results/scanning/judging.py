@@ -11,7 +11,7 @@ from byhand.results.scanning import tuning
 from byhand.results.scanning.files import Tones
 from byhand.results.scanning.locating import Array, centile
 from byhand.results.scanning.measuring import Measured, Writing, line_through
-from byhand.results.scanning.readings import DROPPED, UNCLEAR, Reading
+from byhand.results.scanning.readings import DROPPED, FADED, UNCLEAR, Reading
 from byhand.results.scans import HANDWRITTEN
 
 FAINT = "A mark is faint, or has been rubbed out."
@@ -23,7 +23,6 @@ UNBUBBLED = "A box is written in, but has no bubble marked under it."
 UNWRITTEN = "A bubble is marked under an empty box."
 NO_SIGN = "The number starts in the second box, so its minus sign may not be bubbled."
 NO_NUMBER = "The bubbles do not spell a number."
-FADED = "The page's marks are so faint that one may be lost here."
 # What a mark that is lost, or all but lost, leaves behind.
 _SIGNS_OF_LOSS = (FAINT, UNBUBBLED, UNWRITTEN, NO_SIGN, NO_NUMBER)
 _NUMBER = re.compile(r"-?(\d*\.)?\d+(/(\d*\.)?\d+)?")

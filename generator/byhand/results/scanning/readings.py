@@ -9,7 +9,8 @@ from byhand.record.answer_sheets import AnswerSheets, PageCode
 # The doubts that are of the scan, and not of the student's marks. A better scan ends them.
 UNCLEAR = "The scan is blurred, bent or damaged here."
 DROPPED = "Black and white may have lost a faint mark. See the paper, or scan it again in grey."
-OF_THE_SCAN = (UNCLEAR, DROPPED)
+FADED = "The page's marks are so faint that one may be lost here."
+OF_THE_SCAN = (UNCLEAR, DROPPED, FADED)
 
 Status: TypeAlias = Literal[
     "read", "blank", "unmarked", "twice", "missing", "key", "foreign", "other run", "other layout",
