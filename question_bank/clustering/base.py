@@ -1,7 +1,8 @@
 """What every kind about clusters is built on."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any, TypeVar
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Literal, TypeVar
 
 from msgspec import structs
 
@@ -9,16 +10,36 @@ from byhand import kit, limits
 from byhand.kit import Exact
 
 from .rounding import objectives
+from .template_helpers import mus
 
 G = TypeVar("G", bound=kit.Givens)
 S = TypeVar("S", bound=kit.Shape)
+
+
+class Shape(kit.Shape, frozen=True):
+    ties: Literal["stay", "lowest"] = "stay"
 
 
 class Kind(kit.Kind[G]):
     def __init__(self, given: G, **fixed: Any) -> None:
         super().__init__(given, **fixed)
         if not fixed:
-            limits.at_most(super().k, limits.CLUSTERS, "clusters")
+            limits.at_most(_clusters_in(given), limits.CLUSTERS, "clusters")
+
+    @property
+    def k(self) -> int:
+        """The number of clusters. A kind that works it out replaces this with a link."""
+        return _clusters_in(self.given)
+
+    def usual_rows(self, part: str, count: int) -> Iterable[kit.Label | kit.Name]:
+        are_centres = re.search("centres|means|medoids", part)
+        return mus(count) if are_centres else kit.numbered(count)
+
+    def usual_options(self, value: Any) -> Iterable[kit.Label | kit.Name]:
+        return kit.numbered(self.k)
+
+    def shape_fields(self) -> dict[str, int]:
+        return super().shape_fields() | {"k": self.k}
 
     def rounded_ways(
         self, name: str, earlier: Mapping[str, Any], value: Any, places: int
@@ -27,8 +48,14 @@ class Kind(kit.Kind[G]):
             yield from objectives(self.given, list(earlier.values()), value, places)
 
 
+def _clusters_in(given: kit.Givens) -> int:
+    """How many clusters the inputs `k`, `centres` or `assignment` speak of."""
+    centres, assignment = (getattr(given, name, ()) for name in ("centres", "assignment"))
+    return getattr(given, "k", 0) or len(centres) or max(assignment, default=0)
+
+
 def told(shape: S, *stories: str) -> list[S]:
-    """A shape bare, and in each of these stories."""
+    """Returns the shape with no story, and then set in each of these stories."""
     return [structs.replace(shape, setting=story) for story in ("", *stories)]
 
 
@@ -43,4 +70,4 @@ def clusters(chain: Kind[Any]) -> list[kit.Label]:
 
 def centres(chain: Kind[Any]) -> list[kit.Name]:
     """The items of a part that gives a centre for each cluster."""
-    return kit.centre_names(chain.k)
+    return mus(chain.k)

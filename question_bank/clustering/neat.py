@@ -14,6 +14,7 @@ from byhand.kit import Point, Q
 from byhand.maths import lloyd
 from byhand.maths.points import renumbered
 
+from . import base
 from .algorithms.shortlist import cut_at_widest_gaps
 
 Members = tuple[int, ...]
@@ -27,7 +28,7 @@ PROPOSALS = 1_000
 _STARTS = 4
 
 
-class Shape(kit.Shape, frozen=True):
+class Shape(base.Shape, frozen=True):
     # What the means come to, so that every version takes the same arithmetic.
     numbers: Literal["whole", "halves", "thirds"] = "whole"
 

@@ -4,6 +4,7 @@ import json
 
 import pytest
 import sympy
+from byhand.question_bank.clustering.template_helpers import mus
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import structs
@@ -13,13 +14,13 @@ from byhand.answers.values import encode
 from byhand.errors import InputError
 from byhand.marking.marker import mark
 from byhand.record.problem import Label, Part, Variable, takes_places
-from byhand.writing.names import centre_names, lettered, located, numbered, point_names, worded
+from byhand.writing.names import lettered, located, numbered, point_names, worded
 from byhand.writing.numbers import places_for
 from helpers import solve
 
 BASE = solve("lloyd-round", points="0, 1", centres="0")
 XS = [name.label() for name in point_names(3)]
-MUS = [name.label() for name in centre_names(2)]
+MUS = [name.label() for name in mus(2)]
 PLANE = [["0", "0"], ["2", "0"], ["9", "9"]]
 
 

@@ -11,13 +11,15 @@ from byhand.errors import DrawError
 from byhand.record.problem import LEVELS
 from helpers import KINDS, assert_current, drawn, record_of, solve
 
-GOLDEN = Path(__file__).parents[1] / "data" / "draws.json"
+PINS = Path(__file__).parents[1] / "data" / "draws"
 
 
-def test_a_seed_gives_the_same_numbers_everywhere():
-    found = {kind: [drawn(kind, level).fingerprint for level in LEVELS] for kind in KINDS}
+@pytest.mark.parametrize("subject", [*Bank().subjects, "concepts"])
+def test_a_seed_gives_the_same_numbers_everywhere(subject):
+    kinds = [kind for kind in KINDS if (Bank().entry(kind).subject or "concepts") == subject]
+    found = {kind: [drawn(kind, level).fingerprint for level in LEVELS] for kind in kinds}
     lines = ",\n".join(f"{json.dumps(kind)}: {json.dumps(each)}" for kind, each in found.items())
-    assert_current(GOLDEN, f"{{\n{lines}\n}}\n")
+    assert_current(PINS / f"{subject}.json", f"{{\n{lines}\n}}\n")
 
 
 def test_streams_are_told_apart_by_their_whole_key():

@@ -16,7 +16,7 @@ from byhand.errors import InputError, quoted
 from byhand.maths.points import members, renumbered
 from byhand.reading.text import GROUP, inside, masked, split
 from byhand.record.problem import Value
-from byhand.writing.names import cluster_name, numbered
+from byhand.writing.names import numbered, subscripted
 from byhand.writing.phrases import group, listed
 
 # The most clusters whose numberings are all tried.
@@ -154,8 +154,9 @@ class Assignment(AnswerType):
         return [group(names[index] for index in cluster) for cluster in members(value, count)]
 
     def shown(self, value: Any, *, named: bool = True, rounding: bool = True) -> str:
-        sets = enumerate(self._sets(value, len(self.part.options)), 1)
-        return listed(f"${cluster_name(number).tex}={text}$" for number, text in sets)
+        sets = self._sets(value, len(self.part.options))
+        named_sets = zip(subscripted("C", "C", len(sets)), sets, strict=True)
+        return listed(f"${name.tex}={text}$" for name, text in named_sets)
 
     def form(self, key: Value) -> Form:
         options = self.part.options or numbered(len(key))

@@ -94,12 +94,12 @@ class Entry:
         return tuple(dict.fromkeys(nearest_first))
 
     def template_helpers(self) -> dict[str, Any]:
-        """Its own helpers, over those in the `helpers.py` of its subject and of the default one."""
+        """Its own, over those in `template_helpers.py` of its subject and of the default one."""
         helpers: dict[str, Any] = {}
         for subject in (self.subjects.default, self.subjects.get(self.subject)):
-            if subject and (path := subject.folder / "helpers.py").is_file():
+            if subject and (path := subject.folder / "template_helpers.py").is_file():
                 with blaming(path, loading=True):
-                    module = subject.module("helpers")
+                    module = subject.module("template_helpers")
                     helpers |= {name: getattr(module, name) for name in module.__all__}
         return helpers | self.load().template_helpers
 

@@ -1,8 +1,8 @@
 """From an outcome to the finished problem, with its wording."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from msgspec import structs
 
@@ -12,7 +12,8 @@ from byhand.answers.values import encode
 from byhand.authoring.bank import Entry
 from byhand.authoring.conventions import Notation
 from byhand.authoring.kind import Kind
-from byhand.authoring.links import Asking, settled
+from byhand.authoring.kind_errors import note_declaration
+from byhand.authoring.links import Asking, Labels, settled
 from byhand.authoring.outcome import Outcome, work_out
 from byhand.authoring.shapes import BaseShape
 from byhand.authoring.wording import Wording
@@ -21,37 +22,67 @@ from byhand.record.run import Style
 from byhand.writing.names import Name
 
 
+class _Unnamed(NamedTuple):
+    """What stands in for the `items` and the `options` that a part leaves out."""
+
+    items: Literal["", "points", "rows"] = ""
+    has_options: bool = False
+    # Whether a list with no names is asked for without saying how long it is.
+    hides_length: bool = False
+
+
+_UNNAMED = {
+    "numbers": _Unnamed("points", hides_length=True),
+    "points": _Unnamed("rows", hides_length=True),
+    "choice": _Unnamed(has_options=True),
+    **dict.fromkeys(("assignment", "groups"), _Unnamed("points", has_options=True)),
+    **dict.fromkeys(("choices", "truths", "selection"), _Unnamed("points")),
+}
+
+
+def _unnamed(asking: Asking) -> _Unnamed:
+    return _UNNAMED.get(asking.type, _Unnamed())
+
+
 def solved(entry: Entry, raw: Mapping[str, Any]) -> Outcome:
     """The outcome for a user's own givens, as typed text or JSON data."""
     kind = entry.load()
-    chain = kind(kind.given_type.read(raw))
-    chain.validate()
-    return work_out(chain)
+    with entry.blamed():
+        chain = kind(kind.given_type.read(raw))
+        chain.validate()
+        return work_out(chain)
 
 
 @lru_cache(maxsize=1024)
-def _label(entry: Label | Name, our: Notation) -> Label:
+def _label(entry: Label | Name | str, our: Notation) -> Label:
+    if isinstance(entry, str):
+        return Label(our.filled(entry))
     label = entry.label() if isinstance(entry, Name) else entry
     return structs.replace(label, markdown=our.filled(label.markdown), text=our.filled(label.text))
 
 
-def _labels(entries: Iterable[Label | Name], wording: Wording) -> tuple[Label, ...]:
+def _labels(entries: Labels, wording: Wording) -> tuple[Label, ...]:
+    if isinstance(entries, str):
+        raise TypeError(f"{entries!r} is one name. Give a list of names, or a function")
     return tuple([_label(entry, wording.our) for entry in entries])
 
 
-def _items(chain: Kind[Any], name: str, asking: Asking, value: Any) -> Iterable[Label | Name]:
-    if asking.items:
-        return asking.items(chain)
-    if not (usual := TYPES[asking.type].usual_items):
+def _items(chain: Kind[Any], name: str, asking: Asking, value: Any) -> Labels:
+    """The names of a list's entries: the part's own, else the given points', else numbers."""
+    if asking.items is not None:
+        own: Labels = settled(asking.items, chain)
+        return own
+    if not (usual := _unnamed(asking).items):
         return ()
     is_by_point = usual == "points" and len(chain.names) in (0, len(value))
     return chain.names if is_by_point else chain.usual_rows(name, len(value))
 
 
-def _options(chain: Kind[Any], asking: Asking) -> Iterable[Label | Name]:
-    if asking.options:
-        return asking.options(chain)
-    return chain.usual_options() if TYPES[asking.type].picks_clusters else ()
+def _options(chain: Kind[Any], asking: Asking, value: Any) -> Labels:
+    if asking.options is not None:
+        own: Labels = settled(asking.options, chain)
+        return own
+    return chain.usual_options(value) if _unnamed(asking).has_options else ()
 
 
 def _rare_fields(chain: Kind[Any], asking: Asking, value: Any, our: Notation) -> dict[str, Any]:
@@ -74,7 +105,9 @@ def _rare_fields(chain: Kind[Any], asking: Asking, value: Any, our: Notation) ->
 
 def _part(outcome: Outcome, name: str, wording: Wording, style: Style) -> Part:
     chain, asking, value = outcome.chain, outcome.asking(name), outcome.answers[name]
-    type, items = TYPES[asking.type], _labels(_items(chain, name, asking, value), wording)
+    items = _labels(_items(chain, name, asking, value), wording)
+    if items and _unnamed(asking).items and len(items) != len(value):
+        raise ValueError(f"{name} has {len(value)} entries, and its items name {len(items)}")
     part = Part(
         name=name,
         type=asking.type,
@@ -85,15 +118,26 @@ def _part(outcome: Outcome, name: str, wording: Wording, style: Style) -> Part:
         typed="",
         symbol=wording.our.filled(settled(asking.symbol, chain)),
         items=items,
-        options=_labels(_options(chain, asking), wording),
+        options=_labels(_options(chain, asking, value), wording),
         probability=asking.probability,
-        open_ended=asking.open_ended or (type.is_exact and bool(type.usual_items) and not items),
+        open_ended=asking.open_ended or (_unnamed(asking).hides_length and not items),
         hint=wording.optional(f"hint_{name}"),
         rough=bool(settled(asking.rough, chain)),
         unit=bool(settled(asking.unit, chain)),
         **_rare_fields(chain, asking, value, wording.our),
     )
     return with_key(part, value)
+
+
+def _parts(outcome: Outcome, wording: Wording, style: Style) -> dict[str, Part]:
+    parts = {}
+    for name in outcome.answers:
+        try:
+            parts[name] = _part(outcome, name, wording, style)
+        except Exception as error:
+            note_declaration(error, outcome.chain.links[name].work)
+            raise
+    return parts
 
 
 def _sentence(outcome: Outcome, name: str, wording: Wording) -> str:
@@ -135,35 +179,36 @@ def finish(
     ask: Sequence[str] = (),
 ) -> Problem:
     """`ask` names the parts to ask for, in place of the kind's own choice."""
-    chain = outcome.chain
-    asked = outcome.asked(ask)
-    wording = Wording(entry, chain, style)
-    parts = {name: _part(outcome, name, wording, style) for name in outcome.answers}
-    asked_parts = tuple(parts[name] for name in asked)
-    mistakes = tuple(
-        Mistake(name.replace("_", "-"), _sentence(outcome, name, wording), encode(values))
-        for name, values in outcome.mistakes.items()
-        if values
-    )
-    return Problem(
-        id=id or f"{entry.name}-1",
-        kind=entry.name,
-        topic=entry.topic,
-        title=wording.our.filled(entry.own_title),
-        level=level,
-        shape=shape.fields() if shape else None,
-        given=chain.given.encoded(),
-        fingerprint=outcome.fingerprint,
-        answers=encode(outcome.answers),
-        parts=asked_parts,
-        other_parts=tuple(part for name, part in parts.items() if name not in asked),
-        headline=chain.headline if chain.headline in asked else asked[-1],
-        mistakes=mistakes,
-        question=wording["question"],
-        hint=wording.optional("hint") or asked_parts[0].hint or wording["hint"],
-        solution=wording["solution"],
-        check=wording.optional("check"),
-        watch_out=_watch_out(outcome, asked_parts, wording),
-        figures=wording.figures,
-        steps=_steps(outcome, wording),
-    )
+    with entry.blamed():
+        chain = outcome.chain
+        asked = outcome.asked(ask)
+        wording = Wording(entry, chain, style)
+        parts = _parts(outcome, wording, style)
+        asked_parts = tuple(parts[name] for name in asked)
+        mistakes = tuple(
+            Mistake(name.replace("_", "-"), _sentence(outcome, name, wording), encode(values))
+            for name, values in outcome.mistakes.items()
+            if values
+        )
+        return Problem(
+            id=id or f"{entry.name}-1",
+            kind=entry.name,
+            topic=entry.topic,
+            title=wording.our.filled(entry.own_title),
+            level=level,
+            shape=shape.fields() if shape else None,
+            given=chain.given.encoded(),
+            fingerprint=outcome.fingerprint,
+            answers=encode(outcome.answers),
+            parts=asked_parts,
+            other_parts=tuple(part for name, part in parts.items() if name not in asked),
+            headline=chain.headline if chain.headline in asked else asked[-1],
+            mistakes=mistakes,
+            question=wording["question"],
+            hint=wording.optional("hint") or asked_parts[0].hint or wording["hint"],
+            solution=wording["solution"],
+            check=wording.optional("check"),
+            watch_out=_watch_out(outcome, asked_parts, wording),
+            figures=wording.figures,
+            steps=_steps(outcome, wording),
+        )

@@ -8,6 +8,7 @@ from byhand.authoring.givens import Givens
 from byhand.authoring.links import Link, Slip
 from byhand.authoring.rng import Rng
 from byhand.authoring.subjects import Subjects
+from byhand.errors import InputError
 from byhand.record.problem import Label, Level
 from byhand.writing.names import Name, numbered, point_names
 
@@ -106,9 +107,11 @@ class Kind(Generic[G]):
         """The names of a table's rows, where the part gives no `items`."""
         return numbered(count)
 
-    def usual_options(self) -> Iterable[Label | Name]:
-        """What a choice is among, where the part gives no `options`."""
-        return ()
+    def usual_options(self, value: Any) -> Iterable[Label | Name]:
+        """What is chosen among, where a part with this `value` gives no `options`."""
+        if not isinstance(value, tuple):
+            raise InputError('A choice needs options, such as options=["yes", "no"].')
+        return numbered(max(value, default=0))
 
     def shape_fields(self) -> dict[str, int]:
         """The shape's fields as these givens have them, for a make-up paper with drawn numbers."""

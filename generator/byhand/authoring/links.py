@@ -1,6 +1,6 @@
 """The links of a kind's chain: steps, parts, and the mistakes that break one."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Self, TypeVar, overload
 
@@ -13,7 +13,9 @@ from byhand.writing.names import Name
 T = TypeVar("T")
 # Each symbol's lower and upper end, or None for no end.
 Domains = Mapping[str, tuple[Any, Any]]
-Labeller = Callable[[Any], Iterable[Label | Name]]
+Labels = Iterable[Label | Name | str]
+# The names themselves, or a function from the chain to them.
+Labeller = Sequence[Label | Name | str] | Callable[[Any], Labels]
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,8 @@ def part(
 
     With `ask=False` it is asked only in step-by-step drills, or when a quiz file names it.
     `items` names the entries of a list (by default the points, or numbers for rows),
-    `options` what a choice is among, and `also` any other right values. Functions get the chain.
+    `options` what a choice is among, and `also` any other right values. Most of these may be the
+    value itself or a function of the chain.
     `open_ended` hides the length of a list of numbers.
     `between` bounds the multiple-choice options; by default they keep a positive value's sign.
     `as_option` gets the chain and a wrong value. It returns that value changed so that it cannot

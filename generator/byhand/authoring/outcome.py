@@ -9,13 +9,14 @@ from byhand import limits
 from byhand.answers import TYPES
 from byhand.answers.values import encode, shortened
 from byhand.authoring.kind import Kind
+from byhand.authoring.kind_errors import note_declaration
 from byhand.authoring.links import Asking, settled
 from byhand.errors import InputError, unknown
 from byhand.maths.exact import Q, approximate, leaves
 from byhand.record.problem import takes_places
 from byhand.writing.numbers import places_for
 
-# What a wrong value can lead to further down a chain: an empty cluster, a zero total.
+# What a wrong value can lead to further down a chain: an empty list, a zero total.
 BROKEN_CHAIN = (ArithmeticError, InputError, LookupError)
 
 
@@ -86,7 +87,11 @@ def part_values(chain: Kind[Any], names: Iterable[str]) -> dict[str, Any]:
     values = {}
     for name in names:
         if (asking := chain.links[name].asking) and (value := getattr(chain, name)) is not None:
-            values[name] = TYPES[asking.type].normalised(value)
+            try:
+                values[name] = TYPES[asking.type].normalised(value)
+            except Exception as error:
+                note_declaration(error, chain.links[name].work)
+                raise
     return values
 
 

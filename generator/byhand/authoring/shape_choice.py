@@ -74,7 +74,8 @@ def choose_shape(
     if nearest.story in told and nearest.story not in wanted.values():
         nearest = nearest.without_story()
     ruled = {name: value for name, value in rules.items() if hasattr(nearest, name)}
-    return nearest.fixing({**wanted, **ruled})
+    with entry.blamed():
+        return nearest.fixing({**wanted, **ruled})
 
 
 def stored_shape(entry: Entry, fields: ShapeFields) -> BaseShape:

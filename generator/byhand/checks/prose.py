@@ -21,7 +21,7 @@ _AWKWARD_IN_MATH = {
     "a Python value": r"mpq|mpz|None|True|False|Fraction|sqrt\(|exp\(",
 }
 _AWKWARD_IN_TEXT = {
-    "a plural after one": r"\b(?<![.\d])(?:1|[Oo]ne) (?:point|cluster|centre|round|mark)s\b",
+    "a plural after one": r"\b(?<![.\d])(?:1|[Oo]ne) (?:point|round|mark|cluster|centre)s\b",
     "a template's leftovers": r"<<|>>|\{%|%\}|\bNone\b(?! of)|\bmp[qz]\(",
     "a space before punctuation": r"[A-Za-z$] [,.;](?:\s|$)",
     "no space after a sentence": r"[a-z$]\.[A-Z][a-z]",

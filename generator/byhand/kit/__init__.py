@@ -43,7 +43,6 @@ from byhand.record.figure import Bar, Circle, Curve, Figure, Marker, Segment
 from byhand.record.problem import Label, ShapeFields
 from byhand.writing.names import (
     Name,
-    centre_names,
     indexed,
     lettered,
     located,
@@ -96,7 +95,6 @@ __all__ = [
     "Whole",
     "among",
     "blobs",
-    "centre_names",
     "cluster_sizes",
     "clustered",
     "described",

@@ -8,7 +8,8 @@ from byhand.errors import InputError, quoted
 from byhand.maths.exact import Exact, Q, exact, symbolic
 from byhand.reading.expressions import evaluate
 from byhand.reading.text import split, tidied
-from byhand.writing.numbers import bracketed, tex
+from byhand.writing.brackets import bracketed
+from byhand.writing.numbers import tex
 from byhand.writing.phrases import plus, power
 
 __all__ = [

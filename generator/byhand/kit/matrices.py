@@ -5,15 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from byhand.maths.exact import Exact, Point, Q, leaves
-from byhand.writing.numbers import (
-    bracketed,
-    fits,
-    is_decimal,
-    is_rational,
-    places_for,
-    tex,
-    tex_rounded,
-)
+from byhand.writing.brackets import bracketed
+from byhand.writing.numbers import fits, is_decimal, is_rational, places_for, tex, tex_rounded
 from byhand.writing.phrases import about, equals, linear, matrix, over, plus, power, times
 
 _MOST_TERMS = 10

@@ -1,7 +1,7 @@
 """A ready-made shape for kinds about points."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from msgspec import structs
 
@@ -23,7 +23,6 @@ class Shape(BaseShape, frozen=True):
     variant: str = ""
     # A real-world context from a subject's stories.toml.
     setting: str = ""
-    ties: Literal["stay", "lowest"] = "stay"
 
     def fixing(self, wanted: Mapping[str, Any]) -> Self:
         shape = super().fixing(wanted)

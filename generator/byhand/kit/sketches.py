@@ -8,7 +8,7 @@ from typing import Literal
 from byhand.kit.stories import settings
 from byhand.maths.exact import Point
 from byhand.record.figure import XY, Figure, Marker, Segment
-from byhand.writing.names import Name, centre_name
+from byhand.writing.names import Name
 from byhand.writing.numbers import plain
 from byhand.writing.phrases import listed
 
@@ -103,7 +103,7 @@ def scatter(
         if moved_from and (old := moved_from[number - 1]) != centre:
             markers.append(Marker(xy(old), "", "old-centre", cluster))
             segments.append(Segment(xy(old), xy(centre), "move"))
-        markers.append(Marker(xy(centre), centre_name(number).drawn, "centre", cluster))
+        markers.append(Marker(xy(centre), f"μ_{number}", "centre", cluster))
     shows = [_describe(points, "point", "points")] if points else []
     shows += [_describe([spot for spot, _ in query], "more point", "more points")] if query else []
     shows += [_describe(centres, "<< our.centre >>", "<< our.centres >>")] if centres else []

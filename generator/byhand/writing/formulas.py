@@ -4,7 +4,7 @@ import sympy
 from sympy.printing.latex import LatexPrinter
 
 from byhand.maths.exact import Exact
-from byhand.writing.numbers import bracketed
+from byhand.writing.brackets import bracketed
 
 
 class Printer(LatexPrinter):  # type: ignore[misc]

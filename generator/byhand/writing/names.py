@@ -1,4 +1,4 @@
-"""Names for points, centres and options."""
+"""Names for points, numbered quantities and options."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -66,19 +66,6 @@ def _numbered_names(count: int) -> tuple[Name, ...]:
 
 def point_names(count: int, labels: Sequence[str] = ()) -> tuple[Name, ...]:
     return tuple(map(_own_name, labels)) if labels else _numbered_names(count)
-
-
-@cache
-def centre_name(number: int) -> Name:
-    return Name(rf"\boldsymbol\mu_{_subscript(number)}", f"mu{number}", f"μ_{number}", True)
-
-
-def centre_names(count: int) -> list[Name]:
-    return [centre_name(number) for number in range(1, count + 1)]
-
-
-def cluster_name(number: int) -> Name:
-    return Name(f"C_{_subscript(number)}", f"C{number}", f"C_{number}")
 
 
 def located(names: Iterable[Name], points: Iterable[Point]) -> list[Label]:

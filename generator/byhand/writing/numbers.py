@@ -19,6 +19,7 @@ from byhand.maths.exact import (
     symbolic,
     terms,
 )
+from byhand.writing.brackets import bracketed
 from byhand.writing.names import Name
 
 
@@ -160,10 +161,6 @@ def common_root(vector: Any) -> tuple[tuple[Q, ...], int] | None:
     # (√2, √2) is plainer than (2, 2)/√2.
     is_plainer = len(whole) > 1 and gcd(*map(int, whole)) == 1
     return (whole, int(radicand) * scale**2) if is_plainer else None
-
-
-def bracketed(text: str) -> str:
-    return rf"\left({text}\right)" if r"\frac" in text else f"({text})"
 
 
 def tex(value: Any, fraction: bool = False) -> str:

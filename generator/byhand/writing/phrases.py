@@ -9,8 +9,8 @@ from functools import lru_cache
 from typing import Any
 
 from byhand.maths.exact import Point
+from byhand.writing.brackets import bracketed
 from byhand.writing.numbers import (
-    bracketed,
     common_root,
     fits,
     is_decimal,

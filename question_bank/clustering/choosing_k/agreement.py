@@ -6,10 +6,11 @@ from string import ascii_uppercase
 from typing import Annotated, Any
 
 from byhand import kit, limits
-from byhand.kit import Q, Shape, mistake, part, step
+from byhand.kit import Q, mistake, part, step
 
 from .. import base
 from ..algorithms.validity import PairCount, pairs_within
+from ..base import Shape
 
 Table = tuple[tuple[int, ...], ...]
 

@@ -4,13 +4,14 @@ from itertools import pairwise
 from typing import Annotated
 
 from byhand import kit
-from byhand.kit import Point, Q, Shape, mistake, part, step
+from byhand.kit import Point, Q, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.exact import largest, smallest
 from byhand.maths.points import coordinate_sum, point
 
 from .. import base, mistakes, neat
 from ..algorithms import shortlist
+from ..base import Shape
 from . import curves
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Hashable
 
 from byhand import kit, limits
-from byhand.kit import Exact, Q, Shape, mistake, part, step
+from byhand.kit import Exact, Q, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.points import mean, median, rough_euclidean, squared_distance
 
 from .. import base, mistakes, neat
 from ..algorithms import optimum, shortlist
+from ..base import Shape
 from . import claims
 
 MOST_SEQUENCES = 12

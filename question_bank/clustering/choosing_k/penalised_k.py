@@ -6,11 +6,12 @@ from typing import Annotated
 import sympy
 
 from byhand import kit
-from byhand.kit import Exact, Q, Shape, mistake, part, step
+from byhand.kit import Exact, Q, mistake, part, step
 from byhand.maths.exact import exact, smallest, symbolic, total
 
 from .. import base
 from ..algorithms.validity import divided
+from ..base import Shape
 from . import curves
 
 _ROUND_WEIGHTS = (*range(2, 20), *range(20, 60, 5), *range(60, 150, 10), *range(150, 501, 50))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Annotated
 
 from byhand import kit, limits
-from byhand.kit import Exact, Q, Shape, mistake, part, step
+from byhand.kit import Exact, Q, mistake, part, step
 from byhand.maths import pair_tables
 from byhand.maths.exact import approximate, sign, smallest
 from byhand.maths.points import cityblock, members, renumbered, squared_distance
@@ -12,6 +12,7 @@ from byhand.maths.points import cityblock, members, renumbered, squared_distance
 from .. import base, neat
 from ..algorithms import validity
 from ..algorithms.validity import Reach, Standing, average
+from ..base import Shape
 from ..paired import PairedGiven, most_points
 
 _MEANS = (

@@ -3,11 +3,12 @@
 from itertools import combinations
 
 from byhand import kit
-from byhand.kit import Point, Q, Shape, mistake, part, step
+from byhand.kit import Point, Q, mistake, part, step
 from byhand.maths import lines, lloyd
 from byhand.maths.lines import Line, difference
 
 from .. import base
+from ..base import Shape
 
 
 class Given(kit.Givens):

@@ -3,12 +3,13 @@
 from typing import Annotated
 
 from byhand import kit, limits
-from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
+from byhand.kit import Exact, Point, Q, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.exact import rough_sqrt
 
 from .. import base
 from ..algorithms import scaling
+from ..base import Shape
 from .features import FEATURES, MOST_DRAWN, measured
 
 # Points times features times clusters: z-scores hold roots, which are slow.

@@ -1,7 +1,9 @@
 """Pairs of features in very different units, with values that scale to short numbers."""
 
 from byhand import kit
-from byhand.kit import Point, Q, Shape
+from byhand.kit import Point, Q
+
+from ..base import Shape
 
 MOST_DRAWN = 20
 _TRIES = 5_000

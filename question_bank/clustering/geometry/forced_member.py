@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from byhand import kit, limits
-from byhand.kit import Point, Q, Shape, mistake, part, step
+from byhand.kit import Point, Q, mistake, part, step
 from byhand.maths.points import mean, squared_distance
 
 from .. import base
 from ..algorithms import hulls
 from ..algorithms.means import weighted_sum
+from ..base import Shape
 
 _CANDIDATES = 4
 MOST_CANDIDATES = 20

@@ -4,13 +4,14 @@ from functools import cache
 from itertools import product
 
 from byhand import kit
-from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
+from byhand.kit import Exact, Point, Q, mistake, part, step
 from byhand.maths import kernels
 from byhand.maths.exact import total
 from byhand.maths.pair_tables import Table, pair_table
 from byhand.maths.points import mean, point, squared_distance
 
 from .. import base, mistakes, neat
+from ..base import Shape
 
 # Of a drawn point with itself.
 _LARGEST_VALUE = 150

@@ -1,13 +1,14 @@
 """One reassignment of kernel k-means, from points and a kernel or from a Gram matrix."""
 
 from byhand import kit
-from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
+from byhand.kit import Exact, Point, Q, mistake, part, step
 from byhand.maths import kernels, lloyd
 from byhand.maths.exact import total
 from byhand.maths.pair_tables import Table, check_points_or_table, pair_table
 from byhand.maths.points import dot, members
 
 from .. import base, mistakes
+from ..base import Shape
 from . import rings
 
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from itertools import product
 
 from byhand import kit
-from byhand.kit import Point, Shape
+from byhand.kit import Point
 from byhand.maths.points import dot, members, point
 
 from ..algorithms import hulls
+from ..base import Shape
 
 _GRID = [point(*p) for p in product(range(-3, 4), repeat=2)]
 _INNER_RING = [p for p in _GRID if 1 <= dot(p, p) <= 2]

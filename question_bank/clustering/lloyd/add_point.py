@@ -4,12 +4,13 @@ from collections.abc import Callable
 from typing import Annotated
 
 from byhand import kit
-from byhand.kit import Point, Q, Shape, mistake, part, step
+from byhand.kit import Point, Q, mistake, part, step
 from byhand.maths import lloyd
 
 from .. import base
 from ..algorithms import means
 from ..algorithms.means import Transfer, multiple
+from ..base import Shape
 
 
 class Given(kit.Givens):

@@ -4,10 +4,11 @@ from math import comb, factorial
 from typing import Annotated
 
 from byhand import kit
-from byhand.kit import Shape, mistake, part, step
+from byhand.kit import mistake, part, step
 
 from .. import base
 from ..algorithms import counting
+from ..base import Shape
 
 # A count from here up is left as a power, and is not asked for.
 _HUGE = 10**60

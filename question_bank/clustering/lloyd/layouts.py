@@ -4,7 +4,8 @@ from math import lcm
 from typing import TypeAlias
 
 from byhand import kit
-from byhand.kit import Shape
+
+from ..base import Shape
 
 Spot: TypeAlias = list[int]
 # Points and starting centres, laid out along the first axis round the origin.

@@ -6,12 +6,13 @@ from math import dist
 from string import ascii_uppercase
 
 from byhand import kit
-from byhand.kit import Point, Shape, mistake, part, step
+from byhand.kit import Point, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.points import mean, median
 
 from .. import base, mistakes, neat
 from ..algorithms.stability import Partition, Trial, trial
+from ..base import Shape
 from .partitions import Partitions
 
 _STARTS = 12

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Annotated, NamedTuple
 
 from byhand import kit
-from byhand.kit import Shape, part, step
+from byhand.kit import part, step
 from byhand.kit.bank_files import notation
 
 from .. import base
+from ..base import Shape
 
 
 class Line(NamedTuple):

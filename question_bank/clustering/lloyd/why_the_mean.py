@@ -5,12 +5,13 @@ from itertools import pairwise
 from typing import Annotated
 
 from byhand import kit, limits
-from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
+from byhand.kit import Exact, Point, Q, mistake, part, step
 from byhand.maths.exact import total
 from byhand.maths.points import dot, median, point, squared_distance
 
 from .. import base, mistakes
 from ..algorithms.means import multiple, weighted_sum
+from ..base import Shape
 
 MOST_POINTS = 20
 

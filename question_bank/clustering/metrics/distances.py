@@ -3,12 +3,14 @@
 from typing import Annotated, Any
 
 from byhand import kit
-from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
+from byhand.kit import Exact, Point, Q, mistake, part, step
 from byhand.maths.exact import smallest
 from byhand.maths.lines import difference
 
 from .. import base, mistakes
 from ..algorithms import metrics
+from ..base import Shape
+from ..template_helpers import mus
 
 _MEASURE = kit.one_of(*metrics.MEASURES, manhattan="cityblock")
 _ASKED = {
@@ -34,7 +36,7 @@ class Given(kit.Givens):
 
 
 def _centres(chain: "Distances") -> list[kit.Name]:
-    return kit.centre_names(chain.k)
+    return mus(chain.k)
 
 
 def _to_centres(chain: "Distances") -> list[kit.Label]:

@@ -4,12 +4,13 @@ from math import gcd
 from typing import Annotated
 
 from byhand import kit
-from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
+from byhand.kit import Exact, Point, Q, mistake, part, step
 from byhand.maths.exact import sign
 from byhand.maths.points import coordinate_sum, euclidean, mean, median, point, squared_distance
 
 from .. import base, mistakes, neat
 from ..algorithms import medians
+from ..base import Shape
 
 
 class Given(kit.Givens):

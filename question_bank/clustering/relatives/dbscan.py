@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from msgspec import structs
 
 from byhand import kit
-from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
+from byhand.kit import Exact, Point, Q, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.exact import exact, sqrt
 from byhand.maths.pair_tables import Table, pair_table
@@ -15,6 +15,7 @@ from byhand.maths.points import cityblock, mean, squared_distance
 from .. import base, neat
 from ..algorithms import dbscan
 from ..algorithms.dbscan import BORDER, CORE, NOISE, Neighbours
+from ..base import Shape
 from ..paired import PairedGiven
 from . import pictures
 

@@ -4,13 +4,14 @@ from itertools import pairwise
 from typing import Annotated
 
 from byhand import kit
-from byhand.kit import Exact, Shape, mistake, part, step
+from byhand.kit import Exact, mistake, part, step
 from byhand.maths.exact import approximate, exact, largest, rough_sqrt
 from byhand.maths.pair_tables import Table, pair_table
 from byhand.maths.points import cityblock, members, squared_distance
 
 from .. import base, mistakes, neat
 from ..algorithms import linkage
+from ..base import Shape
 from ..paired import PairedGiven
 from . import pictures
 

@@ -3,7 +3,9 @@
 from math import prod
 
 from byhand import kit, limits
-from byhand.kit import Q, Shape
+from byhand.kit import Q
+
+from ..base import Shape
 
 # An exact weighted mean holds a power of e for each point and each component.
 MOST_GAUSSIANS = 8

@@ -1,13 +1,14 @@
 """A mixture's responsibilities and weighted means, beside the hard assignment of k-means."""
 
 from byhand import kit
-from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
+from byhand.kit import Exact, Point, Q, mistake, part, step
 from byhand.maths import lloyd, mixtures
 from byhand.maths.exact import total
 from byhand.maths.mixtures import Score
 from byhand.maths.points import members
 
 from .. import base
+from ..base import Shape
 from .mixture import Mixture, drawn
 
 Scores = list[tuple[Score, ...]]

@@ -1,12 +1,13 @@
 """Deterministic seeding: each new centre is the point farthest from those so far."""
 
 from byhand import kit
-from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
+from byhand.kit import Exact, Point, Q, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.exact import total
 from byhand.maths.seeding import Pick, Weight, check_room, farthest_first
 
 from .. import base, mistakes
+from ..base import Shape
 
 
 class Given(kit.Givens):

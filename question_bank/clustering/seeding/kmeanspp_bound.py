@@ -7,7 +7,7 @@ from typing import Annotated
 import sympy
 
 from byhand import kit, limits
-from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
+from byhand.kit import Exact, Point, Q, mistake, part, step
 from byhand.maths.exact import approximate, exact, rough_sqrt, symbolic
 from byhand.maths.pair_tables import Table, pair_table
 from byhand.maths.points import dot, point, squared_distance
@@ -15,6 +15,7 @@ from byhand.maths.seeding import Seeding, check_room, expected_objective, seedin
 
 from .. import base, mistakes
 from ..algorithms import optimum, shortlist
+from ..base import Shape
 
 MOST_SEEDINGS = 360
 _TRIES = 20

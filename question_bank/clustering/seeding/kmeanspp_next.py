@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from byhand import kit, limits
-from byhand.kit import Exact, Point, Q, Shape, mistake, part, step
+from byhand.kit import Exact, Point, Q, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.exact import approximate, largest, rough_sqrt, smallest, total
 from byhand.maths.points import cityblock, squared_distance
@@ -12,6 +12,7 @@ from byhand.maths.seeding import raised
 
 from .. import base, mistakes
 from ..algorithms.validity import divided
+from ..base import Shape
 
 MOST_POWER = 6
 _IN_PLACE = 'each point\'s squared distance to its nearest centre, in place of points, as "25, 67"'

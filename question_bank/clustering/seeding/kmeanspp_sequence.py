@@ -5,12 +5,14 @@ from math import prod
 from typing import Annotated
 
 from byhand import kit
-from byhand.kit import Point, Q, Shape, mistake, part, step
+from byhand.kit import Point, Q, mistake, part, step
 from byhand.maths.exact import rough_sqrt
 from byhand.maths.points import cityblock, squared_distance
 from byhand.maths.seeding import Pick, Weight, check_room, follow
 
 from .. import base, mistakes
+from ..base import Shape
+from ..template_helpers import mus
 
 
 class Given(kit.Givens):
@@ -82,7 +84,7 @@ class KmeansppSequence(base.Kind[Given]):
     def picks(self) -> list[Pick]:
         return self._weighed_by(min)
 
-    @part("numbers", ask=False, probability=True, items=lambda s: kit.centre_names(s.k))
+    @part("numbers", ask=False, probability=True, items=lambda s: mus(s.k))
     def chances(self) -> tuple[Q, ...]:
         return self._chances(self.given.centres, self.picks)
 
