@@ -1,12 +1,11 @@
 """What the subject's kinds share: a sample on a line, its shape, and the template helpers."""
 
-import re
 from collections.abc import Iterable
 from decimal import Decimal
 from itertools import pairwise
-from typing import Annotated, Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
-from byhand import kit, limits
+from byhand import kit
 from byhand.kit import Q
 from byhand.kit.matrices import HELPERS
 from byhand.maths.exact import approximate, rounded, sqrt
@@ -15,38 +14,6 @@ from . import figures
 from .algorithms import em
 
 G = TypeVar("G", bound=kit.Givens)
-
-_TOSSES = re.compile(r"[HT\s,;]+", re.IGNORECASE)
-_read_table = kit.described(kit.Points, "").table
-
-
-def _table(raw: Any) -> Any:
-    assert _read_table
-    if isinstance(raw, str) and _TOSSES.fullmatch(raw):
-        raw = [int(toss == "H") for toss in re.findall("[HT]", raw.upper())]
-    return _read_table(raw)
-
-
-def _one_column(data: Any) -> tuple[Q, ...]:
-    if len(data.rows) > 1 and len(data.rows[0]) > 1:
-        raise kit.InputError(
-            f"Each row has {len(data.rows[0])} numbers, and this kind works on a line. "
-            'Give one list, such as "1, 2, 3", or pick one column of a file with --columns.'
-        )
-    limits.check_denominators(data.rows)
-    return tuple(number for row in data.rows for number in row)
-
-
-Sample: TypeAlias = Annotated[
-    tuple[Q, ...],
-    kit.Input(
-        _one_column,
-        'numbers such as "4, 1.5, 2/3", or a pasted column',
-        unordered=True,
-        table=_table,
-        from_file=True,
-    ),
-]
 
 
 def rounded_up(value: Q) -> int:

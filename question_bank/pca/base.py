@@ -19,20 +19,18 @@ G = TypeVar("G", bound=kit.Givens)
 # The longest feature map that is written out.
 MOST_FEATURES = 35
 
-_DIVISORS = kit.one_of("n", "n-1", **{"n - 1": "n-1", "sample": "n-1", "population": "n"})
-_LAYOUTS = kit.one_of("rows", "columns", row="rows", column="columns")
+_DIVISORS = kit.one_of(
+    "n", "n-1", **{"1/n": "n", "1/(n-1)": "n-1", "sample": "n-1", "population": "n"}
+)
 Divisor: TypeAlias = Annotated[
     str, kit.Input(_DIVISORS.read, "what the covariance divides by: n (the default) or n-1")
-]
-PointsAs: TypeAlias = Annotated[
-    str, kit.Input(_LAYOUTS.read, "where the points lie in a matrix: rows (the default) or columns")
 ]
 
 
 class Data(kit.Givens):
     points: kit.DataTable = ()
     # Left out, the points are rows, and the question lists them.
-    points_as: PointsAs = ""
+    points_as: kit.PointsAs = ""
 
     def listed_points(self) -> tuple[Point, ...]:
         return matrices.transposed(self.points) if self.points_as == "columns" else self.points

@@ -68,7 +68,7 @@ def test_what_the_digits_settle(text, points):
         ("1,5\n2,5\n3,7", "one number or two"),
         ("1\t7\t4\n2\t5\t1\n3\t3\t9", "row numbers or coordinates"),
         ("Sr No Height Mass\n1 185 72\n2 170 56", "more words than"),
-        ("x 1 2 3 4\ny 4 5 6 9", "two points or the coordinates of 4"),
+        ("X 1 2\nY 4 5", "its rows or its columns"),
         ("1,5;2,5\n3,5;4,5", "one point or several"),
     ],
 )

@@ -18,7 +18,7 @@ COLUMNS = {"id": ["id", "ID number"], "name": ["name"]}
 
 
 def read_data(path, columns=""):
-    rows, names, _ = data_of(data_file(path, columns))
+    rows, names, *_ = data_of(data_file(path, columns))
     points = {"points": [list(map(str, row)) for row in rows]}
     return points | ({"labels": list(names)} if names else {})
 
@@ -168,7 +168,7 @@ def test_data(saved, text, labels):
         ("x,y\n1,2\n3,\n", "Row 3, column 2 .* missing"),
         ("x,y\n1,NA\n3,4\n", "Row 2, column 2 .*'NA'"),
         ("1,oops\n3,4\n", "Row 1, column 2 .*'oops'"),
-        ("x;y\n1,200;2\n3;4\n", "Row 2 .* two ways"),
+        ("x;y\n1,200;2\n3;4\n", "'1,200' can be read in two ways"),
         ("x\n1,5\n2,5\n", "one number or two"),
         ("x,y\n1,5,2,5\n", "4 cells"),
         ("x,y\n", "no numbers"),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import structs
 
 from byhand.authoring.bank import Bank
+from byhand.authoring.given_files import with_readings
 from byhand.papers.dealing import seed_from, set_papers
 from byhand.papers.questions import own_problem
 from byhand.papers.quiz import quiz_of
@@ -43,9 +44,19 @@ def kinds(banks: Iterable[File] = ()) -> dict[str, list[str]]:
     return {topic: [entry.name for entry in entries] for topic, entries in topics.items()}
 
 
-def solve(kind: str, /, *, banks: Iterable[File] = (), **given: Any) -> Problem:
-    """Work a problem with your own numbers, given as Python values or as typed text."""
-    return _displayed(own_problem(Bank(listed(banks)).entry(kind), given))
+def solve(
+    kind: str, /, *, banks: Iterable[File] = (), reading: int | Iterable[int] = (), **given: Any
+) -> Problem:
+    """Work a problem with your own numbers, given as Python values or as typed text.
+
+    `reading` picks one of the readings that an `AmbiguousInput` has listed, by its number.
+    """
+    entry = Bank(listed(banks)).entry(kind)
+    if reading != () and "reading" in entry.load().given_type.inputs():
+        given["reading"] = reading
+    elif reading:
+        given = with_readings(entry, given, reading if isinstance(reading, Iterable) else [reading])
+    return _displayed(own_problem(entry, given))
 
 
 def draw(

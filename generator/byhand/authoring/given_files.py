@@ -1,15 +1,17 @@
-"""A problem's inputs from files as well as from the command line."""
+"""A problem's inputs from files and the command line, with the readings that the user picked."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from byhand.authoring.bank import Entry
-from byhand.errors import InputError
+from byhand.authoring.givens import by_field
+from byhand.errors import AmbiguousInput, InputError
+from byhand.reading.data import Source
 from byhand.reading.files import file_text
 from byhand.reading.grid import Table
-from byhand.reading.pastes import DataFile, data_file
+from byhand.reading.pastes import data_file
 
 
 def _from_json(path: Path) -> dict[str, Any]:
@@ -26,7 +28,7 @@ def _from_json(path: Path) -> dict[str, Any]:
     return given
 
 
-def _filled_by(entry: Entry, file: DataFile) -> str:
+def _filled_by(entry: Entry, file: Source) -> str:
     """The input that knows the table for its own, or else the first that takes any."""
     takers = {
         n: spec.from_file for n, spec in entry.load().given_type.inputs().items() if spec.from_file
@@ -52,9 +54,34 @@ def gathered(
         raise InputError("--columns names columns of the --data file. Give that too.")
     table = {}
     if data:
-        file = data_file(data, columns)
+        try:
+            file = data_file(data, columns)
+        except AmbiguousInput:
+            # As text it raises the same doubt where it is read, and there a reading can be picked.
+            file = Source(file_text(data), columns)
         name = _filled_by(entry, file)
         if name in typed:
             raise InputError(f"--{name} and --data both give the {name}. Keep one.")
         table[name] = file
     return (_from_json(given) if given else {}) | table | dict(typed)
+
+
+def with_readings(
+    entry: Entry, raw: Mapping[str, Any], picks: Iterable[int], notes: dict[str, str] | None = None
+) -> dict[str, Any]:
+    """`raw`, with each input that has several readings replaced by the next one that is picked."""
+    raw, waiting = dict(raw), list(picks)
+    while True:
+        try:
+            entry.load().given_type.read(raw, notes)
+        except AmbiguousInput as doubt:
+            if not waiting:
+                raise
+            pick, count = waiting.pop(0), len(doubt.readings)
+            if pick not in range(1, count + 1):
+                message = f"{doubt.field} has no reading {pick!r}. Pick one from 1 to {count}."
+                raise InputError(message, doubt.field) from None
+            raw = by_field(entry.load().given_type, raw)
+            raw[doubt.field] = doubt.readings[pick - 1].text
+        else:
+            return raw

@@ -1,49 +1,18 @@
-"""A kind's inputs: how they are declared, read from text or JSON, and checked."""
+"""A kind's inputs: their class, and the checks that hold for every kind."""
 
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal, Self, get_args, get_type_hints
+from typing import Any, Self, get_args, get_type_hints
 
 from msgspec import Struct, StructMeta, structs
 
 from byhand.answers.values import encode
-from byhand.errors import AmbiguousInput, InputError, unknown
+from byhand.authoring.inputs import Input as Input
+from byhand.authoring.inputs import input_with, read_inputs
+from byhand.errors import InputError, unknown
 from byhand.maths.exact import Point
-from byhand.reading.data import Data
-from byhand.reading.grid import Table
-from byhand.reading.named import Named
 from byhand.record.problem import Value
-from byhand.writing.names import point_names
-from byhand.writing.numbers import plain
-
-# Of a long list, only this many entries and the last are shown back.
-_MOST_SHOWN = 12
-
-
-@dataclass(frozen=True)
-class Input:
-    """Annotates a field of `Givens`. `read` takes typed text or JSON data."""
-
-    read: Callable[[Any], Any]
-    help: str
-    # Whether the value is a point or a list of points in the problem's space.
-    spatial: bool = False
-    # Whether its entries in another order make the same problem.
-    unordered: bool = False
-    # Whether another value makes another problem. Names and stories do not.
-    identifies: bool = True
-    # Whether it has one entry for each point, and if those name the points or group them.
-    per_point: Literal["", "values", "names", "groups"] = ""
-    # Turns what refers to the given points, such as their names, into what `read` takes.
-    by_name: Callable[[Any, Named], Any] | None = None
-    # Pairs of a word in the field's name and another spelling of it.
-    spellings: tuple[tuple[str, str], ...] = ()
-    # Reads rows with their names, from a paste or a file too. `read` is handed the result.
-    table: Callable[[Any], Data] | None = None
-    # Whether `--data` may fill it, or a test for the tables that it takes before any other input.
-    from_file: bool | Callable[[Table], bool] = False
 
 
 class _GivensType(StructMeta):
@@ -64,31 +33,8 @@ class Givens(Struct, metaclass=_GivensType):
     @classmethod
     def read(cls, raw: Mapping[str, Any], notes: dict[str, str] | None = None) -> Self:
         """`notes` gains, by field, what was read from a table or worked out from names."""
-        inputs, spelt = cls.inputs(), _by_field(cls, raw)
-        values: dict[str, Any] = {}
-        listed = Data(())
-        # The points and their names come first, because the other inputs may refer to them.
-        for name in sorted(spelt, key=lambda name: inputs[name].by_name is not None):
-            declared, entered = inputs[name], spelt[name]
-            try:
-                value = entered
-                if declared.by_name:
-                    value = declared.by_name(entered, _named(listed, inputs, values))
-                is_changed = value is not entered
-                data = declared.table(value) if declared.table else None
-                values[name] = declared.read(data or value)
-                if data and not declared.by_name and not listed.rows:
-                    listed = data
-                    naming = _with(inputs, "names")
-                    if data.names and naming and naming not in spelt:
-                        values[naming] = inputs[naming].read(data.names)
-            except AmbiguousInput as error:
-                raise AmbiguousInput(f"In {name}: {error.question}", error.readings, name) from None
-            except InputError as error:
-                raise InputError(f"In {name}: {error}", name) from None
-            if notes is not None and (is_changed or (data and data.note)):
-                shown = _shown(values[name], data.names if data else ())
-                notes[name] = f"Read {name} as {shown}. {data.note if data else ''}".strip()
+        inputs = cls.inputs()
+        values = read_inputs(inputs, by_field(cls, raw), cls.required(), notes)
         for name in cls.required():
             if name not in values:
                 raise InputError(f"The input {name!r} is missing. Give {inputs[name].help}.", name)
@@ -114,7 +60,7 @@ class Givens(Struct, metaclass=_GivensType):
 
     def listed_names(self) -> tuple[str, ...]:
         """The names that were given to those points, if any."""
-        return getattr(self, _with(type(self).inputs(), "names"), ())
+        return getattr(self, input_with(type(self).inputs(), "names"), ())
 
     def unordered(self) -> Hashable:
         """What identifies the problem, with no order where that does not matter."""
@@ -123,9 +69,9 @@ class Givens(Struct, metaclass=_GivensType):
         if listing in data and inputs[listing].unordered:
             points = data[listing]
             # Whatever belongs to a point moves with it.
-            for name in [n for n in data if inputs[n].per_point == "values" and data[n]]:
+            for name in [n for n in data if inputs[n].per_point in ("values", "y") and data[n]]:
                 points = tuple(zip(points, data.pop(name), strict=True))
-            if data.get(grouping := _with(inputs, "groups")):
+            if data.get(grouping := input_with(inputs, "groups")):
                 groups: dict[Any, list[Any]] = {}
                 for point, group in zip(points, data.pop(grouping), strict=True):
                     groups.setdefault(group, []).append(point)
@@ -165,7 +111,7 @@ class Givens(Struct, metaclass=_GivensType):
                 )
 
 
-def _by_field(given_type: type[Givens], raw: Mapping[str, Any]) -> dict[str, Any]:
+def by_field(given_type: type[Givens], raw: Mapping[str, Any]) -> dict[str, Any]:
     """`raw` under the fields' own names, in the order of the fields."""
     inputs = given_type.inputs()
     fields = {
@@ -179,29 +125,6 @@ def _by_field(given_type: type[Givens], raw: Mapping[str, Any]) -> dict[str, Any
             raise InputError(f"{name} is given twice. Keep one.", name)
         found[name] = value
     return {name: found[name] for name in inputs if name in found}
-
-
-def _with(inputs: Mapping[str, Input], per_point: str) -> str:
-    return next((name for name in inputs if inputs[name].per_point == per_point), "")
-
-
-def _named(listed: Data, inputs: Mapping[str, Input], values: Mapping[str, Any]) -> Named:
-    labels = values.get(_with(inputs, "names"), listed.names)
-    names = point_names(len(listed.rows), labels if len(labels) == len(listed.rows) else ())
-    return Named(listed.rows, tuple(name.typed for name in names))
-
-
-def _shown(value: Any, names: tuple[str, ...] = ()) -> str:
-    if not isinstance(value, tuple):
-        return plain(value)
-    places = range(len(value))
-    texts = [
-        f"{names[i] if names else ''}({_shown(value[i])})" if _is_nested(value) else plain(value[i])
-        for i in (*places[:_MOST_SHOWN], *places[_MOST_SHOWN:][-1:])
-    ]
-    if len(texts) == len(value):
-        return ", ".join(texts)
-    return f"{', '.join(texts[:-1])}, ..., {texts[-1]} ({len(value):,} in all)"
 
 
 @cache

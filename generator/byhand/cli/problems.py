@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from byhand.cli import options
 from byhand.cli.output import tell
@@ -50,6 +51,20 @@ def _typed_inputs(arguments: list[str]) -> dict[str, Any]:
         else:
             current.append(argument)
     return {name: " ".join(values) for name, values in words.items()}
+
+
+def _check_clashes(context: click.Context, entry: "Entry", typed: dict[str, Any]) -> None:
+    """An input that is named like one of the command's own options is given after `--`."""
+    inputs = entry.load().given_type.inputs()
+    for option in context.command.params:
+        name = option.opts[-1].removeprefix("--")
+        is_used = context.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
+        if is_used and name in inputs and name not in typed and isinstance(option, click.Option):
+            raise InputError(
+                f"--{name} is both an option of solve and an input of {entry.name}. "
+                f"Give the input last, after two dashes: -- --{name} VALUE",
+                name,
+            )
 
 
 def _typed_answers(pairs: Sequence[str], parts: Iterable[str]) -> dict[str, str]:
@@ -180,6 +195,14 @@ def _deliver(
 @click.option(
     "--columns", default="", metavar="LIST", help="Its coordinates, by heading or number."
 )
+@click.option(
+    "--reading",
+    "picks",
+    type=int,
+    multiple=True,
+    metavar="N",
+    help="Where an input can be read in several ways, take the one with this number.",
+)
 @options.file("--given", "FILE.json", "Take the inputs from a JSON file.")
 @click.option("--answer", multiple=True, metavar="NAME=TEXT", help="Mark an answer of your own.")
 @_delivery
@@ -191,6 +214,7 @@ def solve(
     kind: str | None,
     data: Path | None,
     columns: str,
+    picks: tuple[int, ...],
     given: Path | None,
     answer: tuple[str, ...],
     choices: bool,
@@ -209,12 +233,13 @@ def solve(
         raise InputError('Name a kind first, as in: byhand solve lloyd-run --points "1, 2, 9" ...')
     entry = kinds.entry(kind)
 
-    from byhand.authoring.given_files import gathered
+    from byhand.authoring.given_files import gathered, with_readings
     from byhand.papers.questions import own_problem
 
-    raw = gathered(entry, _typed_inputs(context.args), given, data, columns)
+    typed = _typed_inputs(context.args)
+    _check_clashes(context, entry, typed)
     notes: dict[str, str] = {}
-    entry.load().given_type.read(raw, notes)
+    raw = with_readings(entry, gathered(entry, typed, given, data, columns), picks, notes)
     for note in notes.values():
         tell(note)
     problem = own_problem(entry, raw, choices)

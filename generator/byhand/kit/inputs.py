@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any, Literal, TypeAlias
 
 from byhand import limits
@@ -18,6 +19,7 @@ from byhand.reading.counts import read_positive as read_positive
 from byhand.reading.counts import read_whole as read_whole
 from byhand.reading.data import Data
 from byhand.reading.distances import holds_distances
+from byhand.reading.lists import read_sample
 from byhand.reading.numbers import read_rational
 from byhand.reading.points import (
     read_data,
@@ -28,6 +30,7 @@ from byhand.reading.points import (
     read_numbers,
     read_point,
 )
+from byhand.reading.text import tidied
 
 Rows: TypeAlias = tuple[tuple[Q, ...], ...]
 
@@ -56,11 +59,48 @@ def one_of(*names: str, **spellings: str) -> Input:
 
     def read(raw: Any) -> str:
         word = str(raw).strip().lower()
+        if word not in names and word not in spellings:
+            # As it is printed: n − 1, or $n-1$.
+            word = "".join(tidied(word).split())
         if spellings.get(word, word) not in names:
             raise unknown("value", raw, names)
         return spellings.get(word, word)
 
     return Input(read, " or ".join(names))
+
+
+def parameters(family: str, *symbols: str, help: str) -> Input:
+    """An input for a distribution's parameters: "2, 3", "Beta(2, 3)" or "α = 2, β = 3".
+
+    `family` and each of `symbols` list their spellings with bars between, such as "alpha|a".
+    """
+
+    def read(raw: Any) -> tuple[Q, ...]:
+        if not isinstance(raw, str):
+            return read_numbers(raw)
+        text = re.sub(r"\\math[a-z]+|[{}]|(?<=\^)\((?=2\))|(?<=\^\(2)\)", "", tidied(raw)).lower()
+        # The variable may come first, as in p ~ Beta(2, 3).
+        named = re.fullmatch(r"(?:.*(?:≈|\\sim))? ?([a-z]+) ?\((.*)\)", text)
+        if named and not re.fullmatch(family, named[1]):
+            raise InputError(f"{quoted(raw)} is another distribution. Give {help}.")
+        text = named[2] if named else text
+        if not re.search(r"[=^]", text):
+            return read_numbers(text)
+        values = {}
+        for place, piece in enumerate(re.split(r"[,;]| and ", text)):
+            symbol, _, number = piece.replace(" ", "").rpartition("=")
+            places = [i for i, spelt in enumerate(symbols) if symbol in spelt.split("|")]
+            if (symbol and not places) or (place := (places or [place])[0]) in values:
+                raise InputError(f"{quoted(piece.strip())} does not fit. Give {help}.")
+            root = number.removesuffix("^2")
+            values[place] = read_rational(root) ** (1 if root == number else 2)
+        return tuple(values[place] for place in sorted(values))
+
+    return Input(read, help)
+
+
+def _read_sample(data: Data) -> tuple[Q, ...]:
+    return tuple(number for (number,) in _rows(data))
 
 
 def _read_assignment(raw: Any) -> tuple[int, ...]:
@@ -83,6 +123,7 @@ def _read_labels(raw: Any) -> tuple[str, ...]:
 
 
 _POINTS = 'points such as "1, 2, 3", "(0,0) (2,0)" or "A(185,72), B(170,56)", or a pasted table'
+_ROWS = 'rows such as "1 2; 3 4" or "[[1,2],[3,4]]"'
 _CENTRES = 'centres such as "1, 9" or "(0,0) (5,5)", or names of points such as "A, C"'
 _CLUSTERS = 'each point\'s cluster, such as "1, 1, 2", or sets such as "{A, B} {C}"'
 
@@ -128,8 +169,9 @@ PointNumber: TypeAlias = Annotated[
         by_name=named.number_by_name,
     ),
 ]
-Matrix: TypeAlias = Annotated[
-    Rows, _tabular(read_matrix_data, 'rows such as "1 2; 3 4" or "[[1,2],[3,4]]"', from_file=True)
+Matrix: TypeAlias = Annotated[Rows, _tabular(read_matrix_data, _ROWS, from_file=True)]
+WideMatrix: TypeAlias = Annotated[
+    Rows, _tabular(partial(read_matrix_data, width=limits.POINTS), _ROWS, from_file=True)
 ]
 Matrices: TypeAlias = Annotated[
     tuple[Rows, ...],
@@ -148,6 +190,24 @@ Distances: TypeAlias = Annotated[
 ]
 DataTable: TypeAlias = Annotated[
     Rows, _tabular(read_data_table, _POINTS, spatial=True, from_file=True)
+]
+PointsAs: TypeAlias = Annotated[
+    str,
+    replace(
+        one_of("rows", "columns", row="rows", column="columns"),
+        help="where the points lie in a matrix: rows or columns",
+        gives_layout=True,
+    ),
+]
+Sample: TypeAlias = Annotated[
+    tuple[Q, ...],
+    Input(
+        _read_sample,
+        'numbers such as "4, 1.5, 2/3", a pasted column, or a table of frequencies',
+        unordered=True,
+        table=read_sample,
+        from_file=True,
+    ),
 ]
 Ties: TypeAlias = Annotated[Literal["stay", "lowest"], one_of("stay", "lowest")]
 Metric: TypeAlias = Annotated[str, one_of("cityblock", "euclidean", manhattan="cityblock")]

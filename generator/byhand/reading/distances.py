@@ -6,9 +6,11 @@ from contextlib import suppress
 from byhand import limits
 from byhand.errors import InputError, quoted
 from byhand.maths.exact import Point, Q
-from byhand.reading.columns import counts, is_axis
-from byhand.reading.data import Data, cell_number, data_rows, decimal_mark, is_numeric, usable_names
+from byhand.reading.data import Data, usable_names
+from byhand.reading.doubts import Ask
 from byhand.reading.grid import Row, Table
+from byhand.reading.headings import counts, role
+from byhand.reading.sheet import cell_number, decimal_mark, is_numeric
 
 # What tables print for the diagonal, or for the triangle that they leave out.
 _BLANKS = ("", "-", "--", "---", "–", "—", "−", "*", ".", "·", "×")
@@ -63,13 +65,11 @@ def _headings(rows: list[Row]) -> tuple[list[str], list[Row], bool]:
     return next((cells for cells in words if cells[1:]), []), rows[start:], False
 
 
-def _parts(table: Table) -> tuple[list[str], list[str], list[Point]]:
+def _parts(table: Table, ask: Ask) -> tuple[list[str], list[str], list[Point]]:
     """The names of the columns and of the rows, and each row's numbers."""
-    across, body, are_numbered = _headings(data_rows(table))
+    across, body, are_numbered = _headings(table.rows)
     limits.at_most(len(body), limits.PAIRED_POINTS, f"rows in {table.path}")
-    mark = decimal_mark(
-        table, [(row, cell) for row in body for cell in row.cells if is_numeric(cell)]
-    )
+    mark = decimal_mark([cell for row in body for cell in row.cells if is_numeric(cell)], ask)
     down, rows = [], []
     for row in body:
         cells = [cell for cell in row.cells if cell not in _BLANKS]
@@ -82,8 +82,8 @@ def _parts(table: Table) -> tuple[list[str], list[str], list[Point]]:
     return across, down, rows
 
 
-def distances_in(table: Table) -> Data:
-    across, down, rows = _parts(table)
+def distances_in(table: Table, ask: Ask) -> Data:
+    across, down, rows = _parts(table, ask)
     square = completed(rows)
     # A heading may stand in the corner, and a triangle may lack its empty row and column.
     shared = [name for name in across if name in down]
@@ -107,7 +107,7 @@ def distances_in(table: Table) -> Data:
 def holds_distances(table: Table) -> bool:
     """Whether a table that was given as points is rather the distances between them."""
     with suppress(InputError):
-        across, down, rows = _parts(table)
+        across, down, rows = _parts(table, lambda *_: 0)
         square = completed(rows)
         is_symmetric = square == tuple(zip(*square, strict=True))
         if not is_symmetric or any(row[i] or min(row) < 0 for i, row in enumerate(square)):
@@ -116,5 +116,9 @@ def holds_distances(table: Table) -> bool:
             return True
         is_plain = tuple(rows) == square and all(row.count(0) == 1 for row in square)
         is_triangle = len(set(map(len, rows))) > 2
-        return len(square) > 2 and (is_plain or is_triangle) and not any(map(is_axis, across))
+        return (
+            len(square) > 2
+            and (is_plain or is_triangle)
+            and not {"axis", "x1"} & {*map(role, across)}
+        )
     return False

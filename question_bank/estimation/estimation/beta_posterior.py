@@ -14,12 +14,11 @@ _PARAMETERS = [kit.Name(r"\alpha", "alpha", "Î±"), kit.Name(r"\beta", "beta", "Î
 _TARGETS = (Q(3, 5), Q(7, 10), Q(3, 4), Q(4, 5), Q(9, 10))
 # The most that each of the prior's parameters is, and the ends of the sample's size.
 _SIZES = {"estimate": (6, 5, 16), "both": (9, 12, 40), "target": (12, 15, 45)}
+_PRIOR = 'the Beta\'s two parameters, such as "2, 3" or "Beta(2, 3)"'
 
 
 class Given(kit.Givens):
-    prior: Annotated[
-        tuple[Q, ...], kit.described(kit.Numbers, 'the Beta\'s two parameters, such as "2, 3"')
-    ]
+    prior: Annotated[tuple[Q, ...], kit.parameters("beta|be", "alpha|a", "beta|b", help=_PRIOR)]
     ones: Annotated[int, kit.described(kit.Whole, "how many ones (successes) were seen")]
     zeros: Annotated[int, kit.described(kit.Whole, "how many zeros (failures) were seen")]
     bayes_estimate: Annotated[

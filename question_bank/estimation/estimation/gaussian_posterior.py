@@ -11,13 +11,18 @@ from byhand.kit.matrices import neat
 from .. import base, mistakes
 
 _TARGETS = (Q(1, 10), Q(1, 5), Q(1, 4), Q(2, 5), Q(1, 2))
-_PRIOR = 'the prior\'s mean and variance, such as "0, 4"'
+_PRIOR = kit.parameters(
+    "n|normal|gaussian",
+    "mu|mu0|m|m0|mean",
+    "sigma^2|sigma0^2|tau^2|s^2|var|variance",
+    help='the prior\'s mean and variance, such as "0, 4" or "N(0, 4)"',
+)
 
 
 class Given(kit.Givens):
-    prior: Annotated[tuple[Q, ...], kit.described(kit.Numbers, _PRIOR)]
+    prior: Annotated[tuple[Q, ...], _PRIOR]
     variance: Annotated[Q, kit.described(kit.Positive, "the known variance of an observation")]
-    sample: base.Sample
+    sample: kit.Sample
     target: (
         Annotated[Q, kit.described(kit.Positive, "a posterior variance to reach by more data")]
         | None

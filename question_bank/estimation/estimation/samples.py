@@ -9,7 +9,6 @@ from byhand import kit
 from byhand.kit import Q
 from byhand.kit.matrices import near
 
-from .. import base
 from ..algorithms import likelihoods
 from ..algorithms.likelihoods import Model
 from ..base import adding_up_to, whole_numbers
@@ -38,7 +37,7 @@ WITH_A_TAIL = _VARIANTS["tail"]
 
 class Observed(kit.Givens):
     family: Annotated[str, _FAMILIES]
-    sample: base.Sample
+    sample: kit.Sample
     scale: (
         Annotated[Q, kit.described(kit.Positive, "a Pareto's least possible value, if known")]
         | None

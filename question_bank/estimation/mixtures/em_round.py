@@ -31,7 +31,7 @@ _CLEAR, _OVERWHELMING = 0.85, 3.9
 
 
 class Given(kit.Givens):
-    points: base.Sample
+    points: kit.Sample
     means: Means
     variances: Variances
     weights: Weights = ()

@@ -25,8 +25,8 @@ _TABLE = (
 
 
 class Given(kit.Givens):
-    points: base.Sample
-    responsibilities: Annotated[Table, kit.described(kit.DataTable, _TABLE, spatial=False)]
+    points: kit.Sample
+    responsibilities: Annotated[Table, kit.described(kit.WideMatrix, _TABLE)]
     up_to: updating.UpTo = "variances"
     hard: Annotated[
         str, kit.Input(kit.one_of("no", "yes").read, "yes to ask for the hard limit's means too")
