@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-from itertools import combinations, groupby
+from itertools import combinations, groupby, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -72,6 +72,24 @@ def test_every_part_has_room_of_its_own(whole_bank, large_print):
             assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
 
 
+def test_parts_come_in_reading_order_with_room_between_them(whole_bank):
+    record = with_answer_sheets(whole_bank)
+    for page in set_out(record, record.papers[0]):
+        for a, b in pairwise(page):
+            if b.y - b.above == pytest.approx(a.y - a.above, abs=0.02):
+                least = 2.4 if a.number == b.number else 4.9
+                assert b.x >= a.x + a.drawn.panel.width + least
+            else:
+                assert (b.x, b.y > a.y + a.drawn.panel.height) == (0, True)
+
+
+def test_the_mock_quiz_fills_one_page(tmp_path):
+    record, _ = byhand.sheet("mlt-quiz-1", seed=1, out=tmp_path, formats="md")
+    record = with_answer_sheets(record)
+    (page,) = set_out(record, record.papers[0])
+    assert max(item.y + item.drawn.panel.height for item in page) > frame_of(record).height - 20
+
+
 def test_the_core_questions_fit_one_letter_page_in_any_order():
     record = record_of(CORE, "hard")
     for order in ((0, 1, 2, 3), (3, 2, 1, 0), (1, 0, 3, 2), (2, 3, 0, 1)):
@@ -136,6 +154,20 @@ def test_a_sheet_is_bound_into_each_paper_and_read_from_there(tmp_path):
         (7, "B (2)"),
     ]
     assert {page.status for page in batch.pages} == {"foreign", "blank", "unmarked"}
+
+
+def test_a_paper_with_a_bound_sheet_has_no_answer_boxes_of_its_own(tmp_path):
+    def first_page(**options):
+        kinds, out = ["true-false", "kernel-distance"], tmp_path / str(len(options))
+        record, folder = byhand.sheet(kinds=kinds, seed=1, out=out, formats="pdf", **options)
+        with pdfium.PdfDocument(folder / "questions.pdf") as document:
+            return record, document[0].get_textpage().get_text_bounded()
+
+    (_, plain), (record, bound) = first_page(), first_page(answer_sheet=True)
+    assert (plain.count("False"), bound.count("False")) == (4, 0)
+    assert ("on the answer sheet" in plain, "on the answer sheet" in bound) == (False, True)
+    statements = record.papers[0].questions[0].parts[0].worded
+    assert all(f"{label.shown}." in bound for label in statements)
 
 
 def test_an_old_record_gets_sheets_whose_key_earns_every_mark(tmp_path):

@@ -55,13 +55,15 @@ def test_a_cell_in_doubt_is_refused(run, roster, cell, slip):
 
 @pytest.mark.parametrize("versions", [None, 2])
 def test_adding_a_student_gives_what_the_longer_list_would_have(run, roster, tmp_path, versions):
-    first = run(QUIZ, roster=roster(CLASS.replace("007", "9")), versions=versions, seed=1)
-    longer = roster(CLASS.replace("007", "9") + LATE.replace("9", "10"))
+    # With seats, a version depends on who sits nearby.
+    quiz, early = QUIZ.replace("Seat", "Tutor"), CLASS.replace("007", "9").replace("seat", "tutor")
+    first = run(quiz, roster=roster(early), versions=versions, seed=1)
+    longer = roster(early + LATE.replace("9", "10"))
     added = byhand.sheet(add_to=first.folder, roster=longer, formats="md", out=tmp_path / "more")
     assert added.record.code == first.record.code
     assert (
         load(added.folder).papers
-        == run(QUIZ, roster=longer, versions=versions, seed=1).record.papers
+        == run(quiz, roster=longer, versions=versions, seed=1).record.papers
     )
 
 

@@ -22,6 +22,7 @@ from byhand.papers.formula_sheet import default_title, formula_sections, formula
 from byhand.papers.make_up import avoiding, sat_before
 from byhand.papers.questions import Avoid, draw_questions, own_outcome
 from byhand.papers.quiz import Quiz, Slot, slots
+from byhand.papers.seating import Seat, seated_versions
 from byhand.record.on_disk import held, packed, unpacked
 from byhand.record.problem import Problem
 from byhand.record.run import Earlier, Paper, Record, content_digest, run_code
@@ -185,6 +186,7 @@ def set_papers(
     sittings: Sequence[Record] = (),
     notify: Notify = ignore,
     scratch: Path | None = None,
+    seats: Mapping[str, Seat] | None = None,
 ) -> Record:
     """Given the file `scratch`, a large run keeps its problems there."""
     if versions is not None and versions < 1:
@@ -197,9 +199,10 @@ def set_papers(
     earlier = sat_before(sittings, bank, Earlier())
     setter = Setter(quiz, questions, seed, earlier, notify)
     by_id = setter.problems(ids, scratch, all_different=not own_papers)
-    papers = []
+    papers, seated = [], {} if own_papers else seated_versions(seats or {}, ids, {}, notify)
     for id, name in students or [Student(id, "") for id in ids]:
         version = "" if own_papers else str(dealt_version(seed, id, size)) if students else id
+        version = seated.get(id, version)
         papers.append(Paper(id=id, name=name, version=version, questions=by_id[version or id]))
     formulas = formula_sections(questions) if quiz.formula_sheet else {}
     if quiz.formula_sheet and not formulas:

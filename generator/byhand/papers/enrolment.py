@@ -1,6 +1,6 @@
 """Papers for students who enrol after a run. Every stored paper stays as it is."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec import structs
@@ -10,6 +10,7 @@ from byhand.errors import InputError, quoted
 from byhand.papers.dealing import Notify, Setter, Student, check_size, dealt_version
 from byhand.papers.make_up import stored_quiz
 from byhand.papers.quiz import Slot, slots
+from byhand.papers.seating import Seat, seated_versions
 from byhand.record.run import Paper, Record
 
 _PAPERS_COMPARED = 20
@@ -53,16 +54,19 @@ def late_papers(
     bank: Bank,
     notify: Notify,
     scratch: Path | None = None,
+    seats: Mapping[str, Seat] | None = None,
 ) -> list[Paper]:
     first = record.papers[0]
     check_size(len(record.papers) + len(students), len(first.questions))
     if first.version:
         held = {paper.version: paper.questions for paper in record.papers}
         versions = sorted(held, key=lambda version: (len(version), version))
-        dealt = (versions[dealt_version(record.seed, s.id, len(versions)) - 1] for s in students)
+        printed = {paper.id: paper.version for paper in record.papers}
+        dealt = {id: versions[dealt_version(record.seed, id, len(held)) - 1] for id, _ in students}
+        dealt |= seated_versions(seats or {}, versions, printed, notify)
         return [
-            Paper(id=id, name=name, version=version, questions=held[version])
-            for (id, name), version in zip(students, dealt, strict=True)
+            Paper(id=id, name=name, version=dealt[id], questions=held[dealt[id]])
+            for id, name in students
         ]
     quiz, sample = stored_quiz(record), record.papers[:_PAPERS_COMPARED]
     questions = [_as_printed(slot, sample) for slot in slots(quiz, bank, record.seed)]

@@ -16,6 +16,7 @@ from byhand.papers.formats import DEFAULT, named_formats
 from byhand.papers.publishing import WAITING, write_run
 from byhand.papers.quiz import Quiz, adjusted, quiz_of
 from byhand.papers.request import Request
+from byhand.papers.seating import seats_on
 from byhand.record import storage, superseding
 from byhand.record.run import LAYOUTS, Paper, Record
 from byhand.templating import TEMPLATES
@@ -99,6 +100,7 @@ def _drawn(request: Request, quiz: Quiz, sittings: Sequence[Record], scratch: Pa
         sittings=sittings,
         notify=request.notify,
         scratch=scratch,
+        seats=seats_on(request.class_list),
     )
     return structs.replace(record, papers=_arranged(record.papers, record, request))
 
@@ -113,7 +115,8 @@ def _enlarged(
         raise InputError("--add-to needs the longer class list. Give it with --roster.")
     students = newcomers(record, request.class_list.students, request.notify)
     record = structs.replace(record, earlier=sat_before(sittings, request.bank, record.earlier))
-    late = late_papers(record, students, request.bank, request.notify, scratch)
+    seats = seats_on(request.class_list)
+    late = late_papers(record, students, request.bank, request.notify, scratch, seats)
     papers = _arranged(late, record, request)
     request.notify(f"Papers kept: {len(record.papers):,}. Added after them: {len(papers):,}.")
     return structs.replace(record, papers=(*record.papers, *papers))

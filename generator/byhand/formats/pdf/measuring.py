@@ -18,9 +18,12 @@ _ALLOWANCE = 0.4
 
 
 class _Measurer:
-    """Measures with the Typst templates. It pickles until it is first called, which may be in a worker."""
+    """Measures with the Typst templates. It pickles until its first call, as a worker needs."""
 
-    def __init__(self, record: Record, templates: Path | None, allowance: float) -> None:
+    def __init__(
+        self, record: Record, templates: Path | None, allowance: float, boxes: bool
+    ) -> None:
+        self._boxes = boxes
         self._record, self._folder, self._allowance = record, templates, allowance
 
     @cached_property
@@ -30,7 +33,12 @@ class _Measurer:
     def __call__(self, sheet: Sheet, problems: Sequence[Problem]) -> Heights:
         settings, sections = self._record.settings, self._record.sections
         body = self._templates.render(
-            "measure", settings=settings, sheet=sheet, sections=sections, problems=problems
+            "measure",
+            settings=settings,
+            sheet=sheet,
+            sections=sections,
+            problems=problems,
+            boxes=self._boxes,
         )
         source = whole_source(self._templates, body)
         system_fonts = has_unusual_characters(source)
@@ -41,9 +49,11 @@ class _Measurer:
 
 def measured_plan(record: Record, templates: Path | None = None) -> PagedPlan:
     """A plan of the PDF's pages, from the heights that Typst gives."""
-    return PagedPlan(record, _Measurer(record, templates, allowance=0))
+    # Only the PDF binds an answer sheet, which takes the place of the answer boxes.
+    boxes = not record.settings.answer_sheet
+    return PagedPlan(record, _Measurer(record, templates, allowance=0, boxes=boxes))
 
 
 def roomier_plan(record: Record) -> PagedPlan:
     """A plan for LaTeX and Word, which set a question a little taller than Typst does."""
-    return PagedPlan(record, _Measurer(record, None, _ALLOWANCE))
+    return PagedPlan(record, _Measurer(record, None, _ALLOWANCE, boxes=True))
