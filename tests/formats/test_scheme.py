@@ -15,7 +15,7 @@ def test_a_part_has_its_answer_its_values_and_its_slips():
         )
     )[0]
     assert r"\frac{9}{10}=0.9" in first.answer
-    assert [value.rpartition(": ")[2] for value in first.way[:4]] == ["$0$", "$1$", "$9$", "$10$"]
+    assert [value.rpartition(": ")[2] for value in first.way[:2]] == ["$0$, $1$, $9$", "$10$"]
     meanings = dict(first.slips)
     (by_distance,) = (meanings[wrong] for wrong in meanings if "0.75" in wrong)
     assert by_distance == "weighed the points by their distances (give 1)."

@@ -48,7 +48,7 @@ def test_the_first_wrong_term_is_pointed_to(drill):
     terms = task.asked(task.current).entries()
     terms[2] += " + 1"
     note = drill.answer(task.id, task.current.name, ", ".join(terms)).note
-    assert note == r"The only entry that is wrong: The term of $\mathbf x_3$."
+    assert note == r"The only entry that is wrong: $\mathbf x_3$."
 
 
 def test_right_values_on_the_way_leave_the_last_line_to_blame(drill):

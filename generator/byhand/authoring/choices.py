@@ -14,6 +14,7 @@ from byhand.authoring.links import settled
 from byhand.authoring.outcome import Outcome
 from byhand.authoring.rng import Rng
 from byhand.maths.exact import Q, approximate, leaves
+from byhand.record.narrowing import asking_only
 from byhand.record.problem import LETTERS, Option, Problem
 
 OPTIONS = 4
@@ -174,7 +175,4 @@ def with_options(problem: Problem, listed: tuple[Option, ...]) -> Problem:
         typed=letter,
         rounded="",
     )
-    others = tuple(other for other in problem.chain if other.name != part.name)
-    return structs.replace(
-        problem, parts=(alone,), other_parts=others, options=listed, watch_out=""
-    )
+    return structs.replace(asking_only(problem, [alone]), options=listed, watch_out="")

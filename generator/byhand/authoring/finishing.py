@@ -17,6 +17,7 @@ from byhand.authoring.links import Asking, Labels, settled
 from byhand.authoring.outcome import Outcome, work_out
 from byhand.authoring.shapes import BaseShape
 from byhand.authoring.wording import Wording
+from byhand.record.narrowing import asking_only, checks_of
 from byhand.record.problem import Label, Level, Mistake, Part, Problem, Step, Variable
 from byhand.record.run import Style
 from byhand.writing.names import Name
@@ -122,6 +123,8 @@ def _part(outcome: Outcome, name: str, wording: Wording, style: Style) -> Part:
         probability=asking.probability,
         open_ended=asking.open_ended or (_unnamed(asking).hides_length and not items),
         hint=wording.optional(f"hint_{name}"),
+        check=wording.optional(f"check_{name}"),
+        columns=wording.columns(name, value),
         rough=bool(settled(asking.rough, chain)),
         unit=bool(settled(asking.unit, chain)),
         **_rare_fields(chain, asking, value, wording.our),
@@ -165,7 +168,7 @@ def _watch_out(outcome: Outcome, parts: Sequence[Part], wording: Wording) -> str
                 where = f" in ({chr(97 + parts.index(part))})" if len(parts) > 1 else ""
                 sentence, got = _sentence(outcome, name, wording), as_a_slip(part, wrong)
                 return f"If you got {got}{where}, {sentence[0].lower()}{sentence[1:]}"
-    return wording.optional("watch_out")
+    return ""
 
 
 def finish(
@@ -181,7 +184,7 @@ def finish(
     """`ask` names the parts to ask for, in place of the kind's own choice."""
     with entry.blamed():
         chain = outcome.chain
-        asked = outcome.asked(ask)
+        usual, asked = outcome.asked(), outcome.asked(ask)
         wording = Wording(entry, chain, style)
         parts = _parts(outcome, wording, style)
         asked_parts = tuple(parts[name] for name in asked)
@@ -190,7 +193,7 @@ def finish(
             for name, values in outcome.mistakes.items()
             if values
         )
-        return Problem(
+        whole = Problem(
             id=id or f"{entry.name}-1",
             kind=entry.name,
             topic=entry.topic,
@@ -200,15 +203,18 @@ def finish(
             given=chain.given.encoded(),
             fingerprint=outcome.fingerprint,
             answers=encode(outcome.answers),
-            parts=asked_parts,
-            other_parts=tuple(part for name, part in parts.items() if name not in asked),
+            parts=tuple(parts[name] for name in usual),
+            other_parts=tuple(part for name, part in parts.items() if name not in usual),
             headline=chain.headline if chain.headline in asked else asked[-1],
             mistakes=mistakes,
             question=wording["question"],
             hint=wording.optional("hint") or asked_parts[0].hint or wording["hint"],
             solution=wording["solution"],
-            check=wording.optional("check"),
-            watch_out=_watch_out(outcome, asked_parts, wording),
+            check=wording.optional("check") or checks_of(parts.values()),
+            watch_out=wording.optional("watch_out"),
             figures=wording.figures,
             steps=_steps(outcome, wording),
         )
+        problem = asking_only(whole, asked_parts)
+        watch_out = _watch_out(outcome, asked_parts, wording) or problem.watch_out
+        return structs.replace(problem, watch_out=watch_out)

@@ -33,9 +33,10 @@ def _markdown(problem: Problem) -> str:
     parts = [
         text
         for part in problem.chain
-        for text in (part.prompt, part.shown, part.hint, *part.key_points)
+        for text in (part.prompt, part.shown, part.hint, *part.key_points, *part.columns)
     ]
-    parts += [interim.label for step in problem.working for interim in step.interims]
+    interims = (interim for step in problem.working for interim in step.interims)
+    parts += [text for one in interims for text in (one.label, *one.rows, *one.columns)]
     parts += [label.text for part in problem.chain for label in part.worded]
     slips = [mistake.sentence for mistake in problem.mistakes]
     options = [option.shown for option in problem.options or ()]

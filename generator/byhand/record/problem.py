@@ -110,6 +110,10 @@ class Part(Struct, frozen=True, gc=False, omit_defaults=True):
     unit: bool = False
     span: tuple[Value, ...] = ()
     symbols: tuple[Variable, ...] = ()
+    # Markdown: a heading for each column of its boxes, where those are not a point's coordinates.
+    columns: tuple[str, ...] = ()
+    # Markdown: those sentences of the problem's check that are about this part.
+    check: str = ""
 
     @property
     def in_words(self) -> bool:
@@ -139,16 +143,21 @@ class Option(Struct, frozen=True):
     shown: str
 
 
-class Interim(Struct, frozen=True, gc=False, array_like=True):
+class Interim(Struct, frozen=True, gc=False, array_like=True, omit_defaults=True):
     """A value on the way to an answer, such as one term of a sum."""
 
     # Markdown.
     label: str
-    # An exact number, or a list of them for a point.
+    # An exact number, or a list of them for a point. With `rows`, one of those for each row.
     value: Value
+    # Markdown: the names of a table's rows, and of the numbers in a row.
+    rows: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    # Whether any multiple of it is right too.
+    is_direction: bool = False
 
 
-class Step(Struct, frozen=True, gc=False):
+class Step(Struct, frozen=True, gc=False, omit_defaults=True):
     """One step of a solution. The steps between two that settle parts lead up to the second."""
 
     # Markdown. The label has no full stop, and is empty where a solution is all one step.
@@ -157,6 +166,8 @@ class Step(Struct, frozen=True, gc=False):
     # The names of the parts that it settles.
     parts: tuple[str, ...] = ()
     interims: tuple[Interim, ...] = ()
+    # The parts that need it, where not all the later ones do.
+    only_for: tuple[str, ...] = ()
 
     @property
     def markdown(self) -> str:

@@ -16,7 +16,7 @@ from byhand.study.choosing import GAP, Knowledge, Pick, choose
 from byhand.study.database import Database
 from byhand.study.dealing import deal
 from byhand.study.habits import habits
-from byhand.study.judging import conclude, judged, judged_interim
+from byhand.study.judging import conclude, judged, judged_on_the_way
 from byhand.study.memory import Memory, Result, memories
 from byhand.study.plans import Plan
 from byhand.study.progress import remembered
@@ -31,6 +31,7 @@ from byhand.study.tasks import (
     load_task,
     save_state,
 )
+from byhand.study.words import FILL_IN_THE_REST
 
 # How far back a sitting is searched for misses and for numbers that were used.
 _LOOK_BACK = 40
@@ -127,9 +128,9 @@ class Drill:
         conclude(self.database, task, result, self.clock())
 
     def answer(self, id: int, name: str, typed: str, boxes: Sequence[str] = ()) -> Attempt | None:
-        """Mark the part `name`. An unreadable answer, or the last one again, is not counted.
+        """Mark the part `name`. An unreadable, unfinished or repeated answer is not counted.
 
-        None where there is nothing to mark: a `text` part, or one that is no longer the current.
+        The result is None for an answer in words, and for a part that is no longer the current one.
         """
         with self._changing(id) as task:
             if not (part := _current(task, name)):
@@ -138,18 +139,22 @@ class Drill:
             if part.in_words:
                 task.state.comparing.append(name)
                 return None
-            latest = task.latest(part)
-            if latest and latest.typed.split() == typed.split():
-                attempt = latest._replace(verdict="repeated")
-            elif task.is_interim(part):
-                attempt = judged_interim(task.asked(part), typed)
-            else:
-                attempt = judged(task, task.accepted() | {name: typed}, self.bank)[name]
-            is_counted = attempt.verdict not in ("unreadable", "repeated")
-            task.state.uncounted = None if is_counted else attempt
-            if is_counted:
+            attempt = self._verdict(task, part, typed)
+            task.state.uncounted = None if attempt.is_counted else attempt
+            if attempt.is_counted:
                 self._record(task, attempt)
             return attempt
+
+    def _verdict(self, task: Task, part: Part, typed: str) -> Attempt:
+        latest = task.latest(part)
+        if latest and latest.typed.split() == typed.split():
+            return latest._replace(verdict="repeated")
+        if task.asked(part).is_unfinished(typed):
+            # To say whether the entries so far are right would let a student guess for free.
+            return Attempt(part.name, typed, "unfinished", None, FILL_IN_THE_REST)
+        if task.is_interim(part):
+            return judged_on_the_way(task, part, typed, self.bank)
+        return judged(task, task.accepted() | {part.name: typed}, self.bank)[part.name]
 
     def judge(self, id: int, name: str, right: bool) -> None:
         """The student's own verdict on a `text` part, once they have seen the model answer."""

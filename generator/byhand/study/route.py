@@ -6,24 +6,26 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from byhand.answers import type_of
-from byhand.maths.exact import approximate, leaves
-from byhand.record.problem import Interim, Label, Part, PartType, Problem, Tolerance, Value
+from byhand.answers import type_of, with_key
+from byhand.maths.exact import leaves
+from byhand.record.problem import Interim, Label, Part, PartType, Problem, Value
 from byhand.writing.numbers import places_for
 
-# A student who carries rounded values is this far out, and has made no slip worth pointing to.
-_DRIFT, _DRIFTS_FROM = Tolerance("1/20"), 2
-# By how deeply the value is nested: for one interim, and for several.
-_ALONE: tuple[PartType, ...] = ("number", "point", "matrix")
-_TOGETHER: tuple[PartType, ...] = ("numbers", "points")
+# The type of an answer by how deeply its value is nested: for one value, and for a list of them.
+_TYPE_ALONE: tuple[PartType, ...] = ("number", "point", "matrix")
+_TYPE_IN_A_LIST: tuple[PartType, ...] = ("numbers", "points")
 
 
 class Stop(NamedTuple):
+    """One thing to ask for on the way through a problem."""
+
     part: Part
     # The place of the step that works it out.
     step: int
     # The asked part that it leads to, which may be itself. None after the last.
     goal: Part | None
+    # The interims that it asks for. Empty for a part of the problem itself.
+    interims: tuple[Interim, ...]
 
 
 class Route(NamedTuple):
@@ -35,93 +37,122 @@ class Route(NamedTuple):
         return next(stop for stop in self.stops if stop.part.name == part.name)
 
     def goal_of(self, step: int) -> Part | None:
+        """Return the asked part that the step at this place leads to."""
         return next((stop.goal for stop in self.stops if stop.step >= step), None)
 
 
-def _sizes(value: Value) -> tuple[int, ...]:
-    return (len(value), *_sizes(value[0])) if isinstance(value, list) else ()
+def _dimensions(value: Value) -> tuple[int, ...]:
+    return (len(value), *_dimensions(value[0])) if isinstance(value, list) else ()
 
 
-def _bare(value: Value) -> Value:
-    """A point on a line is a number."""
-    return value[0] if _sizes(value) == (1,) else value
+def _unwrapped(value: Value) -> Value:
+    """Return a point on a line as a plain number, and any other value as it is."""
+    return value[0] if _dimensions(value) == (1,) else value
 
 
-def _as_part(name: str, interims: Sequence[Interim], precision: int) -> tuple[Part, Value]:
-    """Interims of one size, asked for together."""
-    values = [_bare(interim.value) for interim in interims]
-    depth = len(_sizes(values[0]))
-    if len(interims) == 1:
-        part, stored = Part(name, _ALONE[depth], 0, 0, f"{interims[0].label}.", "", ""), values[0]
-    else:
-        items = tuple(Label(str(n), interim.label) for n, interim in enumerate(interims, 1))
-        prompt, stored = "Give these values on the way.", values
-        part = Part(name, _TOGETHER[depth], 0, 0, prompt, "", "", items=items)
-    value = type_of(part).decode(stored)
-    part = structs.replace(part, places=places_for(value, precision))
-    its = type_of(part)
-    drifts = its.typed(value, rounded=True) != its.typed(value) and any(
-        abs(approximate(number)) >= _DRIFTS_FROM for number in leaves(value)
+def value_of(interims: Sequence[Interim]) -> Value:
+    """Return the stored value of the one answer that gives all these interims."""
+    first = interims[0]
+    if first.rows:
+        return [_unwrapped(row) for row in first.value]
+    values = [_unwrapped(interim.value) for interim in interims]
+    return values if len(values) > 1 else values[0]
+
+
+def _as_part(name: str, interims: Sequence[Interim], precision: int) -> Part:
+    first, stored = interims[0], value_of(interims)
+    depth, rows, prompt = len(_dimensions(stored)), first.rows, f"{first.label}."
+    if len(interims) > 1:
+        rows, prompt = tuple(interim.label for interim in interims), "Give these values on the way."
+    type = _TYPE_IN_A_LIST[depth - 1] if rows else _TYPE_ALONE[depth]
+    part = Part(
+        name=name,
+        type="direction" if first.is_direction and type == "point" else type,
+        marks=0,
+        places=0,
+        prompt=prompt,
+        shown="",
+        typed="",
+        items=tuple(Label(str(number), row) for number, row in enumerate(rows, 1)),
+        columns=first.columns,
     )
-    shown, typed, tolerance = its.shown(value), its.typed(value), _DRIFT if drifts else None
-    return structs.replace(part, shown=shown, typed=typed, tolerance=tolerance), stored
+    value = type_of(part).decode(stored)
+    return with_key(structs.replace(part, places=places_for(value, precision)), value)
 
 
-def _texts(value: Value) -> list[str]:
+def _numbers_as_text(value: Value) -> list[str]:
     return [str(number) for number in leaves(value)]
 
 
-def _merged(
-    problem: Problem, interims: Sequence[Interim], parts: list[Part]
+def _repeating(entries: Sequence[Part | Interim], value: Value) -> slice | None:
+    """Return the last run of interims that holds just the numbers of `value`, if there is one."""
+    wanted = _numbers_as_text(value)
+    for start in reversed(range(len(entries))):
+        numbers: list[str] = []
+        for end, entry in enumerate(entries[start : start + len(wanted)], start + 1):
+            if isinstance(entry, Part):
+                break
+            numbers += _numbers_as_text(entry.value)
+            if numbers == wanted:
+                return slice(start, end)
+    return None
+
+
+def _in_order(
+    problem: Problem, interims: Sequence[Interim], parts: Sequence[Part]
 ) -> list[Part | Interim]:
-    """An unasked part stands in for the interims that repeat it, as its mistakes have names."""
-    found: list[Part | Interim] = [*interims]
+    """Return a step's interims, and then its parts.
+
+    An unasked part takes the place of interims that repeat it, because its mistakes have names.
+    """
+    entries: list[Part | Interim] = [*interims]
     for part in parts:
-        wanted, place = _texts(problem.answers[part.name]), slice(len(found), None)
-        for start in range(len(found) if part in problem.other_parts else 0):
-            texts: list[str] = []
-            for end, interim in enumerate(found[start : start + len(wanted)], start + 1):
-                texts += _texts(interim.value) if isinstance(interim, Interim) else [""]
-                if texts == wanted:
-                    place = slice(start, end)
-        found[place] = [part]
-    return found
+        if part in problem.other_parts and (run := _repeating(entries, problem.answers[part.name])):
+            entries[run] = [part]
+        else:
+            entries.append(part)
+    return entries
 
 
-def _likeness(entry: Part | Interim) -> object:
-    if isinstance(entry, Interim) and len(sizes := _sizes(_bare(entry.value))) < len(_TOGETHER):
-        return sizes
-    return id(entry)
+def _grouping_key(entry: Part | Interim) -> object:
+    """Return a key that is equal for neighbours that can be the rows of one answer."""
+    if isinstance(entry, Part) or entry.rows or entry.is_direction:
+        return id(entry)
+    dimensions = _dimensions(_unwrapped(entry.value))
+    return (dimensions, entry.columns) if len(dimensions) < len(_TYPE_IN_A_LIST) else id(entry)
 
 
 def _parts_by_step(problem: Problem) -> Iterator[list[Part]]:
-    """The last step takes any part that no step claims."""
+    """Yield the parts that each step settles. The last takes any asked part that is left."""
     left, steps = problem.chain, problem.working
     for step in steps:
-        own = [part for part in left if part.name in step.parts or step is steps[-1]]
+        is_last = step is steps[-1]
+        own = [p for p in left if p.name in step.parts or (is_last and p in problem.parts)]
         left = [part for part in left if part not in own]
         yield own
 
 
 def route_of(problem: Problem, precision: int) -> Route:
-    found: list[tuple[Part, int]] = []
-    added: dict[str, tuple[Part, Value]] = {}
+    """Return the route through a problem, with decimals asked for to `precision` places."""
+    stops: list[Stop] = []
+    added: dict[Part, Value] = {}
     for place, (step, own) in enumerate(zip(problem.working, _parts_by_step(problem), strict=True)):
-        for _, (first, *rest) in groupby(_merged(problem, step.interims, own), _likeness):
-            if isinstance(first, Interim):
-                # No part of a kind has a full stop in its name.
-                name = f"way.{len(added) + 1}"
-                like = [entry for entry in rest if isinstance(entry, Interim)]
-                added[name] = _as_part(name, [first, *like], precision)
-                first = added[name][0]
-            found.append((first, place))
-    stops, goal = list[Stop](), None
-    for part, place in reversed(found):
-        goal = part if part in problem.parts else goal
-        stops.insert(0, Stop(part, place, goal))
+        for _, (first, *rest) in groupby(_in_order(problem, step.interims, own), _grouping_key):
+            if isinstance(first, Part):
+                stops.append(Stop(first, place, None, ()))
+                continue
+            interims = (first, *(entry for entry in rest if isinstance(entry, Interim)))
+            # Progress files hold these names. No part of a kind has a full stop in its own.
+            part = _as_part(f"way.{len(added) + 1}", interims, precision)
+            added[part] = value_of(interims)
+            stops.append(Stop(part, place, None, interims))
+    goal = None
+    for index, stop in reversed(list(enumerate(stops))):
+        goal = stop.part if stop.part in problem.parts else goal
+        stops[index] = stop._replace(goal=goal)
     whole = structs.replace(
         problem,
-        other_parts=(*problem.other_parts, *(part for part, _ in added.values())),
-        answers=problem.answers | {name: value for name, (_, value) in added.items()},
+        other_parts=(*problem.other_parts, *added),
+        answers=problem.answers | {part.name: value for part, value in added.items()},
     )
     return Route(whole, stops)

@@ -20,7 +20,7 @@ from byhand.study.words import ALL_RIGHT_SO_FAR
 class Attempt(NamedTuple):
     part: str
     typed: str
-    verdict: Literal["right", "follows", "wrong", "unreadable", "repeated"]
+    verdict: Literal["right", "follows", "wrong", "unreadable", "unfinished", "repeated"]
     mistake: str | None
     # Markdown.
     note: str
@@ -28,6 +28,10 @@ class Attempt(NamedTuple):
     @property
     def accepted(self) -> bool:
         return self.verdict in ("right", "follows")
+
+    @property
+    def is_counted(self) -> bool:
+        return self.accepted or self.verdict == "wrong"
 
 
 class State(msgspec.Struct, omit_defaults=True):
@@ -86,7 +90,7 @@ class Task:
         behind = max((i for i, stop in enumerate(stops) if stop.part.name in done), default=0)
         return [
             part
-            for index, (part, _, goal) in enumerate(stops)
+            for index, (part, _, goal, _) in enumerate(stops)
             if part is goal
             or part.name in done
             or (index >= behind and (state.steps or (goal and goal.name in state.finding)))
@@ -102,6 +106,19 @@ class Task:
     def typed(self, part: Part) -> str:
         """What stands in its boxes, as the marker takes it."""
         return self.asked(part).typed_in(self.state.drafts.get(part.name, ()))
+
+    def columns(self, part: Part) -> tuple[str, ...]:
+        """Return Markdown to head each column of the part's boxes; nothing unless it is a table."""
+        form = self.asked(part).form
+        width = len(form.rows[0].fields)
+        if width == 1 or form.is_matrix or not (part.columns or len(form.rows) > 1):
+            return ()
+        return part.columns or tuple(f"Entry {number}" for number in range(1, width + 1))
+
+    def as_read(self, attempt: Attempt) -> str:
+        """Return Markdown for how a typed answer was understood. Nothing is said of a choice."""
+        asked = self.asked(next(part for part in self.parts if part.name == attempt.part))
+        return "" if asked.form.is_a_choice else asked.as_read(attempt.typed)
 
     def feedback(self, part: Part) -> Attempt | None:
         uncounted, latest = self.state.uncounted, self.latest(part)

@@ -96,6 +96,8 @@ class TerminalDrill:
             self._say(option.in_full)
         if task.is_interim(part) and part.items:
             self._say("\n".join(f"{item.typed}. {item.shown}" for item in part.items))
+        if part.columns:
+            self._say(f"The numbers of a row, in order: {', '.join(part.columns)}.")
         self._note(task.asked(part).guidance)
 
     def _turn(self, task: Task, part: Part) -> None:
@@ -112,10 +114,12 @@ class TerminalDrill:
                 reply = self._read("Did you have the main points? (y/n) ")[0].lower()
             self._drill.judge(task.id, part.name, reply.startswith("y"))
         elif typed and (attempt := self._drill.answer(task.id, part.name, typed)):
+            task = self._drill.task(task.id)
+            if read := task.as_read(attempt):
+                self._console.print(renderable(f"Read as {read}"))
             self._console.print(
                 Text(VERDICTS[attempt.verdict], f"bold {_COLOURS.get(attempt.verdict, 'yellow')}")
             )
-            task = self._drill.task(task.id)
             if note := (task.feedback(part) or attempt).note:
                 self._console.print(renderable(note))
             if attempt.verdict in ("wrong", "repeated"):

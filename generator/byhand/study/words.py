@@ -9,9 +9,12 @@ VERDICTS = {
     "follows": "Accepted.",
     "wrong": "Not yet.",
     "unreadable": "That cannot be read, so it costs nothing.",
+    "unfinished": "That is not the whole answer yet, so it costs nothing.",
     "repeated": "That is the same answer, so it is not counted again.",
 }
 ALL_RIGHT_SO_FAR = "Your values on the way are right, so the slip is in what you did with them."
+FOLLOWS_ON_THE_WAY = "This follows from your earlier values, as you gave them."
+FILL_IN_THE_REST = "Give the other entries too."
 ENDINGS: dict[Result, str] = {
     "clean": "Solved at the first try.",
     "hinted": "Solved with a hint.",

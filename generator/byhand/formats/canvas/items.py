@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from byhand.formats.exports.forms import Blank, Form, Number, Pick, Row, Span, Typed, form_of
+from byhand.record.narrowing import asking_only
 from byhand.record.problem import Problem
 from byhand.writing.numbers import in_full
 
@@ -27,9 +28,7 @@ def _headline_only(problem: Problem) -> Problem:
     if len(problem.parts) == 1:
         return problem
     part = next(part for part in problem.parts if part.name == problem.headline)
-    # The warning speaks of parts by their letters.
-    alone = structs.replace(part, marks=problem.marks)
-    return structs.replace(problem, parts=(alone,), watch_out="")
+    return asking_only(problem, [structs.replace(part, marks=problem.marks)])
 
 
 def _ordinal(number: int) -> str:

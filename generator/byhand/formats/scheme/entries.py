@@ -30,13 +30,17 @@ class Entry(NamedTuple):
 
 
 def _value(interim: Interim, places: int) -> str:
+    if interim.rows:
+        # The rows are in the question's own order, so the page has no need of their names.
+        return ", ".join(_value(Interim("", row), places) for row in interim.value)
     value = each_number(read_stored, interim.value)
     is_short = fits(value, _LONGEST_VALUE)
-    return with_rounding(value, places) if is_short else rf"\approx {tex_rounded(value, places)}"
+    tex = with_rounding(value, places) if is_short else rf"\approx {tex_rounded(value, places)}"
+    return f"${tex}$"
 
 
 def _listed(interims: Sequence[Interim], places: int) -> Iterator[str]:
-    """Labels that start alike are shortened, as in "The term of $x_1$: 4; $x_2$: 9"."""
+    """Labels that start alike are shortened, as in "The cost of $C_1$: 4; $C_2$: 9"."""
     before: list[str] = []
     for interim in interims:
         words = interim.label.split(" ")
@@ -44,7 +48,7 @@ def _listed(interims: Sequence[Interim], places: int) -> Iterator[str]:
         start = next((i for i, word in enumerate(words) if "$" in word), 0)
         is_shared = start >= _SHARED_WORDS and words[:start] == before[:start]
         label = " ".join(words[start * is_shared :])
-        yield f"{label}: ${_value(interim, places)}$"
+        yield f"{label}: {_value(interim, places)}"
         before = words
 
 

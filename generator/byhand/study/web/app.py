@@ -4,8 +4,10 @@ from datetime import datetime
 from secrets import token_hex
 
 from flask import Flask
+from markupsafe import Markup
 from werkzeug.routing import IntegerConverter, Map
 
+from byhand.formats.html.fragments import inline_html
 from byhand.formats.pages import sections
 from byhand.record.problem import LEVELS
 from byhand.serving.app import base_app
@@ -29,6 +31,7 @@ def create_app(drill: Drill) -> Flask:
     app.extensions["drill"] = drill
     app.url_map.converters["id"] = _RowId
     app.jinja_env.filters |= {
+        "plain": lambda markdown: Markup(inline_html(markdown)).striptags(),
         "moment": lambda seconds: f"{datetime.fromtimestamp(seconds):%d %b, %H:%M}",
         "number": lambda marks: f"{round(marks, 2):g}",
         "percent": "{:.0%}".format,
