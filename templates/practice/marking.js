@@ -11,9 +11,10 @@ function entriesOf({ style, compare }, texts) {
     const values = compare.at.map((at) => sidesOf(texts[0], (side) => evaluate(side, at)));
     return values.map((sides) => ({ value: sides.pop() }));
   }
-  const pieces = style === "line" ? texts[0].replace(/^\s*\[|[\],;\s]*$/g, "").split(/[,;]|-?>|→/) : texts;
+  const pieces = compare.is_list ? texts[0].replace(/^\s*\[|[\],;\s]*$/g, "").split(/[,;]|-?>|→/) : texts;
   const entries = pieces.map((text) => (isBlank(text) ? null : readNumber(text.trim(), compare.percent)));
   const given = texts.filter(Boolean);
+  demand(!compare.is_line || entries.every((entry) => !entry || Number.isFinite(entry.value)), "This is not a line.");
   demand(!compare.each_once || new Set(given).size === given.length, "Use each one once.");
   demand(style !== "tick" || !texts.at(-1) || given.length === 1, "Tick some, or none of them.");
   demand(!compare.is_line || entries.includes(null) || entries[0].value || entries[1].value, "This is not a line.");

@@ -25,7 +25,8 @@ def lettered(problem, seed):
     outcome = SimpleNamespace(
         answers={"it": Asked(problem, problem.parts[0]).key},
         mistakes={},
-        asking=lambda _: SimpleNamespace(between=None),
+        asking=lambda _: SimpleNamespace(between=None, as_option=None),
+        chain=None,
     )
     return as_multiple_choice(structs.replace(problem, headline="it"), outcome, Rng(seed))
 

@@ -9,11 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import structs
 
-from byhand.answers import Asked, type_of
+from byhand.answers import Asked, type_of, with_key
 from byhand.answers.values import encode
 from byhand.errors import InputError
 from byhand.marking.marker import mark
-from byhand.record.problem import Label, Part, Variable, takes_places
+from byhand.maths.exact import entropy
+from byhand.record.problem import Label, Part, Tolerance, Variable, takes_places
 from byhand.writing.names import lettered, located, numbered, point_names, worded
 from byhand.writing.numbers import places_for
 from helpers import solve
@@ -28,8 +29,7 @@ def problem_of(type, value, items=(), options=(), points=(), **more):
     places = 2 if takes_places(type) else None
     more |= {"items": tuple(items), "options": tuple(options)}
     part = Part("it", type, 1, places, "", "", "", **more)
-    exact = (own := type_of(part)).decode(value)
-    part = structs.replace(part, shown=own.shown(exact), typed=own.typed(exact))
+    part = with_key(part, type_of(part).decode(value))
     return structs.replace(
         BASE,
         kind="own",
@@ -202,13 +202,15 @@ CASES = {
         problem_of("direction", ["3", "1"]),
         "(3,1) ¦ (-6,-2) ¦ (1, 0.33) ¦ (0.95, 0.32) ¦ (3,1)/sqrt(10) ¦ (0.03, 0.01) ¦ ±(3,1) ¦ "
         r"\begin{pmatrix}3\\1\end{pmatrix} ¦ (3pi, pi) ¦ (1, 1/3)^T ¦ w = [3; 1]",
-        "(1,3) ¦ (3,-1) ¦ (0,0) ¦ (1, 0.34) ¦ (100, 33) ¦ (0.01, 0) ¦ (0.02, 0.01) ¦ (3, ?)",
-        "3 ¦ (3,1,0)",
+        "(1,3) ¦ (3,-1) ¦ (0,0) ¦ (1, 0.34) ¦ (100, 33) ¦ (0.01, 0) ¦ (0.02, 0.01) ¦ (3, ?)"
+        " ¦ (inf, 1) ¦ (inf, inf)",
+        "3 ¦ (3,1,0) ¦ 0(inf, 1)",
     ),
     "unit direction": (
         problem_of("direction", ["sqrt(5)/5", "2*sqrt(5)/5"], unit=True),
         "(1,2)/sqrt(5) ¦ -1/sqrt(5) (1,2) ¦ (0.45, 0.89) ¦ (-0.447, -0.894) ¦ (1,2)/2.236 ¦ "
-        r"(1/√5, 2/√5) ¦ \frac{1}{\sqrt5}\begin{bmatrix}1\\2\end{bmatrix} ¦ sqrt(1/5)[1 2]",
+        r"(1/√5, 2/√5) ¦ \frac{1}{\sqrt5}\begin{bmatrix}1\\2\end{bmatrix} ¦ sqrt(1/5)[1 2]"
+        " ¦ 1/√5 [1 2] ¦ 1/√5 (1 2) ¦ (-1 -2)/√5",
         "(1,2) ¦ (0.45, -0.89) ¦ (0.44, 0.89) ¦ (1,2)/5 ¦ (2,1)/sqrt(5)",
         "(1,2)/sqrt(-5)",
     ),
@@ -241,7 +243,52 @@ CASES = {
         problem_of("expression", "lambda**5*exp(-2*lambda)/12", symbols=(Variable("lambda", "0"),)),
         r"λ^5 e^(-2λ)/(2! 3!) ¦ \frac{\lambda^5e^{-2\lambda}}{12}",
         "λ^5 e^(-2λ)",
-        "99999!",
+        "99999! ¦ λ^5e^(-2λ)/2!0!3!",
+    ),
+    "with a power of a number": (
+        problem_of("expression", "alpha**4*5**(4*alpha)", symbols=(Variable("alpha", "0"),)),
+        r"α^4 5^(4α) ¦ α⁴ 625^α ¦ 5^(4α) α^4 ¦ (α^4) 5^(4α) ¦ \alpha^4\,5^{4\alpha}"
+        " ¦ α^2 α^2 5^(4α)",
+        "α^4 5^α ¦ α^45^(4α)",
+        "α^4 5^4α ¦ α4 5^(4α)",
+    ),
+    "with logarithms and a sigmoid": (
+        problem_of("expression", "-p*log2(p) + sigmoid(p)", symbols=(Variable("p", "0", "1"),)),
+        r"σ(p) - p log₂ p ¦ 1/(1+e^(-p)) - p ln(p)/ln(2) ¦ sigmoid(p)+p\log_2\frac{1}{p}",
+        "σ(p) - p log p ¦ σ(-p) - p log2(p)",
+        "σ(p) - p log2p ¦ σ p ¦ inf",
+    ),
+    "entropy": (
+        problem_of("number", str(entropy([3, 16]))),
+        "0.63 ¦ -3/19 log2(3/19) - 16/19 log2(16/19) ¦ -3/19log₂(3/19)-16/19log₂(16/19) ¦ "
+        "H = log2(19) - (3 log2(3) + 64)/19 ≈ 0.629 ¦ (3 ln(19/3) + 16 ln(19/16))/(19 ln 2)",
+        "0.44 ¦ -3/19 log(3/19) - 16/19 log(16/19) ¦ inf",
+        "-3/19 log2 3/19 - 16/19 log2 16/19 ¦ 0 log2(0)",
+    ),
+    "sigmoid": (
+        problem_of("number", "sigmoid(2)", probability=True),
+        r"σ(2) ¦ sigmoid(2) ¦ \sigma\left(2\right) ¦ 1 - σ(-2) ¦ 1/(1+e^-2) ¦ e^2/(1+e^2) ¦ 0.88"
+        " ¦ σ(z) = σ(2) ≈ 0.88 ¦ σ₁ = 0.88 ¦ σ^2 = 0.88 ¦ 88%",
+        "σ(-2) ¦ σ(0)",
+        "σ ¦ σ 2 ¦ σ(2) = 0.12 ¦ σ(10^9)",
+    ),
+    "sigmoids": (
+        problem_of("numbers", ["sigmoid(2)", "sigmoid(1)", "1/2"], XS),
+        "σ(2), σ(1), σ(0) ¦ σ(2)=0.88, σ(1)=0.73, σ(0)=0.5 ¦ 0.88 0.73 0.5",
+        "σ(1), σ(2), σ(0)",
+        "σ(2), σ(1)",
+    ),
+    "infinity": (
+        problem_of("number", "oo", tolerance=Tolerance(relative="1/2")),
+        r"inf ¦ ∞ ¦ infinity ¦ Infinity ¦ \infty ¦ +∞ ¦ $+\infty$ ¦ L = inf ¦ it is infinite",
+        "-inf ¦ −∞ ¦ 0 ¦ 999999 ¦ 1e999 ¦ 1.5",
+        "1/0 ¦ inf - inf ¦ 2inf ¦ ∞ = 3 ¦ info",
+    ),
+    "a list with infinity": (
+        problem_of("numbers", ["1", "-oo", "oo"], XS),
+        "1, -inf, inf ¦ 1 -∞ ∞ ¦ x3=inf, x1=1, x2=-inf",
+        "1, inf, inf ¦ inf, -inf, inf",
+        "1, -inf",
     ),
     "rough": (
         problem_of("number", "4200053427995/1000000000000", rough=True),

@@ -80,7 +80,9 @@ def test_what_is_no_given_is_refused(raw):
         ("3²+4²", "25"),
         ("2(1+3)×2÷4", "4"),
         ("（1＋2）", "3"),
-        (r"\log_2(3)", "log(3)/log(2)"),
+        (r"\log_3(5)", "log(5)/log(3)"),
+        ("ln^2(3)", "log(3)**2"),
+        ("ln(3)**2", "log(3)**2"),
         ("ln 2", "log(2)"),
     ],
 )
@@ -132,7 +134,7 @@ def test_what_sympy_and_our_solutions_print_is_read_back(a, b, c, power):
         assert abs(approximate(read) - approximate(value)) < Q(1, 10**40)
 
 
-PIECES = [*"0129.,+-*/^()[]{} e%²½√", "sqrt", "exp", "log", r"\frac", "pi", "99999", "e9"]
+PIECES = [*"0129.,+-*/^()[]{} e%²½√", "sqrt", "exp", "log", r"\frac", "pi", "99999", "log_", "σ", "!", "e9"]
 
 
 @settings(max_examples=400)

@@ -8,19 +8,20 @@ from typing import Any
 
 from byhand.answers.base import Answer
 from byhand.answers.closeness import cut_to_size
+from byhand.answers.clusters import Groups
 from byhand.answers.exactly import written_out
-from byhand.answers.fields import Form, holds_several, rows_of
+from byhand.answers.fields import Form, holds_several, listed_boxes, rows_of
 from byhand.answers.intervals import precision_text
 from byhand.answers.labels import row_labels
 from byhand.answers.registry import type_of
-from byhand.errors import InputError, quoted
+from byhand.errors import InputError
 from byhand.escaping import markdown_text
 from byhand.maths.exact import ZERO, Q, approximate, leaves
-from byhand.reading.text import tidied
+from byhand.reading.text import split, tidied, two_readings
 from byhand.record.problem import LETTERS, Label, Part, Problem, Value
 
 _SPARE_LENGTH = 1_000
-_RAISED_POINT = re.compile(r"(?<![\w./^)·])\d+[·⋅∙]\d+(?![^\s,;)\]%])")
+_RAISED_POINT = re.compile(r"(?<![\w./^)·])(\d+)[·⋅∙](\d+)(?![^\s,;)\]%])")
 # Reading drops this mark, which on a point changes nothing.
 _TRANSPOSED = re.compile(r"ᵀ|\^\{?(?:T|⊤|\\top)")
 # A value this many times the right one is not worked on: it could make a power of e explode.
@@ -29,6 +30,12 @@ _WILDEST = 10_000
 
 def _size(value: Any) -> Q:
     return max(abs(approximate(number)) for number in leaves(value))
+
+
+def _as_a_row(boxes: Sequence[str]) -> str:
+    """A row's text: its first box, if that may hold a whole row such as 1/2 (3, 4)."""
+    is_whole = holds_several(boxes) and len(split(boxes[0], "[,;]")) == 1
+    return boxes[0] if is_whole else f"({listed_boxes(boxes)})"
 
 
 class Asked:
@@ -111,9 +118,7 @@ class Asked:
         if len(typed) > _SPARE_LENGTH + 3 * max(len(part.shown), len(part.typed)):
             raise InputError("This is too long for an answer. Give the result alone.")
         if not (part.in_words or part.options) and (raised := _RAISED_POINT.search(typed)):
-            raise InputError(
-                f"{quoted(raised[0])} could be a decimal or a product. Write it with . or *."
-            )
+            raise two_readings(raised[0], f"{raised[1]}.{raised[2]}", f"{raised[1]}*{raised[2]}")
         if _TRANSPOSED.search(typed.rpartition("=")[2]) and self.value_form.is_matrix:
             raise InputError("Write the matrix out row by row, with no transpose.")
         text = re.sub(r"(?<!\.)\.$", "", tidied(typed).strip("'`‘’ "))
@@ -130,10 +135,16 @@ class Asked:
         boxes = [box.strip() for box in boxes]
         if len(boxes) != len(self.form.fields):
             return " ".join(boxes).strip()
-        if not self.form.can_be_guessed and holds_several(boxes):
+        if self.form.can_be_guessed or not any(boxes):
+            return self.form.text(boxes)
+        with suppress(InputError):
+            if holds_several(boxes) and not self.read(boxes[0]).blanks:
+                return boxes[0]
+        rows = self.form.by_row(boxes)
+        if any(row[1:] and holds_several(row) for row in rows):
             with suppress(InputError):
-                if not self.read(boxes[0]).blanks:
-                    return boxes[0]
+                self.read(text := "; ".join(_as_a_row(row) for row in rows))
+                return text
         return self.form.text(boxes)
 
     def _read(self, text: str, like: Value) -> Answer:
@@ -172,7 +183,9 @@ class Asked:
         if self.part.places is not None:
             return self.type.shown(written_out(answer), named=False, rounding=False)
         if not answer.blanks:
-            return self.type.shown(answer.value, named=False)
+            # Sets that the student did not number are shown with no numbers.
+            type = self.type if answer.numbered else Groups(self.part)
+            return type.shown(answer.value, named=False)
         return ", ".join(self._entry_as_read(entry) for entry in answer.value)
 
     def _entry_as_read(self, entry: Any) -> str:

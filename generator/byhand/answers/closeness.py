@@ -8,7 +8,7 @@ from byhand.answers.base import Answer
 from byhand.answers.intervals import leeway, margin
 from byhand.answers.quantities import places_of
 from byhand.answers.values import each_number
-from byhand.maths.exact import ZERO, Exact, Q, approximate, leaves, rounded
+from byhand.maths.exact import ZERO, Exact, Q, approximate, is_infinite, leaves, rounded
 from byhand.record.problem import Part
 
 # Two irrational numbers that agree this far are one number written in two ways.
@@ -32,6 +32,8 @@ def _is_same(typed: Exact, value: Exact, rough: bool = False) -> bool:
 
 def is_right(part: Part, typed: Exact, is_decimal: bool, value: Exact, rough: bool = False) -> bool:
     """Whether one typed number stands for `value`. Only a decimal may have been rounded."""
+    if is_infinite(typed) or is_infinite(value):
+        return bool(typed == value)
     if is_decimal:
         return gap(typed, value) <= margin(value, part.places or 0, part.tolerance)
     is_tolerated = part.tolerance and gap(typed, value) <= leeway(value, part.tolerance)
@@ -88,4 +90,4 @@ def cut_to_size(value: Any) -> Any:
     """Typed numbers as rationals that are no longer than a given may be."""
     if all(isinstance(n, Q) and n.denominator <= 10**limits.DIGITS for n in leaves(value)):
         return value
-    return each_number(lambda number: rounded(number, limits.DIGITS), value)
+    return each_number(lambda n: n if is_infinite(n) else rounded(n, limits.DIGITS), value)

@@ -162,7 +162,12 @@ class Assignment(AnswerType):
         options = self.part.options or numbered(len(key))
         how = "with commas between, or sets: C1={...} C2={...}"
         guidance = f"Type a cluster number {for_each(self.part.items)} {how}"
-        return Form(rows_of(self.part.items, "pick", options), guidance, write_in=True)
+        return Form(
+            rows_of(self.part.items, "pick", options),
+            guidance,
+            write_in=True,
+            options_are="Cluster",
+        )
 
 
 class Groups(Assignment):

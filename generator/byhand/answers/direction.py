@@ -19,6 +19,7 @@ from byhand.maths.exact import (
     Q,
     approximate,
     exact,
+    is_infinite,
     lowest_terms,
     rough_sqrt,
     rounded,
@@ -57,7 +58,7 @@ def leading_positive(value: Sequence[Exact]) -> Vector:
 
 
 def _has_length(value: Sequence[Exact]) -> bool:
-    return any(_approximated(value))
+    return any(_approximated(value)) and not any(map(is_infinite, value))
 
 
 def _is_zero(vector: Vector) -> bool:

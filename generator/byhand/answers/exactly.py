@@ -7,10 +7,11 @@ from typing import Any
 from byhand import limits
 from byhand.answers.base import Answer, AnswerType, Chance, either_way
 from byhand.answers.closeness import gap, is_misrounded, is_near, is_right
+from byhand.answers.fields import Style
 from byhand.answers.intervals import leeway, margin, precision_text
 from byhand.answers.quantities import Quantities, places_of
 from byhand.answers.values import each_number, is_rough, looks
-from byhand.maths.exact import Exact, Q, exact, leaves, rounded
+from byhand.maths.exact import Exact, Q, is_infinite, leaves, rounded, simplest
 from byhand.reading.numbers import read_stored
 from byhand.record.problem import Value
 from byhand.writing.numbers import (
@@ -52,7 +53,7 @@ class Exactly(AnswerType):
 
     @classmethod
     def normalised(cls, value: Any) -> Any:
-        return value if type(value) is Q else each_number(exact, value)
+        return value if type(value) is Q else each_number(simplest, value)
 
     def decode(self, stored: Value) -> Any:
         return each_number(read_stored, stored)
@@ -69,6 +70,11 @@ class Exactly(AnswerType):
     @property
     def _precision(self) -> str:
         return precision_text(self.part)
+
+    @property
+    def _style(self) -> Style:
+        """Bubbles and number pads have no infinity."""
+        return "line" if self.part.may_be_infinite else "number"
 
     @property
     def _sample(self) -> str:
@@ -170,7 +176,12 @@ class Exactly(AnswerType):
         return tuple(entries)
 
     def near(self, rng: Chance, value: Any, attempt: int) -> Any:
-        # Roots and powers of e are offered as decimals, so their neighbours are decimals too.
-        source = each_number(lambda n: n if isinstance(n, Q) else rounded(n, limits.PLACES), value)
+        def rational(number: Exact) -> Q:
+            """Roots and powers of e are offered as decimals, so their neighbours are too."""
+            if is_infinite(number):
+                return Q(rng.integer(0, 9))
+            return number if isinstance(number, Q) else rounded(number, limits.PLACES)
+
+        source = each_number(rational, value)
         near = self._near(rng, source, attempt)
         return near if attempt >= 20 or looks(near) == looks(source) else value

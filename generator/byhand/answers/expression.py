@@ -65,6 +65,8 @@ def _worked(node: Any, at: Mapping[str, Q]) -> Decimal:
     if node.is_Symbol or node.is_Rational or node.is_NumberSymbol:
         number = at[node.name] if node.is_Symbol else approximate(node)
         return _DIGITS.divide(int(number.numerator), int(number.denominator))
+    if node.func.__name__ in ("log2", "sigmoid"):
+        return _worked(node.expand(func=True, deep=False, mul=False, log=False), at)
     operands = [_worked(operand, at) for operand in node.args]
     if node.is_Add or node.is_Mul or node.is_Pow:
         how = _DIGITS.add if node.is_Add else _DIGITS.multiply if node.is_Mul else _DIGITS.power

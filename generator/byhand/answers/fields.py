@@ -45,6 +45,8 @@ class Form(NamedTuple):
     write_in: bool = False
     # Whether the rows stand one above another, inside one pair of brackets.
     is_matrix: bool = False
+    # What the options of a pick are, where their labels do not say: "Cluster".
+    options_are: str = ""
     # What may change in all the entries together, and leave the answer the same. If anything may,
     # then no entry is right or wrong by itself.
     up_to: Literal["", "sign", "multiple", "renaming"] = ""
@@ -74,6 +76,11 @@ class Form(NamedTuple):
         is_one_pick = self.style == "pick" and len(self.rows) == 1
         return is_one_pick or self.style == "tick" or self.is_true_or_false
 
+    def by_row(self, entries: Sequence[str]) -> list[list[str]]:
+        """One entry for each field, gathered into the rows."""
+        left = iter(entries)
+        return [[next(left) for _ in row.fields] for row in self.rows]
+
     def text(self, entries: Sequence[str]) -> str:
         """What the marker takes for these entries, one for each field; empty if all are blank.
 
@@ -87,9 +94,8 @@ class Form(NamedTuple):
             ticks = zip(self.rows, entries, strict=True)
             return ", ".join(row.label.typed for row, tick in ticks if tick and row.label)
         if len(entries) == len(self.rows):
-            return _listed(entries)
-        left = iter(entries)
-        return ", ".join(f"({_listed([next(left) for _ in row.fields])})" for row in self.rows)
+            return listed_boxes(entries)
+        return ", ".join(f"({listed_boxes(row)})" for row in self.by_row(entries))
 
 
 def holds_several(boxes: Sequence[str]) -> bool:
@@ -99,7 +105,7 @@ def holds_several(boxes: Sequence[str]) -> bool:
     return not any(boxes[1:]) and not is_one_number and bool(re.search(r"[,;=\s\[]", first))
 
 
-def _listed(boxes: Sequence[str]) -> str:
+def listed_boxes(boxes: Sequence[str]) -> str:
     """The boxes of one list as text, with ? for a blank. The first may hold them all."""
     with suppress(InputError):
         if holds_several(boxes):

@@ -1,6 +1,6 @@
 """How far from the key a number is still right. The marker and the exports share this rule."""
 
-from byhand.maths.exact import ZERO, Exact, Q, approximate
+from byhand.maths.exact import ZERO, Exact, Q, approximate, is_infinite
 from byhand.reading.numbers import read_stored
 from byhand.record.problem import Part, Tolerance
 from byhand.writing.numbers import places_text, plain
@@ -8,7 +8,7 @@ from byhand.writing.numbers import places_text, plain
 
 def leeway(value: Exact, tolerance: Tolerance | None) -> Q:
     """How far any number may be from `value`, be it a decimal or not."""
-    if tolerance is None:
+    if tolerance is None or is_infinite(value):
         return ZERO
     relative = read_stored(tolerance.relative) * abs(approximate(value))
     return Q(max(read_stored(tolerance.absolute), relative))
@@ -28,6 +28,8 @@ def tolerance_text(tolerance: Tolerance) -> str:
 
 def precision_text(part: Part) -> str:
     """How exact the part's numbers must be, such as "exact or to 2 decimal places"."""
-    if part.tolerance:
-        return tolerance_text(part.tolerance)
-    return "exact" if part.places is None else f"exact or to {places_text(part.places)}"
+    if part.places is None:
+        return "exact"
+    usual = f"exact or to {places_text(part.places)}"
+    text = tolerance_text(part.tolerance) if part.tolerance else usual
+    return f"{text} (inf for infinity)" if part.may_be_infinite else text

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from byhand.answers.labels import Labels
 from byhand.errors import InputError, quoted
-from byhand.reading.text import GROUP, inside, masked, split
+from byhand.reading.text import GROUP, inside, masked, split, two_readings
 
 T = TypeVar("T")
 
@@ -18,7 +18,7 @@ _OWN_NAME = re.compile(r"([a-z]+) ?(\d{0,4}) ?[:=]")
 _BLANK = re.compile(r"[-?_]*")
 # What the first of several boxes gives, when it holds commas and the others are empty.
 _ONE_OR_ALL = re.compile(r"([-+]?\d+(?:,\d+)+)(?:; \?)+")
-_FUNCTION = re.compile(r"(sqrt|exp|ln|log\d*)\(")
+_FUNCTION = re.compile(r"(sqrt|exp|ln|log\d*|sigma|sigmoid)\(")
 
 
 def first_of(readings: Iterable[Callable[[], T]]) -> T:
@@ -169,11 +169,8 @@ def entries(
 
     alone = _ONE_OR_ALL.fullmatch(inside(text) or text)
     if alone and alone[1].count(",") == count - 1:
-        one = alone[1].replace(",", "." if count == 2 else "")
-        raise InputError(
-            f"{quoted(alone[1])} can be read in two ways: as the one number {one}, or as "
-            f"{alone[1].replace(',', ' and ')}. Give each number by itself."
-        )
+        one, each = alone[1].replace(",", "." if count == 2 else ""), alone[1].replace(",", " and ")
+        raise two_readings(alone[1], f"{one} in one box", f"{each} in a box each")
     whole, text = text, text.rstrip(",; ")
     readings: list[Callable[[], list[T | None]]] = []
     last_resorts: list[Callable[[], list[T | None]]] = []

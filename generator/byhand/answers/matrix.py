@@ -37,7 +37,7 @@ class Matrix(Exactly):
     def form(self, key: Value) -> Form:
         labels = [symbol_label(self.part), *[None] * (len(key) - 1)]
         guidance = f"Type it row by row, {self._precision}: 17, {self._sample}, ...; 23, ..."
-        return Form(rows_of(labels, "number", width=len(key[0])), guidance, is_matrix=True)
+        return Form(rows_of(labels, self._style, width=len(key[0])), guidance, is_matrix=True)
 
     def _near(self, rng: Chance, value: Any, attempt: int) -> Any:
         near = super()._near(rng, value, attempt)

@@ -21,7 +21,7 @@ class Number(Exactly):
 
     def form(self, key: Value) -> Form:
         guidance = f"Type a number, {self._precision}, such as {self._sample}."
-        return Form(rows_of([symbol_label(self.part)], "number"), guidance)
+        return Form(rows_of([symbol_label(self.part)], self._style), guidance)
 
     def alike(self, a: Any, b: Any) -> bool:
         # Honest rounding along the way must not lead from one to the other.
@@ -80,7 +80,7 @@ class Numbers(Exactly):
         if self.part.open_ended:
             return Form(rows_of([None], "line"), f"Type the numbers in order {how}")
         items = self.part.items
-        return Form(rows_of(items, "number"), f"Type a number {for_each(items)} {how}")
+        return Form(rows_of(items, self._style), f"Type a number {for_each(items)} {how}")
 
     def entries(self, value: Any, rounded: bool = False) -> list[str]:
         entries = super().entries(value, rounded)

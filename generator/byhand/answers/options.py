@@ -7,9 +7,9 @@ from byhand.answers.asked import Asked
 from byhand.answers.direction import leading_positive, whole_multiple
 from byhand.answers.registry import type_of
 from byhand.answers.values import each_number, is_rough, looks
-from byhand.maths.exact import Q, approximate, leaves
+from byhand.maths.exact import Q, approximate, is_infinite, leaves
 from byhand.record.problem import Part
-from byhand.writing.numbers import fits, fixed, is_rational
+from byhand.writing.numbers import fits, fixed, is_rational, tex
 
 # The least and the greatest value that is worth offering as an option.
 Bounds: TypeAlias = tuple[int | None, int | None]
@@ -45,7 +45,7 @@ def can_be_offered(asked: Asked, value: Any, bounds: Bounds | None = None) -> bo
 
 
 def _in_decimals(part: Part, value: Any) -> str:
-    texts = each_number(lambda number: fixed(number, part.places or 2), value)
+    texts = each_number(lambda n: tex(n) if is_infinite(n) else fixed(n, part.places or 2), value)
     return type_of(part).shown(texts, named=False, rounding=False)
 
 
@@ -53,6 +53,8 @@ def _give_no_hint(asked: Asked, values: Sequence[Any]) -> bool:
     """Whether the exact forms of the values say nothing of which one is right."""
     if asked.value_form.up_to:
         return all(map(whole_multiple, values))
+    # Infinity stands out however the others are written.
+    values = [value for value in values if not is_infinite(value)]
     are_alike = all(looks(value) == looks(values[0]) for value in values)
     are_plain_lists = isinstance(values[0], tuple) and is_rational(values)
     return (are_alike or are_plain_lists) and not is_rough(values)

@@ -37,7 +37,7 @@ class Point(Exactly):
 
     def form(self, key: Value) -> Form:
         sample = _sample_point(self.part, self._sample)
-        rows = rows_of([symbol_label(self.part)], "number", width=len(key))
+        rows = rows_of([symbol_label(self.part)], self._style, width=len(key))
         return Form(rows, f"Type the point, {self._precision}, such as {sample}.")
 
 
@@ -63,7 +63,7 @@ class Points(Numbers):
 
     def form(self, key: Value) -> Form:
         items, sample = self.part.items, _sample_point(self.part, self._sample)
-        boxes = rows_of(row_labels(items, len(key)), "number", width=len(key[0]))
+        boxes = rows_of(row_labels(items, len(key)), self._style, width=len(key[0]))
         how = f"with commas between, {self._precision}: {sample}, ..."
         rows = super().form(key).rows if self.part.open_ended else boxes
         return Form(rows, f"Type the values {for_each(items)} {how}")

@@ -11,10 +11,10 @@ from byhand.answers.labels import Labels
 from byhand.answers.lists import entries, entry_count
 from byhand.answers.values import each_number
 from byhand.errors import InputError, quoted
-from byhand.maths.exact import Exact, Q, approximate, exact, leaves
+from byhand.maths.exact import Exact, Q, approximate, exact, is_infinite, leaves
 from byhand.reading.expressions import DECIMAL, evaluate
-from byhand.reading.numbers import with_decimal_point
-from byhand.reading.text import GROUP, inside, masked, split, tidied
+from byhand.reading.numbers import read_exact, with_decimal_point
+from byhand.reading.text import GROUP, inside, masked, split, tidied, two_readings
 from byhand.record.problem import Part
 
 _LONE_DECIMAL = re.compile(rf"[-+(\[{{ ]*{DECIMAL}[)\]}} ]*")
@@ -52,6 +52,8 @@ class Quantity:
         """A whole number is no rounded one here: (1, 2)/3 claims to be exact."""
         if other.value is None:
             return other
+        if is_infinite(self.value) or is_infinite(other.value):
+            raise InputError("Infinity takes no factor. Give each entry by itself.")
         is_rounded = any(each.is_decimal and each.places for each in (self, other))
         return Quantity(exact(self.value * other.value), is_rounded)
 
@@ -102,17 +104,13 @@ class Quantities:
         digits = with_decimal_point(text.removesuffix("%").strip())
         if not digits:
             raise InputError("A number is missing.")
-        if re.fullmatch(r"-?\d*\.\d*\(\d+\)", digits):
-            raise InputError(
-                f"{quoted(text)} can be read in two ways. Give a fraction or a decimal."
-            )
-        if (mixed := re.fullmatch(r"-?\d+-(\d{1,9})/(\d{1,9})", digits)) and int(mixed[1]) < int(
-            mixed[2]
-        ):
-            raise InputError(
-                f"{quoted(text)} could be a mixed number or a difference. Write it as one fraction."
-            )
-        value = evaluate(re.sub(r"(?<=[\d)]) x (?=[\d(])", "*", digits), self.room)
+        if repeating := re.fullmatch(r"(-?\d*\.\d*)\((\d+)\)", digits):
+            start, again = repeating.groups()
+            raise two_readings(text, f"{start}{again * 4}", f"{start.rstrip('.')}*{again}")
+        mixed = re.fullmatch(r"(-?\d+)-((\d{1,9})/(\d{1,9}))", digits)
+        if mixed and int(mixed[3]) < int(mixed[4]):
+            raise two_readings(text, f"{mixed[1]} {mixed[2]}", f"{mixed[1]} - {mixed[2]}")
+        value = read_exact(re.sub(r"(?<=[\d)]) x (?=[\d(])", "*", digits), self.room)
         if text.endswith("%"):
             if not self.part.probability:
                 raise InputError(f"{quoted(text)} is a percentage. Give a plain number here.")
@@ -152,8 +150,8 @@ class Quantities:
         outline = masked(text)
         for group in re.finditer(GROUP, outline) if not re.search("[,;\n]", outline) else ():
             before, after = text[: group.start()].strip(), text[group.end() :].strip()
-            # Without a comma, only square brackets tell a list from a sum.
-            is_list = re.search(r"[,;\n]|^\[", body := text[slice(*group.span())])
+            # A list is told from a sum by its commas, its square brackets or its spaces.
+            is_list = re.search(r"[,;\n]|^\[|\d -?[\d.]", body := text[slice(*group.span())])
             if is_list and (before or after) and re.match(r"[*/]|$", after):
                 before = before.removesuffix("*").replace("±", "").strip()
                 # A name may stand before a point, as in mu1(1, 2).

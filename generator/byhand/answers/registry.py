@@ -16,6 +16,7 @@ from byhand.answers import (
     words,
 )
 from byhand.answers.base import AnswerType
+from byhand.maths.exact import is_infinite, leaves
 from byhand.record.problem import Part
 
 TYPES: dict[str, type[AnswerType]] = {
@@ -45,6 +46,8 @@ def type_of(part: Part) -> AnswerType:
 
 def with_key(part: Part, value: Any) -> Part:
     """The part with its right answer written out: shown, typed and, if that differs, rounded."""
+    if any(map(is_infinite, leaves(value))):
+        part = structs.replace(part, may_be_infinite=True)
     type = type_of(part)
     typed, rounded = type.typed(value), type.typed(value, rounded=True)
     shown = part.shown or type.shown(value)

@@ -127,6 +127,7 @@ def _part(outcome: Outcome, name: str, wording: Wording, style: Style) -> Part:
         columns=wording.columns(name, value),
         rough=bool(settled(asking.rough, chain)),
         unit=bool(settled(asking.unit, chain)),
+        may_be_infinite=asking.may_be_infinite,
         **_rare_fields(chain, asking, value, wording.our),
     )
     return with_key(part, value)

@@ -39,6 +39,7 @@ class Asking:
     unit: bool | Callable[[Any], bool]
     span: Callable[[Any], Iterable[Any]] | None
     symbols: Domains | Callable[[Any], Domains] | None
+    may_be_infinite: bool
 
 
 def settled(setting: Any, chain: object) -> Any:
@@ -98,6 +99,7 @@ def part(
     unit: bool | Callable[[Any], bool] = False,
     span: Callable[[Any], Iterable[Any]] | None = None,
     symbols: Domains | Callable[[Any], Domains] | None = None,
+    may_be_infinite: bool = False,
 ) -> Callable[[Callable[[Any], T]], Link[T]]:
     """Declare a link that a student can be asked for. It is left out where its value is None.
 
@@ -113,12 +115,13 @@ def part(
     `extra_places` asks for more decimal places than the quiz does, for values that are small.
     A direction may have to be a `unit` vector; any combination of the vectors in `span` is right.
     `symbols` gives the ends of each symbol of an expression, such as `{"p": (0, 1)}`.
+    A number that is `math.inf` on some papers `may_be_infinite`, so that all of them allow for it.
     """
     if type not in TYPES:
         raise unknown("type of answer", type, TYPES)
     asking = Asking(
         type, marks, ask, symbol, items, options, probability, open_ended, also, between,
-        as_option, key_points, rough, extra_places, unit, span, symbols,
+        as_option, key_points, rough, extra_places, unit, span, symbols, may_be_infinite,
     )  # fmt: skip
     return lambda work: Link(work, asking)
 

@@ -12,6 +12,7 @@ _CLOSERS = {"(": ")", "{": "}", "[": "]", r"\lvert": r"\rvert", r"\lVert": r"\rV
 _MATRICES = {rf"\begin{{{x}matrix}}": rf"\end{{{x}matrix}}" for x in "pbv"}
 _STARTS = (
     *("(", "e", r"\pi", r"\frac", r"\sqrt", r"\ln", r"\exp", r"\binom", r"\lvert", r"\lVert"),
+    *(r"\log", r"\sigma"),
     *_MATRICES,
 )
 _TRANSPOSES = ([r"\top"], ["T"], ["{", r"\top", "}"], ["{", "T", "}"])
@@ -186,6 +187,11 @@ class _Parser:
             return _exp(self.atom())
         if name == r"\ln":
             return approximate(sympy.log(symbolic(_number(self.atom()))))
+        if name == r"\log" and self.take() == "_":
+            base, value = (symbolic(_number(self.atom())) for _ in range(2))
+            return approximate(sympy.log(value, base))
+        if name == r"\sigma" and self.peek() == "(":
+            return 1 / (1 + _exp(-_number(self.atom())))
         if name == r"\pi":
             return approximate(sympy.pi)
         if name == r"\det":

@@ -5,7 +5,7 @@ sympy takes longer to import than a sheet does to make, so it is imported only w
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from math import gcd, isqrt, lcm
+from math import gcd, inf, isqrt, lcm
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from byhand.errors import InputError
@@ -28,6 +28,8 @@ LISTS = (tuple, list)
 _DIGITS = 60
 _SCALE = 10**_DIGITS
 _SURELY_NOT_ZERO = Q(1, 10**30)
+# What stands for infinity where numbers are only put in order. No other number comes near it.
+ABOVE_ALL = Q(10**1500)
 # sympy turns a radicand into a float as it looks for factors, which overflows past 10^308.
 ROOT_DIGITS = 300
 
@@ -38,14 +40,33 @@ def is_symbolic(value: object) -> bool:
 
 
 def exact(value: Exact) -> Exact:
-    """`value` as a `Q` if it is rational. A float is a bug, so it is refused."""
+    """`value` as a `Q` if it is rational. Any float but `math.inf` is a bug, so it is refused."""
     if isinstance(value, Q):
         return value
     if is_symbolic(value) and not value.is_Float:
         return Q(value.p, value.q) if value.is_Rational else value
     if hasattr(value, "__index__"):
         return Q(int(value))
+    if value in (inf, -inf):
+        import sympy
+
+        return sympy.oo if value > 0 else -sympy.oo
     raise TypeError(f"{value!r} is not an exact number; divide with Q(a, b), not a / b")
+
+
+def is_infinite(value: Exact) -> bool:
+    return is_symbolic(value) and value.is_Number and bool(value.is_infinite)
+
+
+def simplest(value: Exact) -> Exact:
+    """`exact(value)`, but a sum of logarithms to base 2 that comes to a rational is that."""
+    if isinstance(value := exact(value), Q):
+        return value
+    from byhand.maths import functions
+
+    if value.has(functions.log2) and (plain := functions.by_definition(value)).is_Rational:
+        return exact(plain)
+    return value
 
 
 def leaves(value: Any) -> list[Exact]:
@@ -112,6 +133,27 @@ def exp(value: Q) -> Exact:
     return exact(sympy.exp(symbolic(value)))
 
 
+def log2(value: Exact) -> Exact:
+    """The logarithm to base 2, which is written as such."""
+    from byhand.maths import functions
+
+    return exact(functions.log2(symbolic(value)))
+
+
+def entropy(weights: Iterable[Q | int]) -> Exact:
+    """The entropy in bits of some counts or probabilities, as a sum of terms -p log2(p)."""
+    positive = [Q(weight) for weight in weights if weight]
+    shares = [weight / sum(positive) for weight in positive]
+    return total(-symbolic(share) * symbolic(log2(share)) for share in shares)
+
+
+def sigmoid(value: Exact) -> Exact:
+    """1/(1 + e^-z), which is written as sigma(z)."""
+    from byhand.maths import functions
+
+    return exact(functions.sigmoid(symbolic(value)))
+
+
 def terms(value: Exact) -> list[tuple[Q, Exact]]:
     """A sum as (rational coefficient, rest) pairs; the rest of a rational term is 1."""
     import sympy
@@ -136,6 +178,8 @@ def _approximate_factor(factor: Exact) -> Q:
             f"{factor} has symbols in it, so it is no number. "
             'Declare its part as @part("expression", symbols=...).'
         )
+    if is_infinite(factor):
+        return ABOVE_ALL
     scaled = factor.evalf(_DIGITS + 30) * _SCALE
     return Q(int(scaled), _SCALE) if abs(scaled) >= 1 else ZERO
 
@@ -145,6 +189,9 @@ def sign(value: Exact) -> int:
     near = approximate(value)
     if not is_symbolic(value) or abs(near) > _SURELY_NOT_ZERO:
         return (near > 0) - (near < 0)
+    from byhand.maths.functions import by_definition
+
+    value = by_definition(value)
     if value.is_positive:
         return 1
     if value.is_negative:
@@ -161,7 +208,8 @@ def smallest(values: Sequence[Exact]) -> list[int]:
         return [index for index, value in enumerate(values) if value == least]
     best = [0]
     for index in range(1, len(values)):
-        order = sign(values[index] - values[best[0]])
+        value, least = values[index], values[best[0]]
+        order = 0 if value == least else sign(value - least)
         if order <= 0:
             best = [index] if order else [*best, index]
     return best

@@ -61,14 +61,13 @@ def _choice(values: dict[str, Any], source: Source) -> dict[str, Any]:
 
 def _number(value: Any) -> str:
     from byhand.answers.values import encode
-    from byhand.reading.expressions import evaluate
-    from byhand.reading.numbers import with_decimal_point
+    from byhand.reading.numbers import read_exact, with_decimal_point
     from byhand.reading.text import tidied
 
     try:
         if not isinstance(value, str | int | float):
             raise InputError("It is not one number.")
-        return str(encode(evaluate(with_decimal_point(tidied(str(value))))))
+        return str(encode(read_exact(with_decimal_point(tidied(str(value))))))
     except InputError as error:
         raise InputError(
             f"answer = {quoted(value)} will not do. {error} For an answer in words, give it as "

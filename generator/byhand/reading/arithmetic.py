@@ -2,7 +2,7 @@
 
 from math import factorial
 
-from byhand.maths.exact import Exact, Q, exact, exp, is_symbolic, sqrt, symbolic
+from byhand.maths.exact import Exact, Q, exact, exp, is_symbolic, log2, sigmoid, sqrt, symbolic
 
 _SPARE_BITS = 4_000
 _LARGEST_EXPONENT = 1_000
@@ -150,11 +150,22 @@ class Arithmetic:
         self._spend(int(value) * _bits(value))
         return Q(factorial(int(value)))
 
-    def log(self, value: Exact) -> Exact:
+    def sigmoid(self, value: Exact) -> Exact:
+        if abs(_roughly(value)) > _LARGEST_EXPONENT or _bits(value) > self._radicand_bits:
+            raise Refusal(_TOO_LARGE)
+        return sigmoid(value)
+
+    def log(self, value: Exact, base: Exact = None) -> Exact:
+        """The natural logarithm, unless there is a base."""
         if _roughly(value) <= 0:
             raise Refusal("takes the logarithm of a number that is not positive. Check the signs.")
         if isinstance(value, Q) and _bits(value) > self._radicand_bits:
             raise Refusal(_TOO_LARGE)
+        if base == 2:
+            return log2(value)
+        if base == 1:
+            raise Refusal("takes a logarithm to base 1. Put the base in braces: log_{10}(100).")
         import sympy
 
-        return exact(sympy.log(symbolic(value)))
+        natural = exact(sympy.log(symbolic(value)))
+        return natural if base is None else self.over(natural, self.log(base))

@@ -3,14 +3,15 @@
 import re
 from decimal import Decimal
 from functools import lru_cache
+from math import inf
 from numbers import Rational, Real
 from typing import Any
 
 from byhand import limits
 from byhand.errors import InputError, quoted
-from byhand.maths.exact import Exact, Q
+from byhand.maths.exact import Exact, Q, exact
 from byhand.reading.expressions import DECIMAL, evaluate, whole
-from byhand.reading.text import tidied
+from byhand.reading.text import tidied, two_readings
 
 _LONGEST_GIVEN = 200
 _LONGEST_STORED = 5_000_000
@@ -22,21 +23,27 @@ _PLAIN = re.compile(
 )
 # One number with a decimal comma, or with commas between its thousands.
 COMMA_NUMBER = re.compile(r"[-+]?(?:\d+,\d+(?:[eE][-+]?\d+)?|[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?)")
+# "oo" is sympy's spelling, which records have.
+_INFINITY = re.compile(r"[( ]*([-+]?) ?(?:inf(?:ty|inity|inite)?|∞|oo)[) ]*", re.IGNORECASE)
 _STORED_RATIONAL = re.compile(r"(-?)([0-9]+)(?:/([1-9][0-9]*))?")
 
 
 def with_decimal_point(text: str) -> str:
     """A lone number without its decimal comma or thousands commas; any other text as it is."""
     if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
-        raise InputError(
-            f"{quoted(text)} can be read in two ways. "
-            f"Write {text.replace(',', '')} or {text.replace(',', '.')}."
-        )
+        raise two_readings(text, text.replace(",", ""), text.replace(",", "."))
     if re.fullmatch(r"[-+]?\d+,\d+(?:[eE][-+]?\d+)?", text):
         return text.replace(",", ".")
     if re.fullmatch(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?", text):
         return text.replace(",", "")
     return text
+
+
+def read_exact(text: str, room: int = 0) -> Exact:
+    """The value of tidied text, which may be infinity. No sum may have infinity in it."""
+    if infinity := _INFINITY.fullmatch(text):
+        return exact(-inf if infinity[1] == "-" else inf)
+    return evaluate(text, room)
 
 
 def _too_long(what: str) -> InputError:
@@ -75,7 +82,7 @@ def read_rational(raw: Any) -> Q:
 
 @lru_cache(maxsize=1024)
 def _stored_expression(text: str) -> Exact:
-    return evaluate(text, room=len(text))
+    return read_exact(text, room=len(text))
 
 
 def read_stored(text: str) -> Exact:

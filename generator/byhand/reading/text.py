@@ -35,7 +35,7 @@ _COMMANDS = (
     | {name: f" {name} " for name in ("sqrt", "exp", "ln", "pi")}
     | {"lbrace": "{", "rbrace": "}", "{": "{", "}": "}", "%": "%", "approx": "≈", "pm": "±"}
     | {name: name for name in _GREEK}
-    | {"cdot": "*", "times": "*", "div": "/", "to": "->", "log": " log"}
+    | {"cdot": "*", "times": "*", "div": "/", "to": "->", "log": " log", "infty": "∞"}
 )
 _STYLED = re.compile(r"\\(?:text|textbf|mathrm|mathbf|boldsymbol|operatorname|boxed) ?\{([^{}]*)\}")
 _MATRIX = re.compile(
@@ -43,6 +43,11 @@ _MATRIX = re.compile(
     r"((?:(?!\\begin)[^\0])*?)\\end ?\{\1\}"
 )
 _PAIRS = {"(": ")", "[": "]", "{": "}"}
+
+
+def two_readings(text: str, one: str, other: str) -> InputError:
+    """The error for text that can be read in two ways, with each written so that it cannot."""
+    return InputError(f"{quoted(text)} can be read in two ways. Write {one[:80]} or {other[:80]}.")
 
 
 def _bracketed(matrix: re.Match[str]) -> str:
@@ -60,14 +65,15 @@ def tidied(text: str) -> str:
         text = text.replace("ᵀ", "^T")
         text = re.sub("[⁰¹²³⁴-⁹⁻⁺]+", lambda run: f"^({run[0].translate(_RAISED)})", text)
         text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text)
-        text = re.sub("(?<![₀-₉])(?=[₀-₉])", "_", text)
+        text = re.sub("[₀-₉ₑ]+", r"_{\g<0>}", text)
         text = re.sub(r"\d", lambda digit: str(int(digit[0])), unicodedata.normalize("NFKC", text))
     text = text.translate(_LOOKALIKES)
     if "\\" in text:
         text = _STYLED.sub(r"\1", _MATRIX.sub(_bracketed, text) if "\\end" in text else text)
         text = text.replace("{,}", ",")
         text = re.sub(r"\\([A-Za-z]+|.)", lambda name: _COMMANDS.get(name[1], name[0]), text)
-    text = re.sub(r"(?<=[A-Za-z])_(?:\{([^{}]*)\})?", r"\1", text)
+    # A subscript is part of a name, unless it is the base of a logarithm.
+    text = re.sub(r"(?<=[A-Za-z])(?<![Ll][Oo][Gg])_(?:\{([^{}]*)\})?", r"\1", text)
     # Textbooks write a point as a row, transposed.
     text = re.sub(r"(?<=[)\]])\^(?:T|⊤|\\top|\{(?:T|\\top)\})", "", text)
     # A spreadsheet keeps '1/2 from becoming a date, and Python prints a list as ['1/2', '3'].

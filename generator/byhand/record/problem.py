@@ -114,6 +114,8 @@ class Part(Struct, frozen=True, gc=False, omit_defaults=True):
     columns: tuple[str, ...] = ()
     # Markdown: those sentences of the problem's check that are about this part.
     check: str = ""
+    # Whether infinity is among the possible answers, so that digits alone will not do.
+    may_be_infinite: bool = False
 
     @property
     def in_words(self) -> bool:

@@ -13,6 +13,7 @@ from byhand.maths.exact import (
     Q,
     approximate,
     exact,
+    is_infinite,
     is_symbolic,
     leaves,
     rounded,
@@ -34,6 +35,8 @@ def _decimal_places(denominator: int) -> int | None:
 
 def fixed(value: Exact, places: int) -> str:
     """Rounded, with exactly this many places."""
+    if is_infinite(value):
+        return plain(value)
     units = int(rounded(value, places) * 10**places)
     digits = str(abs(units)).rjust(places + 1, "0")
     return "-" * (units < 0) + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
@@ -58,11 +61,11 @@ def places_for(value: Any, places: int) -> int:
 
 
 def is_decimal(value: Any, fraction: bool = False) -> bool:
-    """Whether every number in `value` prints as a whole number or a decimal."""
+    """Whether every number in `value` prints as a whole number, a decimal or infinity."""
     if isinstance(value, LISTS):
         return all(map(is_decimal, value, repeat(fraction)))
     if not isinstance(value, (Q, int)):
-        return False
+        return is_infinite(value)
     bottom = value.denominator
     return bottom == 1 or (not fraction and _decimal_places(bottom) is not None)
 
@@ -87,7 +90,14 @@ def plain(value: Exact, fraction: bool = False) -> str:
     if isinstance(value, Q):
         text = str(value)
         return _plain_rational(text) if "/" in text and not fraction else text
-    return printed(value).replace("**", "^")
+    if is_infinite(value):
+        return "inf" if value > 0 else "-inf"
+    text = printed(value)
+    if "log" in text and "**" in text:
+        from byhand.writing.formulas import PlainPrinter
+
+        text = PlainPrinter().doprint(value)
+    return text.replace("**", "^")
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -105,7 +115,7 @@ def _number(value: Exact, fraction: bool) -> str:
 
 
 def _symbolic(value: Exact) -> str:
-    """A sum of roots or powers of e: the rational term first, then the others by size."""
+    """A sum of roots, logarithms or powers of e: the rational term, then the others by size."""
     ordered = sorted(terms(value), key=lambda term: _rank(term[1]))
     # 3 - √2 and √13 - √5 both start with a positive term.
     lead = next((index for index, (coefficient, _) in enumerate(ordered) if coefficient > 0), 0)
@@ -144,7 +154,7 @@ def _factor(factor: Exact) -> str:
 def _formula(value: Exact) -> str:
     from byhand.writing.formulas import Printer
 
-    return str(Printer().doprint(value))
+    return str(Printer(tex).doprint(value))
 
 
 def common_root(vector: Any) -> tuple[tuple[Q, ...], int] | None:

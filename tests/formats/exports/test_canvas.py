@@ -211,3 +211,11 @@ def test_tables_become_lines_before_any_working_is_cut(exported):
     (item,) = exported(record_with(problem)).items
     assert max(map(len, item.feedback.values())) <= 5_120
     assert (item.feedback["correct_fb"] + item.feedback["general_fb"]).count("1 | 2 | 3") == 280
+
+
+@pytest.mark.parametrize(("key", "right"), [("oo", "999999"), ("-oo", "-999999"), ("1/2", "0.5")])
+def test_every_version_of_a_part_that_may_be_infinite_names_a_stand_in(exported, key, right):
+    problem = keyed(key, 2, ["oo"], may_be_infinite=True)
+    (item,) = exported(record_with(problem)).items
+    assert "nter 999999 for infinity" in item.text
+    assert [x for x in ("999999", "-999999", "0.5", "0") if item.score([x])] == [right]

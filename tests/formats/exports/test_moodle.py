@@ -96,6 +96,11 @@ def test_the_accepted_decimals_are_those_that_our_marker_calls_right(exported, k
         ("3", "3|3.0|3.|3,00|2.999|3.000000", "3/2|3 1/2|3.0/2|3e1|3.000e1|30|3,000|3.000 or 4"),
         ("3/2", "3/2|3 / 2|1 1/2|6/4|36/24|1.5|1,5|1.50", "3|1|3/4|1.5/2|1.500/2|-3/2|15"),
         ("-2/3", "-2/3|-0.67|-.67|-.6667|-0,667|-0.666666667", "2/3|-2|-2/5|-0.66|0.67|-0.7"),
+        ("4", "+4|+4.0|+4.000|+3.996|+4,00", "-4|−4|++4|+4/2|+40"),
+        ("-4", "−4|–4|- 4|−4.00|−4.001|−3.9951|–4,0", "+4|4|−−4|−40|−4/2|−4.01"),
+        ("-16/3", "−16/3|−5 1/3|−32/6|−5.33|−5.3333|-5,3333", "+16/3|−16|−5,333|−5.34"),
+        ("0", "0|+0|-0|0.000|−0.001|0,0", "1|+1|0.01|0/0"),
+        ("oo", "inf|Infinity|∞|+∞|\\infty", "-inf|−∞|0|999999|info"),
         ("3703/3", "3703/3|1234.33|1,234.33|1234,33", "3703|1234|1.23"),
     ],
 )
@@ -126,6 +131,15 @@ def test_a_tolerance_is_stated_and_ends_where_ours_does(exported, key, tolerance
     assert [text for text in tried if question.gaps[0].grade(text)] == right != tried
     assert "of the exact value" in question.text
     assert ("cannot read a fraction" in question.text) == (question.gaps[0].type == "number")
+
+
+def test_a_count_may_have_a_sign_and_zeros_after_its_point(exported):
+    (question,) = exported(record_with(with_second_part(keyed("1", 2))))
+    right, wrong = (
+        ["3", "+3", "3.", "3.0000", "3,0", "+3.00000000"],
+        ["3.01", "3.0001", "3,000", "−3"],
+    )
+    assert [text for text in (*right, *wrong) if question.gaps[1].grade(text)] == right
 
 
 def test_a_mistake_gets_its_feedback_and_its_share_unless_it_touches_the_key(exported):

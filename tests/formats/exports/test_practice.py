@@ -5,7 +5,8 @@ import random
 import pytest
 from msgspec import structs
 
-from answers.test_typing import CASES
+from answers.test_readings import UNCLEAR
+from answers.test_typing import CASES, problem_of
 from byhand.answers import Asked
 from byhand.answers.values import each_number
 from byhand.authoring.bank import Bank
@@ -71,7 +72,14 @@ NUMBERS = [
     ),
     (
         ("lloyd-round", {"points": "0, 2, 9, 11", "centres": "0, 9"}, "objective_before"),
-        {"right": "log2(256)|log_2(256)|4 log10(100)|ln(e^8)|4!/3|2^3", "wrong": "log(256)"},
+        {
+            "right": "log2(256)|log_2(256)|4 log10(100)|ln(e^8)|4!/3|2^3|log₂ 256"
+ "|\\log_2 256|-\\log_2\\frac{1}{256}"
+            "|4log_3(9)|\\log_{2}(256)|2^2 2|16σ(0)|16 sigmoid(0)|2log_2^2(4)|ln(e)**2*8",
+            "wrong": "log(256)|inf|-∞|σ(8)",
+            "unreadable": "ln(3)^2|ln 2/3|96/2!3!|1/2(16)|64^1/2|√2π|1/2√3|e^2 1/2"
+ "|σ 2|inf+1|log_1(8)",
+        },
     ),
     (
         ("kmeanspp-next", {"points": "2, 3", "centres": "0", "target": 1}, "probability"),
@@ -125,6 +133,25 @@ def test_the_page_and_the_marker_agree_on_typed_numbers(page, tmp_path, source, 
     rows = [(text, verdict) for verdict, texts in table.items() for text in texts.split("|")]
     said = compared(page, [problem], [(0, {name: [text]}) for text, _ in rows])
     assert [(text, verdict) for (text, _), [[verdict, *_]] in zip(rows, said, strict=True)] == rows
+
+
+@pytest.mark.parametrize("key", ["oo", "1/2"])
+def test_the_page_and_the_marker_agree_on_infinity(page, tmp_path, key):
+    problem = problem_of("number", key, may_be_infinite=True)
+    opened(page, tmp_path, record_with(problem))
+    texts = ("inf", "∞", r"\infty", "x = Infinity", "-inf", "0,5", "1e300", "1/0")
+    said = compared(page, [problem], [(0, {"it": [text]}) for text in texts])
+    assert sum(verdict == "right" for [[verdict, *_]] in said) == (4 if key == "oo" else 1)
+
+
+def test_the_page_gives_both_readings_as_the_marker_does(page, tmp_path):
+    opened(page, tmp_path, record_with(CASES["likelihood"][0]))
+    script = """text => {
+      try { evaluate(tidied(text), {p: 0.3}) } catch (error) { return error.message }
+    }"""
+    for text, one, other in UNCLEAR:
+        if text.isascii():
+            assert page.evaluate(script, text).endswith(f"Write {one} or {other}."), text
 
 
 def alone(asked):

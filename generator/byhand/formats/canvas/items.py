@@ -6,6 +6,8 @@ from typing import NamedTuple
 from msgspec import structs
 
 from byhand.formats.exports.forms import Blank, Form, Number, Pick, Row, Span, Typed, form_of
+from byhand.formats.exports.notes import CANVAS_INFINITY
+from byhand.maths.exact import Q
 from byhand.record.narrowing import asking_only
 from byhand.record.problem import Problem
 from byhand.writing.numbers import in_full
@@ -62,19 +64,32 @@ def _most_telling(form: Form) -> tuple[Number, str]:
     )
 
 
+def _in_digits(number: Number, scale: int) -> Number:
+    """The number multiplied by `scale`, with the stand-in for infinity that the question names."""
+
+    def entered(span: Span) -> Span:
+        stand_in = Q(CANVAS_INFINITY if span.value > 0 else -CANVAS_INFINITY)
+        return Span(*(stand_in if span.is_infinite else end * scale for end in span))
+
+    wrong = [(entered(span), sentence) for span, sentence in number.wrong]
+    return Number(list(map(entered, number.right)), wrong, number.places)
+
+
 def _one_number(problem: Problem, form: Form) -> Item:
     number, which = _most_telling(form)
     note = f"{form.note} **Enter only {which}.**" if which else form.note
+    shift = 0
     if number.places and number.places > _ENTRY_PLACES:
         shift = -3 * ((_ENTRY_PLACES - number.places) // 3)
-        right = [Span(*(end * 10**shift for end in span)) for span in number.right]
-        number = Number(right, [], number.places - shift)
+        number = Number(number.right, [], number.places - shift)
         note += f" **Multiply your answer by {10**shift:,} before you round and enter it.**"
+    number = _in_digits(number, 10**shift)
     return Item(problem, "numerical", Form([Row("", [number])], note.strip(), form.listed))
 
 
 def _fits_a_float(number: Number) -> bool:
-    return all(abs(x.value) * 10 ** (number.places or 0) < 10**_DIGITS for x in number.right)
+    sizes = (abs(span.value) for span in number.right if not span.is_infinite)
+    return all(size * 10 ** (number.places or 0) < 10**_DIGITS for size in sizes)
 
 
 def _as_text(number: Number) -> Typed:

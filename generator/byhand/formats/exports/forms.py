@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from byhand.answers import Asked, Field
 from byhand.answers.intervals import margin
 from byhand.formats.exports.gaps import Gaps, gaps_of, list_guidance, list_spellings
-from byhand.maths.exact import Q
+from byhand.maths.exact import ABOVE_ALL, Q
 from byhand.record.problem import Label, Part, Problem
 
 _MOST_LISTS = 48
@@ -22,6 +22,10 @@ class Span(NamedTuple):
     value: Q
     low: Q
     high: Q
+
+    @property
+    def is_infinite(self) -> bool:
+        return abs(self.value) == ABOVE_ALL
 
 
 class Number(NamedTuple):
@@ -74,7 +78,7 @@ def exact_to(places: int) -> int:
 
 def _number(part: Part, places: int | None, right: list[Q], slips: list[tuple[Q, str]]) -> Number:
     def span(value: Q) -> Span:
-        if places is None:
+        if places is None or abs(value) == ABOVE_ALL:
             return Span(value, value, value)
         half, scale = margin(value, places, part.tolerance), 10 ** exact_to(places)
         low, high = ceil((value - half) * scale), floor((value + half) * scale)

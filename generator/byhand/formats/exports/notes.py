@@ -13,6 +13,8 @@ from byhand.writing.numbers import places_text
 from byhand.writing.phrases import listed
 
 System = Literal["Moodle", "Canvas"]
+# Its number boxes take nothing but digits.
+CANVAS_INFINITY = 999_999
 
 
 def _by_part(problem: Problem, notes: Iterable[Iterable[str]]) -> list[str]:
@@ -44,6 +46,11 @@ def _rules(system: System, part: Part, form: Form, fractions: bool) -> Iterator[
             yield f"enter each number as {decimal}: **{system} cannot read a fraction here**"
         if part.tolerance:
             yield f"a decimal {tolerance_text(part.tolerance)} is right"
+        if part.tolerance and system == "Moodle":
+            # A gap has room for only so many ways to write each decimal in a wide range.
+            yield "write a decimal with a point, and with no sign but the keyboard's minus"
+        if part.may_be_infinite:
+            yield f"enter {'inf' if system == 'Moodle' else CANVAS_INFINITY} for infinity"
     if part.penalty and _is_docked(system, form):
         yield f"a wrong choice loses {part.penalty:.0%} of its marks, and a blank loses none"
 

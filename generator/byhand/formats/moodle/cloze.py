@@ -8,15 +8,19 @@ from math import lcm
 
 from byhand.formats.exports.forms import Blank, Number, Pick, Span, Typed
 from byhand.formats.exports.pages import phrase
-from byhand.formats.moodle.numbers import is_spellable, spellings, usual_spellings
+from byhand.formats.moodle.numbers import (
+    MOST_TEXTS,
+    could_be_thousands,
+    is_spellable,
+    spellings,
+    usual_spellings,
+)
 from byhand.record.marks import exact
 from byhand.record.problem import Part
 from byhand.writing.numbers import in_full
 
 # Moodle stores a question's mark in five digits.
 _MOST_WEIGHT = 90_000
-# PHP's pattern for a gap runs out of stack at a little over 1,000 alternatives.
-_MOST_TEXTS = 750
 # A brace that would start a gap or its placeholder, or with which the MathJax filter, finding no
 # partner, would turn the tags after it into text.
 _LIVE_BRACE = re.compile(r"\{(?=\d*:[A-Z]|#\d|[^}<]*<)")
@@ -75,10 +79,12 @@ def _as_texts(number: Number, share: float) -> Iterator[str]:
     )
     for span, sentence in number.wrong:
         own = spellings(span, number.places) if share and is_spellable(span) else []
-        if not own or len(texts) + len(own) > _MOST_TEXTS:
-            own = usual_spellings(span.value, number.places)
+        if not own or len(texts) + len(own) > MOST_TEXTS:
+            own = usual_spellings(span, number.places)
         for position, text in enumerate(own):
             texts.setdefault(text, (share, sentence if position < 3 else ""))
+    for text in [text[:-1] for text in texts if text[-1] == "*" and could_be_thousands(text[:-1])]:
+        texts.setdefault(text, (0, ""))
     yield from (_alternative(text, *then) for text, then in texts.items() if "*" not in text)
     if number.places:
         yield from (_alternative(text, 0, why) for text, why in _NO_NUMBERS.items())
@@ -94,7 +100,8 @@ def _type_and_alternatives(blank: Blank, part: Part, share: float) -> tuple[str,
         case Number() if takes_fractions(blank):
             return "SHORTANSWER", list(_as_texts(blank, share))
         case Number(right, wrong):
-            slips = [_alternative(_range(span), share, sentence) for span, sentence in wrong]
+            finite = [(span, sentence) for span, sentence in wrong if not span.is_infinite]
+            slips = [_alternative(_range(span), share, sentence) for span, sentence in finite]
             return "NUMERICAL", [_alternative(_range(span), 1) for span in right] + slips
         case Pick(style, options, chosen, feedback):
             lost = 0 if style == "ticks" else -part.penalty

@@ -4,7 +4,7 @@ A numerical gap reads 3/2 as 3, so it would pay for a wrong fraction and not for
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from math import floor
 
@@ -12,7 +12,13 @@ from byhand.formats.exports.forms import Span, exact_to
 from byhand.maths.exact import Q, rounded
 from byhand.writing.numbers import fixed, in_full
 
-# Each whole number within a tolerance takes two texts, and a gap holds about 1,000.
+# PHP's pattern for a gap runs out of stack at a little over 1,000 alternatives.
+MOST_TEXTS = 750
+# Moodle compares characters, so it takes none of these for a hyphen.
+_MINUSES = ("\N{MINUS SIGN}", "\N{EN DASH}", "- ")
+# A wildcard cannot stand for zeros alone, so a count is listed with fewer of them than this.
+_MOST_ZEROS = 10
+# Each whole number within a tolerance takes two texts.
 _WIDEST = 200
 # A fraction is also listed with its top and bottom multiplied by up to this.
 _MOST_UNREDUCED = 12
@@ -45,47 +51,66 @@ def _decimals(span: Span, places: int) -> Iterator[str]:
             yield from _cover(f"{sign}{whole}.", whole * scale, scale, *ends)
 
 
-def usual_spellings(value: Q, places: int | None) -> list[str]:
-    """Exact, and rounded as the question asks."""
-    top, bottom = int(value.numerator), int(value.denominator)
-    if bottom == 1:
-        return [str(top)]
-    short = in_full(rounded(value, places or 0))
-    return [
-        *[f"{top}/{bottom}"] * (bottom < _LARGEST_DENOMINATOR),
-        short,
-        fixed(value, places or 0),
-    ]
+def usual_spellings(span: Span, places: int | None) -> list[str]:
+    """The value exactly, and rounded as the question asks."""
+    value = span.value
+    if span.is_infinite:
+        return ["-" * (value < 0) + word for word in ("inf", "infinity", "∞", "infty", r"\infty")]
+    if value.denominator == 1:
+        return [str(value)]
+    fraction = [str(value)] if value.denominator < _LARGEST_DENOMINATOR else []
+    return [*fraction, in_full(rounded(value, places or 0)), fixed(value, places or 0)]
+
+
+def _longer(value: Q, places: int | None) -> Iterator[str]:
+    """The value with more digits than are asked for, or as a mixed number."""
+    minus, (whole, part) = "-" * (value < 0), divmod(abs(value), 1)
+    if not part:
+        yield from (f"{value}.{'0' * zeros}" for zeros in range(3 if places else _MOST_ZEROS))
+    elif whole and value.denominator < _LARGEST_DENOMINATOR:
+        yield f"{minus}{whole} {part}"
+    if places is not None:
+        cut = Q(int(abs(value) * 10 ** (places + 1)), 10 ** (places + 1))
+        yield from (fixed(value, places), fixed(value, places + 1))
+        yield f"{minus}{fixed(cut, places + 1)}*"
 
 
 def _other_habits(text: str) -> Iterator[str]:
-    """With spaces round the bar, a decimal comma, no 0 in front, or commas between thousands."""
-    # 5,333 could be thousands.
-    if not re.search(r"[1-9]\d*\.\d{3}\*?$| ", text):
-        yield text.replace("/", " / ").replace(".", ",")
+    """The text with a spaced bar, a decimal comma, no 0 in front, or commas between thousands."""
+    if " " not in text and not could_be_thousands(with_comma := text.replace(".", ",")):
+        yield with_comma.replace("/", " / ")
     sign, (whole, point, rest) = "-" * text.startswith("-"), text.lstrip("-").partition(".")
     if whole.isdigit():
         yield f"{sign}{int(whole):,}{point}{rest}" if int(whole) or not point else f"{sign}.{rest}"
 
 
+def could_be_thousands(text: str) -> bool:
+    """Whether the text has two readings, as 5,333 has."""
+    return bool(re.fullmatch(r"\D*[1-9]\d{0,2},\d{3}", text))
+
+
+def _other_signs(texts: Iterable[str], minuses: Sequence[str] = _MINUSES[:1]) -> list[str]:
+    """Each text with a plus sign in front, or with another minus sign for its hyphen."""
+    return [
+        sign + text.removeprefix("-")
+        for text in texts
+        for sign in (minuses if text.startswith("-") else "+")
+    ]
+
+
 @lru_cache(maxsize=4096)
 def spellings(span: Span, places: int | None) -> list[str]:
-    """All that stand for the value, the exact one first. A star stands for any further digits."""
-    usual = usual_spellings(span.value, places)
-    if places is None:
-        usual += [f"{usual[0]}.0", f"{usual[0]}.00"]
-    else:
-        cut = Q(int(span.value * 10 ** (places + 1)), 10 ** (places + 1))
-        usual += [fixed(span.value, places), fixed(span.value, places + 1)]
-        usual.append(f"{'-' * (span.value < 0)}{fixed(abs(cut), places + 1)}*")
-    if span.value.denominator == 1:
-        usual.append(f"{span.value}.")
-    (whole, part), is_fraction = divmod(abs(span.value), 1), "/" in usual[0]
-    if whole and is_fraction:
-        usual.append(f"{'-' * (span.value < 0)}{whole} {part}")
-    others = [other for text in usual for other in _other_habits(text)]
-    if is_fraction:
-        top, bottom = span.value.numerator, span.value.denominator
-        others += [f"{n * top}/{n * bottom}" for n in range(2, _MOST_UNREDUCED + 1)]
-    decimals = () if places is None else _decimals(span, places)
-    return list(dict.fromkeys([*usual, *others, *decimals]))
+    """The texts that stand for the value, the exact one first. A star stands for any digits."""
+    usual, value = usual_spellings(span, places), span.value
+    if span.is_infinite:
+        return usual + _other_signs(usual, _MINUSES)
+    usual += _longer(value, places)
+    usual += [other for text in usual for other in _other_habits(text)]
+    rarer = [] if places is None else list(_decimals(span, places))
+    if "/" in usual[0]:
+        top, bottom = value.numerator, value.denominator
+        rarer += [f"{n * top}/{n * bottom}" for n in range(2, _MOST_UNREDUCED + 1)]
+    texts = [*usual, *_other_signs(usual, _MINUSES), *rarer]
+    if len(texts) + len(rarer) <= MOST_TEXTS // 2:
+        texts += _other_signs(rarer)
+    return list(dict.fromkeys(texts))

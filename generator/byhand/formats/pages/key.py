@@ -20,7 +20,7 @@ _FEW_SHEETS = 3
 # With more students than this, a row of the table of versions names several.
 _FEW_HOLDERS = 1000
 _NUMBER, _DECIMAL = " (number on the paper)", " (decimal)"
-_FUNCTION = re.compile(r"(exp|sqrt|log)\(")
+_FUNCTION = re.compile(r"(exp|sqrt|log2?|sigmoid)\(|\binf\b")
 
 # Lines of Markdown.
 Cell = list[str]

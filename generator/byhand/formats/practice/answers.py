@@ -18,7 +18,7 @@ from byhand.marking.marker import mark
 from byhand.marking.naming import named
 from byhand.marking.rounding import all_rounded
 from byhand.marking.verdicts import Verdict
-from byhand.maths.exact import Q, approximate
+from byhand.maths.exact import Q, approximate, is_infinite, leaves
 from byhand.record.problem import LETTERS, Problem
 from byhand.writing.numbers import in_full
 
@@ -162,7 +162,7 @@ class Tables:
         for right in asked.rights:
             yield self._known(asked, right, Verdict("right"))
         yield from self._carried_on(asked, needs)
-        if asked.part.places is not None:
+        if asked.part.places is not None and not any(map(is_infinite, leaves(asked.key))):
             yield from self._near_misses(asked)
         for loose in (False, True):
             for name, value in asked.slips:

@@ -10,7 +10,7 @@ from byhand.answers.direction import axes_of
 from byhand.answers.expression import places_in, sampled
 from byhand.answers.intervals import margin
 from byhand.answers.matrix import transposed
-from byhand.maths.exact import ZERO, approximate, leaves
+from byhand.maths.exact import ZERO, Exact, approximate, is_infinite, leaves
 from byhand.reading.numbers import read_stored
 from byhand.reading.text import tidied
 from byhand.record.problem import Tolerance
@@ -36,6 +36,8 @@ def comparison(asked: Asked) -> dict[str, Any]:
         how |= {"match": form.up_to, "axes": [list(map(float, axis)) for axis in axes_of(part)]}
     if form.up_to == "multiple" and part.places is None:
         how["is_line"] = True
+    if part.open_ended:
+        how["is_list"] = True
     if form.write_in and not part.items:
         how["each_once"] = True
     if part.symbols:
@@ -43,6 +45,13 @@ def comparison(asked: Asked) -> dict[str, Any]:
         how["at"] = [{tidied(name).lower(): float(x) for name, x in place} for place in places]
         how["rough"] = True
     return how
+
+
+def _as_number(number: Exact) -> float | str:
+    """JSON has no infinity."""
+    if is_infinite(number):
+        return "Infinity" if number > 0 else "-Infinity"
+    return float(approximate(number))
 
 
 def as_numbers(asked: Asked, value: Any) -> list[float | str | None]:
@@ -57,7 +66,7 @@ def as_numbers(asked: Asked, value: Any) -> list[float | str | None]:
         return [value if abs(value) < _LONG_COUNT else str(value)]
     if asked.part.symbols:
         return [None if number is None else float(number) for number in sampled(asked.part, value)]
-    return [float(approximate(number)) for number in leaves(value)]
+    return [_as_number(number) for number in leaves(value)]
 
 
 def rearrangements(asked: Asked) -> Sequence[Any]:
