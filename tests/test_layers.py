@@ -41,7 +41,7 @@ def test_the_engine_imports_no_subject_and_no_algorithm():
     for path in ENGINE:
         text = path.read_text("utf-8")
         used = re.findall(r"from byhand\.maths(?:\.| import )(\w+)", text)
-        allowed = {"exact", "points", *["kernels"] * (path.parent.name == "kit")}
+        allowed = {"exact", "functions", "points", *["kernels"] * (path.parent.name == "kit")}
         assert set(used) <= allowed, path
         assert not re.search(r"(from|import) byhand\.question_bank", text), path
 

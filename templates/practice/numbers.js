@@ -133,6 +133,7 @@ function tidied(text) {
     .replace(/[−‐-―]/g, "-")
     .replace(/[×·⋅]|\\cdot|\\times/g, "*")
     .replace(/[÷⁄∕]/g, "/")
+    .replace(/\\[,;: ]/g, " ")
     .replace(/~|\\approx/g, "≈")
     .replaceAll("√", " sqrt ")
     .replace(/(?<!log)_(?:\{(\w*)\})?/g, "$1")

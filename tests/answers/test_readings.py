@@ -199,4 +199,5 @@ def test_equal_entropies_tie_however_they_are_written():
     pair, each = entropy([2, 3, 4, 6]), entropy([1, 2]) + entropy([2, 3])
     assert pair != each and simplest(pair - each) == 0
     assert smallest([pair, sympy.oo, each]) == [0, 2]
+    assert smallest([sympy.oo, Q(-(10**99)), -sympy.oo, -sympy.oo]) == [2, 3]
     assert smallest([sigmoid(2), 1 - sigmoid(-2)]) == [0, 1]

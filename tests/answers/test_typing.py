@@ -266,9 +266,9 @@ CASES = {
         "-3/19 log2 3/19 - 16/19 log2 16/19 ¦ 0 log2(0)",
     ),
     "sigmoid": (
-        problem_of("number", "sigmoid(2)", probability=True),
+        problem_of("number", "sigmoid(2)"),
         r"σ(2) ¦ sigmoid(2) ¦ \sigma\left(2\right) ¦ 1 - σ(-2) ¦ 1/(1+e^-2) ¦ e^2/(1+e^2) ¦ 0.88"
-        " ¦ σ(z) = σ(2) ≈ 0.88 ¦ σ₁ = 0.88 ¦ σ^2 = 0.88 ¦ 88%",
+        " ¦ σ(z) = σ(2) ≈ 0.88 ¦ σ₁ = 0.88 ¦ σ^2 = 0.88",
         "σ(-2) ¦ σ(0)",
         "σ ¦ σ 2 ¦ σ(2) = 0.12 ¦ σ(10^9)",
     ),

@@ -134,7 +134,19 @@ def test_what_sympy_and_our_solutions_print_is_read_back(a, b, c, power):
         assert abs(approximate(read) - approximate(value)) < Q(1, 10**40)
 
 
-PIECES = [*"0129.,+-*/^()[]{} e%²½√", "sqrt", "exp", "log", r"\frac", "pi", "99999", "log_", "σ", "!", "e9"]
+PIECES = [
+    *"0129.,+-*/^()[]{} e%²½√",
+    "sqrt",
+    "exp",
+    "log",
+    r"\frac",
+    "pi",
+    "99999",
+    "log_",
+    "σ",
+    "!",
+    "e9",
+]
 
 
 @settings(max_examples=400)

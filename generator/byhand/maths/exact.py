@@ -179,7 +179,7 @@ def _approximate_factor(factor: Exact) -> Q:
             'Declare its part as @part("expression", symbols=...).'
         )
     if is_infinite(factor):
-        return ABOVE_ALL
+        return ABOVE_ALL if factor > 0 else -ABOVE_ALL
     scaled = factor.evalf(_DIGITS + 30) * _SCALE
     return Q(int(scaled), _SCALE) if abs(scaled) >= 1 else ZERO
 

@@ -218,4 +218,4 @@ def test_every_version_of_a_part_that_may_be_infinite_names_a_stand_in(exported,
     problem = keyed(key, 2, ["oo"], may_be_infinite=True)
     (item,) = exported(record_with(problem)).items
     assert "nter 999999 for infinity" in item.text
-    assert [x for x in ("999999", "-999999", "0.5", "0") if item.score([x])] == [right]
+    assert [x for x in ("999999", "-999999", "0.5", "0") if item.accepts([x])] == [right]

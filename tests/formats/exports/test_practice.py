@@ -74,11 +74,11 @@ NUMBERS = [
         ("lloyd-round", {"points": "0, 2, 9, 11", "centres": "0, 9"}, "objective_before"),
         {
             "right": "log2(256)|log_2(256)|4 log10(100)|ln(e^8)|4!/3|2^3|log₂ 256"
- "|\\log_2 256|-\\log_2\\frac{1}{256}"
+            "|\\log_2 256|-\\log_2\\frac{1}{256}"
             "|4log_3(9)|\\log_{2}(256)|2^2 2|16σ(0)|16 sigmoid(0)|2log_2^2(4)|ln(e)**2*8",
             "wrong": "log(256)|inf|-∞|σ(8)",
             "unreadable": "ln(3)^2|ln 2/3|96/2!3!|1/2(16)|64^1/2|√2π|1/2√3|e^2 1/2"
- "|σ 2|inf+1|log_1(8)",
+            "|σ 2|inf+1|log_1(8)",
         },
     ),
     (

@@ -82,7 +82,8 @@ def marking_note(problem: Problem) -> str:
     if not any(p.tolerance or p.entry_marks or p.mistake_share or p.penalty for p in problem.parts):
         return ""
     sentences = []
-    for rule in (*_RULES, partial(_penalty_rule, problem)):
+    rules: list[Callable[[Part], str]] = [*_RULES, partial(_penalty_rule, problem)]
+    for rule in rules:
         where: dict[str, list[str]] = {}
         for label, part in asks(problem):
             if text := rule(part):
