@@ -40,7 +40,7 @@ class _Options:
         return 1 if approximate(value) > approximate(self.right) else -1
 
     def gives_away(self, slip: Any) -> bool:
-        """Its mirror image points to the right value, and one that is tidier or less tidy stands out."""
+        """A mirror image points to the right value, and a tidier or rougher value stands out."""
         if self.asked.part.places is None:
             return False
         if self.asked.part.rough and not is_rough(slip):
