@@ -13,18 +13,18 @@ import pypdfium2 as pdfium
 from PIL import Image
 
 from byhand.formats.answer_sheets.filling import filled, fitting, spelled
-from byhand.formats.answer_sheets.layout import set_out
+from byhand.formats.answer_sheets.layout import frame_of, set_out
 from byhand.record.answer_sheets import NO
 
 STYLES = ("fill", "scribble", "tick", "cross")
 # The reader was never tuned on these.
 OTHER_STYLES = ("slash", "blob", "loops", "bars")
-# What a student may do to a part. After the last three, no reading but a doubt is right.
+# What a student may do to a part. After the last four, no reading but a doubt is right.
 UPSETS = (
     *("erased", "erased only", "faint", "crossed out", "crossed out only", "circled", "stray"),
-    *("double", "unbubbled", "half bubbled"),
+    *("double", "unbubbled", "half bubbled", "first unbubbled"),
 )
-MUST_DOUBT = UPSETS[-3:]
+MUST_DOUBT = UPSETS[-4:]
 
 
 def printed(path, index, dpi):
@@ -150,6 +150,8 @@ def _some_entries(rng, asked, panels):
         digits = ["".join(map(str, rng.integers(0, 10, rng.integers(1, 4)))) for _ in fields]
         ends = ("", "", ".5", ".07", "/3", "/41") if asked.form.style == "number" else ("",)
         entries = ["-" * (rng.random() < 0.2) + own + rng.choice(ends) for own in digits]
+        if not panels[0].has_sign:
+            entries = [own[: len(panels[0].boxes)] for own in digits]
     elif chance < 0.5:
         options = ([o.typed for o in field.options] or ["x", ""] for field in fields)
         entries = [str(rng.choice(own)) for own in options]
@@ -159,8 +161,8 @@ def _some_entries(rng, asked, panels):
 def _upset(sheet, upset, pen, corner, panel, fill):
     """Does it to one panel, and returns the marks that are still to be made as usual."""
     rng, radius, centres = sheet.rng, panel.radius, list(fill.centres)
-    if upset in ("unbubbled", "half bubbled"):
-        return centres[:-1] if upset == "half bubbled" else []
+    if upset.endswith("bubbled"):
+        return {"half bubbled": centres[:-1], "first unbubbled": centres[1:]}.get(upset, [])
     if upset in ("faint", "circled"):
         centre = centres.pop(rng.integers(len(centres)))
     else:
@@ -198,7 +200,7 @@ def _without_noes(panel, fill):
 
 def _can_do(upset, panel, fill, writes):
     marked = [line for line in panel.lines if {*line.centres} & {*fill.centres}]
-    if upset in ("unbubbled", "half bubbled"):
+    if upset.endswith("bubbled"):
         return writes and len(fill.written) > (upset == "half bubbled")
     if upset in ("faint", "circled"):
         return bool(marked)
@@ -220,7 +222,7 @@ class Truth(NamedTuple):
 def sit(record, paper, images, dpi, rng, pen=None, upsets=(), rate=0.0, id=""):
     """Fills in a paper's printed pages. Returns them, and the truth by column heading."""
     pen, writes, pages, truths = pen or some_pen(rng), rng.random() < 0.85 or rate == 1, [], {}
-    frame = next(iter(record.answer_sheets.layouts.values())).frame
+    frame = frame_of(record)
     for image, items in zip(images, set_out(record, paper), strict=True):
         pages.append((sheet := Sheet(image, dpi, frame, rng)).image)
         for asked, group in groupby(items, lambda item: item.asked):

@@ -52,7 +52,15 @@ QUIZZES = [
 ]
 ORDINARY = ("grey", "colour", "black and white", "phone")
 AUGRAPHY = ("office", "worn", "ruined")
-CONDITIONS = (*ORDINARY, "upsets", "upsets in black and white", "mishaps", *AUGRAPHY)
+# The size of each sort of photo, and its slant.
+PHOTOS = {
+    "phone": ((2448, 3264), 0),
+    "steep photo": ((2448, 3264), 0.35),
+    "small photo": ((1200, 1600), 0),
+}
+AWKWARD = ("steep photo", "small photo", "cut to letter", "light pencil")
+UPSET = ("upsets", "upsets in black and white", "upsets in resaved")
+CONDITIONS = (*ORDINARY, *AWKWARD, *UPSET, "mishaps", *AUGRAPHY)
 STUDENTS = 20
 
 
@@ -90,11 +98,14 @@ def make_script(run, condition, seed, folder, number):
     mode = condition.removeprefix("upsets in ")
     mode = rng.choice(("grey", "colour", "phone")) if mode in ("upsets", "mishaps") else mode
     dpi = int(rng.choice((150, 200, 300, 600), p=(0.3, 0.3, 0.35, 0.05)))
-    dpi = 250 if mode == "phone" else 150 if mode in AUGRAPHY else dpi
+    dpi = 250 if mode in PHOTOS else 150 if mode in AUGRAPHY else dpi
     pages = range(sum(counts[:-1]), sum(counts))
     images = [simulated.printed(run.folder / "answer-sheets.pdf", page, dpi) for page in pages]
     style = rng.choice(simulated.OTHER_STYLES) if mode in AUGRAPHY and number % 2 else None
     pen, rate = simulated.some_pen(rng, style), 0.25 * condition.startswith("upsets")
+    if mode == "light pencil":
+        # In black and white, this is about as dark as the threshold.
+        pen = pen._replace(is_pencil=True, darkness=rng.uniform(0.3, 0.5))
     paper = record.papers[index]
     images, truths = simulated.sit(record, paper, images, dpi, rng, pen, simulated.UPSETS, rate)
     mishap = simulated.MISHAPS[number % len(simulated.MISHAPS)] * (condition == "mishaps")
@@ -103,8 +114,14 @@ def make_script(run, condition, seed, folder, number):
             image = simulated.spoiled(rng, image, dpi, mishap)
         if mode in AUGRAPHY:
             image = aged(rng, image, mode)
-        elif mode == "phone":
-            image = simulated.photographed(rng, image)
+        elif mode in PHOTOS:
+            image = simulated.photographed(rng, image, *PHOTOS[mode])
+        elif mode == "cut to letter":
+            image = simulated.scanned(rng, image, dpi, turn=rng.choice((0, 2)), shrink=1, skew=0.5)
+            image = image.crop((0, 0, image.width, 11 * dpi))
+        elif mode in ("light pencil", "resaved"):
+            image = simulated.scanned(rng, image, dpi, "black and white")
+            image = simulated.resaved(image, 150 / dpi) if mode == "resaved" else image
         else:
             image = simulated.scanned(rng, image, dpi, mode)
         path = folder / f"{number}-{page}"

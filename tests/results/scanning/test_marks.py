@@ -318,6 +318,13 @@ def test_with_dark_marks_a_blank_in_black_and_white_is_a_blank(one_page, scanner
     assert [scanner.rows[0][x] for x in (TRUTHS, NUMBER, SELECTION)] == ["T, ?, ?, ?", "9", ""]
 
 
+def test_a_page_of_which_black_and_white_leaves_one_digit_has_no_blanks(one_page, scanner):
+    sheet = sheet_of(one_page, one_page.blank(0)[0])
+    fill_in(sheet, one_page, NUMBER, "", "7")
+    scanner(one_page, black_and_white(sheet.image))
+    assert {doubted(cell) for name, cell in scanner.rows[0].items() if "." in name} == {DROPPED}
+
+
 def test_an_unmarked_sheet_in_black_and_white_is_blank(one_page, scanner):
     batch = scanner(one_page, black_and_white(one_page.blank(0)[0]))
     assert (batch.pages[0].status, batch.doubts) == ("unmarked", 0)

@@ -83,6 +83,9 @@ def habits_of(panels: Sequence[Measured], tones: Tones, dark_marks: bool) -> Hab
     darkness = np.median([*darkest[marked], tuning.DARK_PEN, tuning.DARK_PEN])
     is_ink_black = bool(np.any(speck[marked] > tuning.PURE_BLACK))
     is_black_and_white = tones == "black and white" or (tones == "stark" and is_ink_black)
+    # A page with no trace of a stroke is just blank.
+    has_writing = any(_is_written(box) for own in panels for box in own.writing)
+    has_ink = has_writing or bool(np.any(darkest >= tuning.STROKE_DARKNESS) or marked.any())
     return Habits(
         paper=paper,
         # A page of nothing but faint marks must not pass for rough paper.
@@ -93,8 +96,7 @@ def habits_of(panels: Sequence[Measured], tones: Tones, dark_marks: bool) -> Hab
         overflow=np.percentile(sides, tuning.LARGE_MARK_CENTILE, axis=0, method="lower"),
         writes=_writes_numbers(panels),
         is_black_and_white=is_black_and_white,
-        # A page with no mark at all is just blank.
-        may_lose_marks=is_black_and_white and bool(marked.any()) and not dark_marks,
+        may_lose_marks=is_black_and_white and has_ink and not dark_marks,
     )
 
 

@@ -251,7 +251,7 @@ def placings_without_a_code(grey: Array, frame: Frame) -> Iterator[Placing]:
             if len(set(chosen)) == len(corners):
                 matrix = _through(wanted[corners], squares.centres[chosen])
                 errors = _size_errors(matrix, frame, corners, squares.areas[chosen])
-                if np.exp(-np.abs(errors).max()) > tuning.LEAST_MARK_AREA:
+                if np.abs(errors).max() < np.log(tuning.MARK_AREA_ERROR):
                     area = cv2.contourArea(_moved(wanted, matrix)) / cv2.contourArea(wanted)
                     yield Placing(matrix, len(corners), float(np.sqrt(area)))
 

@@ -33,10 +33,12 @@ BLANK_SHARE, BLANK_SHADE, BLANK_MARGIN = 0.002, 190, 1 / 25
 # What is dark and wider than this is a shadow: in corner marks, and on a flat page in millimetres.
 SHADOW_IN_MARKS, SHADOW = 2.2, 8.5
 # A corner mark is below this shade, and solid over this share of its side.
-MARK_SHADE, MARK_CORE = 160, 0.45
+MARK_SHADE, MARK_CORE = 160, 0.35
 # Its area may be from and to these times the expected one, as in a photo taken at a slant.
-LEAST_MARK_AREA, MOST_MARK_AREA = 0.35, 4
-# Its longer side, against that of a square of its area.
+LEAST_MARK_AREA, MOST_MARK_AREA = 0.15, 6
+# With no code to go by, the marks must have the areas that their places imply, within this factor.
+MARK_AREA_ERROR = 2
+# A mark's longer side, against that of a square of its area.
 MOST_MARK_STRETCH = 1.5
 # How many dark squares near each corner are tried as its mark.
 MARKS_TRIED = 3
