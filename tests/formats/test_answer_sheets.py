@@ -110,6 +110,35 @@ def test_all_grids_grow_together_and_past_that_a_person_reads(tmp_path):
     assert widths("1", "1234567890123") == [6, 1]
 
 
+def count_columns(record):
+    record = with_answer_sheets(record)
+    items = [item for page in set_out(record, record.papers[0]) for item in page if item.asked]
+    return [len(x.drawn.panel.boxes) for x in items if x.asked.form.style == "whole"]
+
+
+def test_a_counts_columns_follow_from_its_question_and_not_from_its_answer():
+    records = [record_of(["lloyd-run", "mixture-density"], "hard", seed=n) for n in range(8)]
+    keys = [record.papers[0].questions[1].answers["parameters"] for record in records]
+    assert min(keys) < 100 <= max(keys)
+    assert {tuple(count_columns(record)) for record in records} == {(2, 6)}
+
+
+@pytest.mark.parametrize("rounds, columns", [(99, [2, 2]), (100, [6, 6]), (-1, [6, 6])])
+def test_a_count_that_outgrows_two_columns_on_one_paper_widens_every_count(rounds, columns):
+    record = record_of(["lloyd-run", "elbow"], "hard", versions=2)
+    first, (run, elbow) = record.papers[0], record.papers[1].questions
+    run = structs.replace(run, answers=run.answers | {"rounds": rounds})
+    second = structs.replace(record.papers[1], questions=(run, elbow))
+    assert count_columns(structs.replace(record, papers=(first, second))) == columns
+
+
+def test_an_assignments_bubbles_are_headed_cluster(tmp_path):
+    _, folder = byhand.sheet(kinds=["lloyd-round"], out=tmp_path, formats="answer-sheets")
+    with pdfium.PdfDocument(folder / "answer-sheets.pdf") as document:
+        text = document[0].get_textpage().get_text_bounded()
+    assert (text.count("Cluster"), text.count("Example")) == (1, 1)
+
+
 def test_papers_share_a_layout_and_a_code_names_only_run_paper_and_page(tmp_path):
     record, folder = byhand.sheet(kinds=CORE, versions=3, out=tmp_path, formats="answer-sheets")
     (layout,) = record.answer_sheets.layouts

@@ -122,6 +122,7 @@ def _part(outcome: Outcome, name: str, wording: Wording, style: Style) -> Part:
         options=_labels(_options(chain, asking, value), wording),
         probability=asking.probability,
         open_ended=asking.open_ended or (_unnamed(asking).hides_length and not items),
+        may_be_large=asking.may_be_large,
         hint=wording.optional(f"hint_{name}"),
         check=wording.optional(f"check_{name}"),
         columns=wording.columns(name, value),

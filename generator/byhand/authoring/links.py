@@ -30,6 +30,7 @@ class Asking:
     options: Labeller | None
     probability: bool
     open_ended: bool
+    may_be_large: bool
     also: Callable[[Any], Iterable[Any]] | None
     between: Bounds | Callable[[Any], Bounds] | None
     as_option: Callable[[Any, Any], Any] | None
@@ -90,6 +91,7 @@ def part(
     options: Labeller | None = None,
     probability: bool = False,
     open_ended: bool = False,
+    may_be_large: bool = False,
     also: Callable[[Any], Iterable[Any]] | None = None,
     between: Bounds | Callable[[Any], Bounds] | None = None,
     as_option: Callable[[Any, Any], Any] | None = None,
@@ -108,6 +110,7 @@ def part(
     `options` what a choice is among, and `also` any other right values. Most of these may be the
     value itself or a function of the chain.
     `open_ended` hides the length of a list of numbers.
+    A count that `may_be_large` can pass 99, so an answer sheet gives it more than two columns.
     `between` bounds the multiple-choice options; by default they keep a positive value's sign.
     `as_option` gets the chain and a wrong value. It returns that value changed so that it cannot
     be ruled out at a glance, or None. A mistake is an option only if it comes back unchanged.
@@ -120,8 +123,8 @@ def part(
     if type not in TYPES:
         raise unknown("type of answer", type, TYPES)
     asking = Asking(
-        type, marks, ask, symbol, items, options, probability, open_ended, also, between,
-        as_option, key_points, rough, extra_places, unit, span, symbols, may_be_infinite,
+        type, marks, ask, symbol, items, options, probability, open_ended, may_be_large, also,
+        between, as_option, key_points, rough, extra_places, unit, span, symbols, may_be_infinite,
     )  # fmt: skip
     return lambda work: Link(work, asking)
 

@@ -91,6 +91,8 @@ class Part(Struct, frozen=True, gc=False, omit_defaults=True):
     probability: bool = False
     # Whether the length of a list is part of the answer, so that it gets one box and no more.
     open_ended: bool = False
+    # Whether a count can pass 99 for some numbers of its question, whatever it is for these.
+    may_be_large: bool = False
     # Other values that are right too.
     also: tuple[Value, ...] = ()
     # Markdown. Empty where the problem's own hint serves.

@@ -125,7 +125,7 @@ class BetaPosterior(base.Kind[Given]):
         """How far the first parameter is from the target's share of both."""
         return (self.given.target or 0) * sum(self.posterior) - self.posterior[0]
 
-    @part("count", marks=2)
+    @part("count", marks=2, may_be_large=True)
     def needed(self) -> int | None:
         target = self.given.target
         return None if target is None else max(0, base.rounded_up(self.shortfall / (1 - target)))

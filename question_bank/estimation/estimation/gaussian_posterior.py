@@ -117,7 +117,7 @@ class GaussianPosterior(base.Kind[Given]):
         given = self.given
         return given.target and (1 / given.target - 1 / given.prior[1]) * given.variance
 
-    @part("count", marks=2)
+    @part("count", marks=2, may_be_large=True)
     def needed(self) -> int | None:
         return None if self.least_size is None else max(0, base.rounded_up(self.least_size))
 

@@ -138,7 +138,7 @@ class MixtureDensity(base.Kind[Given]):
     def in_covariances(self) -> int:
         return int(em.COVARIANCES[self.given.covariance](self.counted, self.given.dimensions))
 
-    @part("count", marks=2)
+    @part("count", marks=2, may_be_large=True)
     def parameters(self) -> int:
         return self.in_weights + self.counted * self.given.dimensions + self.in_covariances
 

@@ -141,7 +141,7 @@ def example_pick(size: Size) -> Drawn:
 
 def is_short_count(asked: Asked) -> bool:
     """Whether its question asks for a small count, whatever numbers are drawn."""
-    return asked.form.style == "whole"
+    return asked.form.style == "whole" and not asked.part.may_be_large
 
 
 def _numbers(asked: Asked, sheets: AnswerSheets, size: Size) -> list[Drawn]:
@@ -230,7 +230,7 @@ def _picks(asked: Asked, size: Size) -> list[Drawn]:
     count = ceil(len(labels) / _ROWS_A_PANEL)
     each = ceil(len(labels) / count)
     return [
-        _table(labels[start : start + each], "", heads, means, size)
+        _table(labels[start : start + each], form.options_are, heads, means, size)
         for start in range(0, len(labels), each)
     ]
 
