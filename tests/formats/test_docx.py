@@ -51,6 +51,33 @@ def test_pandoc_reads_the_equations_back(pandoc, tmp_path):
         assert piece in back
 
 
+@pytest.mark.parametrize(
+    ("tex", "sums"),
+    [
+        (r"\sum_{i=1}^n(x_i-m)^2+1", [("∑", "i=1", "n", "(xi−m)2")]),
+        (r"(\prod_i-p_i)=\int f", [("∏", "i", "", "−pi"), ("∫", "", "", "f")]),
+        (r"\sum_k\sum_jd", [("∑", "k", "", "jd"), ("∑", "j", "", "d")]),
+        (r"\sum_i\|a-b\|^2-c", [("∑", "i", "", "‖a−b‖2")]),
+        (r"\sum^n", [("∑", "", "n", "\u200b")]),
+    ],
+)
+def test_a_sum_is_words_own_operator_and_holds_its_term(tmp_path, tex, sums):
+    written(docx, worded(question=f"${tex}$"), tmp_path)
+    body = parts_of(tmp_path / "questions.docx")["word/document.xml"]
+    found = [
+        (*own.find("{*}naryPr/{*}chr").attrib.values(), *map(text_of, own[1:]))
+        for own in body.iterfind(".//{*}nary")
+    ]
+    assert found == sums
+
+
+def test_the_file_has_settings_that_keep_word_out_of_compatibility_mode(tmp_path):
+    parts = parts_of(written(docx, worded(), tmp_path) / "key.docx")
+    assert "15" in parts["word/settings.xml"].find(".//{*}compatSetting").attrib.values()
+    assert "/word/settings.xml" in [kind.get("PartName") for kind in parts["[Content_Types].xml"]]
+    assert "settings.xml" in [link.get("Target") for link in parts["word/_rels/document.xml.rels"]]
+
+
 def test_pieces_make_one_file_that_is_the_same_on_any_number_of_cores(tmp_path, monkeypatch):
     monkeypatch.setattr(documents, "_PROBLEMS", dict.fromkeys(documents._PROBLEMS, 4))
     monkeypatch.setattr(documents, "_JOBS_A_CORE", 1)

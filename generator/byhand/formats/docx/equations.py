@@ -35,8 +35,10 @@ _FORMS = (
         r"\underset": "<m:limLow><m:e>{1}</m:e><m:lim>{0}</m:lim></m:limLow>",
     }
 )
-# Unseen. Where an operand is missing, LibreOffice shows a red question mark.
+# An unseen operand. Where one is missing, LibreOffice shows a red question mark.
 _NOTHING = "<m:r><m:rPr><m:nor/></m:rPr><m:t>\u200b</m:t></m:r>"
+# Brackets that open and close with the same sign.
+_BARS = ("|", r"\|", r"\vert", r"\Vert")
 _OPERATORS = ("relation", "sum", "product")
 
 
@@ -81,7 +83,7 @@ def _table(node: Node) -> str:
     for row in node.args:
         cells = [omml(cell.args[0]) for cell in row] + [_NOTHING] * (across - len(row))
         body += f"<m:mr><m:e>{'</m:e><m:e>'.join(cells)}</m:e></m:mr>"
-    left, right, *_ = [*known.TABLES[node.name], "", ""]
+    left, right = known.brackets_of(node.name)
     return _fenced(left, f"<m:m>{body}</m:m>", right) if left else f"<m:m>{body}</m:m>"
 
 
@@ -89,7 +91,7 @@ def _node(node: Node, style: str) -> str:
     match node.kind:
         case "symbol":
             text = known.SYMBOLS[node.name].text
-            # LibreOffice reads signs as its syntax, in which brackets pair and ∑ needs a term.
+            # LibreOffice reads signs as its syntax, in which brackets must pair.
             if node.role == "function" or text in [*" ()[]⟨⟩⌊⌋⌈⌉|‖√#%&_"]:
                 return _run(text + " " * (node.role == "function"), "<m:nor/>")
             return text and _run(text, style)
@@ -115,8 +117,49 @@ def _node(node: Node, style: str) -> str:
     return _run(node.name, style)
 
 
+def _large_operator(node: Node) -> Node | None:
+    r"""The \sum or the like that a node is, with or without limits; None for any other node."""
+    base = node.args[0][0] if node.kind == "scripts" and not node.text else node
+    return base if base.name in known.LARGE_OPERATORS else None
+
+
+def _term_length(row: Row) -> int:
+    """How many nodes make the row's first term, which is what a sum before it acts on."""
+    depth, open_bars = 0, set[str]()
+    for index, node in enumerate(row):
+        depth += (node.role == "open") - (node.role == "close")
+        name = (node.args[0][0] if node.kind == "scripts" else node).name
+        if name in _BARS:
+            open_bars ^= {name}
+        is_outside = depth == 0 and not open_bars
+        if depth < 0 or (is_outside and node.role in ("relation", "sum", "comma")):
+            return index
+    return len(row)
+
+
+def _n_ary(operator: Node, node: Node, term: Row, style: str) -> str:
+    """Word's own operator, which holds its limits and its term."""
+    _, below, above = node.args if node.kind == "scripts" else ((), (), ())
+    options = f'<m:chr m:val="{known.SYMBOLS[operator.name].text}"/>'
+    limits = ""
+    for tag, limit in (("sub", below), ("sup", above)):
+        options += "" if limit else f'<m:{tag}Hide m:val="1"/>'
+        limits += f"<m:{tag}>{omml(limit, style)}</m:{tag}>" if limit else f"<m:{tag}/>"
+    return f"<m:nary><m:naryPr>{options}</m:naryPr>{limits}<m:e>{omml(term, style)}</m:e></m:nary>"
+
+
 def omml(row: Row, style: str = "") -> str:
-    """The inside of an <m:oMath>."""
-    before = not row or row[0].role in _OPERATORS
-    after = bool(row) and row[-1].role in (*_OPERATORS, "sign")
-    return _NOTHING * before + "".join([_node(node, style) for node in row]) + _NOTHING * after
+    """The row as the inside of an <m:oMath>."""
+    written = [_NOTHING] if not row or row[0].role in _OPERATORS else []
+    index = 0
+    while index < len(row):
+        node, index = row[index], index + 1
+        if operator := _large_operator(node):
+            term = row[index : index + _term_length(row[index:])]
+            written.append(_n_ary(operator, node, term, style))
+            index += len(term)
+        else:
+            written.append(_node(node, style))
+    if row and row[-1].role in (*_OPERATORS, "sign"):
+        written.append(_NOTHING)
+    return "".join(written)

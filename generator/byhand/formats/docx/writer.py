@@ -24,7 +24,7 @@ from byhand.record.run import Record
 
 # Stands for the sheets while the rest of the document is rendered, so that they can be streamed.
 _BODY = "\0"
-# The XML of so many surely takes under 2 GB, past which a zip file needs wider fields.
+# The XML of so many problems surely takes under 2 GB, past which a zip file needs wider fields.
 _FEW_PROBLEMS = 10_000
 _STYLE = re.compile(r'<w:style [^>]*w:styleId="(\w+)".*?</w:style>', re.DOTALL)
 _LINKED = re.compile(rb'r:embed="figure-([^"]+)"')
@@ -38,7 +38,7 @@ class _Writing(NamedTuple):
 
 @lru_cache(maxsize=1)
 def _writing(paper: str, templates: Path | None, scratch: Path) -> _Writing:
-    """One for each run, which `scratch` tells apart, in each process."""
+    """The templates and figures of a run, made once in each process. `scratch` tells runs apart."""
     figures = {}
 
     def file_name(figure: Figure) -> str:
@@ -78,7 +78,7 @@ def _footers(document: Document) -> list[str]:
 
 
 def _entry(name: str) -> ZipInfo:
-    """With no date, so that a record always gives the same bytes."""
+    """An entry of the archive. It has no date, so that a record always gives the same bytes."""
     entry = ZipInfo(name)
     entry.compress_type = ZIP_STORED if "/media/" in name else ZIP_DEFLATED
     return entry
@@ -111,6 +111,7 @@ def _save(
     styles = {found[1]: found[0] for found in _STYLE.finditer(xml("layouts") + xml("styles"))}
     for name, template in (
         ("word/styles.xml", "style_sheet"),
+        ("word/settings.xml", "settings"),
         ("word/_rels/document.xml.rels", "links"),
         ("_rels/.rels", "root"),
         ("[Content_Types].xml", "contents"),
