@@ -23,8 +23,14 @@ PICTURES_BYTES = 20_000_000
 
 def _place(named: Any, options: list[str]) -> int:
     """An option goes by its letter or its text. A number is never taken for a place."""
+    from byhand.formats.pages.soundness import with_signs_as_text
+
     text = str(named).strip()
-    places = {n for n, option in enumerate(options, 1) if text in (option, option.strip("$"))}
+    places = {
+        n
+        for n, option in enumerate(options, 1)
+        if with_signs_as_text(text) == option or text == option.strip("$")
+    }
     places |= {n for n, letter in enumerate(LETTERS[: len(options)], 1) if letter == text.upper()}
     if len(places) > 1:
         raise InputError(

@@ -140,7 +140,7 @@ class Source(NamedTuple):
 
     def markdown(self, key: str, value: Any) -> str:
         """The text, if every format can set it."""
-        from byhand.formats.pages.soundness import MarkdownError, check_markdown
+        from byhand.formats.pages.soundness import MarkdownError, check_markdown, with_signs_as_text
 
         if not isinstance(value, str) or len(value) > LONGEST_TEXT:
             raise InputError(
@@ -162,7 +162,7 @@ class Source(NamedTuple):
                 "formula. Write \\$ for a dollar sign."
             )
         try:
-            check_markdown(text := self._portable(key, text))
+            check_markdown(text := with_signs_as_text(self._portable(key, text)))
         except MarkdownError as error:
             where = self._line_of(text.split("\n")[error.line - 1])
             raise InputError(f"In {key}{where}: {error}") from None

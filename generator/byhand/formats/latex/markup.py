@@ -85,6 +85,9 @@ class LatexMarkup(Markup):
     def escaped(self, text: str) -> str:
         return self._settable(latex_text(text))
 
+    def numbered_list(self, first: int) -> str:
+        return "" if first == 1 else rf"\setcounter{{\csname @enumctr\endcsname}}{{{first - 1}}}"
+
     def formula(self, runs: Sequence[Run], place: Place) -> str:
         style = r"\displaystyle " if place.large and any(is_tall(run.row) for run in runs) else ""
         body = r"\allowbreak ".join(map(_scaled, runs))

@@ -2,8 +2,9 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import count, repeat
 from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
@@ -132,6 +133,10 @@ class Markup(ABC):
         """Text in the given emphasis. Only a language with no tags for that overrides this."""
         return self.text(text)
 
+    def numbered_list(self, first: int) -> str:
+        """What starts a list's numbers at `first`, in a language that counts for itself."""
+        return ""
+
     def fit_to(self, page: Page) -> None:
         self.page, self.width = page, min(page.width, self._narrowest)
 
@@ -179,8 +184,8 @@ class Markup(ABC):
     ) -> str:
         written: list[str] = []
         rows: list[list[_Cell]] = []
-        # For each list that is open, how many items it has had, or None for bullets.
-        counts: list[int | None] = []
+        # For each list that is open, the bullets or numbers of its items to come.
+        markers: list[Iterator[str]] = []
         items, marker = parse(markdown), ""
         for index, item in enumerate(items):
             kind, content, level, children = (
@@ -200,7 +205,7 @@ class Markup(ABC):
                 written.append(
                     line
                     if is_heading
-                    else self.paragraph(line, after and level == 1, marker, len(counts))
+                    else self.paragraph(line, after and level == 1, marker, len(markers))
                 )
                 marker = ""
             elif kind == "tr_open":
@@ -213,21 +218,24 @@ class Markup(ABC):
             elif kind in ("code_block", "fence"):
                 lines = filter(None, map(self.text, content.splitlines()))
                 written.append(
-                    self.paragraph(self.NEW_LINE.join(lines), False, "", len(counts)) + "\n\n"
+                    self.paragraph(self.NEW_LINE.join(lines), False, "", len(markers)) + "\n\n"
                 )
             elif not rows:
                 written.append(self.TAGS.get(kind, ""))
-                if kind.endswith("list_open"):
-                    counts.append(0 if kind == "ordered_list_open" else None)
+                if kind == "ordered_list_open":
+                    first = int(item.attrs.get("start", 1))
+                    written.append(self.numbered_list(first))
+                    markers.append(f"{number}." for number in count(first))
+                elif kind == "bullet_list_open":
+                    markers.append(repeat("•"))
                 elif kind.endswith("list_close"):
-                    counts.pop()
+                    markers.pop()
                 elif kind == "list_item_open":
-                    counts[-1] = None if counts[-1] is None else counts[-1] + 1
-                    marker = f"{counts[-1]}." if counts[-1] else "•"
+                    marker = next(markers[-1])
         return "".join(written)
 
     def _line(self, line: Sequence[Token], place: Place, figures: Mapping[str, Figure]) -> str:
-        written = []
+        written, address = [], ""
         for token in line:
             kind, content = token.type, token.content
             if kind == "math_inline":
@@ -238,6 +246,11 @@ class Markup(ABC):
                 written.append(
                     self.picture(figure, min(width, round(self.width * self.page.em, 2)))
                 )
+            elif kind == "link_open":
+                # Paper cannot be clicked, so a link's address is printed after its words.
+                address = "" if token.markup == "autolink" else f" ({token.attrs['href']})"
+            elif kind == "link_close":
+                written.append(self.text(address))
             elif kind in _EMPHASES:
                 mark = _EMPHASES[kind]
                 now = (

@@ -1,4 +1,6 @@
-"""Whether every format can set some Markdown that a user wrote."""
+"""Markdown that a user wrote: keeping their signs as text, and refusing what cannot be set."""
+
+import re
 
 from byhand.errors import InputError
 from byhand.formats.pages import tokens
@@ -8,20 +10,59 @@ _REFUSED = {
     "image": "A picture cannot be linked from the text. Give it as the question's `picture`.",
     "heading_open": "A heading cannot stand here. Use **bold**, or write \\# for a hash.",
 }
+_EXTRA_CELLS = (
+    "This row has more cells than its table's heading, and the rest would be lost. "
+    "For a bar inside a cell, write \\| in text and \\vert in a formula."
+)
+_VALUE = "0-9A-Za-zÀ-ɏΑ-ω²³¹⁰-₉$|"
+_SIGNS = re.compile(
+    # Code, formulas and escapes come first, so that nothing is looked for inside them.
+    r"(?P<kept>(`+).+?\2|\$\$.+?\$\$|\$(?:\\.|[^\\$])+\$|\\.|(?:https?://|mailto:)\S+"
+    r"|(?<=[^\W_])_+(?=[^\W_]))"
+    # Stars or underscores between two values, as in 2*3*4 and (a+b)**2.
+    rf"|(?<=[{_VALUE})\]}}!%])(?:\*+|_+)(?=[{_VALUE}(\[{{√]|[-−.]\d)"
+    # Brackets that are no link to the web, as in x[1](t).
+    r"|(?<!!)\[(?=[^][]*\]\((?!https?://|mailto:))"
+    # A line that starts with "> 5".
+    r"|^>(?= *[-−=\d$])",
+    re.DOTALL | re.MULTILINE,
+)
+# What would make a list, a quotation or a rule of a text's only line.
+_BLOCK_MARK = re.compile(r"^(?:\d+(?=[.)](?: |$))|(?=>|[-+*](?: |$)|[-*_ ]{3,}$))")
+_CELL_EDGE = re.compile(r"(?<!\\)\|")
+
+
+def with_signs_as_text(text: str) -> str:
+    """The text with a backslash before each sign that Markdown would wrongly take for its own."""
+
+    def escaped(found: re.Match[str]) -> str:
+        return found["kept"] or "".join(f"\\{sign}" for sign in found[0])
+
+    text = _SIGNS.sub(escaped, text)
+    return text if "\n" in text else _BLOCK_MARK.sub(r"\g<0>\\", text)
 
 
 class MarkdownError(InputError):
     def __init__(self, message: str, line: int = 1) -> None:
         super().__init__(message)
-        # In the text that was checked, from 1.
+        # The line of the text that was checked, counted from 1.
         self.line = line
+
+
+def _cell_count(row: str) -> int:
+    return len(_CELL_EDGE.split(row.strip().removeprefix("|").removesuffix("|")))
 
 
 def check_markdown(text: str) -> None:
     """Raises MarkdownError for the first thing that is not allowed. Raw HTML prints as typed."""
     lines, first = text.split("\n"), 0
+    columns = 0
     for block in tokens.parse(text):
         first = block.map[0] if block.map else first
+        if block.type == "table_open":
+            columns = _cell_count(lines[first])
+        if block.type == "tr_open" and _cell_count(lines[first]) > columns:
+            raise MarkdownError(_EXTRA_CELLS, first + 1)
         for token in (block, *(block.children or ())):
             try:
                 if token.type in _REFUSED:

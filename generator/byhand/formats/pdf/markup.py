@@ -34,7 +34,6 @@ class TypstMarkup(Markup):
         "blockquote_close": "]\n\n",
         "bullet_list_open": "#list(tight: false)",
         "bullet_list_close": "\n\n",
-        "ordered_list_open": "#enum(tight: false)",
         "ordered_list_close": "\n\n",
         "list_item_open": "[",
         "list_item_close": "]",
@@ -44,6 +43,9 @@ class TypstMarkup(Markup):
 
     def escaped(self, text: str) -> str:
         return typst_text(text)
+
+    def numbered_list(self, first: int) -> str:
+        return f"#enum(tight: false, start: {first})"
 
     def formula(self, runs: Sequence[Run], place: Place) -> str:
         written = []
