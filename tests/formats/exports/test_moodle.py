@@ -66,7 +66,7 @@ def test_every_kind_is_marked_as_our_marker_marks_it(exported, level, choices):
         for field in question.node.iterfind("*[@format='html']"):
             files = {f"@@PLUGINFILE@@/{x.get('name')}": x.text for x in field.iterfind("file")}
             assert set(Shown(field.findtext("text")).pictures) == files.keys()
-            assert all(b64decode(file).startswith(b"\x89PNG") for file in files.values())
+            assert all(b64decode(file).startswith(b"<svg") for file in files.values())
         assert len(Shown(question.text).pictures) == problem.question.count("(figure:")
         assert "Answer" in question.solution
         assert "$" not in question.text + question.solution

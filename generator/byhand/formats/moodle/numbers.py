@@ -4,7 +4,7 @@ A numerical gap reads 3/2 as 3, so it would pay for a wrong fraction and not for
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from math import floor
 
@@ -15,7 +15,7 @@ from byhand.writing.numbers import fixed, in_full
 # PHP's pattern for a gap runs out of stack at a little over 1,000 alternatives.
 MOST_TEXTS = 750
 # Moodle compares characters, so it takes none of these for a hyphen.
-_MINUSES = ("\N{MINUS SIGN}", "\N{EN DASH}", "- ")
+_MINUSES = ("\N{MINUS SIGN}", "\N{EN DASH}")
 # A wildcard cannot stand for zeros alone, so a count is listed with fewer of them than this.
 _MOST_ZEROS = 10
 # Each whole number within a tolerance takes two texts.
@@ -89,12 +89,12 @@ def could_be_thousands(text: str) -> bool:
     return bool(re.fullmatch(r"\D*[1-9]\d{0,2},\d{3}", text))
 
 
-def _other_signs(texts: Iterable[str], minuses: Sequence[str] = _MINUSES[:1]) -> list[str]:
+def _other_signs(texts: Iterable[str]) -> list[str]:
     """Each text with a plus sign in front, or with another minus sign for its hyphen."""
     return [
         sign + text.removeprefix("-")
         for text in texts
-        for sign in (minuses if text.startswith("-") else "+")
+        for sign in (_MINUSES if text.startswith("-") else "+")
     ]
 
 
@@ -103,14 +103,15 @@ def spellings(span: Span, places: int | None) -> list[str]:
     """The texts that stand for the value, the exact one first. A star stands for any digits."""
     usual, value = usual_spellings(span, places), span.value
     if span.is_infinite:
-        return usual + _other_signs(usual, _MINUSES)
+        return usual + _other_signs(usual)
     usual += _longer(value, places)
     usual += [other for text in usual for other in _other_habits(text)]
     rarer = [] if places is None else list(_decimals(span, places))
     if "/" in usual[0]:
         top, bottom = value.numerator, value.denominator
         rarer += [f"{n * top}/{n * bottom}" for n in range(2, _MOST_UNREDUCED + 1)]
-    texts = [*usual, *_other_signs(usual, _MINUSES), *rarer]
-    if len(texts) + len(rarer) <= MOST_TEXTS // 2:
-        texts += _other_signs(rarer)
-    return list(dict.fromkeys(texts))
+    spaced = [f"- {text[1:]}" for text in usual if text[0] == "-" and "*" not in text]
+    texts, signed = [*usual, *_other_signs(usual), *spaced, *rarer], _other_signs(rarer)
+    # The other half of a gap is kept for the mistakes.
+    has_room = len(texts) + len(signed) <= MOST_TEXTS // 2
+    return list(dict.fromkeys(texts + signed if has_room else texts))

@@ -12,7 +12,7 @@ from byhand.formats.exports import notes
 from byhand.formats.exports.forms import Form, Pick, Row, Typed, form_of
 from byhand.formats.exports.pages import export_pages
 from byhand.formats.exports.versions import Run, Version, by_question, in_batches
-from byhand.formats.figures import pictures, svg
+from byhand.formats.figures import svg
 from byhand.formats.figures.text import clipped
 from byhand.formats.moodle.cloze import gap, outside_gaps, takes_fractions, weights
 from byhand.formats.pages.documents import Pages
@@ -61,7 +61,7 @@ def _pages(templates: Path | None, folder: Path) -> Pages:
         "moodle",
         Layout(templates=templates),
         "@@PLUGINFILE@@/",
-        "png",
+        "svg",
         name=_name,
         level=_level,
         gap=gap,
@@ -108,7 +108,7 @@ def _question(pages: Pages, run: Run, version: Version) -> _Question:
             "rules": notes.rules("Moodle", problem, forms, fractions),
         }
     text, solution = pages.render("text.html", **names), pages.render("solution.html", **names)
-    figures = {svg.file_name(figure, "png"): figure for figure in problem.figures.values()}
+    figures = {svg.file_name(figure, "svg"): figure for figure in problem.figures.values()}
     differences = notes.differences("Moodle", problem, forms)
     return _Question(version, problem, type, forms, text, solution, figures, differences)
 
@@ -120,8 +120,7 @@ def _batch(
     pages = _pages(templates, folder)
     questions = [_question(pages, run, version) for version in versions]
     figures = {name: figure for x in questions for name, figure in x.figures.items()}
-    made = pictures.pngs(list(figures.values()))
-    files = {name: b64encode(png).decode() for name, png in zip(figures, made, strict=True)}
+    files = {name: b64encode(svg.svg(x).encode()).decode() for name, x in figures.items()}
     xml = pages.render("questions.xml", questions=questions, files=files, **run._asdict())
     return xml.encode(), [(x.version.question, x.differences) for x in questions]
 
