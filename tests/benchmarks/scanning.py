@@ -142,7 +142,8 @@ def class_run(folder, kinds, seed, students=STUDENTS):
     return byhand.sheet(kinds=kinds, out=folder / "run", **names)
 
 
-def compare(table, scripts, tally, reasons):
+def compare(table, scripts, unmarked, tally, reasons):
+    """`unmarked` has the students for whom `scan` reported a page with no mark."""
     with table.open(encoding="utf-8-sig") as file:
         rows = {row["id"]: row for row in csv.DictReader(file)}
     for id, name, truths in scripts:
@@ -150,7 +151,9 @@ def compare(table, scripts, tally, reasons):
             cell = as_typed(rows[id][heading]) if id in rows else "[doubt: was not scanned]"
             tally["fields"] += truth.fields
             if not (reason := doubted(cell)):
-                if cell != truth.text or truth.upset in simulated.MUST_DOUBT:
+                if id in unmarked and truth.text and not cell:
+                    tally["refused"] += truth.fields
+                elif cell != truth.text or truth.upset in simulated.MUST_DOUBT:
                     tally["silent"] += 1
                     print(f"  MISREAD {name} {heading}: {cell!r} for {truth}", flush=True)
             elif "was not scanned" in reason:
@@ -180,8 +183,9 @@ def accuracy(folder, seed, sheets, conditions, is_verbose, dark_marks):
             numbers = range(start, min(start + STUDENTS, sheets))
             scripts = list(parallel.mapped(work, numbers, "", 2))
             out = Path(tempfile.mkdtemp(dir=folder, prefix=f"read-{pile.name}-"))
-            byhand.scan(run.folder, pile, out=out, dark_marks=dark_marks)
-            compare(out / "responses.csv", scripts, tally, reasons)
+            pages = byhand.scan(run.folder, pile, out=out, dark_marks=dark_marks).pages
+            unmarked = {x.whose.split("(")[-1][:-1] for x in pages if x.status == "unmarked"}
+            compare(out / "responses.csv", scripts, unmarked, tally, reasons)
         parts, fields = (
             tally[f"doubted {what}"] / max(tally[f"plain {what}"], 1)
             for what in ("parts", "fields")

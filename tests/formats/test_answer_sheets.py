@@ -77,7 +77,7 @@ def test_parts_come_in_reading_order_with_room_between_them(whole_bank):
     for page in set_out(record, record.papers[0]):
         for a, b in pairwise(page):
             if b.y - b.above == pytest.approx(a.y - a.above, abs=0.02):
-                least = 2.4 if a.number == b.number else 4.9
+                least = 3.9 if a.number == b.number else 4.9
                 assert b.x >= a.x + a.drawn.panel.width + least
             else:
                 assert (b.x, b.y > a.y + a.drawn.panel.height) == (0, True)
@@ -168,6 +168,18 @@ def test_the_label_beside_each_bubble_is_what_the_record_takes_it_for(tmp_path):
         assert line.means == ("T", "F")
         heads = [near(own.x + x, own.y + y - 5, 3.5).strip() for x, y in line.centres]
         assert heads == ["True", "False"]
+
+
+def test_the_label_beside_each_option_is_what_the_record_takes_it_for(tmp_path):
+    record, folder = byhand.sheet(kinds=["pick-one"], out=tmp_path, formats="answer-sheets")
+    (_, item), frame = set_out(record, record.papers[0])[0], frame_of(record)
+    (line,) = item.drawn.panel.lines
+    with pdfium.PdfDocument(folder / "answer-sheets.pdf") as document:
+        text, size = document[0].get_textpage(), np.array(document[0].get_size())
+        corner = (size / POINTS - (frame.width, frame.height)) / 2 + (item.x, item.y)
+        places = [(x, size[1] - y) for x, y in (corner + line.centres) * POINTS]
+        labels = [text.get_text_bounded(x - 6 * POINTS, y - 2, x, y + 2) for x, y in places]
+    assert tuple(label.strip() for label in labels) == line.means == tuple("ABCD")
 
 
 def test_a_sheet_is_bound_into_each_paper_and_read_from_there(tmp_path):

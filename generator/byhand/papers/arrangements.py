@@ -30,6 +30,7 @@ def _is_large(cell: str) -> bool:
 
 
 def _minutes(cell: str, allowed: int) -> int:
+    """Read a cell of extra time. A percentage is of the `allowed` minutes."""
     if cell.lower() in _NO:
         return 0
     # A spreadsheet's 0.25 or 1.25 could be a share, a factor or hours.
@@ -50,6 +51,7 @@ def _names_a_column(value: object) -> bool:
 
 
 def needed_columns(asked: Arrangements) -> list[str]:
+    """List the headings of the roster's columns that these arrangements read."""
     named = filter(_names_a_column, (asked.large_print, asked.extra_time))
     return [*asked.roster_columns, *map(str, named)]
 
@@ -57,7 +59,10 @@ def needed_columns(asked: Arrangements) -> list[str]:
 def arranged(
     papers: Iterable[Paper], asked: Arrangements, allowed: int, columns: Columns | None
 ) -> Iterator[Paper]:
-    """`allowed` is the quiz's time. A paper that `columns` lacks keeps what a roster gave it."""
+    """Yield each paper with its student's details, large print and extra time.
+
+    `allowed` is the quiz's minutes. A student whom `columns` lacks keeps what they had.
+    """
     limits.at_most(len(asked.roster_columns), MOST_COLUMNS, "roster columns to print")
     table = {heading: columns(heading) if columns else {} for heading in needed_columns(asked)}
     readers: dict[str, Callable[[str], int]] = {

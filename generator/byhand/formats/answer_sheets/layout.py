@@ -31,7 +31,7 @@ _MARK = 6.0
 _TOP = 31.0
 _FIRST_TOP = {panels.USUAL: 47.5, panels.LARGE: 103.0}
 # Between a part's panels, between parts and between rows, at the least.
-_PANEL_GAP, _PART_GAP, _ROW_GAP = 2.5, 5.0, 1.5
+_PANEL_GAP, _PART_GAP, _ROW_GAP = 4.0, 5.0, 1.5
 # Spare room widens the last two, by this much at the most.
 _MOST_SPREAD = 9.0
 _PAPERS_A_CORE = 500

@@ -161,7 +161,7 @@ def _numbers(asked: Asked, sheets: AnswerSheets, size: Size) -> list[Drawn]:
                 name = label.removesuffix(" =")
                 headings.append(f"{name}{', ' * bool(name)}entry {across}")
             else:
-                headings.append(label)
+                headings.append(f"entry {label}" if label.isdigit() else label)
     return [grid._replace(heading=heading) for heading in headings]
 
 

@@ -27,6 +27,9 @@ _PLAIN_PNG: dict[object, str] = {"L": "mono", "RGB": "rgb"}
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
 # Pillow raises any of these on a damaged file.
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, TypeError, KeyError, struct.error)
+# A PDF says what it is within this many bytes.
+_PDF_HEADER = 1024
+_SIXTEEN_BITS_TO_EIGHT = 257
 # The shades of a picture are counted over this many pixels each way.
 _SAMPLE = 400
 
@@ -107,7 +110,7 @@ def pages_of(path: Path) -> list[Source]:
     with _explained(), path.open("rb") as file:
         if path.stat().st_size > MOST_BYTES:
             raise InputError(f"It has over {MOST_BYTES:,} bytes. Scan the pile in batches.")
-        if is_pdf := b"%PDF-" in file.read(1024):
+        if is_pdf := b"%PDF-" in file.read(_PDF_HEADER):
             with pdfium.PdfDocument(path) as document:
                 count = len(document)
         else:
@@ -139,7 +142,7 @@ def _grey(image: Image.Image, in_full: bool) -> Picture:
         # A JPEG can be decoded at a fraction of its size, in a fraction of the time.
         image.draft("L", (max(image.width // factor, 1), max(image.height // factor, 1)))
     if image.mode.startswith("I"):
-        image = image.point(lambda value: value / 257)
+        image = image.point(lambda value: value / _SIXTEEN_BITS_TO_EIGHT)
     elif image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     # Converting would copy even what is grey already.
@@ -173,7 +176,7 @@ def _pdf_page(source: Source, in_full: bool) -> Picture:
             data = io.BytesIO(pictures[0].get_data(decode_simple=True))
             if (image := Image.open(data, formats=["JPEG"])).mode != "CMYK":
                 return _grey(image, in_full)
-        scale = 1.1 * tuning.ENOUGH_PIXELS * (1 + in_full) / max(*page.get_size(), 1)
+        scale = tuning.DRAWN_PIXELS * (1 + in_full) / max(*page.get_size(), 1)
         grey = page.render(scale, grayscale=True).to_pil().convert("L")
         if any(own.get_metadata().bits_per_pixel == 1 for own in pictures):
             return Picture(grey, "black and white")

@@ -25,6 +25,8 @@ NO_SIGN = "The number starts in the second box, so its minus sign may not be bub
 NO_NUMBER = "The bubbles do not spell a number."
 # What a mark that is lost, or all but lost, leaves behind.
 _SIGNS_OF_LOSS = (FAINT, UNBUBBLED, UNWRITTEN, NO_SIGN, NO_NUMBER)
+# Ink outside a bubble is looked for on each of its sides.
+_SIDES, _MOST_SIDES = 4, 3
 _NUMBER = re.compile(r"-?(\d*\.)?\d+(/(\d*\.)?\d+)?")
 
 
@@ -59,7 +61,9 @@ def _is_digit(box: Writing) -> bool:
 def _overflow(outside: Array, darkest: Array) -> Array:
     """Tell, for each bubble, quarter and distance, whether there is ink outside."""
     # numpy is slow over a short last axis.
-    by_angle = outside.reshape(len(outside), 4, outside.shape[1] // 4, 2).transpose(2, 0, 1, 3)
+    by_angle = outside.reshape(len(outside), _SIDES, outside.shape[1] // _SIDES, 2).transpose(
+        2, 0, 1, 3
+    )
     quarters = np.ascontiguousarray(by_angle).max(0)
     least = np.maximum(tuning.OVERFLOW_SHARE * darkest, tuning.STROKE_DARKNESS)
     return np.asarray(quarters > least[:, None, None])
@@ -120,10 +124,10 @@ class _Judge:
         (near, far), (usual_near, usual_far) = self.overflow[index].sum(0), self.habits.overflow
         if self.is_solid[index]:
             is_struck = self.overflow[index, :, 1].reshape(2, 2).all(0).any() and not usual_far
-            return bool(far >= 3 or is_struck or (near >= 3 and not usual_near))
+            return bool(far >= _MOST_SIDES or is_struck or (near >= _MOST_SIDES and not usual_near))
         is_heavy = self.ink[index] > tuning.HEAVY * centile(self.habits.marks, 50)
         # However large the student's own crosses, one with four long arms may cancel another.
-        return bool(far >= (4 if usual_far and not is_heavy else 3))
+        return bool(far >= (_SIDES if usual_far and not is_heavy else _MOST_SIDES))
 
     def _is_vouched_for(self, index: int) -> bool:
         """Whether it is a digit's bubble, under a box in which a digit is written."""
@@ -180,7 +184,7 @@ class _Judge:
         near = tuning.NEIGHBOURHOOD * self.panel.radius * tuning.SCALE
         return any(
             np.all(np.hypot(*(bubbles.centres[self.is_inked] - centre).T) > near)
-            for centre in bubbles.centres[empty & (self.overflow.any(-1).sum(-1) >= 3)]
+            for centre in bubbles.centres[empty & (self.overflow.any(-1).sum(-1) >= _MOST_SIDES)]
         )
 
     def faults(self) -> Iterator[str]:

@@ -122,7 +122,8 @@ def _cleanings(grey: Array) -> Iterator[tuple[Array, float]]:
     yield cv2.medianBlur(grey, 3), 1
     smooth = cv2.GaussianBlur(grey, (0, 0), 1)
     yield _evenly_lit(smooth, tuning.SHADOW * max(grey.shape) / tuning.USUAL_LENGTH), 1
-    sharp = cv2.addWeighted(smooth, 3, cv2.GaussianBlur(grey, (0, 0), 2.5), -2, 0)
+    blurred = cv2.GaussianBlur(grey, (0, 0), tuning.SHARPENING_RADIUS)
+    sharp = cv2.addWeighted(smooth, 1 + tuning.SHARPENING, blurred, -tuning.SHARPENING, 0)
     yield sharp, 1
     # Toner that has spread, toner that has thinned, and a printer's white lines.
     yield cv2.dilate(grey, np.ones((2, 2), np.uint8)), 1
@@ -278,7 +279,7 @@ def flattened(grey: Array, placing: Placing, frame: Frame) -> Array:
     paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, _kernel(tuning.SHADOW * SCALE / 2))
     lit = cv2.divide(flat, cv2.resize(paper, size), scale=255)
     # The lightest place nearby is lighter than most of the paper.
-    white = centile(lit[::7, ::7], tuning.PAPER_CENTILE)
+    white = centile(lit[:: tuning.PAPER_STRIDE, :: tuning.PAPER_STRIDE], tuning.PAPER_CENTILE)
     black = min(centile(cut(lit, frame.code), tuning.PRINT_CENTILE), white - tuning.LEAST_CONTRAST)
     shades = np.clip((white - np.arange(256)) / max(white - black, 1), 0, 1)
     return cv2.LUT(lit, shades.astype(np.float32))

@@ -9,6 +9,8 @@ run tests/benchmarks/scanning.py on a fresh seed.
 
 # Pixels along a page, about 150 dpi. Most pages are read from this many, however many they have.
 ENOUGH_PIXELS = 1600
+# Pixels along a page of a PDF that has to be drawn: 150 dpi on A4.
+DRAWN_PIXELS = 1760
 # Pixels to a millimetre of the sheet: the least that is read (80 dpi), and enough (120 dpi).
 LEAST_SCALE, GOOD_SCALE = 3.15, 4.7
 # Shades below the first are black, and from the second white.
@@ -28,6 +30,8 @@ SCALE, COARSE_SCALE = 6, 2
 BORDER = 8
 # The length of a page and the side of a corner mark, until the page's code has been read.
 USUAL_LENGTH, USUAL_MARK = 300, 6
+# A code that cannot be read is sharpened by this much, over this many pixels.
+SHARPENING, SHARPENING_RADIUS = 2, 2.5
 # A blank page has less than this share of pixels below this shade, margins aside.
 BLANK_SHARE, BLANK_SHADE, BLANK_MARGIN = 0.002, 190, 1 / 25
 # What is dark and wider than this is a shadow: in corner marks, and on a flat page in millimetres.
@@ -50,6 +54,8 @@ COST_OF_A_MISSING_MARK, COST_OF_UNLIKE_MARKS = 1.2, 2
 REDUCE_BELOW = 0.7
 # The centiles of a page that are its white and of its code that are its black, and their least gap.
 PAPER_CENTILE, PRINT_CENTILE, LEAST_CONTRAST = 55, 15, 120
+# One pixel in this many, each way, is enough to find that white.
+PAPER_STRIDE = 7
 
 # ---- Measuring a panel
 
