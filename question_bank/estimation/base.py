@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 from byhand import kit
 from byhand.kit import Q
-from byhand.kit.matrices import HELPERS
 from byhand.maths.exact import approximate, rounded, sqrt
 
 from . import figures
@@ -29,7 +28,6 @@ class Kind(kit.Kind[G]):
     # Short samples of small numbers run to a few thousands, which a large class may outnumber.
     pool, may_repeat = (1_000, 3_000), True
     template_helpers = {
-        **HELPERS,
         "column_sums": em.counts,
         "figures": figures,
         "rounded": rounded,

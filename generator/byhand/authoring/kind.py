@@ -39,7 +39,7 @@ class Kind(Generic[G]):
     # How many mistakes `byhand check` expects it to declare.
     least_mistakes: ClassVar[int] = 3
 
-    # What its template may call, besides the phrases that all have.
+    # What its template may call, besides the phrases that all have and what it inherits.
     template_helpers: ClassVar[dict[str, Any]] = {}
 
     given_type: ClassVar[type[Givens]]
@@ -49,6 +49,8 @@ class Kind(Generic[G]):
     def __init_subclass__(cls) -> None:
         own = vars(cls)
         cls.links = cls.links | {n: v for n, v in own.items() if isinstance(v, Link)}
+        inherited = (getattr(base, "template_helpers", {}) for base in reversed(cls.__mro__))
+        cls.template_helpers = {name: helper for each in inherited for name, helper in each.items()}
         cls.slips = cls.slips | {n: v for n, v in own.items() if isinstance(v, Slip)}
         for base in own.get("__orig_bases__", ()):
             for argument in getattr(base, "__args__", ()):

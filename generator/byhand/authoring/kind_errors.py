@@ -1,5 +1,6 @@
 """Turning what a user's kind raises into one line, with the file and the line at fault."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -42,7 +43,11 @@ def _cause(error: BaseException, place: Place) -> str:
         for dots, folder in enumerate(Path(place[0]).parents[:3], 1):
             if (folder / f"{error.name}.py").is_file():
                 return f"Import a module of the bank as in: from {'.' * dots} import {error.name}"
+    if templates := getattr(error, "templates", None):
+        return f"There is no template {templates[0]} beside it, in its subject or in its bank."
     message = error.msg if isinstance(error, SyntaxError) else str(error)
+    # The name of the bank's package would mean nothing to its author.
+    message = re.sub(rf"{PACKAGE_PREFIX}\w+\.?", "", message)
     return f"{type(error).__name__}: {message}"
 
 

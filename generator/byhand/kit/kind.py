@@ -1,9 +1,10 @@
-"""The base class of a kind: the engine's chain, with the figure that templates may draw."""
+"""The base class of a kind: the engine's chain, with helpers for figures and matrices."""
 
 from typing import TypeVar
 
 from byhand.authoring import kind
 from byhand.authoring.givens import Givens
+from byhand.kit.matrices import HELPERS
 from byhand.kit.sketches import scatter
 
 G = TypeVar("G", bound=Givens)
@@ -12,7 +13,7 @@ G = TypeVar("G", bound=Givens)
 class Kind(kind.Kind[G]):
     """Subclass this in a bank. An instance is the worked chain for one set of givens."""
 
-    template_helpers = {"scatter": scatter}
+    template_helpers = {**HELPERS, "scatter": scatter}
 
     def shape_fields(self) -> dict[str, int]:
         points = self.given.listed_points()

@@ -6,7 +6,7 @@ from math import dist
 from typing import Any
 
 from byhand.authoring.rng import Rng
-from byhand.maths.exact import Point, Q, leaves
+from byhand.maths.exact import Point, Q, exact, leaves
 from byhand.maths.points import point
 
 
@@ -68,5 +68,6 @@ def among(rng: Rng, points: Sequence[Point], count: int) -> tuple[Point, ...]:
 
 
 def tidy(values: Any, denominator: int = 5) -> bool:
-    """Whether every number in `values`, however nested, has at most this denominator."""
-    return all(Q(value).denominator <= denominator for value in leaves(values))
+    """Whether every number in `values`, however nested, is a fraction over at most this."""
+    numbers = map(exact, leaves(values))
+    return all(isinstance(number, Q) and number.denominator <= denominator for number in numbers)
