@@ -7,7 +7,7 @@ from byhand.authoring import starters
 from byhand.authoring.bank import Bank
 from byhand.checks.faults import key_faults, option_faults
 from byhand.checks.survey import survey
-from byhand.marking import marker
+from byhand.marking.attempts import Attempts
 from helpers import drawn
 
 HINT = "Average each coordinate on its own."
@@ -53,9 +53,9 @@ def test_follow_through_is_tried_from_both_sides(monkeypatch):
     def faults(name):
         return survey(Bank(), 30, (Bank().entry(name), "easy")).counts
 
-    monkeypatch.setattr(marker._Marker, "_is_founded", lambda *_: True)
-    assert "marks for no work" in faults("silhouette")
-    monkeypatch.setattr(marker._Marker, "_is_founded", lambda *_: False)
+    monkeypatch.setattr(Attempts, "carry_to", lambda *_: True)
+    assert {"marks for no work", "marks for a friend's key"} <= faults("silhouette").keys()
+    monkeypatch.setattr(Attempts, "carry_to", lambda *_: False)
     assert "honest slip not carried on" in faults("silhouette")
 
 

@@ -1,24 +1,65 @@
+import re
+
 import pytest
 from msgspec import structs
 
+from byhand.answers import Asked
+from byhand.answers.options import as_a_slip
 from byhand.formats.scheme import writer as scheme
 from byhand.formats.scheme.entries import entries
-from helpers import drawn, record_of, solve
+from byhand.marking.credit import earned
+from byhand.marking.marker import mark
+from helpers import KINDS, drawn, record_of, solve
 from printed import assert_within_margins, page_texts, ready_made, roster, with_settings, written
 
 
 def test_a_part_has_its_answer_its_values_and_its_slips():
     problem = solve("kmeanspp-next", points=[0, 1, 3], centres=[0], target=3)
-    first = entries(
-        structs.replace(
-            problem, parts=(structs.replace(problem.parts[0], marks=2, mistake_share=0.5),)
-        )
-    )[0]
+    part = structs.replace(problem.parts[0], marks=2, mistake_share=0.5)
+    others = (*problem.parts[1:], *problem.other_parts)
+    [first] = entries(structs.replace(problem, parts=(part,), other_parts=others))
     assert r"\frac{9}{10}=0.9" in first.answer
     assert [value.rpartition(": ")[2] for value in first.way[:2]] == ["$0$, $1$, $9$", "$10$"]
     meanings = dict(first.slips)
     (by_distance,) = (meanings[wrong] for wrong in meanings if "0.75" in wrong)
-    assert by_distance == "weighed the points by their distances (give 1)."
+    assert by_distance == "Weighed the points by their distances. **Give\u00a01**."
+
+
+def with_method_marks(problem):
+    parts = (structs.replace(part, mistake_share=0.5, entry_marks=True) for part in problem.parts)
+    return structs.replace(problem, parts=tuple(parts))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_figure_is_what_mark_gives_a_student_who_makes_that_mistake(kind):
+    for level, follow_through in (("easy", False), ("hard", True)):
+        problem = with_method_marks(drawn(kind, level))
+        lines = {entry.part.name: entry.slips for entry in entries(problem, follow_through)}
+        parts = [Asked(problem, part) for part in problem.parts if not part.in_words]
+        for mistake in problem.mistakes:
+            values = {x.part.name: dict(x.slips).get(mistake.name, x.key) for x in parts}
+            script = {x.part.name: x.type.typed(values[x.part.name]) for x in parts}
+            verdicts = mark(problem, script)
+            for part in (x.part for x in parts if verdicts[x.part.name].verdict != "right"):
+                name = part.name
+                marks = earned(problem, part, script[name], verdicts[name], follow_through)
+                said = [text for x, text in lines[name] if x == as_a_slip(part, values[name])]
+                given = [float([*re.findall(r"Give\s([\d.]+)", text), 0][0]) for text in said]
+                assert pytest.approx(marks, rel=0.005) in given, (mistake.name, name)
+        assert not re.search(r"\b[Yy]our?\b", str(lines))
+
+
+def test_a_mistake_that_is_carried_on_earns_the_later_marks():
+    problem = solve("lloyd-round", points="(0,0) (2,0) (0,2) (10,10)", centres="(0,0) (10,10)")
+    meaning = dict(entries(with_method_marks(problem))[-1].slips)["$16$"]
+    assert meaning.endswith(
+        "**Give\u00a02** if (c) shows it too, or 1 if the other parts are blank."
+    )
+
+
+def test_a_guessed_elbow_earns_nothing():
+    slips = entries(with_method_marks(drawn("elbow", "medium")))[0].slips
+    assert slips and not any("Give" in meaning for _, meaning in slips)
 
 
 def test_words_have_their_key_points_and_options_their_letters():

@@ -64,11 +64,14 @@ def test_copying_the_starting_centres_takes_the_later_work_away():
     assert found == ["right", "right", "wrong", "wrong"]
 
 
-def test_nothing_is_carried_on_from_one_cluster_or_from_what_rests_on_it():
-    found = mark(ROUND, {"assignment": "1,1,1,1", "centres": "(3,3) (10,10)", "objective": "136"})
+def test_nothing_is_carried_on_from_two_slips_or_from_what_rests_on_them():
+    found = mark(ROUND, {"assignment": "1,2,2,2", "centres": "(0,0) (4,4)", "objective": "112"})
     assert [verdict.verdict for verdict in found.values()] == ["wrong"] * 3
     assert "consistent with your earlier answers" in found["objective"].note
     assert [verdict.consistent for verdict in found.values()] == [False, True, True]
+    # One cluster throughout is a pattern, but here it is also one slip, and the rest takes work.
+    found = verdicts(ROUND, assignment="1,1,1,1", centres="(3,3) (10,10)", objective="136")
+    assert found == ["wrong", "follows", "follows"]
 
 
 def test_a_wild_answer_costs_only_the_parts_that_use_it():
@@ -123,3 +126,10 @@ def test_only_a_wrong_choice_is_docked():
     _, second, *rest = problem.answers["truths"]
     typed = ", ".join(["?", "TF"[second], *("FT"[truth] for truth in rest)])
     assert marks(problem, "truths", typed, penalty=0.5) == (2 - 0.5) / 4
+
+
+def test_a_count_of_one_digit_earns_no_method_mark():
+    problem = drawn("elbow", "medium")
+    assert len(Asked(problem, problem.parts[0]).slips) > 1
+    found = {marks(problem, "elbow", str(k), mistake_share=0.5) for k in range(1, 8)}
+    assert found == {0, 1}

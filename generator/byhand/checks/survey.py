@@ -22,7 +22,7 @@ from byhand.record.problem import Level, Problem
 
 _COLUMNS = (
     *("Kind", "Level", "Draws", "Accepted", "Distinct", "Pool"),
-    *("Minutes", "Spread", "ms a draw", "Faults"),
+    *("Minutes", "Spread", "Shared", "Copy follows", "Slips kept", "ms a draw", "Faults"),
 )
 HEADER = f"| {' | '.join(_COLUMNS)} |\n{'|---' * len(_COLUMNS)}|"
 _MOST_PROPOSALS = 500
@@ -45,6 +45,7 @@ class Survey:
     # What would make a user's own kind better, and is a fault in a built-in one.
     advice: list[Fault] = field(default_factory=list)
     work: tuple[str, str] = ("", "")
+    marks: tuple[str, str, str] = ("", "", "")
 
     def add(self, fault: Fault) -> None:
         self.counts[fault.category] += 1
@@ -65,7 +66,8 @@ class Survey:
         pool = f"about {self.pool:,}" if self.pool else "few repeats"
         cells = (self.kind, self.level, draws, f"{self.accepted:.0%}", len(self.fingerprints), pool)
         speed = f"{1000 * self.seconds / max(1, draws):.1f}"
-        return f"| {' | '.join(map(str, cells + self.work))} | {speed} | {self.counts.total()} |"
+        row = (*cells, *self.work, *self.marks, speed, self.counts.total())
+        return f"| {' | '.join(map(str, row))} |"
 
     def fault_lines(self) -> Iterator[str]:
         for category, count in self.counts.items():
@@ -105,7 +107,7 @@ def _examine(found: Survey, bank: Bank, entry: Entry, draws: int) -> None:
         found.add(fault)
     for fault in versions.unequal_work():
         advise(fault)
-    found.work = versions.work()
+    found.work, found.marks = versions.work(), marks.cells()
     rng, tries = Rng("accepted"), min(10 * draws, _MOST_PROPOSALS)
     proposals = (propose(kind, rng, shapes[number % len(shapes)]) for number in range(tries))
     found.accepted = sum(map(bool, proposals)) / tries

@@ -27,14 +27,16 @@ class Follower:
         entry = (self.bank or Bank()).entries.get(self.problem.kind)
         if entry is None:
             return None
+        # A kind that cannot be loaded is reported, or its marks would be lost in silence.
+        kind = entry.load()
         with suppress(*_UNWORKABLE):
-            kind = entry.load()
             chain = kind(kind.given_type.read(self.problem.given))
             if encode(part_values(chain, self.problem.answers)) == self.problem.answers:
                 return chain
         return None
 
-    def _from(self, own: Mapping[str, Any]) -> Kind[Any]:
+    def worked(self, own: Mapping[str, Any]) -> Kind[Any]:
+        """The chain with the student's `own` values in place of those links."""
         assert self.chain
         first = next((name for name in self.chain.links if name in own), None)
         if first is None:
@@ -48,14 +50,14 @@ class Follower:
         """A part's value given `own` values of earlier ones; None if they lead nowhere."""
         if self.chain:
             with suppress(*_UNWORKABLE):
-                return part_values(self._from(own), [name]).get(name)
+                return part_values(self.worked(own), [name]).get(name)
         return None
 
     def slips(self, name: str, own: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
         """Each of the problem's mistakes, and the part's value if it is made on top of `own`."""
         for mistake in self.problem.mistakes if self.chain else ():
             with suppress(*_UNWORKABLE):
-                chain = self._from(own)
+                chain = self.worked(own)
                 slip = chain.slips[mistake.name.replace("-", "_")]
                 if slip.link not in own and (wrong := slip.work(chain)) is not None:
                     yield mistake.name, self.value(name, {**own, slip.link: wrong})
@@ -73,7 +75,7 @@ class Follower:
     def _rounded_links(
         self, part: Part, own: Mapping[str, Any], value: Any, places: int
     ) -> Iterator[Any]:
-        chain = self._from(own)
+        chain = self.worked(own)
         parts = self.problem.chain
         earlier = parts[: [other.name for other in parts].index(part.name)]
         known = part_values(chain, (other.name for other in earlier))

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from msgspec import structs
+
 from byhand.answers import Answer, Asked
 from byhand.answers.closeness import is_misrounded, is_near, is_rounding_of
 from byhand.answers.values import is_rough
@@ -11,17 +13,16 @@ from byhand.authoring.bank import Bank
 from byhand.authoring.conventions import usual_name
 from byhand.errors import InputError, unknown
 from byhand.escaping import markdown_text
-from byhand.marking.attempts import Attempts
+from byhand.marking.attempts import Attempt, Attempts
 from byhand.marking.following import Follower
 from byhand.marking.naming import named
-from byhand.marking.rounding import edges, is_within_reach
+from byhand.marking.rounding import could_be_rounding, edges, is_within_reach
 from byhand.marking.verdicts import Verdict
-from byhand.maths.exact import Q
 from byhand.reading.text import tidied
 from byhand.record.problem import LETTERS, Option, Part, Problem
 
 _RIGHT, _WRONG = Verdict("right"), Verdict("wrong")
-_UNFOUNDED = Verdict(
+_NOT_CREDITED = Verdict(
     "wrong",
     note="This is consistent with your earlier answers, but it is not credited: marks are "
     "carried on only from a known mistake, a rounding or one slip.",
@@ -38,8 +39,6 @@ _ROUNDED = Verdict(
 _LETTER = re.compile(
     r"(?:(?:option|answer):? )?\(?([a-z])(?:\)|[.:]|$)(?: (.*))?", re.I | re.S | re.A
 )
-# Rounding moves a result by less than this many units of its last place, plus this share of it.
-_DRIFT = (30, Q(1, 20))
 
 
 class _Marker:
@@ -48,13 +47,13 @@ class _Marker:
     def __init__(self, problem: Problem, bank: Bank | None) -> None:
         self.problem = problem
         self.follower = Follower(problem, bank)
-        self.attempts = Attempts(problem)
+        self.attempts = Attempts(self.follower)
         # Earlier answers as written, and as the exact values that their decimals stand for.
         self.written: dict[str, Any] = {}
         self.meant: dict[str, Any] = {}
         self.has_strayed = False
-        # The places of wrong decimals, behind which a calculator may have held more digits.
-        self.blurred: dict[str, int] = {}
+        # The places of decimals that stand for no known value: a calculator may have held more.
+        self.unexplained_decimals: dict[str, int] = {}
         # The mistakes that give each answer; None for a right one.
         self.fitting: dict[str, list[str] | None] = {}
 
@@ -91,113 +90,107 @@ class _Marker:
 
     def _by_value(self, asked: Asked, answer: Answer) -> Verdict:
         name = asked.part.name
-        own = self.follower.value(name, self.meant) if self.has_strayed else asked.key
+        due = self.follower.value(name, self.meant) if self.has_strayed else asked.key
         self.fitting[name] = []
-        verdict, meant = self._judge(asked, answer, own)
+        verdict, meant = self._judge(asked, answer, due)
         meant = meant if meant is None else asked.type.meant(answer, meant)
         written = asked.workable(answer)
         if written is None or not any(answer.decimals):
             written = written if meant is None else meant
-        meant = written if meant is None else meant
-        if verdict.verdict == "follows" and not self._is_founded(asked, own, meant):
-            verdict = _UNFOUNDED
         if written is None:
             return verdict
-        if verdict is _UNFOUNDED:
-            self.attempts.refuse(asked)
-        elif verdict.verdict == "wrong":
-            due = own if self._rests_on_attempts(asked, own) else None
-            self.attempts.add_wrong(asked, answer, meant, due, bool(self.fitting[name]))
-            if any(answer.decimals) and not self.fitting[name]:
-                self.blurred[name] = asked.part.places or 0
-        else:
-            self.attempts.add_earned(asked, meant)
+        is_unexplained = meant is None
+        meant = written if is_unexplained else meant
+        attempt = Attempt(asked, answer, meant, due, is_known_mistake=bool(self.fitting[name]))
+        if verdict.verdict == "follows" and not self.attempts.carry_to(attempt):
+            verdict = _NOT_CREDITED
+        self.attempts.add(attempt, verdict)
+        if is_unexplained and any(answer.decimals):
+            self.unexplained_decimals[name] = asked.part.places or 0
         self.written[name], self.meant[name] = written, meant
         self.has_strayed |= meant != asked.key
         return verdict
 
-    def _is_founded(self, asked: Asked, own: Any, meant: Any) -> bool:
-        """Whether an answer that follows rests on credible attempts alone."""
-        return bool(own == asked.key) or (
-            meant is not None
-            and self._rests_on_attempts(asked, own)
-            and self.attempts.carry_to(asked, meant)
-        )
+    def _judge(self, asked: Asked, answer: Answer, due: Any) -> tuple[Verdict, Any]:
+        """The verdict, and the value that the answer stands for if that is a known one.
 
-    def _rests_on_attempts(self, asked: Asked, own: Any) -> bool:
-        if own == asked.key or not (unfounded := self.attempts.unfounded):
-            return True
-        founded = {name: value for name, value in self.meant.items() if name not in unfounded}
-        return bool(self.follower.value(asked.part.name, founded) == own)
-
-    def _judge(self, asked: Asked, answer: Answer, own: Any) -> tuple[Verdict, Any]:
-        """The verdict, and the value that the answer stands for if that is a known one."""
-        type, name = asked.type, asked.part.name
+        `due` is the part's value if it is worked rightly from the student's earlier answers.
+        """
+        part, type = asked.part, asked.type
         for right in asked.rights:
             if type.stands_for(answer, right):
-                self.fitting[name] = None
+                self.fitting[part.name] = None
                 return _RIGHT, right
-        slips = _fitting(asked, answer, asked.slips)
-        self.fitting[name] = list(slips)
-        if self.has_strayed and type.stands_for(answer, own, rough=True):
-            return _FOLLOWS, own
-        literal = None
+        mistakes = _fitting(asked, answer, asked.slips)
+        self.fitting[part.name] = list(mistakes)
+        if self.has_strayed and type.stands_for(answer, due, rough=True):
+            return _FOLLOWS, due
+        as_written = None
         if self.written != self.meant:
-            literal = self.follower.value(name, self.written)
-        if type.stands_for(answer, literal, rough=True):
-            return _ROUNDED if is_near(asked.part, answer, own, *_DRIFT) else _FOLLOWS, literal
+            as_written = self.follower.value(part.name, self.written)
+        if type.stands_for(answer, as_written, rough=True):
+            return _ROUNDED if could_be_rounding(part, answer, due) else _FOLLOWS, as_written
         # Rounding that no earlier answer shows is a guess, and a mistake that fits is likelier.
-        if (literal is not None or not slips) and self._was_rounded(asked, answer, own, literal):
+        may_be_rounded = as_written is not None or not mistakes
+        if may_be_rounded and self._was_rounded(asked, answer, due, as_written):
             return _ROUNDED, None
-        if not slips:
-            on_top = list(self._slips_on_own_values(name))
-            slips = _fitting(asked, answer, on_top)
-        if not slips and self._kept_more_digits(asked, answer, own):
-            return _FOLLOWS, asked.workable(answer)
+        on_own_values = [] if mistakes else list(self._mistakes_on_own_values(part.name))
+        mistakes = mistakes or _fitting(asked, answer, on_own_values)
+        if not mistakes and self._kept_more_digits(asked, answer, due):
+            return _FOLLOWS, None
         note = asked.remark(answer)
-        if not (slips or note):
+        if not (mistakes or note):
             # Whoever adds up square roots has rounded each of them.
-            rough = (slip for slip in (*asked.slips, *on_top) if is_rough(slip[1]))
-            slips = {
-                mistake: None for mistake, value in rough if is_near(asked.part, answer, value, 2)
-            }
-        self.fitting[name] = list(slips)
-        return Verdict("wrong", note=note), next(iter(slips.values()), None)
+            rough = (found for found in (*asked.slips, *on_own_values) if is_rough(found[1]))
+            mistakes = {name: None for name, value in rough if is_near(part, answer, value, 2)}
+        self.fitting[part.name] = list(mistakes)
+        return Verdict("wrong", note=note), next(iter(mistakes.values()), None)
 
-    def _slips_on_own_values(self, name: str) -> Iterator[tuple[str, Any]]:
+    def _mistakes_on_own_values(self, name: str) -> Iterator[tuple[str, Any]]:
         if self.has_strayed:
             yield from self.follower.slips(name, self.meant)
         if self.written != self.meant:
             yield from self.follower.slips(name, self.written)
 
-    def _kept_more_digits(self, asked: Asked, answer: Answer, own: Any) -> bool:
-        """Whether it follows from values of which earlier wrong decimals are the roundings."""
-        if not self.blurred or own in (None, asked.key) or asked.part.places is None:
+    def _kept_more_digits(self, asked: Asked, answer: Answer, due: Any) -> bool:
+        """Whether it follows from values of which earlier decimals are the roundings."""
+        if due == asked.key or not could_be_rounding(asked.part, answer, due):
             return False
         moved = (
             self.follower.value(asked.part.name, {**self.meant, name: edge})
-            for name, places in self.blurred.items()
+            for name, places in self.unexplained_decimals.items()
             for edge in edges(self.meant[name], places)
         )
-        return is_within_reach(answer, own, moved, asked.part.places or 0)
+        return bool(self.unexplained_decimals) and is_within_reach(asked.part, answer, due, moved)
 
-    def _was_rounded(self, asked: Asked, answer: Answer, own: Any, literal: Any) -> bool:
-        starts = [(self.written, literal)]
+    def _was_rounded(self, asked: Asked, answer: Answer, due: Any, as_written: Any) -> bool:
+        """Whether rounding a step that is not written down gives the very digits of the answer."""
+        part = asked.part
+        # A tolerance is the quiz's own allowance for such rounding.
+        if part.tolerance:
+            return False
+        starts = [(self.written, as_written)]
         # 0.66 for 2/3 is a wrong rounding, unless the student's earlier answers show rounded work.
         # A rough part has no route by hand that does not round.
-        if literal is not None or asked.part.rough or not is_misrounded(asked.part, answer, own):
-            starts.append((self.meant if self.has_strayed else {}, own))
+        if as_written is not None or part.rough or not is_misrounded(part, answer, due):
+            starts.append((self.meant if self.has_strayed else {}, due))
         return any(
-            is_rounding_of(asked.part, answer, way)
+            is_rounding_of(part, answer, way)
             for earlier, value in starts
-            if any(answer.decimals) and is_near(asked.part, answer, value, *_DRIFT)
-            for way in self.follower.rounded_ways(asked.part, earlier, value)
+            if could_be_rounding(part, answer, value)
+            for way in self.follower.rounded_ways(part, earlier, value)
         )
 
 
 def _fitting(asked: Asked, answer: Answer, slips: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     """Those mistakes, with their values, that the answer stands for."""
     return {name: v for name, v in slips if asked.type.stands_for(answer, v, rough=True)}
+
+
+def _with_mistake(verdict: Verdict, diagnosis: Verdict | None) -> Verdict:
+    if diagnosis and verdict.consistent:
+        return structs.replace(diagnosis, note=f"{diagnosis.note} {verdict.note}", consistent=True)
+    return diagnosis or verdict
 
 
 def part_named(problem: Problem, name: str) -> Part:
@@ -227,6 +220,6 @@ def mark(
     verdicts = {asked.part.name: marker.mark(asked, texts[asked.part.name]) for asked in answered}
     for asked in answered:
         verdict = verdicts[name := asked.part.name]
-        if verdict.verdict == "wrong" and not verdict.consistent and marker.fitting.get(name):
-            verdicts[name] = named(problem, asked, marker.fitting) or verdict
+        if verdict.verdict == "wrong" and marker.fitting.get(name):
+            verdicts[name] = _with_mistake(verdict, named(problem, asked, marker.fitting))
     return verdicts

@@ -7,6 +7,11 @@ from byhand.marking.verdicts import Verdict
 from byhand.record.problem import Mistake, Problem
 
 
+def could_be_guessed(asked: Asked) -> bool:
+    """Whether the answer is one of a few: a pick, or a count of one digit."""
+    return asked.form.can_be_guessed or (asked.form.style == "whole" and abs(asked.key) < 10)
+
+
 def _is_ruled_out(
     problem: Problem, mistake: Mistake, name: str, fitting: Mapping[str, list[str] | None]
 ) -> bool:
@@ -39,7 +44,7 @@ def named(
     sure = {
         mistake
         for part in problem.chain
-        if fitting.get(part.name) and not Asked(problem, part).form.can_be_guessed
+        if fitting.get(part.name) and not could_be_guessed(Asked(problem, part))
         for mistake in fitting[part.name] or ()
     }
     for mistake in sorted(left, key=lambda mistake: mistake not in sure):

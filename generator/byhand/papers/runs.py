@@ -43,7 +43,7 @@ def _earlier_run(request: Request, path: Path | str) -> Record:
 
 def _layout(request: Request, quiz_templates: str = "") -> Layout:
     if not (chosen := request.templates or quiz_templates):
-        return Layout(request.split, request.fragment, None, request.notify)
+        return Layout(request.split, request.fragment, None, request.notify, request.bank)
     folder = Path(chosen)
     if not folder.is_dir():
         raise InputError(f"The templates folder {folder} is not there. Check its name.")
@@ -52,7 +52,7 @@ def _layout(request: Request, quiz_templates: str = "") -> Layout:
         request.notify(
             f"{folder} overrides no template. Keep the sub-folder, as in typst/style.typ.j2."
         )
-    return Layout(request.split, request.fragment, folder, request.notify)
+    return Layout(request.split, request.fragment, folder, request.notify, request.bank)
 
 
 def _with_options(run: Run, request: Request) -> Run:

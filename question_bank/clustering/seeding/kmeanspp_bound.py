@@ -83,7 +83,9 @@ class KmeansppBound(base.Kind[Given]):
         else:
             small = _mirrored(rng, count, dimensions)
         shift = [rng.integer(-4, 7) for _ in range(dimensions)]
-        points = (point(*(x + by for x, by in zip(p, shift, strict=True))) for p in small)
+        # Unscaled, two papers' optima would often be 1 apart, and a copy would pass for a slip.
+        scale = rng.integer(1, 2)
+        points = (point(*(scale * x + by for x, by in zip(p, shift, strict=True))) for p in small)
         return Given(tuple(sorted(points)), k, None, claim)
 
     def validate(self) -> None:

@@ -68,7 +68,7 @@ class Likelihood(base.Kind[Observed]):
     shapes = {
         "easy": [Shape(family="bernoulli"), Shape(family="exponential", points=5)],
         "medium": [
-            Shape(family="geometric", points=6),
+            Shape(family="geometric"),
             Shape(family="poisson", points=8),
             Shape(family="uniform"),
         ],

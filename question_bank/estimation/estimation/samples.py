@@ -128,7 +128,11 @@ class Shape(kit.BaseShape, frozen=True):
 
 def drawn(rng: kit.Rng, shape: Shape, small: bool = False) -> dict[str, Any]:
     """The inputs of `Observed`. They are `small` where a person has to multiply or square them."""
-    count = shape.points or rng.integer(*(10, 20) if shape.family == "bernoulli" else (4, 12))
+    sizes = (10, 20) if shape.family == "bernoulli" else (4, 12)
+    if small and shape.family == "uniform":
+        # Its likelihood depends on the count alone, so two papers should seldom have like counts.
+        sizes = (4, 20)
+    count = shape.points or rng.integer(*sizes)
     known: dict[str, Any] = {}
     if shape.family == "bernoulli":
         ones = rng.integer(2, count - 2) if count > 4 else rng.choice((1, count - 1))

@@ -13,7 +13,7 @@ from byhand.authoring.bank import Bank
 from byhand.authoring.rng import Rng
 from byhand.formats.pages.layout import Layout
 from byhand.formats.practice import writer as practice
-from byhand.marking.credit import earned, is_a_choice
+from byhand.marking.credit import earned
 from byhand.marking.marker import mark
 from byhand.maths.exact import Q, rounded
 from byhand.record.problem import Tolerance
@@ -196,7 +196,7 @@ def with_every_rule(problem):
             part,
             entry_marks=bool(asked.entry_names),
             mistake_share=0 if asked.form.can_be_guessed else 0.5,
-            penalty=0.25 * is_a_choice(asked),
+            penalty=0.25 * asked.form.is_a_choice,
         )
 
     return structs.replace(problem, parts=tuple(map(ruled, problem.parts)))

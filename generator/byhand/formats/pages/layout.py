@@ -4,6 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from byhand.authoring.bank import Bank
+
 
 def ignore(message: str) -> None:
     """Unlike a lambda, this can be sent to another process."""
@@ -18,3 +20,5 @@ class Layout(NamedTuple):
     templates: Path | None = None
     # Told of anything that the user should know but that stops nothing.
     notify: Callable[[str], None] = ignore
+    # The kinds, for formats that quote the marker. None for the built-in ones alone.
+    bank: Bank | None = None

@@ -1,16 +1,16 @@
 """What the scheme says of each asked part, as Markdown."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from byhand.answers import Asked
-from byhand.answers.options import as_a_slip
 from byhand.answers.values import each_number
+from byhand.authoring.bank import Bank
 from byhand.formats.pages.sections import asks
+from byhand.formats.scheme.expected import Expected, expected
 from byhand.reading.numbers import read_stored
-from byhand.record.marks import share
-from byhand.record.problem import Interim, Part, Problem
+from byhand.record.problem import Interim, Mistake, Part, Problem
 from byhand.writing.numbers import fits, tex_rounded, with_rounding
 
 # In characters of TeX. A longer value on the way is given in decimals alone, or left out.
@@ -25,7 +25,7 @@ class Entry(NamedTuple):
     answer: str
     # The values on the way, in order.
     way: list[str]
-    # Each wrong answer to expect, and what it means.
+    # Each wrong answer to expect, and what it means and earns.
     slips: list[tuple[str, str]]
 
 
@@ -68,16 +68,6 @@ def _ways(problem: Problem) -> dict[str, list[str]]:
     return ways
 
 
-def _wrong_answers(asked: Asked) -> Iterator[tuple[str, str]]:
-    """The name of each mistake that spoils the part, and the answer that it gives."""
-    for name, value in asked.slips:
-        if asked.is_lettered:
-            if letter := asked.entries(value)[0]:
-                yield name, f"**{letter}**"
-        elif not any(asked.type.alike(value, right) for right in asked.rights):
-            yield name, as_a_slip(asked.part, value)
-
-
 def _answer(asked: Asked) -> str:
     part = asked.part
     if part.key_points:
@@ -86,16 +76,43 @@ def _answer(asked: Asked) -> str:
     return "; or ".join([part.shown, *others * (not asked.is_lettered)])
 
 
-def entries(problem: Problem) -> list[Entry]:
-    ways, found = _ways(problem), []
-    # A mistake's first sentence says what the student did; the rest teaches.
-    deeds = {m.name: m.sentence.removeprefix("You ").partition(". ")[0] for m in problem.mistakes}
-    for label, part in asks(problem):
-        asked, earned = Asked(problem, part), share(part.marks, part.mistake_share)
-        meanings = defaultdict(list)
-        for name, wrong in _wrong_answers(asked):
-            meanings[wrong].append(deeds[name].removesuffix("."))
-        award = f" (give {earned:.3g})" * bool(earned)
-        slips = [(wrong, f"{', or '.join(own)}{award}.") for wrong, own in meanings.items()]
-        found.append(Entry(label, part, _answer(asked), ways.get(part.name, []), slips))
-    return found
+def _deed(mistake: Mistake) -> str:
+    """What the student did, for a marker to read. The sentences after the first only teach."""
+    deed = mistake.sentence.removeprefix("You ").partition(". ")[0].removesuffix(".")
+    return re.sub(r"\byou(r?)\b", lambda found: "their" if found[1] else "they", deed)
+
+
+def _award(found: Expected, labels: Mapping[str, str]) -> str:
+    """The sentence that gives a wrong answer's marks; empty if it earns none."""
+    if not (found.marks or found.marks_alone):
+        return ""
+    award = f" **Give\u00a0{found.marks:.3g}**"
+    if found.first_seen_in and found.marks != found.marks_alone:
+        award += f" if {labels[found.first_seen_in]} shows it too"
+        if found.marks_alone:
+            award += f", or {found.marks_alone:.3g} if the other parts are blank"
+    return f"{award}."
+
+
+def _meaning(deeds: Sequence[str], award: str) -> str:
+    said = ", or ".join(deeds)
+    return f"{said[0].upper()}{said[1:]}.{award}"
+
+
+def entries(problem: Problem, follow_through: bool = True, bank: Bank | None = None) -> list[Entry]:
+    ways, labels = _ways(problem), {part.name: label for label, part in asks(problem)}
+    # For each part: a wrong answer and its marks, and the deeds that lead to both.
+    deeds: dict[str, dict[tuple[str, str], list[str]]] = {name: {} for name in labels}
+    for found in expected(problem, follow_through, bank or Bank()):
+        line = found.shown, _award(found, labels)
+        deeds[found.part].setdefault(line, []).append(_deed(found.mistake))
+    return [
+        Entry(
+            labels[part.name],
+            part,
+            _answer(Asked(problem, part)),
+            ways.get(part.name, []),
+            [(wrong, _meaning(own, award)) for (wrong, award), own in deeds[part.name].items()],
+        )
+        for part in problem.parts
+    ]
