@@ -191,7 +191,7 @@ def wide_groups(rng: kit.Rng, shape: Shape) -> list[list[Point]]:
 
 
 def rough_cuts(values: Sequence[int], centres: Sequence[float]) -> list[list[int]]:
-    """Where each round cuts sorted values. In floats, since it only picks out starts to try."""
+    """Returns where each round cuts the sorted values. Floats will do for picking out starts."""
     sums = [0, *accumulate(values)]
     rounds: list[list[int]] = []
     while True:

@@ -8,7 +8,7 @@ from .algorithms.metrics import DISTANCES
 
 
 def most_points(roots: bool) -> int:
-    """For kinds that measure every pair but print only sums. Exact sums of roots are slow."""
+    """The most points whose every pair may be measured. It is lower for roots, which are slow."""
     return limits.PAIRED_POINTS if roots else limits.SUMMED_POINTS
 
 

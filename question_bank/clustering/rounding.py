@@ -36,7 +36,7 @@ def _clusterings(
 
 
 def objectives(given: Any, earlier: Sequence[Any], value: Exact, places: int) -> Iterator[Exact]:
-    """If `value` is a sum of distances to centres, that sum with its usual steps rounded."""
+    """Yields `value` as it comes out with rounded steps, if it is a sum of distances to centres."""
     points = given.listed_points()
     for assignment, exact_centres in _clusterings(given, earlier):
         if not isinstance(value, Q):

@@ -36,7 +36,7 @@ G = TypeVar("G", bound=Given)
 
 
 def lettered(texts: Iterable[str]) -> list[kit.Label]:
-    """Each text stands beside its tick box, and a key gives just the letter."""
+    """Labels the texts A, B, C. Each stands beside its tick box, and a key gives its letter."""
     listed = list(texts)
     letters = kit.lettered(len(listed))
     return [kit.Label(x.typed, text=text) for x, text in zip(letters, listed, strict=True)]

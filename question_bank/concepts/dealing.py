@@ -99,19 +99,22 @@ class Dealer(NamedTuple):
     revealed: frozenset[str]
 
     def deal(self, folder: str, count: int) -> tuple[str, ...]:
-        """Stems or prompts."""
+        """Returns the ids of `count` stems or prompts."""
         places = list(map(Place, difficulties(self.library, folder, self.shape, count)))
         return self._best(folder, lambda: places)
 
     def statements(self, truths: Callable[[], Sequence[bool]]) -> tuple[str, ...]:
-        """With the truth values that `truths` draws. It draws again if they run out."""
+        """Returns the ids of statements with the truth values that `truths` draws.
+
+        It draws again if too few statements are left for those values.
+        """
         wanted = difficulties(self.library, "statements", self.shape, self.shape.points)
         return self._best(
             "statements", lambda: list(map(Place, self.rng.shuffled(wanted), truths()))
         )
 
     def _best(self, folder: str, places: Callable[[], list[Place]]) -> tuple[str, ...]:
-        """Another difficulty stands in only where the paper leaves none of the right one."""
+        """Deals items of the right difficulty, or of the nearest if the paper leaves none of those."""
         for depth in (1, None):
             for _ in range(_MIXTURES):
                 piles = [_piles(self.library, folder, self.shape, p)[:depth] for p in places()]
@@ -127,7 +130,7 @@ class Dealer(NamedTuple):
         )
 
     def _hand(self, piles: Sequence[Sequence[Pile]]) -> list[Item]:
-        """First dealt as if the question stood alone; then the items that clash are replaced.
+        """Deals as if the question stood alone, and then replaces the items that clash.
 
         So adding a question to a quiz changes the later ones as little as it can.
         """

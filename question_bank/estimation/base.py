@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from decimal import Decimal
 from itertools import pairwise
+from math import ceil
 from typing import Any, TypeVar
 
 from byhand import kit
@@ -16,11 +17,11 @@ G = TypeVar("G", bound=kit.Givens)
 
 
 def rounded_up(value: Q) -> int:
-    return -int(-value.numerator // value.denominator)
+    return int(ceil(value))
 
 
 def to_places(value: Q, places: int) -> str:
-    """With any zeros at the end, which show how far it has been rounded."""
+    """Writes a rounded decimal with its last zeros, which show how far it has been rounded."""
     return format(Decimal(f"{rounded(value, places) * 10**places}e-{places}"), "f")
 
 

@@ -105,7 +105,7 @@ def _by_squares(count: int, reach: int) -> dict[int, list[Wholes]]:
 def _spreads(
     count: int, divisor: int, slant: tuple[int, int], on_a_line: bool
 ) -> list[tuple[list[Wholes], list[Wholes]]]:
-    """For each whole covariance matrix: the scores along the slant and across it that give it."""
+    """Lists, for each whole covariance matrix, the scores along and across the slant that give it."""
     x, y = slant
     along, across = _REACHES[y]
     return [

@@ -33,7 +33,7 @@ def components(
     first: Point,
     other: Point = (),
 ) -> Figure | None:
-    """In the plane: each component as an arrow one standard deviation long.
+    """Draws points in the plane, with each component as an arrow one standard deviation long.
 
     Without points, an ellipse stands for the cloud. `other` is a direction to draw as a line.
     """

@@ -19,7 +19,7 @@ _PATIENCE = 30
 def propose(
     kind: type[Kind[Any]], rng: Rng, shape: BaseShape, revealed: frozenset[str] = frozenset()
 ) -> Kind[Any] | None:
-    """One proposal, if it is fit."""
+    """Draws once, and returns the chain if it makes a good question."""
     chain = kind(kind.draw_avoiding(rng, shape, revealed))
     try:
         chain.validate()

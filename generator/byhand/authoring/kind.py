@@ -78,7 +78,7 @@ class Kind(Generic[G]):
 
     @classmethod
     def draw_avoiding(cls, rng: Rng, shape: Any, revealed: frozenset[str]) -> G:
-        """For kinds whose questions can give each other away; see `reveals`."""
+        """Proposes givens that use none of the ideas which earlier questions have `revealed`."""
         return cls.draw(rng, shape)
 
     def fit(self, shape: Any) -> bool:

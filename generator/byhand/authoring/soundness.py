@@ -54,7 +54,7 @@ def _class_faults(kind: type[Kind[Any]]) -> Iterator[str]:
 
 
 def _link_faults(kind: type[Kind[Any]]) -> Iterator[tuple[Any, str]]:
-    """Each fault comes with the function that declares it."""
+    """Yields each fault of a link or a mistake, with the function that declares it."""
     for name, slip in kind.slips.items():
         if slip.link not in kind.links:
             wrong = f"the mistake {name} is made in {slip.link!r}, which is no @step or @part"

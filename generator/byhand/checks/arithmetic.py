@@ -24,7 +24,7 @@ class NotNumericError(Exception):
 
 
 class Matrix(tuple[tuple[Q, ...], ...]):
-    """Its rows. A plain tuple is a point, which stands for a column beside a matrix."""
+    """A matrix, as its rows. A plain tuple is a point, which counts as a column beside a matrix."""
 
     @property
     def transposed(self) -> "Matrix":
@@ -118,7 +118,7 @@ class _Parser:
         return value
 
     def argument(self) -> Any:
-        """Without braces, TeX takes one character: 2^10 is 2^1 and then 0."""
+        """Reads an exponent. TeX takes one character without braces, so 2^10 is refused."""
         if len(self.peek()) > 1 and self.peek()[0].isdigit():
             raise ArithmeticError("an exponent of several digits needs braces")
         return self.atom()

@@ -66,7 +66,7 @@ def text_faults(problem: Problem) -> Iterator[Fault]:
 
 
 def key_faults(problem: Problem, bank: Bank) -> Iterator[Fault]:
-    """Each answer that a key prints is typed back; and the givens are read back and solved."""
+    """Finds keys that the marker rejects, and givens that solve to other answers when read back."""
     for part in problem.chain:
         for text in filter(None, (part.typed, part.rounded) if not part.in_words else ()):
             if (verdict := mark(problem, {part.name: text}, bank)[part.name]).verdict != "right":

@@ -73,12 +73,12 @@ def term(factor: Q, values: Iterable[Exact]) -> Term:
 
 
 def cross_term(values: Sequence[Exact]) -> Term:
-    """From the kernel values between one point and each member of a cluster."""
+    """The distance's middle term, from the kernel values of a point with a cluster's members."""
     return term(Q(2, len(values)), values)
 
 
 def cluster_term(gram: Sequence[Sequence[Exact]]) -> Term:
-    """From the kernel values within a cluster: the diagonal, and then each other pair twice."""
+    """The distance's last term, which adds a cluster's diagonal and each other pair twice."""
     size = len(gram)
     own = [gram[i][i] for i in range(size)]
     pairs = [gram[i][j] for i, j in combinations(range(size), 2)]

@@ -71,7 +71,7 @@ class Meeting(Struct, frozen=True):
 
 
 def meet(first: Line, second: Line) -> Meeting | None:
-    """None for parallel lines."""
+    """Returns where two lines cross, or None if they are parallel."""
     (a, b, c), (d, e, f) = first, second
     determinant = a * e - b * d
     return Meeting(determinant, (c * e - b * f, a * f - c * d)) if determinant else None

@@ -53,7 +53,7 @@ def trace(rows: Matrix) -> Q:
 
 
 def shifted(rows: Matrix, value: Q) -> Matrix:
-    """Less `value` times the identity."""
+    """Returns the matrix less `value` times the identity."""
     return tuple([(*row[:i], row[i] - value, *row[i + 1 :]) for i, row in enumerate(rows)])
 
 
@@ -74,13 +74,13 @@ def primitive(vector: Point) -> Point:
 
 
 def over_root(vector: Point, square: Q) -> tuple[Exact, ...]:
-    """Divided by the root of `square`."""
+    """Returns the vector divided by the root of `square`."""
     root = sqrt(square)
     return tuple([exact(root * (entry / square)) if entry else ZERO for entry in vector])
 
 
 def dot_with_roots(a: Sequence[Exact], b: Sequence[Exact]) -> Exact:
-    """Like roots in `a` are gathered first, since each product in sympy is slow."""
+    """A dot product that gathers like roots in `a` first, since each product in sympy is slow."""
     multiples: dict[Exact, list[Exact]] = {}
     for entry, other in zip(a, b, strict=True):
         for coefficient, root in terms(entry):

@@ -30,7 +30,7 @@ def close_root(square: Q) -> Q:
 
 
 def roughly(value: Exact) -> Q:
-    """As a value with no short exact form is kept: to 12 places, or 12 digits if it is small."""
+    """Rounds a value with no short exact form: to 12 places, or to 12 digits if it is small."""
     near = approximate(value)
     zeros = len(str(int(1 / abs(near)))) - 1 if 0 < abs(near) < 1 else 0
     return rounded(near, limits.PLACES + zeros)
@@ -170,7 +170,10 @@ def _tied_positions(rows: Matrix) -> list[list[int]]:
 
 
 class Spectrum:
-    """With `only_largest`, an eigenvalue that is tiny beside the largest may be noise."""
+    """The eigenvalues and eigenvectors of a symmetric matrix.
+
+    With `only_largest`, an eigenvalue that is tiny beside the largest may be noise.
+    """
 
     def __init__(self, rows: Matrix, only_largest: bool = False) -> None:
         self.rows = rows

@@ -95,7 +95,7 @@ def sequence(values: Sequence[Any]) -> str:
 
 
 def frac(value: Any) -> str:
-    """As a fraction even where a decimal would do."""
+    """Writes a number as a fraction, even where a decimal would do."""
     return tex(value, fraction=True)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Term(NamedTuple):
-    """In inclusion and exclusion: `choices` ways to bar some clusters, leaving `allowed`."""
+    """A term of inclusion and exclusion: `choices` ways to bar clusters and leave `allowed`."""
 
     choices: int
     allowed: int

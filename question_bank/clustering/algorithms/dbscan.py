@@ -13,7 +13,10 @@ Neighbours: TypeAlias = Sequence[tuple[int, ...]]
 
 
 def neighbourhoods(table: Table, radius: Exact, strict: bool = False) -> Neighbours:
-    """Each point is in its own. Those exactly `radius` away are in it too, unless `strict`."""
+    """Returns the points within `radius` of each point, which include that point itself.
+
+    Those exactly `radius` away are included too, unless `strict`.
+    """
     # The distances are rational, so none comes within 60 places of an irrational radius.
     edge = approximate(radius)
     return [
@@ -30,7 +33,10 @@ def roles(near: Neighbours, core: Sequence[bool]) -> list[int]:
 
 
 def clusters(near: Neighbours, core: Sequence[bool]) -> list[tuple[int, ...]]:
-    """In order of their earliest core points. A border point joins the first that reaches it."""
+    """Returns the clusters, in order of their earliest core points.
+
+    A border point joins the first cluster that reaches it.
+    """
     found = []
     taken: set[int] = set()
     for seed, is_core in enumerate(core):

@@ -108,7 +108,7 @@ def position_on_line(a: Point, b: Point, point: Point) -> Q | None:
 
 
 def sides(points: Sequence[Point]) -> list[tuple[Point, Point]]:
-    """In the plane: the pairs of points that have all the others on one side."""
+    """Returns the pairs of points in the plane that have all the others on one side."""
     found = []
     for a, b in combinations(sorted(set(points)), 2):
         across, up = difference(b, a)

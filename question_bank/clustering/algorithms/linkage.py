@@ -52,7 +52,7 @@ def _ward(
 
 
 def merges(table: Table, linkage: Linkage) -> tuple[Merge, ...]:
-    """Of equally near pairs, the one whose earliest points come first is merged."""
+    """Returns every merge. Of equally near pairs, the one with the earliest points goes first."""
     clusters: list[Cluster] = [(index,) for index in range(len(table))]
     apart = {(a, b): table[a[0]][b[0]] for a, b in combinations(clusters, 2)}
     made, roughly = [], cache(approximate)

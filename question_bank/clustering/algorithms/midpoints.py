@@ -19,7 +19,10 @@ class Cut(Struct, frozen=True):
 
 
 def cuts(centres: Sequence[Point]) -> tuple[Cut, ...]:
-    """From left to right. Equal centres count once, under the lowest of their numbers."""
+    """Returns the midpoints between neighbouring centres, from left to right.
+
+    Equal centres count once, under the lowest of their numbers.
+    """
     numbers = {centre[0]: j for j, centre in reversed(list(enumerate(centres, 1)))}
     return tuple(
         Cut(numbers[a], numbers[b], (a, b), (a + b) / 2) for a, b in pairwise(sorted(numbers))

@@ -15,7 +15,10 @@ class Flaw(NamedTuple):
 
 
 def _spoilt(rng: kit.Rng, true: Sequence[Q], rule: str, last: Q) -> tuple[Q, ...]:
-    """From k = 2 on, ending in `last` and breaking `rule`. All move, or a vote would tell."""
+    """Returns a false row of objectives from k = 2 on, which ends in `last` and breaks `rule`.
+
+    Every entry is moved, or the true row could be found by a vote in each column.
+    """
     row = [*true[:-1], last]
     for i in range(1, len(row) - 1):
         room = max(0, int(min(row[i - 1] - row[i], row[i] - row[i + 1])) // 2)

@@ -78,7 +78,7 @@ def _plausible(
 
 
 def _seems_settled(partition: Partition) -> bool:
-    """In floats, since it only picks out draws to try."""
+    """Whether no point would move. Floats will do, since this only picks out draws to try."""
     clusters = [[tuple(map(float, point)) for point in cluster] for cluster in partition]
     means = [[sum(axis) / len(each) for axis in zip(*each, strict=True)] for each in clusters]
     return all(

@@ -91,7 +91,7 @@ class Distances(base.Kind[Given]):
 
     @step
     def measures(self) -> list[str]:
-        """Those asked for; by default, all that suit the givens."""
+        """The measures that were asked for, or else all that suit the givens."""
         unsuited = {"hamming": not self.binary, "weighted": not self.given.weights}
         wanted = self.given.measures or [m for m in metrics.MEASURES if not unsuited.get(m)]
         return [measure for measure in metrics.MEASURES if measure in wanted]

@@ -92,7 +92,7 @@ class KMedoids(RunKind[Given]):
 
     @step
     def rose(self) -> bool:
-        """Only a starting centre that is not a member of its cluster can cause this."""
+        """Whether the cost ever rose, as it can if a starting centre is not in its own cluster."""
         return any(sign(later - earlier) > 0 for earlier, later in pairwise(self.trace))
 
     squared = mistakes.squared(

@@ -197,7 +197,7 @@ class GaussianVariance(Model):
 
 
 class Uniform(Model):
-    """From 0 to the parameter."""
+    """The uniform distribution from 0 to the parameter."""
 
     name, parameter = "uniform", "theta"
 
@@ -258,7 +258,7 @@ class Pareto(Model):
 
 @lru_cache(maxsize=1024)
 def _logarithm_of(factor: Exact) -> Exact | None:
-    """None unless the factor is plainly positive, so that the laws of logarithms hold for it."""
+    """Returns the factor's logarithm, or None unless the factor is plainly positive."""
     base, exponent = factor.as_base_exp()
     if base is sympy.E:
         return exponent

@@ -38,7 +38,7 @@ class Shape(kit.BaseShape, frozen=True):
 
 
 def _mode(a: Q, b: Q) -> Q | None:
-    """None where the density is flat, or has no bound."""
+    """Returns the peak of Beta(a, b), or None where the density is flat or has no bound."""
     return (a - 1) / (a + b - 2) if min(a, b) >= 1 and a + b > 2 else None
 
 

@@ -127,7 +127,7 @@ class EmRound(base.Kind[Given]):
 
     @step
     def closed_form(self) -> Exact | None:
-        """Of the first responsibility, where that is short."""
+        """The first responsibility as an exact expression, if that is short."""
         x = self.given.points[0]
         is_short = len(self.given.means) <= 3 and self.mixture.is_short_at(x)
         return self.mixture.exact_responsibility(x, 0) if is_short else None
@@ -172,7 +172,11 @@ class EmRound(base.Kind[Given]):
 
     @cached_property
     def scores(self) -> tuple[Table, int] | None:
-        """To the fewest places that give the responsibilities as printed; None if too many."""
+        """The scores, to the fewest places that give the printed responsibilities, and those
+        places.
+
+        It is None if that takes too many places.
+        """
         true = tuple(map(self.mixture.scores, self.given.points[:MOST_LISTED]))
         printed = em.table_rounded(self.table[:MOST_LISTED], 3)
         for places in range(4, 9):
@@ -190,7 +194,7 @@ class EmRound(base.Kind[Given]):
         return figures.before_and_after(self.mixture, fitted, self.given.points) if fitted else None
 
     def _rounded_tables(self, places: int) -> Iterator[Table]:
-        """With the exponents, the powers of e, the densities or the scores rounded."""
+        """Yields the responsibilities from rounded exponents, powers of e, densities or scores."""
         mixture, weights = self.mixture, self.mixture.weights
         exponents = tuple(map(mixture.exponents, self.given.points))
         in_full = [1 / (em.ROOT_TWO_PI * deviation) for deviation in mixture.deviations]

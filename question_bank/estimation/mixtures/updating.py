@@ -210,7 +210,7 @@ def _agrees(chain: Any, written: Written) -> bool:
 
 
 def written_to(chain: Any, places: int) -> Written | None:
-    """None unless working to so many places gives the key."""
+    """Returns the M-step worked to so many places, or None if that does not give the key."""
     if not all(em.counts(em.table_rounded(chain.responsibilities, places))):
         return None
     written = _to_places(chain.given.points, chain.responsibilities, places)
@@ -218,7 +218,7 @@ def written_to(chain: Any, places: int) -> Written | None:
 
 
 def written(chain: Any) -> Written | None:
-    """None where there is too much to write out."""
+    """Returns the M-step as the solution prints it, or None if there is too much to write out."""
     table, means, squares = chain.responsibilities, chain.new_means or (), chain.weighted_squares
     if len(table) * len(table[0]) > MOST_WRITTEN:
         return None

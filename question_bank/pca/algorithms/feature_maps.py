@@ -45,7 +45,7 @@ def feature(kernel: Kernel, powers: tuple[int, ...]) -> Feature:
 
 
 def features(kernel: Kernel, dimensions: int) -> list[Feature]:
-    """From the lowest degree up."""
+    """Returns the kernel's features, from the lowest degree up."""
     kernel = as_polynomial(kernel)
     return [
         feature(kernel, tuple(map(chosen.count, range(dimensions))))

@@ -46,7 +46,10 @@ def _spots(rng: kit.Rng, count: int) -> list[list[int]]:
 
 
 def _top_pair(spots: list[list[int]], offset: int) -> tuple[int, list[int]] | None:
-    """None unless the kernel values are small, the means whole and the top eigenvalue single."""
+    """Returns the top eigenvalue and eigenvector of the centred kernel matrix.
+
+    It is None unless the kernel values are small, their means whole and that eigenvalue single.
+    """
     if any((inner(spot, spot) + offset) ** 2 > _LARGEST for spot in spots):
         return None
     count, rows = len(spots), [[(inner(a, b) + offset) ** 2 for b in spots] for a in spots]
@@ -61,7 +64,7 @@ def _top_pair(spots: list[list[int]], offset: int) -> tuple[int, list[int]] | No
 
 
 def _new_point(rng: kit.Rng, spots: list[list[int]], offset: int) -> list[int]:
-    """Its kernel values are small and have a whole mean, as those of the spots themselves do."""
+    """Draws a point whose kernel values are small and have a whole mean, like those of the spots."""
     while True:
         new = constructing.wholes(rng, 2, -3, 3)
         values = [(inner(new, spot) + offset) ** 2 for spot in spots]

@@ -67,7 +67,9 @@ class PrincipalComponents(spread.Spread[spread.SampleOrMatrix]):
         return None if last == self.first.root else Leading(last, self.spectrum.vectors(last))
 
     def _rearranged(self, swap: bool) -> Leading | None:
-        """Where two unlike entries are not 0: with those swapped, or one of them negated."""
+        """Returns a vector's two unlike entries that are not 0 swapped, or with one of them
+        negated.
+        """
         vector = list(self.first.vector)
         places = [place for place, entry in enumerate(vector) if entry]
         if len(places) != 2 or len({abs(vector[place]) for place in places}) == 1:
