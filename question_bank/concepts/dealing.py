@@ -114,7 +114,7 @@ class Dealer(NamedTuple):
         )
 
     def _best(self, folder: str, places: Callable[[], list[Place]]) -> tuple[str, ...]:
-        """Deals items of the right difficulty, or of the nearest if the paper leaves none of those."""
+        """Deals items of the right difficulty, or of the nearest if none of those is left."""
         for depth in (1, None):
             for _ in range(_MIXTURES):
                 piles = [_piles(self.library, folder, self.shape, p)[:depth] for p in places()]

@@ -17,7 +17,7 @@ G = TypeVar("G", bound=kit.Givens)
 
 
 def rounded_up(value: Q) -> int:
-    return int(ceil(value))
+    return int(ceil(value))  # noqa: RUF046 (gmpy2 gives an integer of its own type)
 
 
 def to_places(value: Q, places: int) -> str:

@@ -105,7 +105,7 @@ def _by_squares(count: int, reach: int) -> dict[int, list[Wholes]]:
 def _spreads(
     count: int, divisor: int, slant: tuple[int, int], on_a_line: bool
 ) -> list[tuple[list[Wholes], list[Wholes]]]:
-    """Lists, for each whole covariance matrix, the scores along and across the slant that give it."""
+    """Lists the scores along and across the slant that give each whole covariance matrix."""
     x, y = slant
     along, across = _REACHES[y]
     return [

@@ -31,7 +31,7 @@ class Leading(NamedTuple):
 
 
 def leading(spectrum: Spectrum, value: Exact) -> Leading:
-    """Returns the eigenvector of the largest eigenvalue, which a student has found to be `value`."""
+    """Returns the top eigenvector, for a student who found its eigenvalue to be `value`."""
     root, rows = spectrum.roots[0], spectrum.rows
     if value != root.value and len(rows) == 2 and rows[0][1]:
         # Whoever has a wrong eigenvalue gets no warning from the first row, which they then solve.

@@ -64,7 +64,7 @@ def _top_pair(spots: list[list[int]], offset: int) -> tuple[int, list[int]] | No
 
 
 def _new_point(rng: kit.Rng, spots: list[list[int]], offset: int) -> list[int]:
-    """Draws a point whose kernel values are small and have a whole mean, like those of the spots."""
+    """Draws a point whose kernel values are small and have a whole mean, as the spots' do."""
     while True:
         new = constructing.wholes(rng, 2, -3, 3)
         values = [(inner(new, spot) + offset) ** 2 for spot in spots]

@@ -67,9 +67,7 @@ class PrincipalComponents(spread.Spread[spread.SampleOrMatrix]):
         return None if last == self.first.root else Leading(last, self.spectrum.vectors(last))
 
     def _rearranged(self, swap: bool) -> Leading | None:
-        """Returns a vector's two unlike entries that are not 0 swapped, or with one of them
-        negated.
-        """
+        """The first component with its two unlike entries swapped, or with one negated."""
         vector = list(self.first.vector)
         places = [place for place, entry in enumerate(vector) if entry]
         if len(places) != 2 or len({abs(vector[place]) for place in places}) == 1:
