@@ -22,7 +22,7 @@ _TYPST = re.compile(r"""[\\#$*_`<>@\[\]~/"'=+;]|-(?![A-Za-z])|\.(?=\.)|^[.(]|(?<
 
 
 def one_line(text: str) -> str:
-    """With composed accents, and a space for each run of spaces and control characters."""
+    """The text with composed accents, and one space for each run of spaces and control codes."""
     text = unicodedata.normalize("NFC", text)
     return text if text.isprintable() and "  " not in text else _UNPRINTABLE.sub(" ", text)
 

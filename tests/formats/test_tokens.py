@@ -1,4 +1,4 @@
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from byhand.formats.pages.tokens import blocks_of, parse
@@ -38,6 +38,7 @@ def flattened(items):
 
 
 @settings(max_examples=400)
+@example("$$y$$a\n\n$$y$$")
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_blocks_parse_apart_as_they_do_together(markdown):
     quick = [item for block in blocks_of(markdown) for item in parse(block)]

@@ -97,7 +97,8 @@ def test_a_lists_first_number_and_a_links_address_reach_the_paper(pdflatex, tmp_
 def test_an_own_question_keeps_its_signs_in_print(tmp_path):
     quiz = tmp_path / "quiz.toml"
     quiz.write_text(
-        '[[question]]\ntext = "What is 2*3*4?"\noptions = ["> 23", "< 5", "- 24"]\nright = "> 23"\n',
+        '[[question]]\ntext = "What is 2*3*4?"\noptions = ["> 23", "< 5", "- 24"]\n'
+        'right = "> 23"\n',
         encoding="utf-8",
     )
     sheet(quiz, formats=["pdf"], out=tmp_path / "out")

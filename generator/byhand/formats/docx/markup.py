@@ -31,14 +31,14 @@ _PICTURE = (
 
 
 def _in_type_of(xml: str, page: Page) -> str:
-    """With the styles for the page's size of type."""
+    """The XML with its paragraph styles changed to those for the page's size of type."""
     if page.size == Page().size:
         return xml
     return re.sub(r'(<w:pStyle w:val="(?!Gap|Heading3)\w+)', rf"\g<1>{page.size}", xml)
 
 
 class DocxMarkup(Markup):
-    """A picture's id is left as a NUL, since ids run through the whole document."""
+    """Word's XML. A picture's id is left as a NUL, since ids run through the whole document."""
 
     TAGS = {
         "heading_open": '<w:p><w:pPr><w:pStyle w:val="Heading3"/></w:pPr>',
@@ -121,7 +121,7 @@ class DocxMarkup(Markup):
         before: str = "",
         after: str = "",
     ) -> str:
-        """As `blocks`, in another style, with runs at the start and at the end of the text."""
+        """The text's paragraphs in `style`, with the runs `before` and `after` at its ends."""
         xml, empty = self.blocks(markdown, figures), f"{_BODY}</w:pPr></w:p>"
         if (before or after) and (
             not xml.startswith(_BODY) or "<m:oMathPara>" in xml.partition("</w:p>")[0]

@@ -78,7 +78,7 @@ class Axis(NamedTuple):
 
 
 class Frame(NamedTuple):
-    """Pixels count right and down from the plot's bottom left corner, so y is negative inside."""
+    """A plot's axes. Pixels count right and down from its bottom left, so y is negative inside."""
 
     x: Axis
     y: Axis
@@ -130,7 +130,7 @@ def _axis(cells: _Cells, length: float, upright: bool) -> Axis:
 
 
 def _named(axis: Axis, names: tuple[tuple[float, str], ...]) -> Axis:
-    """Names in place of numbers. One that would run into the one before is left out."""
+    """The axis with names for numbers. A name that would run into the last is left out."""
     scale = axis.length / (axis.high - axis.low)
     ticks: list[tuple[float, str, float]] = []
     for x, name in sorted(names):

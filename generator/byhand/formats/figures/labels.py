@@ -39,7 +39,7 @@ def inside(line: Line, box: Box) -> Line | None:
 
 @lru_cache(maxsize=1024)
 def _places(radius: float, width: float, ways: tuple[int, ...]) -> list[tuple[float, Box, Line]]:
-    """About a marker at the origin, best first: a cost, the label's box and its leading line."""
+    """The places for a label round the origin, best first: each a cost, a box and a leader."""
     places = []
     for rank, gap in enumerate(_GAPS):
         for way in ways:
@@ -54,7 +54,7 @@ def _places(radius: float, width: float, ways: tuple[int, ...]) -> list[tuple[fl
 
 
 class Room:
-    """The ink of a plot so far."""
+    """What has been drawn in a plot so far, which a label must keep clear of."""
 
     def __init__(self, plot: Box, markers: Iterable[Box], lines: Iterable[Line]) -> None:
         self._plot = plot

@@ -49,7 +49,7 @@ def _cross(arm: float) -> str:
 
 @lru_cache(maxsize=512)
 def look(role: str, cluster: int, size: float) -> Look:
-    """`size` is a point's radius."""
+    """How a marker of this role and cluster is drawn. `size` is a point's radius."""
     index = max(cluster - 1, 0)
     colour = index % _COLOURS + 1 if cluster else 0
     if role == "centre":

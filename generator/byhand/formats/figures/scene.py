@@ -49,7 +49,7 @@ class Scene(NamedTuple):
 
 
 def _stacked(figure: Figure, frame: Frame, size: float) -> dict[int, float]:
-    """On a number line, points that would overlap pile up. Gives each one's height."""
+    """The height of each point on a number line, where those that would overlap pile up."""
     ends: list[float] = []
     rows = {}
     points = [(m.at[0], i) for i, m in enumerate(figure.markers) if m.role not in _CENTRES]
@@ -116,7 +116,7 @@ def _arrow(line: Line, clearance: float, head: float) -> list[Line]:
 
 
 def _captions(marks: list[Mark]) -> Iterator[tuple[XY, float, str]]:
-    """Markers on one spot share a label. Points without names are counted."""
+    """The one label of the markers on a spot. Points without names are counted."""
     spots = defaultdict(list)
     for mark in marks:
         spots[round(mark.at[0]), round(mark.at[1])].append(mark)

@@ -111,7 +111,7 @@ def _framed(figure: Figure) -> Drawing:
 
 @lru_cache(maxsize=2048)
 def drawing(figure: Figure, extent: Extent | None = None) -> Drawing:
-    """`extent` fixes the range shown, for a series of figures: see `frame.extent_of`."""
+    """The figure's SVG and size. An `extent` from `frame.extent_of` fixes the range shown."""
     if figure.frame == "picture":
         return _framed(figure)
     frame = frame_of(figure, extent)
@@ -156,7 +156,7 @@ def svg(figure: Figure, extent: Extent | None = None) -> str:
 
 @lru_cache(maxsize=512)
 def name_of(figure: Figure) -> str:
-    """The same for equal figures, and nothing that tells whose figure it is."""
+    """A name that equal figures share, and that does not tell whose figure it is."""
     return sha256(msgspec.json.encode(figure)).hexdigest()[:16]
 
 

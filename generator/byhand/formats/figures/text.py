@@ -49,7 +49,7 @@ def typeset(label: str, size: int) -> tuple[str, float]:
 
 
 def tick_numbers(values: list[Decimal]) -> list[str]:
-    """In full, or all with powers of ten where that is much shorter."""
+    """The texts of an axis's numbers: in full, or all with powers of ten if that is shorter."""
 
     def scientific(value: Decimal) -> str:
         digits, power = f"{value.normalize():e}".split("e")

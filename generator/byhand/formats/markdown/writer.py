@@ -55,7 +55,7 @@ def problem_text(problem: Problem, solution: bool = True) -> str:
 
 
 class _Writer:
-    """Its templates serve every piece of a run."""
+    """Writes the pieces of a run, all with one set of templates."""
 
     def __init__(self, layout: Layout) -> None:
         self._pages = _pages(layout, self._image)

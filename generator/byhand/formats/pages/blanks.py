@@ -55,7 +55,7 @@ def _is_long(label: str) -> bool:
 
 def _rows(blanks: list[Blank], lead: str = "") -> list[Row]:
     if any(_is_long(blank.label) for blank in blanks):
-        return [Row(lead, ())] * bool(lead) + [Row("", (blank,)) for blank in blanks]
+        return ([Row(lead, ())] if lead else []) + [Row("", (blank,)) for blank in blanks]
     return [Row(lead, tuple(blanks))]
 
 
@@ -95,7 +95,7 @@ def answer_rows(problem: Problem, part: Part, page: Page) -> Sequence[Row]:
 def _form_rows(
     form: Form, worded: tuple[Label, ...], symbol: str, marks: float, page: Page
 ) -> tuple[Row, ...]:
-    rows = [Row(form.note, ())] * bool(form.note)
+    rows = [Row(form.note, ())] if form.note else []
     if form.style in ("pick", "tick") and not form.write_in:
         return (*rows, *_ticks(form))
     listed = tuple(Row(label.in_full, ()) for label in worded)

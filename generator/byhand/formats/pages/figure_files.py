@@ -26,7 +26,7 @@ class FigureFiles:
         self._waiting: dict[tuple[str, str], Callable[[], bytes]] = {}
 
     def link(self, name: str, content: Callable[[], bytes]) -> str:
-        """`name` is a hash of what the file shows, with a suffix."""
+        """The link to a figure's file. `name` is a hash of what it shows, with a suffix."""
         is_public = self._is_public or name.partition(".")[0] in self._asked
         place = _PUBLIC if is_public else _PRIVATE
         self._waiting[place, name] = content
@@ -35,7 +35,7 @@ class FigureFiles:
         return f"{self._up}{place}/{name}"
 
     def save(self) -> None:
-        """Writes those that have been linked. One that is there is not made again."""
+        """Writes the figures that have been linked, but for those whose files exist."""
         for place in {place for place, _ in self._waiting}:
             (self._folder / place).mkdir(parents=True, exist_ok=True)
         for (place, name), content in self._waiting.items():

@@ -28,7 +28,7 @@ def on_disk(name: str) -> str:
 
 
 def file_stems(sheets: Iterable[Sheet]) -> list[str]:
-    """Legal on Windows, and distinct even where case is ignored."""
+    """A file name for each sheet: legal on Windows, and distinct even where case is ignored."""
     taken: dict[str, str] = {}
     for stem in map(_stem, sheets):
         names = chain([stem], (f"{stem}_{number}" for number in count(2)))

@@ -65,7 +65,7 @@ def _question_ids(papers: Iterable[Iterable[Problem]]) -> tuple[list[str], bool]
 
 
 def answer_table(sheets: Sequence[Sheet]) -> Table:
-    """Where the order is shuffled, each cell starts with the question's number on that sheet."""
+    """The sheets' answers. If questions are shuffled, each cell starts with its number there."""
     ids, shuffled = _question_ids(sheet.questions for sheet in sheets)
     # The same columns in every piece of a long key.
     ids = sorted(ids) if shuffled else ids
@@ -75,7 +75,7 @@ def answer_table(sheets: Sequence[Sheet]) -> Table:
     rows = []
     for sheet in sheets:
         cells = {
-            problem.id: [f"**Q{number}**"] * shuffled + _answers(problem)
+            problem.id: ([f"**Q{number}**"] if shuffled else []) + _answers(problem)
             for number, problem in enumerate(sheet.questions, 1)
         }
         name = [markdown_text(sheet.label if sheet.id else sheet.version)]
@@ -87,7 +87,7 @@ def answer_table(sheets: Sequence[Sheet]) -> Table:
 
 
 def holder_table(sheets: Sequence[Sheet]) -> Table:
-    """Who sits which version."""
+    """A table of which student sits which version."""
     each = 1 if sum(len(sheet.holders) for sheet in sheets) <= _FEW_HOLDERS else 20
     rows = []
     for sheet in sheets:

@@ -8,7 +8,7 @@ from byhand.authoring.bank import Bank
 
 
 def ignore(message: str) -> None:
-    """Unlike a lambda, this can be sent to another process."""
+    """Does nothing with a message. Unlike a lambda, it can be sent to another process."""
 
 
 class Layout(NamedTuple):

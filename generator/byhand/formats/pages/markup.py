@@ -46,7 +46,7 @@ class Run(NamedTuple):
 
 
 class Place(NamedTuple):
-    """Where inline text stands."""
+    """The place where inline text stands: its width in ems, and how its text is set."""
 
     width: float
     # Fractions at display size.

@@ -32,7 +32,7 @@ _Order: TypeAlias = tuple[tuple[str, int], ...]
 
 
 class Heights(NamedTuple):
-    """In centimetres, each with the gap above it: a paper's head, sections' heads and questions."""
+    """The centimetres that a paper's head, its sections' heads and its questions take."""
 
     head: float
     sections: Sequence[float]
@@ -44,7 +44,7 @@ Measure: TypeAlias = Callable[[Sheet, Sequence[Problem]], Heights]
 
 
 class _Block(NamedTuple):
-    """In centimetres: a paper's head, a question, or (with no height) more of its room."""
+    """A paper's head, a question, or (with no height) more of its room. Sizes are centimetres."""
 
     height: float
     room: float = 0
@@ -71,7 +71,7 @@ def _fewest_pages(blocks: Sequence[_Block], height: float, cuts: bool = True) ->
 
 @lru_cache(maxsize=64)
 def _page_starts(blocks: tuple[_Block, ...], height: float, pages: int) -> list[int]:
-    """Where each of so many pages starts, so that spare space falls where there is work to do."""
+    """The block that starts each page, chosen so that spare space falls where there is work."""
     # For each number of blocks that are placed: the least cost, and the starts of the pages.
     best: dict[int, tuple[float, list[int]]] = {0: (0, [])}
     for _ in range(pages):
@@ -87,11 +87,8 @@ def _page_starts(blocks: tuple[_Block, ...], height: float, pages: int) -> list[
                 if end < len(blocks) and not any(blocks[end]):
                     continue
                 # Only if it must be is a head left alone, or working space carried over.
-                own = (
-                    max(spare, 0) ** 2 / stretch
-                    + 1e6 * (end == 1)
-                    + 1e4 * (not blocks[start].height)
-                )
+                is_head_alone, carries_room_over = end == 1, not blocks[start].height
+                own = max(spare, 0) ** 2 / stretch + 1e6 * is_head_alone + 1e4 * carries_room_over
                 best[end] = min(best.get(end, (inf, [])), (cost + own, [*starts, start]))
     return best[len(blocks)][1]
 
@@ -138,7 +135,8 @@ class _Paging:
         room = self._plan.rooms.get(id, 0)
         if id in self._fixed:
             return _Block(height + _MARGIN, room)
-        return _Block(height + _MARGIN * (not share * room), share * room, room)
+        margin = 0 if share and room else _MARGIN
+        return _Block(height + margin, share * room, room)
 
     def _blocks_of(
         self, order: _Order, share: float, heights: Mapping[str, float] | None = None
@@ -151,7 +149,7 @@ class _Paging:
             height, room, stretch = self._size(id, own_height, share)
             height += self._sections[number - 1] if section else 0
             kept = min(room, _KEPT_ROOM) if stretch and height < page.height else room
-            apart = stretch / 2 * (kept < room)
+            apart = stretch / 2 if kept < room else 0
             blocks += _Block(height, kept, stretch - apart), _Block(0, room - kept, apart)
         return tuple(blocks)
 

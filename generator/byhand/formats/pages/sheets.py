@@ -35,7 +35,7 @@ class Sheet(NamedTuple):
 
     @property
     def label(self) -> str:
-        """What tells this sheet from the others, on every page."""
+        """The student or version that tells this sheet from the others, on every page."""
         version = self.version and f"Version {self.version}"
         return " · ".join(filter(None, (student(self.id, self.name), version)))
 
@@ -65,7 +65,7 @@ def question_sheets(record: Record) -> list[Sheet]:
 
 
 def solution_sheets(record: Record) -> list[Sheet]:
-    """One for each paper, or for each version where students share them."""
+    """A sheet of solutions for each paper, or for each version where students share them."""
     page = Page(record.settings.paper)
     minutes = sum(effort(problem).minutes for problem in record.papers[0].questions)
     if not (record.roster and all(paper.version for paper in record.papers)):
@@ -121,5 +121,5 @@ def marks_grid(sheet: Sheet, most: int = 0) -> list[list[tuple[str, str]]]:
 
 
 def span_label(sheets: Sequence[Sheet]) -> str:
-    """For the foot of a page that holds many sheets' answers."""
+    """The first and last sheets' labels, for the foot of a page that holds many answers."""
     return " to ".join(dict.fromkeys(sheet.label for sheet in (*sheets[:1], *sheets[-1:])))

@@ -14,7 +14,7 @@ _LETTERED = re.compile(r"^- (?=\*\*[A-Z]\.\*\* )", re.MULTILINE)
 # A blank line after which no list goes on.
 _BETWEEN_BLOCKS = re.compile(r"\n\n(?=[A-Za-z$|!]|\*\*)")
 # Fenced code, or a display that its own line does not close, may reach across a blank line.
-_SPANS_BLOCKS = re.compile(r"```|~~~|^[^$\n]*\$\$(?!.*\$\$)", re.MULTILINE)
+_SPANS_BLOCKS = re.compile(r"```|~~~|^[^$\n]*\$\$(?!.+\$\$ *$)", re.MULTILINE)
 
 
 @cache

@@ -93,7 +93,7 @@ class _Typesetter:
 
 
 def _weight(document: Document) -> int:
-    """About how many characters one of its sheets has."""
+    """About how many characters one of the document's sheets has."""
 
     def weight(problem: Problem) -> int:
         if document.template == "key":

@@ -163,7 +163,7 @@ def _blocks(parent: SyntaxTreeNode) -> Group:
 
 
 def renderable(markdown: str) -> RenderableType:
-    """For `Console.print`. A figure is told in words."""
+    """The text as something that `Console.print` takes. A figure is told in words."""
     return _blocks(SyntaxTreeNode(tokens.parse(markdown)))
 
 

@@ -16,7 +16,7 @@ class Symbol(NamedTuple):
 
 
 def _symbols(role: Role, width: float, pairs: str) -> dict[str, Symbol]:
-    """`pairs` is TeX then Unicode, over and over. A TeX name needs no backslash here."""
+    """Symbols by their TeX. `pairs` has TeX and Unicode by turns; a name needs no backslash."""
     words = pairs.split()
     return {
         f"\\{tex}" if tex.isalpha() else tex: Symbol(text, role, width)
