@@ -47,7 +47,7 @@ def exact(value: Exact) -> Exact:
         return Q(value.p, value.q) if value.is_Rational else value
     if hasattr(value, "__index__"):
         return Q(int(value))
-    if value in (inf, -inf):
+    if is_infinite(value):
         import sympy
 
         return sympy.oo if value > 0 else -sympy.oo
@@ -55,6 +55,9 @@ def exact(value: Exact) -> Exact:
 
 
 def is_infinite(value: Exact) -> bool:
+    """Whether it is plus or minus infinity, be it sympy's or the float that a kind returns."""
+    if type(value) is float:
+        return abs(value) == inf
     return is_symbolic(value) and value.is_Number and bool(value.is_infinite)
 
 
@@ -137,7 +140,7 @@ def log2(value: Exact) -> Exact:
     """The logarithm to base 2, which is written as such."""
     from byhand.maths import functions
 
-    return exact(functions.log2(symbolic(value)))
+    return exact(functions.log2(symbolic(exact(value))))
 
 
 def entropy(weights: Iterable[Q | int]) -> Exact:
@@ -151,7 +154,7 @@ def sigmoid(value: Exact) -> Exact:
     """1/(1 + e^-z), which is written as sigma(z)."""
     from byhand.maths import functions
 
-    return exact(functions.sigmoid(symbolic(value)))
+    return exact(functions.sigmoid(symbolic(exact(value))))
 
 
 def terms(value: Exact) -> list[tuple[Q, Exact]]:
@@ -166,6 +169,8 @@ def approximate(value: Exact) -> Q:
     """A rational itself; otherwise a rational that agrees with it to about 60 places."""
     if type(value) is Q:
         return value
+    if is_infinite(value):
+        return ABOVE_ALL if value > 0 else -ABOVE_ALL
     if not is_symbolic(value):
         return Q(value)
     return sum((factor * _approximate_factor(rest) for factor, rest in terms(value)), ZERO)
@@ -178,8 +183,6 @@ def _approximate_factor(factor: Exact) -> Q:
             f"{factor} has symbols in it, so it is no number. "
             'Declare its part as @part("expression", symbols=...).'
         )
-    if is_infinite(factor):
-        return ABOVE_ALL if factor > 0 else -ABOVE_ALL
     scaled = factor.evalf(_DIGITS + 30) * _SCALE
     return Q(int(scaled), _SCALE) if abs(scaled) >= 1 else ZERO
 

@@ -21,7 +21,7 @@ class log2(Kept):
     def eval(cls, value: Exact) -> Exact:
         if value.is_Rational and value > 0 and value.p.bit_count() == value.q.bit_count() == 1:
             return sympy.Integer(value.p.bit_length() - value.q.bit_length())
-        return None
+        return value if value is sympy.oo else None
 
     def _eval_expand_func(self, **_: object) -> Exact:
         return sympy.log(self.args[0]) / sympy.log(2)
@@ -30,7 +30,8 @@ class log2(Kept):
 class sigmoid(Kept):
     @classmethod
     def eval(cls, value: Exact) -> Exact:
-        return sympy.S.Half if value == 0 else None
+        is_plain = value == 0 or value.is_infinite
+        return 1 / (1 + sympy.exp(-value)) if is_plain else None
 
     def _eval_expand_func(self, **_: object) -> Exact:
         return 1 / (1 + sympy.exp(-self.args[0]))
