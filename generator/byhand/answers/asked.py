@@ -7,17 +7,18 @@ from functools import cached_property
 from typing import Any
 
 from byhand.answers.base import Answer
+from byhand.answers.boxes import several_to_a_box
 from byhand.answers.closeness import cut_to_size
 from byhand.answers.clusters import Groups
 from byhand.answers.exactly import written_out
-from byhand.answers.fields import Form, holds_several, listed_boxes, rows_of
+from byhand.answers.fields import Form, rows_of
 from byhand.answers.intervals import precision_text
 from byhand.answers.labels import row_labels
 from byhand.answers.registry import type_of
 from byhand.errors import InputError
 from byhand.escaping import markdown_text
 from byhand.maths.exact import ZERO, Q, approximate, leaves
-from byhand.reading.text import split, tidied, two_readings
+from byhand.reading.text import tidied, two_readings
 from byhand.record.problem import LETTERS, Label, Part, Problem, Value
 
 _SPARE_LENGTH = 1_000
@@ -30,12 +31,6 @@ _WILDEST = 10_000
 
 def _size(value: Any) -> Q:
     return max(abs(approximate(number)) for number in leaves(value))
-
-
-def _as_a_row(boxes: Sequence[str]) -> str:
-    """A row's text: its first box, if that may hold a whole row such as 1/2 (3, 4)."""
-    is_whole = holds_several(boxes) and len(split(boxes[0], "[,;]")) == 1
-    return boxes[0] if is_whole else f"({listed_boxes(boxes)})"
 
 
 class Asked:
@@ -135,15 +130,9 @@ class Asked:
         boxes = [box.strip() for box in boxes]
         if len(boxes) != len(self.form.fields):
             return " ".join(boxes).strip()
-        if self.form.can_be_guessed or not any(boxes):
-            return self.form.text(boxes)
-        with suppress(InputError):
-            if holds_several(boxes) and not self.read(boxes[0]).blanks:
-                return boxes[0]
-        rows = self.form.by_row(boxes)
-        if any(row[1:] and holds_several(row) for row in rows):
+        for text in () if self.form.can_be_guessed else several_to_a_box(self.form.by_row(boxes)):
             with suppress(InputError):
-                self.read(text := "; ".join(_as_a_row(row) for row in rows))
+                self.read(text)
                 return text
         return self.form.text(boxes)
 
@@ -186,10 +175,8 @@ class Asked:
             # Sets that the student did not number are shown with no numbers.
             type = self.type if answer.numbered else Groups(self.part)
             return type.shown(answer.value, named=False)
-        return ", ".join(self._entry_as_read(entry) for entry in answer.value)
-
-    def _entry_as_read(self, entry: Any) -> str:
-        return "?" if entry is None else markdown_text(self.type.entries((entry,))[0])
+        each = ("?" if entry is None else self.type.entries((entry,))[0] for entry in answer.value)
+        return markdown_text(", ".join(each))
 
     def workable(self, answer: Answer) -> Any:
         """A student's value in a form that every chain can take, or None if it has none."""

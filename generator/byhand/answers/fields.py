@@ -3,15 +3,11 @@
 A form depends on the question alone, so that it hints at no answer.
 """
 
-import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
-from byhand.errors import InputError
-from byhand.reading.numbers import COMMA_NUMBER, with_decimal_point
-from byhand.reading.text import inside, split
+from byhand.answers.boxes import one_to_a_box
 from byhand.record.problem import Label, Part
 
 # A number, a whole number, one of some options, a tick, a line of text, or prose.
@@ -94,35 +90,8 @@ class Form(NamedTuple):
             ticks = zip(self.rows, entries, strict=True)
             return ", ".join(row.label.typed for row, tick in ticks if tick and row.label)
         if len(entries) == len(self.rows):
-            return listed_boxes(entries)
-        return ", ".join(f"({listed_boxes(row)})" for row in self.by_row(entries))
-
-
-def holds_several(boxes: Sequence[str]) -> bool:
-    """Whether the first box alone is filled, and with text that cannot be one number."""
-    first = boxes[0].replace("−", "-")
-    is_one_number = COMMA_NUMBER.fullmatch(first) or re.fullmatch(r"[-+]?\d+ \d+/\d+", first)
-    return not any(boxes[1:]) and not is_one_number and bool(re.search(r"[,;=\s\[]", first))
-
-
-def listed_boxes(boxes: Sequence[str]) -> str:
-    """The boxes of one list as text, with ? for a blank. The first may hold them all."""
-    with suppress(InputError):
-        if holds_several(boxes):
-            whole = inside(boxes[0]) or boxes[0]
-            if len(split(whole, "[,;]")) == len(boxes):
-                return whole
-        elif not any(boxes[1:]) and boxes[0].count(",") == len(boxes) - 1:
-            # 24,11 may be one entry or both. Its comma stays, so that the reader will ask.
-            return "; ".join(box or "?" for box in boxes)
-    return ", ".join(_without_commas(box) or "?" for box in boxes)
-
-
-def _without_commas(text: str) -> str:
-    """Beside other boxes, a decimal comma would pass for the end of an entry."""
-    with suppress(InputError):
-        return with_decimal_point(text.replace("−", "-"))
-    return text
+            return one_to_a_box(entries)
+        return ", ".join(f"({one_to_a_box(row)})" for row in self.by_row(entries))
 
 
 def symbol_label(part: Part) -> Label | None:

@@ -8,6 +8,8 @@ from byhand.maths.exact import Exact
 class Kept(sympy.Function):  # type: ignore[misc]
     """A function of one number, which is worked out from its definition in `expand(func=True)`."""
 
+    is_real = True
+
     def _eval_evalf(self, bits: int) -> Exact:
         return self._eval_expand_func()._eval_evalf(bits)
 
