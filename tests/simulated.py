@@ -150,6 +150,8 @@ def _some_entries(rng, asked, panels):
         digits = ["".join(map(str, rng.integers(0, 10, rng.integers(1, 4)))) for _ in fields]
         ends = ("", "", ".5", ".07", "/3", "/41") if asked.form.style == "number" else ("",)
         entries = ["-" * (rng.random() < 0.2) + own + rng.choice(ends) for own in digits]
+        # A minus sign takes a box, so a number that fills the grid has none.
+        entries = [own[-len(panels[0].boxes) :] for own in entries]
         if not panels[0].has_sign:
             entries = [own[: len(panels[0].boxes)] for own in digits]
     elif chance < 0.5:

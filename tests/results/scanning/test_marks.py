@@ -387,6 +387,18 @@ def test_a_speck_in_a_box_does_not_vouch_for_one_in_a_bubble(one_page, scanner):
     assert doubted(scanner.rows[0][NUMBER])
 
 
+@pytest.mark.parametrize("written, cell", [("-7", "-7"), (" 7", None)])
+def test_a_stroke_from_the_boxes_into_the_minus_bubble_needs_a_written_minus(
+    one_page, scanner, written, cell
+):
+    sheet, pen = sheet_of(one_page, one_page.blank(0)[0]), PEN._replace(style="tick")
+    fill_in(sheet, one_page, NUMBER, " 7", written, pen)
+    sign = bubbles_of(one_page, NUMBER)[0][0]
+    sheet.draw([sign + np.array([(-1.1, 0), (-0.4, 0.9), (0.2, -0.3), (6.5, -8)])], pen)
+    scanner(one_page, sheet.image)
+    assert scanner.rows[0][NUMBER] == cell if cell else doubted(scanner.rows[0][NUMBER])
+
+
 def test_a_long_line_that_ends_in_a_bubble_is_no_tick(one_page, scanner):
     sheet, lines = sheet_of(one_page, one_page.blank(0)[0]), bubbles_of(one_page, NUMBER)
     sheet.mark(lines[1][5], 1.65, pen := PEN._replace(style="tick"))

@@ -116,6 +116,7 @@ class _Judge:
         self.is_inked = (is_trace & is_on_this_side) | (self.ink >= tuning.MARKED)
         self.digits = list(map(_is_digit, measured.writing))
         self.is_written = any(self.digits)
+        self.starts_with_a_dash = any(map(_is_written, measured.writing[:1])) and not self.digits[0]
         self.is_solid = bubbles.lightest > tuning.SOLID_SHARE * bubbles.darkest
         self.overflow = _overflow(bubbles.outside, bubbles.darkest)
 
@@ -130,8 +131,10 @@ class _Judge:
         return bool(far >= (_SIDES if usual_far and not is_heavy else _MOST_SIDES))
 
     def _is_vouched_for(self, index: int) -> bool:
-        """Whether it is a digit's bubble, under a box in which a digit is written."""
+        """Whether it is a digit's bubble under a written digit, or the sign's under a dash."""
         lines = self.panel.lines
+        if self.panel.has_sign and index == 0:
+            return self.is_written and self.starts_with_a_dash
         column, text = [(n, x) for n, line in enumerate(lines) for x in line.means][index]
         return self.is_written and text.isdigit() and self.digits[column - len(lines)]
 
