@@ -54,10 +54,6 @@ class Asked:
         name, decode = self.part.name, self.type.decode
         return [(m.name, decode(m.values[name])) for m in self.problem.mistakes if name in m.values]
 
-    @property
-    def can_be_guessed(self) -> bool:
-        return self.form.can_be_guessed
-
     @cached_property
     def value_form(self) -> Form:
         """What the value itself is filled in, even if the question asks for a letter instead."""

@@ -5,7 +5,6 @@ from itertools import zip_longest
 from typing import Any, NamedTuple, Protocol
 
 from byhand.answers.fields import Form
-from byhand.answers.older import Older
 from byhand.maths.exact import LISTS, leaves
 from byhand.record.problem import Part, Value
 
@@ -32,7 +31,7 @@ def either_way(rng: Chance, most: int) -> int:
     return rng.integer(1, most) * (2 * rng.integer(0, 1) - 1)
 
 
-class AnswerType(Older):
+class AnswerType:
     """A type of answer, for one part. A value is normalised unless it is called stored.
 
     The defaults suit whole numbers, alone or in a list, which are compared entry by entry.

@@ -24,7 +24,7 @@ PartType: TypeAlias = Literal[
     "number", "count", "numbers", "point", "points", "assignment", "groups", "truths",
     "selection", "choice", "choices", "order", "line", "matrix", "direction", "expression", "text",
 ]  # fmt: skip
-TYPES_WITH_PLACES = {"number", "numbers", "point", "points", "matrix", "direction"}
+_TYPES_WITH_PLACES = {"number", "numbers", "point", "points", "matrix", "direction"}
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
@@ -234,7 +234,7 @@ class Problem(Struct, frozen=True, kw_only=True):
 
 def takes_places(type: PartType) -> bool:
     """Whether a part of this type has `places`, as its numbers may be given as decimals."""
-    return type in TYPES_WITH_PLACES
+    return type in _TYPES_WITH_PLACES
 
 
 def lacks_places(stored: Part) -> bool:
