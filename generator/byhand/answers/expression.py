@@ -140,7 +140,8 @@ class Expression(AnswerType):
         return [self.alike(answer.value, value)]
 
     def alike(self, a: Any, b: Any) -> bool:
-        return all(map(_agree, sampled(self.part, a), sampled(self.part, b)))
+        places = places_in(self.part.symbols)
+        return all(_agree(value_at(a, place), value_at(b, place)) for place in places)
 
     def remark(self, answer: Answer, key: Any) -> str:
         pairs = zip(sampled(self.part, answer.value), sampled(self.part, key), strict=True)

@@ -302,3 +302,11 @@ def test_a_wide_tolerance_pays_no_wrong_fraction_and_fits_a_gap(exported):
     (gap,) = question.gaps
     assert [gap.grade(text) for text in ("2999/3", "950.5", "1000/3", "500")] == [1, 1, 0, 0.5]
     assert len(gap.answers) < 900
+
+
+def test_a_guessed_count_earns_no_share(exported):
+    [problem] = record_of(["elbow"], "easy").papers[0].questions
+    part = structs.replace(problem.parts[0], mistake_share=0.5)
+    (question,) = exported(record_with(structs.replace(problem, parts=(part,))))
+    found = [question.gaps[0].match(str(k)) for k in range(1, 8)]
+    assert {answer.grade for answer in found if answer} == {0, 1}

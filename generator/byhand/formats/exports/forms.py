@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from byhand.answers import Asked, Field
 from byhand.answers.intervals import margin
 from byhand.formats.exports.gaps import Gaps, gaps_of, list_guidance, list_spellings
+from byhand.marking.naming import could_be_guessed
 from byhand.maths.exact import ABOVE_ALL, Q
 from byhand.record.problem import Label, Part, Problem
 
@@ -96,7 +97,7 @@ def _slips(asked: Asked, gaps: Gaps) -> list[tuple[tuple[Any, ...], str]]:
     """The entries that each known mistake gives. A guess or one blank is only a sign of it."""
     sentences = {mistake.name: mistake.sentence for mistake in asked.problem.mistakes}
     size = len(gaps.form.fields)
-    start = "Y" if size == 1 and not asked.form.can_be_guessed else "Perhaps y"
+    start = "Y" if size == 1 and not could_be_guessed(asked) else "Perhaps y"
     if asked.is_lettered:
         options = enumerate(asked.problem.options or ())
         found = [((index,), option.mistake) for index, option in options if option.mistake]

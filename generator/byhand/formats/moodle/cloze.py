@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from math import lcm
 
+from byhand.answers import Asked
 from byhand.formats.exports.forms import Blank, Number, Pick, Span, Typed
 from byhand.formats.exports.pages import phrase
 from byhand.formats.moodle.numbers import (
@@ -15,8 +16,9 @@ from byhand.formats.moodle.numbers import (
     spellings,
     usual_spellings,
 )
+from byhand.marking.naming import could_be_guessed
 from byhand.record.marks import exact
-from byhand.record.problem import Part
+from byhand.record.problem import Part, Problem
 from byhand.writing.numbers import in_full
 
 # Moodle stores a question's mark in five digits.
@@ -119,7 +121,8 @@ def _type_and_alternatives(blank: Blank, part: Part, share: float) -> tuple[str,
             return "SHORTANSWER", [_alternative(text, 1) for text in literal]
 
 
-def gap(blank: Blank, weight: int, part: Part, is_alone: bool) -> str:
-    """One gap of several cannot tell that a mistake was made, and so earns no share for it."""
-    name, alternatives = _type_and_alternatives(blank, part, part.mistake_share * is_alone)
+def gap(blank: Blank, weight: int, problem: Problem, part: Part, is_alone: bool) -> str:
+    """A mistake earns no share in one gap of several, nor in one that a guess could fill."""
+    has_share = part.mistake_share and is_alone and not could_be_guessed(Asked(problem, part))
+    name, alternatives = _type_and_alternatives(blank, part, part.mistake_share if has_share else 0)
     return f"{{{weight}:{name}:{'~'.join(alternatives)}}}"
