@@ -4,6 +4,7 @@ import json
 import os
 import pickle
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -300,6 +301,7 @@ def test_a_float_is_blamed_on_the_part_that_returns_it(bank):
         ("solve", "line-fit-loss", "--x", "1", "--y", "3", "--slope", "2"),
         ("sheet", "--kind", "line-fit-loss", "--versions", "300", "--jobs", "2", "--format", "md"),
         ("check", "line-fit-loss", "--jobs", "2"),
+        ("drill", "line-fit-loss"),
     ],
     ids=lambda command: command[0],
 )
@@ -308,6 +310,22 @@ def test_each_command_gives_that_line(bank, byhand, command):
     done = byhand(*command, "--bank", bank, status=1 if command[0] == "check" else 2)
     assert f"line_fit_loss.py, line {line}: AttributeError" in done.stdout + done.stderr
     assert done.stderr.count("\n") <= 1
+
+
+def test_marking_gives_that_line_and_does_not_just_stop_following_through(bank, tmp_path):
+    problem = api.solve("line-fit-loss", banks=[bank], x="1, 2, 5", y="3, 1, 4", slope=2)
+    broken = shutil.copytree(bank, tmp_path / "broken")
+    line = edit(broken / CODE, RETURN, "return self.nothing")
+    with pytest.raises(api.InputError, match=f"loss.py, line {line}: AttributeError"):
+        api.mark(problem, {"residuals": "2, -1, -1", "loss": "6"}, banks=[broken])
+
+
+def test_the_site_gives_that_line(bank, tmp_path):
+    line = edit(bank / TEMPLATE, "Take the << given.loss_as >>", "<< s.rule >>")
+    with closing(Database(tmp_path / "data")) as database:
+        client = create_app(Drill(database, Bank([bank]), time.time)).test_client()
+        page = client.get("/solve/line-fit-loss/working", query_string=GIVEN)
+    assert f"line_fit_loss.md.j2, line {line}: " in page.text
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,9 @@ from typing import Any
 from byhand.answers.values import encode
 from byhand.authoring.bank import Bank
 from byhand.authoring.kind import Kind
+from byhand.authoring.kind_errors import raised_in_a_bank
 from byhand.authoring.outcome import BROKEN_CHAIN, part_values
+from byhand.errors import InputError
 from byhand.marking.rounding import all_rounded, by_terms
 from byhand.record.problem import Part, Problem
 
@@ -27,12 +29,15 @@ class Follower:
         entry = (self.bank or Bank()).entries.get(self.problem.kind)
         if entry is None:
             return None
-        # A kind that cannot be loaded is reported, or its marks would be lost in silence.
+        # A fault in a user's kind is reported, or its marks would be lost in silence.
         kind = entry.load()
-        with suppress(*_UNWORKABLE):
+        try:
             chain = kind(kind.given_type.read(self.problem.given))
             if encode(part_values(chain, self.problem.answers)) == self.problem.answers:
                 return chain
+        except _UNWORKABLE as error:
+            if not isinstance(error, InputError) and (fault := raised_in_a_bank(error)):
+                raise fault from error
         return None
 
     def worked(self, own: Mapping[str, Any]) -> Kind[Any]:

@@ -11,7 +11,7 @@ from byhand.answers.closeness import is_misrounded, is_near, is_rounding_of
 from byhand.answers.values import is_rough
 from byhand.authoring.bank import Bank
 from byhand.authoring.conventions import usual_name
-from byhand.errors import InputError, unknown
+from byhand.errors import InputError, KindError, unknown
 from byhand.escaping import markdown_text
 from byhand.marking.attempts import Attempt, Attempts
 from byhand.marking.following import Follower
@@ -69,6 +69,8 @@ class _Marker:
                 self.fitting[asked.part.name] = [option.mistake] if option.mistake else []
                 return _RIGHT if option.right else _WRONG
             return self._by_value(asked, asked.read(typed))
+        except KindError:
+            raise
         except InputError as error:
             return Verdict("unreadable", note=markdown_text(str(error)))
 
