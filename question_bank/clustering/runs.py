@@ -47,7 +47,8 @@ class RunKind(base.Kind[G]):
         if bool(self.given.centres) == bool(self.given.assignment):
             raise kit.InputError(
                 'A run needs one start: either centres, such as "1, 2", '
-                'or an assignment, such as "1, 1, 2".'
+                'or an assignment, such as "1, 1, 2".',
+                "centres",
             )
 
     def fit(self, shape: neat.Shape) -> bool:

@@ -60,11 +60,14 @@ class PickOne(concept.Concept[Given]):
             return
         for item in self.items:
             if isinstance(item, Stem):
-                raise kit.InputError(f"{item.id!r} has options of its own. Give that id alone.")
+                raise kit.InputError(
+                    f"{item.id!r} has options of its own. Give that id alone.", "statements"
+                )
         if 1 not in (self.truths.count(True), self.truths.count(False)):
             raise kit.InputError(
                 f"Of these {len(self.items)} statements, {sum(self.truths)} are true. "
-                "Give exactly one true or exactly one false statement, or use select-all."
+                "Give exactly one true or exactly one false statement, or use select-all.",
+                "statements",
             )
 
     @step

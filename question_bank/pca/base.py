@@ -40,14 +40,18 @@ class Data(kit.Givens):
 
     def check_size(self, most_points: int = limits.POINTS, most: int = limits.DIMENSIONS) -> None:
         if not (listed := self.listed_points()):
-            raise kit.InputError('There are no points. Give points such as "(0,0) (2,1) (1,2)".')
+            raise kit.InputError(
+                'There are no points. Give points such as "(0,0) (2,1) (1,2)".', "points"
+            )
         limits.at_most(len(listed), most_points, "points")
         limits.at_most(len(listed[0]), most, "coordinates in a point")
 
 
 def divisor_for(count: int, rule: str) -> int:
     if rule != "n" and count == 1:
-        raise kit.InputError("With one point, n-1 is 0. Give more points, or divide by n.")
+        raise kit.InputError(
+            "With one point, n-1 is 0. Give more points, or divide by n.", "divisor"
+        )
     return count - (rule != "n")
 
 

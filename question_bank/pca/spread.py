@@ -53,7 +53,8 @@ def _check_covariance(rows: Matrix) -> None:
     }
     if not finding.valid:
         raise kit.InputError(
-            f"That is no covariance matrix: {faults[finding.reason]}. Check its entries."
+            f"That is no covariance matrix: {faults[finding.reason]}. Check its entries.",
+            "covariance",
         )
 
 
@@ -73,7 +74,8 @@ class Spread(Kind[G]):
         if isinstance(self.given, SampleOrMatrix) and bool(self.data) == bool(self.given_matrix):
             raise kit.InputError(
                 'Give either points, such as "(0,0) (2,1) (1,2)", or covariance, such as '
-                '"2 1; 1 2", but not both.'
+                '"2 1; 1 2", but not both.',
+                "points",
             )
         if self.given_matrix:
             _check_covariance(self.given_matrix)

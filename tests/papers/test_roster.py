@@ -132,9 +132,19 @@ def test_a_workbook_gives_ids_as_it_shows_them(tmp_path):
         class_list(saved(1.23456789012345e18, "0"))
 
 
-def test_an_encoding_that_had_to_be_judged_is_reported(tmp_path):
-    (tmp_path / "class.csv").write_bytes("id,name\n1,Al\n2,Zoë Müller\n".encode("cp1252"))
-    assert "if 'Zoë Müller' is misspelt" in class_list(tmp_path / "class.csv").note
+@pytest.mark.parametrize("ending", ["\r\n", ""])
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [("cp1252", "Ana Muñoz"), ("cp1252", "Niccolò"), ("cp1250", "Dvořák"), ("cp1254", "Işıl")],
+)
+def test_a_name_is_right_or_the_run_stops(tmp_path, encoding, name, ending):
+    path, text = tmp_path / "class.csv", f"id,name\r\n1,Al\r\n2,{name}{ending}"
+    path.write_bytes(text.encode(encoding))
+    with pytest.raises(InputError, match="CSV UTF-8"):
+        class_list(path)
+    for unicode in ("utf-8", "utf-8-sig", "utf-16"):
+        path.write_bytes(text.encode(unicode))
+        assert pairs(class_list(path)) == [("1", "Al"), ("2", name)]
 
 
 def test_a_form_in_another_language_gives_the_students_own_numbers(tmp_path):

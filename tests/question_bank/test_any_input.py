@@ -1,7 +1,6 @@
 """Whatever a user gives any input of any kind, the result is a problem or an InputError."""
 
 import random
-from contextlib import suppress
 
 import pytest
 
@@ -51,8 +50,13 @@ def trials(kind, rng, repeats):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_any_value_gives_a_problem_or_an_input_error(kind):
-    entry, worked = Bank().entry(kind), []
+    entry, worked, unplaced = Bank().entry(kind), [], set()
     for given in trials(kind, random.Random(kind), 4):
-        with suppress(InputError):
+        try:
             worked.append(finish(entry, solved(entry, given)))
+        except InputError as error:
+            if error.field not in entry.load().given_type.inputs():
+                unplaced.add(str(error))
+    # A form shows each error at its field.
+    assert not unplaced
     assert all(problem.parts and problem.solution for problem in worked)

@@ -246,3 +246,23 @@ def test_ids_that_could_be_coordinates_are_asked_about():
     table = "id,x\n1,10\n2,20\n3,70"
     picked = [byhand.solve("lloyd-round", points=table, centres="1, 3", reading=n) for n in (1, 2)]
     assert [problem.given["centres"] for problem in picked] == [[["10"], ["70"]], [["1"], ["3"]]]
+
+
+@pytest.mark.parametrize(
+    ("typed", "kept"),
+    [
+        ("1/2 (1, 1, -1, -1)", ["1/2", "1/2", "-1/2", "-1/2"]),
+        ("v = -1/√6 (1, 1, -2)", ["-1", "-1", "2"]),
+        ("[1/√2, -1/√2, 0]", ["1", "-1", "0"]),
+    ],
+)
+def test_a_unit_eigenvector_as_it_is_printed(typed, kept):
+    assert solve("pca-by-gram", eigenvalue=4, eigenvector=typed).given["eigenvector"] == kept
+
+
+def test_an_eigenvector_is_not_rescaled_without_a_word():
+    with pytest.raises(InputError, match="squared length is 3") as caught:
+        solve("pca-by-gram", eigenvalue=4, eigenvector="(1, 1, -2)/√2")
+    assert caught.value.field == "eigenvector"
+    problem = solve("pca-by-gram", eigenvalue=4, eigenvector="(0.5, 0.5, -0.5, -0.4)")
+    assert "is not a unit vector" in problem.solution

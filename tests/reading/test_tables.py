@@ -84,7 +84,7 @@ def test_a_header_and_its_rows_are_found(saved, text, number):
 )
 def test_encodings(saved, encoding, names):
     text = "id,name\n" + "".join(f"{n},{name}\n" for n, name in enumerate(names.split()))
-    rows = read_table(saved(text, encoding)).headed(COLUMNS).rows
+    rows = read_table(saved(text, encoding), may_guess=True).headed(COLUMNS).rows
     assert [row.cells[1] for row in rows] == names.split()
 
 

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from byhand.errors import InputError, quoted
-from byhand.maths.exact import Exact, Q, exact, symbolic
+from byhand.maths.exact import Exact, Point, Q, exact, symbolic
 from byhand.reading.expressions import evaluate
+from byhand.reading.points import read_numbers
 from byhand.reading.text import split, tidied
 from byhand.writing.brackets import bracketed
 from byhand.writing.numbers import tex
@@ -18,6 +19,7 @@ __all__ = [
     "power",
     "read_expression",
     "read_formulas",
+    "read_vector",
     "tex",
     "tidied",
     "without_roots",
@@ -61,3 +63,28 @@ def without_roots(raw: Any) -> Any:
     if not (isinstance(raw, str) and "sqrt" in (text := tidied(raw))):
         return raw
     return _SCALE.sub("", _VECTOR.sub(_whole_multiple, text))
+
+
+def read_vector(raw: Any) -> Point:
+    """A vector, with any factor multiplied in. One with roots must have length 1.
+
+    Such a unit vector is returned at a rational length, as `without_roots` does.
+    """
+    text = tidied(raw) if isinstance(raw, str) else ""
+    if not (found := _VECTOR.search(text)):
+        return read_numbers(raw)
+    before, after = text[: found.start() - 1].rpartition("=")[2].strip(), text[found.end() + 1 :]
+    if not (before or after or "sqrt" in text):
+        return read_numbers(raw)
+    factor = symbolic(evaluate(f"({before.removesuffix('*') or 1})*1{after}"))
+    entries = [exact(factor * symbolic(evaluate(entry))) for entry in split(found[0], ",")]
+    if all(isinstance(entry, Q) for entry in entries):
+        return read_numbers(entries)
+    square = exact(sum(symbolic(entry) ** 2 for entry in entries))
+    direction = _whole_multiple(found)
+    if square != 1:
+        raise InputError(
+            f"{quoted(raw)} is written like a unit vector, but its squared length is {square}. "
+            f"Check it, or give ({direction}) to have it scaled to length 1."
+        )
+    return tuple(entry if factor > 0 else -entry for entry in read_numbers(direction.split(",")))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from byhand.maths.exact import Exact, Point, Q, leaves
+from byhand.maths.exact import Exact, Point, Q, approximate, leaves
 from byhand.writing.brackets import bracketed
 from byhand.writing.numbers import fits, is_decimal, is_rational, places_for, tex, tex_rounded
 from byhand.writing.phrases import about, equals, linear, matrix, over, plus, power, times
@@ -38,7 +38,8 @@ def near(value: Any) -> str:
     is_matrix = isinstance(value, tuple | list) and isinstance(value[0], tuple | list)
     if _is_kept_exact(value):
         return matrix(value) if is_matrix else tex(value)
-    places = places_for(value, _PLACES)
+    # A twentieth of a number does not round to 0 only if the number keeps two significant digits.
+    places = places_for([approximate(number) / 20 for number in leaves(value)], _PLACES)
     if is_matrix:
         return matrix([[tex_rounded(entry, places) for entry in row] for row in value])
     return tex_rounded(value, places)

@@ -219,12 +219,6 @@ def class_list(path: Path, columns: str = "") -> Roster:
     if not students:
         raise InputError(f"{path} lists no students. Add a row for each below the header.")
     note = _note(path, header, id_sources, names, footers)
-    accented = next((student.name for student in students if not student.name.isascii()), "")
-    if accented and not table.encoding.lower().startswith("utf"):
-        note += (
-            f" It was read as {table.encoding}: if {quoted(accented)} is misspelt, "
-            "save it as CSV UTF-8 or xlsx."
-        )
     return Roster(students, note, path, header, rows)
 
 

@@ -1,13 +1,15 @@
 """A user's file as bytes or text."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from byhand import limits
 from byhand.errors import InputError
 
-# What spreadsheets write. Among all encodings, a short list of names is often taken for a rare one.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# What Excel and Notepad write besides. A file does not say which of these it is in, and in a short
+# list of names the same byte is ñ in one and ń in another, so only a guess can tell them apart.
+_CODE_PAGES = (
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
     *("cp874", "cp932", "cp949", "cp950", "gb18030"),
 )
@@ -23,15 +25,20 @@ def file_bytes(path: Path) -> bytes:
     return data
 
 
-def decoded(path: Path, data: bytes) -> tuple[str, str]:
-    """The text, and the name of its encoding."""
+def decoded(path: Path, data: bytes, may_guess: bool = True) -> str:
+    """The text. Without `may_guess`, as for people's names, it must be in a form of Unicode."""
     from chardet import detect
 
-    encoding = detect(data, max_bytes=limits.FILE_BYTES, include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None or "\0" in (text := data.decode(encoding, errors="replace")):
-        raise InputError(f"{path} is not text. Save it as UTF-8.")
-    return text, encoding
+    known = _UNICODE + _CODE_PAGES * may_guess
+    found = detect(data, max_bytes=len(data) + 1, include_encodings=known, no_match_encoding=None)
+    with suppress(UnicodeDecodeError):
+        if found["encoding"] and "\0" not in (text := data.decode(found["encoding"])):
+            return text
+    raise InputError(
+        f"{path} is not text in UTF-8, so its letters could be misread. Save it again: "
+        'in Excel as "CSV UTF-8" or as a workbook (xlsx), and elsewhere with the encoding UTF-8.'
+    )
 
 
 def file_text(path: Path) -> str:
-    return decoded(path, file_bytes(path))[0]
+    return decoded(path, file_bytes(path))

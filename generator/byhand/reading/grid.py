@@ -57,7 +57,6 @@ class Table(NamedTuple):
     separator: str = ""
     # By row number, how many cells a row of text had with the empty ones at its end.
     widths: Mapping[int, int] = {}
-    encoding: str = "utf-8"
 
     def top(self) -> list[Row]:
         """The rows that a header may be among."""

@@ -149,11 +149,11 @@ def data_file(path: Path, columns: str = "") -> Source:
 
     content = file_bytes(path)
     if not is_workbook(content):
-        text, _ = decoded(path, content)
+        text = decoded(path, content)
         last = text.strip().rpartition("\n")[2]
         is_typed = not columns and re.search(rf"(?<!\"){_POINT}|^\w+ ?= ?[-\d]", last)
         if len(text) <= LONGEST and (is_typed or r"\\" in text):
             return Source(pasted(text, path), columns)
         if re.match(r"\s*[^\W\d][^,;\t|\n]*\n", text) and _has_decimal_commas(text.split()):
             return Source(text_table(path, "\t\n".join([*text.split(), ""])), columns)
-    return Source(data_table(read_table(path)), columns)
+    return Source(data_table(read_table(path, may_guess=True)), columns)

@@ -76,16 +76,18 @@ def _is_furniture(row: Row, separator: str) -> bool:
     return len(row.cells) == 1 and bool(_FURNITURE.fullmatch(row.cells[0]))
 
 
-def read_table(path: Path) -> Table:
-    """At least one row. A workbook gives its first sheet that shows anything."""
+def read_table(path: Path, may_guess: bool = False) -> Table:
+    """At least one row. A workbook gives its first sheet that shows anything.
+
+    The encoding of a text file is guessed only with `may_guess`, since most tables hold names.
+    """
     from byhand.reading.workbooks import first_sheet, is_workbook
 
     data = file_bytes(path)
     if is_workbook(data):
         table = Table(path, _rows(first_sheet(path, data)))
     else:
-        text, encoding = decoded(path, data)
-        table = text_table(path, text)._replace(encoding=encoding)
+        table = text_table(path, decoded(path, data, may_guess))
     if not table.rows:
         raise InputError(f"{path} is empty. Give a table with at least one row.")
     return table

@@ -141,12 +141,13 @@ def is_searchable(points: Sequence[Point], k: int) -> bool:
 def _search(points: Sequence[Point], k: int) -> _Search:
     if k > len(points):
         raise InputError(
-            f"k is {k}, which is more than the number of points. Use at most {len(points)}."
+            f"k is {k}, which is more than the number of points. Use at most {len(points)}.", "k"
         )
     if not is_searchable(points, k):
         raise InputError(
             f"There are {len(points):,} points. Off a line, the exact optimum is searched for "
-            f"among at most {MOST_POINTS} ({MOST_POINTS_IN_TWO} for two clusters). Use fewer."
+            f"among at most {MOST_POINTS} ({MOST_POINTS_IN_TWO} for two clusters). Use fewer.",
+            "points",
         )
     return _Runs(points, k) if len(points[0]) == 1 else _Subsets(points)
 
@@ -174,11 +175,14 @@ def best_splits(points: Sequence[Point], k: int) -> list[tuple[int, ...]]:
     if (places := len(set(points))) < k < len(points) and isinstance(search, _Runs):
         # Only now are equal points parted, and they may be parted in any order.
         if len(points) > MOST_POINTS:
-            raise InputError(f"k is {k}, but only {places} points differ. Use at most {places}.")
+            raise InputError(
+                f"k is {k}, but only {places} points differ. Use at most {places}.", "k"
+            )
         search = _Subsets(points)
     found = list(islice(search.splits(search.everything, k), MOST_BEST_SPLITS + 1))
     if len(found) > MOST_BEST_SPLITS:
         raise InputError(
-            f"Over {MOST_BEST_SPLITS:,} splits into {k} clusters tie for the best. Use a smaller k."
+            f"Over {MOST_BEST_SPLITS:,} splits into {k} clusters tie for the best. Lower k.",
+            "k",
         )
     return sorted(renumbered(split[i] for i in range(len(points))) for split in found)

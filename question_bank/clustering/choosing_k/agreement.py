@@ -70,7 +70,8 @@ class Agreement(base.Kind[Given]):
         if bool(counts) == bool(assignment or classes) or len(assignment) != len(classes):
             raise kit.InputError(
                 'Give either counts, such as "[[5,1],[1,4]]" with a row for each cluster, '
-                "or an assignment and classes of the same length."
+                "or an assignment and classes of the same length.",
+                "counts",
             )
         limits.at_most(len(counts), limits.CLUSTERS, "clusters")
         limits.at_most(len(counts[0]) if counts else max(classes), limits.CLUSTERS, "classes")
@@ -82,7 +83,10 @@ class Agreement(base.Kind[Given]):
                         "counts",
                     )
         if self.count < 2:
-            raise kit.InputError("There is no pair of points to compare. Give at least two points.")
+            raise kit.InputError(
+                "There is no pair of points to compare. Give at least two points.",
+                "counts" if self.given.counts else "assignment",
+            )
 
     def fit(self, shape: Shape) -> bool:
         untied = all(row.count(max(row)) == 1 for row in self.table)

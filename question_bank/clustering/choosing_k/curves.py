@@ -27,12 +27,14 @@ class Curve(kit.Givens):
         if bool(self.objectives) == bool(self.points):
             raise kit.InputError(
                 'Give either objectives for k = 1, 2, ..., such as "90, 20, 15, 12", '
-                "or points, but not both."
+                "or points, but not both.",
+                "objectives",
             )
         if self.objectives and self.k not in (0, len(self.objectives)):
             raise kit.InputError(
                 f"k is {self.k}, but the objectives go up to k = {len(self.objectives)}. "
-                "Leave k out."
+                "Leave k out.",
+                "k",
             )
         if min(self.objectives, default=0) < 0:
             raise kit.InputError(
@@ -42,7 +44,8 @@ class Curve(kit.Givens):
         limits.at_most(len(self.objectives), limits.CLUSTERS, "objectives")
         if self.largest_k() < fewest:
             raise kit.InputError(
-                f"The curve stops at k = {self.largest_k()}. Take it up to k = {fewest} at least."
+                f"The curve stops at k = {self.largest_k()}. Take it up to k = {fewest} at least.",
+                "objectives" if self.objectives else "k",
             )
 
     def largest_k(self) -> int:

@@ -87,7 +87,8 @@ class Elbow(base.Kind[Given]):
         if max(self.depths) <= 0:
             raise kit.InputError(
                 "No objective lies below the straight line from the first to the last, so the "
-                "curve has no elbow. Check that the values run from k = 1 up."
+                "curve has no elbow. Check that the values run from k = 1 up.",
+                "objectives" if self.given.objectives else "points",
             )
 
     def fit(self, shape: Shape) -> bool:

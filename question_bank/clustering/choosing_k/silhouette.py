@@ -38,7 +38,8 @@ class Given(PairedGiven, kw_only=True):
         if self.points or self.distances or self.assignment or self.target > 1:
             raise kit.InputError(
                 "mean_distances are those of one point, and stand in place of the points, "
-                "distances, assignment and target. Leave those out."
+                "distances, assignment and target. Leave those out.",
+                "mean_distances",
             )
         if len(self.mean_distances) < 2 or min(self.mean_distances) < 0:
             raise kit.InputError(

@@ -69,7 +69,7 @@ class FeatureScaling(base.Kind[Given]):
             limits.check_size(*size, MOST_Z_SIZE, "z-scores")
         if bool(given.lows) != bool(given.highs) or (given.lows and self.moments):
             raise kit.InputError(
-                "Give lows and highs together, and only for the methods 0-10 and 0-1."
+                "Give lows and highs together, and only for the methods 0-10 and 0-1.", "lows"
             )
         for number, (low, high) in enumerate(zip(given.lows, given.highs, strict=True), 1):
             if low >= high:
@@ -78,7 +78,7 @@ class FeatureScaling(base.Kind[Given]):
                     "highs",
                 )
         if given.features and len(given.points[0]) != 2:
-            raise kit.InputError(f"{given.features} needs points with two coordinates.")
+            raise kit.InputError(f"{given.features} needs points with two coordinates.", "features")
 
     def fit(self, shape: Shape) -> bool:
         given = self.given

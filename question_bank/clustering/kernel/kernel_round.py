@@ -60,7 +60,8 @@ class KernelRound(base.Kind[Given]):
         if bool(given.points) != bool(given.kernel):
             raise kit.InputError(
                 'Points need a kernel, such as "linear" or "rbf sigma=1", and gram needs none. '
-                "Give points and kernel, or gram alone."
+                "Give points and kernel, or gram alone.",
+                "kernel",
             )
         if given.kernel:
             given.kernel.check(given.points)

@@ -85,13 +85,15 @@ class AddPoint(base.Kind[Given]):
         for name, cluster in (("leaves", given.leaves), ("joins", given.joins)):
             if cluster > self.k:
                 raise kit.InputError(
-                    f"In {name}: there is no cluster {cluster}. Give a number from 1 to {self.k}."
+                    f"In {name}: there is no cluster {cluster}. Give a number from 1 to {self.k}.",
+                    name,
                 )
         own = given.leaves - 1
         if given.leaves and given.sizes[own] == 1 and given.centres[own] != given.point:
             raise kit.InputError(
                 f"The point is alone in cluster {given.leaves}, so it must be that cluster's "
-                "centre. Give the sizes and centres from before it moves."
+                "centre. Give the sizes and centres from before it moves.",
+                "leaves",
             )
 
     def fit(self, shape: Shape) -> bool:

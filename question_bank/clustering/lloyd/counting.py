@@ -47,7 +47,8 @@ class Counting(base.Kind[Given]):
         n, k = self.given.n, self.k
         if k > n:
             raise kit.InputError(
-                f"k is {k}, but n is only {n}. Use at most as many clusters as there are points."
+                f"k is {k}, but n is only {n}. Use at most as many clusters as there are points.",
+                "k",
             )
 
     def fit(self, shape: Shape) -> bool:

@@ -57,7 +57,8 @@ class MidpointRun(MeansRun[RunGiven]):
         if (dimensions := len(self.given.points[0])) > 1:
             raise kit.InputError(
                 f"The points have {dimensions} coordinates, but midpoints need data on a line. "
-                "Use lloyd-run."
+                "Use lloyd-run.",
+                "points",
             )
 
     def fit(self, shape: Shape) -> bool:

@@ -63,7 +63,8 @@ class NearestCentre(base.Kind[Given]):
         supplied = bool(given.centres), bool(given.points), bool(given.assignment)
         if supplied not in ((True, False, False), (False, True, True)):
             raise kit.InputError(
-                'Give either centres, such as "(0,0) (3,4)", or points with their assignment.'
+                'Give either centres, such as "(0,0) (3,4)", or points with their assignment.',
+                "centres",
             )
 
     def fit(self, shape: Shape) -> bool:

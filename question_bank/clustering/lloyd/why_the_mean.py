@@ -73,7 +73,7 @@ class WhyTheMean(base.Kind[Given]):
             )
         for name, values in (("weights", self.weights), ("penalty", [self.penalty])):
             if min(values) < 0:
-                raise kit.InputError(f"In {name}: {min(values)} is negative. Give 0 or more.")
+                raise kit.InputError(f"In {name}: {min(values)} is negative. Give 0 or more.", name)
         if not self.divisor:
             raise kit.InputError(
                 "Every weight is 0, so all centres are equally good. Give a weight above 0.",

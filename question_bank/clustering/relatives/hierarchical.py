@@ -85,7 +85,10 @@ class Hierarchical(base.Kind[Given]):
                 "metric",
             )
         if count < 2:
-            raise kit.InputError("One point leaves nothing to merge. Give at least two.")
+            raise kit.InputError(
+                "One point leaves nothing to merge. Give at least two.",
+                "points" if self.given.points else "distances",
+            )
         if self.given.k > count:
             raise kit.InputError(f"In k: {self.given.k} is too many. Use at most {count}.", "k")
 

@@ -30,7 +30,8 @@ class Mixture(kit.Givens):
         if bool(self.centres) == bool(self.densities) or bool(self.centres) != bool(self.variance):
             raise kit.InputError(
                 'Give either centres and a variance, such as "0, 4" and "1", or densities, '
-                "with a row for each point and a column for each component."
+                "with a row for each point and a column for each component.",
+                "centres",
             )
         weights, k = self.weights, self.components()
         limits.at_most(k, limits.CLUSTERS, "clusters")

@@ -42,7 +42,8 @@ class SoftAssignment(base.Kind[Mixture]):
             if max(s.exponent for s in row) - min(s.exponent for s in row) > STEEPEST:
                 raise kit.InputError(
                     f"The densities at point {number} differ by a factor beyond e^{STEEPEST}, so "
-                    "the assignment is as good as hard. Use a larger variance, or lloyd-round."
+                    "the assignment is as good as hard. Use a larger variance, or lloyd-round.",
+                    "variance",
                 )
 
     def fit(self, shape: Shape) -> bool:

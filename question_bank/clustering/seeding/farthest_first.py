@@ -41,7 +41,8 @@ class FarthestFirst(base.Kind[Given]):
         if self.k < len(self.given.centres):
             raise kit.InputError(
                 f"k is {self.k}, but {len(self.given.centres)} centres are already given. "
-                "k counts those too, so give a larger one."
+                "k counts those too, so give a larger one.",
+                "k",
             )
         check_room(self.given.points, self.k, self.given.centres)
 

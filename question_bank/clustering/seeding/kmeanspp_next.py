@@ -59,7 +59,8 @@ class KmeansppNext(base.Kind[Given]):
         if not bool(given.points) == bool(given.centres) != bool(given.squared_distances):
             raise kit.InputError(
                 'Give either points and the centres chosen so far, such as "1, 4, 9" and "4", '
-                'or squared_distances alone, such as "9, 0, 25".'
+                'or squared_distances alone, such as "9, 0, 25".',
+                "points",
             )
         if given.power > MOST_POWER:
             raise kit.InputError(
@@ -73,7 +74,8 @@ class KmeansppNext(base.Kind[Given]):
         if not any(self.squares):
             raise kit.InputError(
                 "Every point lies on a centre that is already chosen, so no next centre can be "
-                "drawn. Add a point that is not a centre."
+                "drawn. Add a point that is not a centre.",
+                "points",
             )
         if given.target > count:
             raise kit.InputError(

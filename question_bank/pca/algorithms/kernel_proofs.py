@@ -235,5 +235,6 @@ def judge(function: Exact) -> Proof:
         return found
     raise InputError(
         "It follows from none of the closure rules, and no small counterexample was found, "
-        "so it cannot be judged."
+        "so it cannot be judged.",
+        "functions",
     )

@@ -4,7 +4,7 @@ from typing import Annotated, Any, TypeAlias
 
 from byhand import kit
 from byhand.kit import Exact, Point, Q, mistake, part
-from byhand.kit.expressions import without_roots
+from byhand.kit.expressions import read_vector
 from byhand.maths import matrices
 from byhand.maths.exact import approximate
 from byhand.maths.points import dot
@@ -18,7 +18,7 @@ Eigenvalue: TypeAlias = Annotated[
 Eigenvector: TypeAlias = Annotated[
     Point,
     kit.Input(
-        lambda raw: kit.read_numbers(without_roots(raw)),
+        read_vector,
         'its eigenvector, of any length, such as "(1,1,-2)"',
     ),
 ]
@@ -40,7 +40,10 @@ def is_signed(chain: Any) -> bool:
 
 def check_pair(value: Q | None, vector: Point) -> None:
     if bool(value) != bool(vector):
-        raise kit.InputError("eigenvalue and eigenvector go together. Give both, or neither.")
+        raise kit.InputError(
+            "eigenvalue and eigenvector go together. Give both, or neither.",
+            "eigenvector" if value else "eigenvalue",
+        )
     if vector and not any(vector):
         raise kit.InputError("The zero vector is no eigenvector. Give another.", "eigenvector")
 
@@ -48,14 +51,17 @@ def check_pair(value: Q | None, vector: Point) -> None:
 def check_top(spectrum: Spectrum, value: Q | None, vector: Point) -> None:
     top, rows = spectrum.roots[0], spectrum.rows
     if top.near <= 0:
-        raise kit.InputError("The centred points are all zero, so they have no first component.")
+        raise kit.InputError(
+            "The centred points are all zero, so they have no first component.", "points"
+        )
     is_pair = len(vector) == len(rows) and matrices.applied(rows, vector) == matrices.scaled(
         vector, top.near
     )
     if value and not (value == top.near and is_pair):
         raise kit.InputError(
             "That is not the top eigenpair of these points' centred Gram matrix, whose largest "
-            f"eigenvalue is about {float(top.near):.6g}. Leave the pair out, and it is worked out."
+            f"eigenvalue is about {float(top.near):.6g}. Leave the pair out, and it is worked out.",
+            "eigenvalue",
         )
 
 

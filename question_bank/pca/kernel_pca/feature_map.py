@@ -84,14 +84,20 @@ class FeatureMap(Kind[Given]):
         given, kernel = self.given, self.kernel
         limits.at_most(given.d, MOST_DIMENSIONS, "coordinates")
         if kernel.name == "rbf" and (given.monomials or given.up_to == "map"):
-            raise kit.InputError("The RBF kernel's map has no end. Give only d and the kernel.")
+            raise kit.InputError(
+                "The RBF kernel's map has no end. Give only d and the kernel.", "monomials"
+            )
         if given.up_to == "map":
             limits.at_most(self.features or 0, MOST_FEATURES, "features in the map")
         for powers in given.monomials:
             if len(powers) != given.d:
-                raise kit.InputError(f"A monomial needs {given.d} powers, one for each coordinate.")
+                raise kit.InputError(
+                    f"A monomial needs {given.d} powers, one for each coordinate.", "monomials"
+                )
             if sum(powers) > kernel.degree or (sum(powers) < kernel.degree and not kernel.offset):
-                raise kit.InputError(f"This kernel's map has no monomial of degree {sum(powers)}.")
+                raise kit.InputError(
+                    f"This kernel's map has no monomial of degree {sum(powers)}.", "monomials"
+                )
 
     def fit(self, shape: Shape) -> bool:
         roots = [not isinstance(feature.weight, Q) for feature in self.weighed]

@@ -75,7 +75,9 @@ class KernelValue(Kind[Given]):
         given.kernel.check((given.point, given.other))
         if given.up_to == "map":
             if given.kernel.name == "rbf":
-                raise kit.InputError("The RBF kernel's feature map has no end. Leave out up_to.")
+                raise kit.InputError(
+                    "The RBF kernel's feature map has no end. Leave out up_to.", "up_to"
+                )
             limits.at_most(feature_count(given.kernel, len(given.point)), MOST_FEATURES, "features")
 
     def fit(self, shape: Shape) -> bool:

@@ -57,7 +57,7 @@ class Compression(Kind[Given]):
     def validate(self) -> None:
         k, d = self.given.k, self.given.d
         if k > d:
-            raise kit.InputError(f"k is {k}, but d is only {d}. Keep at most d components.")
+            raise kit.InputError(f"k is {k}, but d is only {d}. Keep at most d components.", "k")
 
     def fit(self, shape: Shape) -> bool:
         given = self.given

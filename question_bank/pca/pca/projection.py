@@ -97,12 +97,15 @@ class Projection(Kind[Given]):
         directions = self.given.directions
         for number, direction in enumerate(directions, 1):
             if not any(direction):
-                raise kit.InputError(f"Direction {number} is the zero vector, which has none.")
+                raise kit.InputError(
+                    f"Direction {number} is the zero vector, which has none.", "directions"
+                )
         for (i, a), (j, b) in combinations(enumerate(directions, 1), 2):
             if dot(a, b):
                 raise kit.InputError(
                     f"Directions {i} and {j} are not orthogonal: their dot product is {dot(a, b)}. "
-                    "Give directions at right angles, exactly and of any length."
+                    "Give directions at right angles, exactly and of any length.",
+                    "directions",
                 )
 
     def fit(self, shape: Shape) -> bool:

@@ -51,10 +51,11 @@ class VarianceAlong(spread.Spread[Given]):
         if len(direction) != size:
             raise kit.InputError(
                 f"The numbers of coordinates differ: {len(direction)} in direction, but {size} in "
-                "the data. Give the same number in both."
+                "the data. Give the same number in both.",
+                "direction",
             )
         if not any(direction):
-            raise kit.InputError("The zero vector has no direction. Give another.")
+            raise kit.InputError("The zero vector has no direction. Give another.", "direction")
 
     def fit(self, shape: DataShape) -> bool:
         return not is_whole(self.variance)

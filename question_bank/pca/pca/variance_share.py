@@ -61,15 +61,19 @@ class VarianceShare(Kind[Given]):
     def validate(self) -> None:
         values, k = self.given.eigenvalues, self.given.k
         if not (k or self.given.threshold):
-            raise kit.InputError("Give k, the number of components kept, or a threshold, or both.")
+            raise kit.InputError(
+                "Give k, the number of components kept, or a threshold, or both.", "k"
+            )
         if min(values) < 0:
             raise kit.InputError(
-                f"{min(values)} is negative, which no variance is. Check its sign."
+                f"{min(values)} is negative, which no variance is. Check its sign.", "eigenvalues"
             )
         if not any(values):
-            raise kit.InputError("Every eigenvalue is 0, so there is no variance to share out.")
+            raise kit.InputError(
+                "Every eigenvalue is 0, so there is no variance to share out.", "eigenvalues"
+            )
         if k > len(values):
-            raise kit.InputError(f"k is {k}, but the number of eigenvalues is {len(values)}.")
+            raise kit.InputError(f"k is {k}, but the number of eigenvalues is {len(values)}.", "k")
 
     def fit(self, shape: Shape) -> bool:
         if not (threshold := self.given.threshold):
