@@ -30,16 +30,19 @@ PLACES = 12
 FILE_BYTES = 20_000_000
 
 
-def at_most(count: int, limit: int, what: str) -> None:
+def at_most(count: int, limit: int, what: str, field: str = "") -> None:
     if count > limit:
-        raise InputError(f"There are {count:,} {what}, and the limit is {limit:,}. Use fewer.")
+        raise InputError(
+            f"There are {count:,} {what}, and the limit is {limit:,}. Use fewer.", field
+        )
 
 
 def check_size(points: int, dimensions: int, clusters: int, limit: int, what: str) -> None:
     if (size := points * dimensions * clusters) > limit:
         raise InputError(
             f"Points times coordinates times clusters is {points:,} x {dimensions} x {clusters} = "
-            f"{size:,}, and the limit for {what} is {limit:,}. Use fewer of one of them."
+            f"{size:,}, and the limit for {what} is {limit:,}. Use fewer of one of them.",
+            "points",
         )
 
 

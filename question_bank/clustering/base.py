@@ -24,7 +24,8 @@ class Kind(kit.Kind[G]):
     def __init__(self, given: G, **fixed: Any) -> None:
         super().__init__(given, **fixed)
         if not fixed:
-            limits.at_most(_clusters_in(given), limits.CLUSTERS, "clusters")
+            source = next((n for n in ("k", "centres", "assignment") if getattr(given, n, 0)), "")
+            limits.at_most(_clusters_in(given), limits.CLUSTERS, "clusters", source)
 
     @property
     def k(self) -> int:

@@ -73,7 +73,7 @@ class Library:
             return found
         known = self.every(*folders)
         remedy = f"Use an id such as {next(iter(known))!r}; your own need --bank DIR."
-        raise unknown("id", id, known, remedy)
+        raise kit.InputError(str(unknown("id", id, known, remedy)), "statements")
 
     def variants(self) -> tuple[str, ...]:
         wholes = [WHOLE + subject for subject in self.subjects]

@@ -43,8 +43,8 @@ class Data(kit.Givens):
             raise kit.InputError(
                 'There are no points. Give points such as "(0,0) (2,1) (1,2)".', "points"
             )
-        limits.at_most(len(listed), most_points, "points")
-        limits.at_most(len(listed[0]), most, "coordinates in a point")
+        limits.at_most(len(listed), most_points, "points", "points")
+        limits.at_most(len(listed[0]), most, "coordinates in a point", "points")
 
 
 def divisor_for(count: int, rule: str) -> int:

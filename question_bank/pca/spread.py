@@ -41,7 +41,7 @@ def drawn_spread(rng: kit.Rng, shape: DataShape) -> dict[str, Any]:
 
 
 def _check_covariance(rows: Matrix) -> None:
-    limits.at_most(len(rows), limits.DIMENSIONS, "rows in the covariance matrix")
+    limits.at_most(len(rows), limits.DIMENSIONS, "rows in the covariance matrix", "covariance")
     finding = examine(rows)
     i, j = (position + 1 for position in finding.entry)
     witness = ", ".join(map(str, finding.witness))

@@ -26,17 +26,20 @@ def check_points_or_table(
     if bool(points) == bool(table):
         raise InputError(
             f'Give either points, such as "1, 2, 6", or {name}, '
-            "with a row and a column for each point, but not both."
+            "with a row and a column for each point, but not both.",
+            name,
         )
-    limits.at_most(len(points or table), most, "points")
+    limits.at_most(len(points or table), most, "points", name if table else "points")
     if table and len(table[0]) != len(table):
         raise InputError(
             f"In {name}: the table is {len(table)} by {len(table[0])}. "
-            "Give a row and a column for each point."
+            "Give a row and a column for each point.",
+            name,
         )
     for i, j in combinations(range(len(table)), 2):
         if table[i][j] != table[j][i]:
             raise InputError(
                 f"In {name}: row {i + 1}, column {j + 1} is {table[i][j]}, but "
-                f"row {j + 1}, column {i + 1} is {table[j][i]}. Make the table symmetric."
+                f"row {j + 1}, column {i + 1} is {table[j][i]}. Make the table symmetric.",
+                name,
             )

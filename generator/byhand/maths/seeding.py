@@ -56,7 +56,8 @@ def check_room(points: Sequence[Point], k: int, chosen: Sequence[Point] = ()) ->
     if k > most:
         raise InputError(
             f"{k} centres are wanted, but every point lies on a centre after {most}. "
-            f"Ask for at most {most}, or add points."
+            f"Ask for at most {most}, or add points.",
+            "k",
         )
 
 

@@ -65,9 +65,13 @@ def _headings(rows: list[Row]) -> tuple[list[str], list[Row], bool]:
     return next((cells for cells in words if cells[1:]), []), rows[start:], False
 
 
+def _is_summary(row: Row) -> bool:
+    return role(row.cells[0]) == "summary" and any(map(is_numeric, row.cells))
+
+
 def _parts(table: Table, ask: Ask) -> tuple[list[str], list[str], list[Point]]:
     """The names of the columns and of the rows, and each row's numbers."""
-    across, body, are_numbered = _headings(table.rows)
+    across, body, are_numbered = _headings([row for row in table.rows if not _is_summary(row)])
     limits.at_most(len(body), limits.PAIRED_POINTS, f"rows in {table.path}")
     mark = decimal_mark([cell for row in body for cell in row.cells if is_numeric(cell)], ask)
     down, rows = [], []
@@ -99,9 +103,9 @@ def distances_in(table: Table, ask: Ask) -> Data:
     fitting = (n for n in orders if len(set(n)) == len(n) == len(square) and set(down) <= set(n))
     names = next(fitting, [])
     is_whole = tuple(rows) == square
-    return Data(
-        square, usable_names(names), "A table of distances" + ", completed" * (not is_whole) + "."
-    )
+    note = "A table of distances" + ", completed" * (not is_whole) + "."
+    note += "".join(f" Left out: {quoted(r.cells[0])}." for r in table.rows if _is_summary(r))
+    return Data(square, usable_names(names), note)
 
 
 def holds_distances(table: Table) -> bool:

@@ -52,6 +52,18 @@ def _counted(sheet: Sheet, columns: list[int], ask: Ask) -> Data:
     return Data(tuple(islice(values, limits.POINTS + 1)), note=said)
 
 
+def _may_be_counted(sheet: Sheet, columns: list[int], ask: Ask) -> bool:
+    """Whether there are two columns, of distinct values and of numbers that could count them."""
+    if len(columns) != 2:
+        return False
+    values, heading = sheet.cells(columns[0]), sheet.heading(columns[0])
+    # "Number" heads the values of a frequency table as often as it heads row numbers.
+    is_counter = role(heading) == "counter" and key(heading) not in ("number", "no", "k", "")
+    if role(heading) == "id" or (is_counter and counts(values)):
+        return False
+    return len(set(values)) == len(values) and _are_counts(sheet.numbers(columns, ask))
+
+
 def _sample_in(source: Source, ask: Ask) -> Data:
     sheet = sheet_of(source.content, ask)
     is_bare = not (sheet.header or sheet.side() or source.columns)
@@ -74,20 +86,16 @@ def _sample_in(source: Source, ask: Ask) -> Data:
     sheet = sheet.turned() if is_across else by_rows(without_summaries(sheet), ask)
     sheet = without_summaries(sheet)
     columns = sheet.chosen(source.columns) if source.columns else sheet.numeric_columns()
-    for pair in map(list, pairwise(columns)):
-        values, heading = sheet.cells(pair[0]), sheet.heading(pair[0])
-        if role(sheet.heading(pair[1])) == "frequency":
-            return _counted(sheet, pair, ask)
-        numbers_rows = role(heading) == "id" or (
-            role(heading) == "counter"
-            and counts(values)
-            and key(heading) not in ("number", "no", "k", "")
-        )
-        could_count = pair == columns and len(set(values)) == len(values) and not numbers_rows
-        if could_count and _are_counts(sheet.numbers(pair, ask)):
-            called = sheet.called(pair[1])
-            if not ask(question, f"column {called} says how often", f"column {called} does not"):
-                return _counted(sheet, pair, ask)
+    for column in columns if source.columns else range(len(sheet.header)):
+        others = [other for other in columns if other != column]
+        if others and role(sheet.heading(column)) == "frequency":
+            # The values stand just before their frequencies, or else just after.
+            values = max((other for other in others if other < column), default=others[0])
+            return _counted(sheet, [values, column], ask)
+    if _may_be_counted(sheet, columns, ask):
+        called = sheet.called(columns[1])
+        if not ask(question, f"column {called} says how often", f"column {called} does not"):
+            return _counted(sheet, columns, ask)
     if not source.columns:
         columns = coordinate_columns(sheet, columns, ask)
     if columns[1:]:

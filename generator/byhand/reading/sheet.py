@@ -207,6 +207,11 @@ def _layout(sheet: Sheet) -> str:
 
 def by_rows(sheet: Sheet, ask: Ask, layout: str = "") -> Sheet:
     """The sheet with a point in each row. `layout` is where the user says that the points are."""
+    if not sheet.side() and all(role(row.cells[-1]) == "axis" for row in sheet.rows):
+        # The x and the y stand at the ends of their rows.
+        rows = [Row(row.number, (row.cells[-1], *row.cells[:-1])) for row in sheet.rows]
+        moved = sheet._replace(header=sheet.header[-1:] + sheet.header[:-1], rows=rows)
+        sheet = moved if len(set(moved.cells(0))) == len(rows) else sheet
     said = _layout(sheet)
     if {said, layout} == {"rows", "columns"}:
         raise InputError(

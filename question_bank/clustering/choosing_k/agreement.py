@@ -73,8 +73,13 @@ class Agreement(base.Kind[Given]):
                 "or an assignment and classes of the same length.",
                 "counts",
             )
-        limits.at_most(len(counts), limits.CLUSTERS, "clusters")
-        limits.at_most(len(counts[0]) if counts else max(classes), limits.CLUSTERS, "classes")
+        limits.at_most(len(counts), limits.CLUSTERS, "clusters", "counts")
+        limits.at_most(
+            len(counts[0]) if counts else max(classes),
+            limits.CLUSTERS,
+            "classes",
+            "counts" if counts else "classes",
+        )
         for number, row in enumerate(counts, 1):
             for count in row:
                 if count < 0 or count.denominator != 1:

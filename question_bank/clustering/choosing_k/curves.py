@@ -41,7 +41,7 @@ class Curve(kit.Givens):
                 f"In objectives: {min(self.objectives)} is negative. Give sums of squares.",
                 "objectives",
             )
-        limits.at_most(len(self.objectives), limits.CLUSTERS, "objectives")
+        limits.at_most(len(self.objectives), limits.CLUSTERS, "objectives", "objectives")
         if self.largest_k() < fewest:
             raise kit.InputError(
                 f"The curve stops at k = {self.largest_k()}. Take it up to k = {fewest} at least.",

@@ -68,14 +68,14 @@ class ObjectiveVsK(base.Kind[Given]):
 
     def validate(self) -> None:
         rows, count = self.given.sequences, len(self.given.points)
-        limits.at_most(len(rows), MOST_SEQUENCES, "sequences")
+        limits.at_most(len(rows), MOST_SEQUENCES, "sequences", "sequences")
         if rows and self.last_k > count:
             raise kit.InputError(
                 f"The sequences run up to k = {self.last_k}, but k cannot pass the number of "
                 f'points, {count}. Write each as a row, as in "[[9,4,0],[9,10,0]]".',
                 "sequences",
             )
-        limits.at_most(self.last_k if rows else 0, limits.CLUSTERS, "clusters")
+        limits.at_most(self.last_k if rows else 0, limits.CLUSTERS, "clusters", "sequences")
 
     def fit(self, shape: Shape) -> bool:
         if not (self.given.sequences and kit.tidy(self.given.sequences, 4)):

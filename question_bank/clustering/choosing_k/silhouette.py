@@ -47,7 +47,7 @@ class Given(PairedGiven, kw_only=True):
                 'to each other cluster, none negative, as in "24, 48".',
                 "mean_distances",
             )
-        limits.at_most(len(self.mean_distances), limits.CLUSTERS, "clusters")
+        limits.at_most(len(self.mean_distances), limits.CLUSTERS, "clusters", "mean_distances")
 
 
 def _same_sign(value: Exact) -> tuple[int, int]:

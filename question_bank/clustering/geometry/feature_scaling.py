@@ -63,7 +63,7 @@ class FeatureScaling(base.Kind[Given]):
 
     def validate(self) -> None:
         given = self.given
-        limits.at_most(len(given.points), limits.SUMMED_POINTS, "points")
+        limits.at_most(len(given.points), limits.SUMMED_POINTS, "points", "points")
         if given.method == "z-score":
             size = len(given.points), len(given.points[0]), self.k
             limits.check_size(*size, MOST_Z_SIZE, "z-scores")

@@ -90,8 +90,8 @@ class ForcedMember(base.Kind[Given]):
         return Given(members, tuple(rng.shuffled([*inside, *(p for _, p in wanted)])))
 
     def validate(self) -> None:
-        limits.at_most(len(self.given.members), MOST_MEMBERS, "members")
-        limits.at_most(len(self.given.candidates), MOST_CANDIDATES, "candidates")
+        limits.at_most(len(self.given.members), MOST_MEMBERS, "members", "members")
+        limits.at_most(len(self.given.candidates), MOST_CANDIDATES, "candidates", "candidates")
 
     def fit(self, shape: Shape) -> bool:
         points = {*self.given.members, *self.given.candidates}

@@ -64,7 +64,7 @@ class WhyTheMean(base.Kind[Given]):
 
     def validate(self) -> None:
         given = self.given
-        limits.at_most(len(given.points), MOST_POINTS, "points")
+        limits.at_most(len(given.points), MOST_POINTS, "points", "points")
         if len(self.weights) != len(given.points):
             raise kit.InputError(
                 f"The length of weights is {len(self.weights)}, but the number of points is "

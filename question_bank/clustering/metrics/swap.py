@@ -22,7 +22,7 @@ class Given(RunGiven):
 
     def check_size(self) -> None:
         roots = self.metric == "euclidean" and len(self.points[0]) > 1
-        limits.at_most(len(self.points), most_points(roots), "points")
+        limits.at_most(len(self.points), most_points(roots), "points", "points")
 
 
 class Swap(base.Kind[Given]):

@@ -26,7 +26,7 @@ class Mixture(kit.Givens):
         return len(self.densities[0] if self.densities else self.centres)
 
     def check(self) -> None:
-        limits.at_most(len(self.points), limits.PAIRED_POINTS, "points")
+        limits.at_most(len(self.points), limits.PAIRED_POINTS, "points", "points")
         if bool(self.centres) == bool(self.densities) or bool(self.centres) != bool(self.variance):
             raise kit.InputError(
                 'Give either centres and a variance, such as "0, 4" and "1", or densities, '
@@ -34,7 +34,7 @@ class Mixture(kit.Givens):
                 "centres",
             )
         weights, k = self.weights, self.components()
-        limits.at_most(k, limits.CLUSTERS, "clusters")
+        limits.at_most(k, limits.CLUSTERS, "clusters", "centres" if self.centres else "densities")
         if self.centres:
             self._check_gaussians()
         else:
@@ -48,7 +48,7 @@ class Mixture(kit.Givens):
 
     def _check_gaussians(self) -> None:
         variance, k = self.variance, len(self.centres)
-        limits.at_most(k, MOST_GAUSSIANS, "Gaussians")
+        limits.at_most(k, MOST_GAUSSIANS, "Gaussians", "centres" if self.centres else "densities")
         limits.check_size(len(self.points), len(self.points[0]), k, MOST_GAUSSIAN_SIZE, "Gaussians")
         if len(variance) not in (1, self.components()) or min(variance) <= 0:
             raise kit.InputError(

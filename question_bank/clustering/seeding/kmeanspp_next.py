@@ -66,7 +66,7 @@ class KmeansppNext(base.Kind[Given]):
             raise kit.InputError(
                 f"In power: {given.power} is too high. Use at most {MOST_POWER}.", "power"
             )
-        limits.at_most(count, limits.POINTS, "points")
+        limits.at_most(count, limits.POINTS, "points", "points")
         if (least := min(self.squares)) < 0:
             raise kit.InputError(
                 f"In squared_distances: {least} is negative. Give 0 or more.", "squared_distances"
@@ -85,7 +85,7 @@ class KmeansppNext(base.Kind[Given]):
             )
         if given.power % 2 and not all(isinstance(weight, Q) for weight in self.weights):
             # Every probability holds every root.
-            limits.at_most(count, limits.PAIRED_POINTS, "points whose weights are roots")
+            limits.at_most(count, limits.PAIRED_POINTS, "points whose weights are roots", "points")
 
     def fit(self, shape: Shape) -> bool:
         if self.total > 300 or 50 * self.weights[self.given.target - 1] < self.total:

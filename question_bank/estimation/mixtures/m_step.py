@@ -123,7 +123,9 @@ class MStep(base.Kind[Given]):
         )
 
     def validate(self) -> None:
-        limits.at_most(len(self.responsibilities[0]), MOST_COMPONENTS, "components")
+        limits.at_most(
+            len(self.responsibilities[0]), MOST_COMPONENTS, "components", "responsibilities"
+        )
         if 0 in self.counts:
             raise kit.InputError(
                 f"Component {self.counts.index(Q(0)) + 1} is responsible for no point, so its "

@@ -29,7 +29,7 @@ class Stated(Protocol):
 
 def mixture_of(given: Stated) -> Mixture:
     k, variances, weights = len(given.means), given.variances, given.weights
-    limits.at_most(k, MOST_COMPONENTS, "components")
+    limits.at_most(k, MOST_COMPONENTS, "components", "means")
     if len(variances) not in (1, k):
         raise kit.InputError(
             f"The number of variances is {len(variances)}, but the number of means is {k}. "

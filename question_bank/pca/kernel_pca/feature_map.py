@@ -82,13 +82,13 @@ class FeatureMap(Kind[Given]):
 
     def validate(self) -> None:
         given, kernel = self.given, self.kernel
-        limits.at_most(given.d, MOST_DIMENSIONS, "coordinates")
+        limits.at_most(given.d, MOST_DIMENSIONS, "coordinates", "d")
         if kernel.name == "rbf" and (given.monomials or given.up_to == "map"):
             raise kit.InputError(
                 "The RBF kernel's map has no end. Give only d and the kernel.", "monomials"
             )
         if given.up_to == "map":
-            limits.at_most(self.features or 0, MOST_FEATURES, "features in the map")
+            limits.at_most(self.features or 0, MOST_FEATURES, "features in the map", "d")
         for powers in given.monomials:
             if len(powers) != given.d:
                 raise kit.InputError(

@@ -78,7 +78,9 @@ class KernelValue(Kind[Given]):
                 raise kit.InputError(
                     "The RBF kernel's feature map has no end. Leave out up_to.", "up_to"
                 )
-            limits.at_most(feature_count(given.kernel, len(given.point)), MOST_FEATURES, "features")
+            limits.at_most(
+                feature_count(given.kernel, len(given.point)), MOST_FEATURES, "features", "kernel"
+            )
 
     def fit(self, shape: Shape) -> bool:
         if shape.kernel == "rbf":

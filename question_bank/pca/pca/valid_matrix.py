@@ -79,9 +79,11 @@ class ValidMatrix(Kind[Given]):
         return Given(tuple(tuple(point(*row) for row in rows) for rows in rng.shuffled(drawn)))
 
     def validate(self) -> None:
-        limits.at_most(len(self.given.matrices), MOST_MATRICES, "matrices")
+        limits.at_most(len(self.given.matrices), MOST_MATRICES, "matrices", "matrices")
         for rows in self.given.matrices:
-            limits.at_most(max(len(rows), len(rows[0])), MOST_ROWS, "rows or columns in a matrix")
+            limits.at_most(
+                max(len(rows), len(rows[0])), MOST_ROWS, "rows or columns in a matrix", "matrices"
+            )
 
     def fit(self, shape: Shape) -> bool:
         return len(set(self.given.matrices)) == shape.matrices
