@@ -74,7 +74,8 @@ ROWS, COLUMNS = [[4, 8, 13], [11, 4, 5]], [[4, 11], [8, 4], [13, 5]]
         ("Height: 4, 8, 13\nMass: 11, 4, 5", [ROWS, COLUMNS]),
         ("x1 4 8 13\nx2 11 4 5", [ROWS, COLUMNS]),
         ("x = [4, 8, 13]\ny = [11, 4, 5]", [ROWS, COLUMNS]),
-        ("Name,Al,Bo,Cy\nHeight (cm),4,8,13\nMass (kg),11,4,5", [ROWS, COLUMNS]),
+        ("Name,Al,Bo,Cy\nHeight,4,8,13\nMass,11,4,5", [ROWS, COLUMNS]),
+        ("Al,2000\nBo,30\nCy,40", [[[2000], [30], [40]], [[30], [40]]]),
         (r"\mathbf X=\begin{pmatrix}4&8&13\cr 11&4&5\end{pmatrix}", [ROWS, COLUMNS]),
         ("1 7\n2 5\n3 9", [[[1, 7], [2, 5], [3, 9]], [[7], [5], [9]]]),
         ("1,5\n2,5", [[[1.5], [2.5]], [[1, 5], [2, 5]]]),
@@ -131,6 +132,8 @@ def test_a_table_of_frequencies(text):
         "Goals,Count\n0,2\n1,1\n2,3",
         "0 2\n1 1\n2 3",
         "0 1 2\n2 1 3",
+        "0: 2\n1: 1\n2: 3",
+        "{0: 2, 1: 1, 2: 3}",
         "Goals 0 1 2\nMatches 2 1 3",
         "Goals 0 1 2\nCount 2 1 3",
     ],
@@ -268,3 +271,11 @@ def test_an_eigenvector_is_not_rescaled_without_a_word():
     assert caught.value.field == "eigenvector"
     problem = solve("pca-by-gram", eigenvalue=4, eigenvector="(0.5, 0.5, -0.5, -0.4)")
     assert "is not a unit vector" in problem.solution
+
+
+def test_a_small_answer_keeps_its_significant_digits():
+    problem = solve("principal-components", points="(0.1,0.11) (0.2,0.2) (0.3,0.32) (0.4,0.39)")
+    (shown,) = (part.shown for part in problem.parts if part.name == "variances")
+    # numpy.linalg.eigvalsh gives 5.4527e-05.
+    assert "0.000055" in shown
+    assert "0.000055" in problem.solution

@@ -11,7 +11,7 @@ from byhand.answers.fields import Style
 from byhand.answers.intervals import leeway, margin, precision_text
 from byhand.answers.quantities import Quantities, places_of
 from byhand.answers.values import each_number, is_rough, looks
-from byhand.maths.exact import Exact, Q, is_infinite, leaves, rounded, simplest
+from byhand.maths.exact import Exact, Q, approximate, is_infinite, leaves, rounded, simplest
 from byhand.reading.numbers import read_stored
 from byhand.record.problem import Value
 from byhand.writing.numbers import (
@@ -112,6 +112,10 @@ class Exactly(AnswerType):
         if not rounding or (is_decimal(entry, self.part.probability) and not self.part.rough):
             return self._written(entry)
         places = self._places if self.part.rough else places_for(entry, self._places or 2)
+        if self.part.rough and not isinstance(entry, tuple | list) and not rounded(entry, places):
+            # A small number is shown to two significant digits, and not as 0.00.
+            finer = places_for(approximate(entry) / 20, places)
+            places = finer if rounded(entry, finer) else places
         ends_in_time = all(rounded(number, places) == number for number in leaves(entry))
         if ends_in_time and not self.part.rough:
             return equals(self._written(entry), self._written(each_number(tex, entry)))

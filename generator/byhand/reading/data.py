@@ -53,7 +53,7 @@ class Data(NamedTuple):
         names = self.own_names[0] if self.own_names else ()
         if not self.y and names == self.names and "axis" not in map(role, names):
             return ", ".join(map("".join, zip(names or [""] * len(points), points, strict=True)))
-        points = [point if "," in point else f"x = {point}" for point in points]
+        points = [point if "," in point else f"x = {point[1:-1]}" for point in points]
         columns = {"name": names, "point": points, "label": self.y}
         grid = [(heading, *cells) for heading, cells in columns.items() if cells]
         return "\n".join(map("\t".join, zip(*grid, strict=True)))

@@ -18,6 +18,8 @@ from byhand.reading.typed import unwrapped
 
 _TOSS = re.compile(r"h(?:eads?)?|t(?:ails?)?", re.IGNORECASE)
 _TOSSES = re.compile(rf"(?:[^\n:=]*[:=]|.*\n)??((?:{_TOSS.pattern}|[\s,;.()\[\]{{}}$])+)", re.I)
+# As in "0: 109", which may be a value and its count, or an observation and its number.
+_PAIR = r"(-?[\d.]+) *: *(-?[\d.]+)"
 # How tables head the inputs that they do not call by name.
 _HEADINGS = {"assignment": ("cluster", "assignment"), "y": ("y", "label", "class", "target")}
 
@@ -78,11 +80,9 @@ def _sample_in(source: Source, ask: Ask) -> Data:
     if is_bare and (is_wrapped or not ask(question, "every number is one value", "it is a table")):
         cells = [Row(row.number, (cell,)) for row in sheet.rows for cell in row.cells]
         return Data(sheet._replace(rows=cells).numbers([0], ask))
-    # One row of numbers, or two of which the second may be counts, lie across the page.
-    side = sheet.side()
-    is_across = lengths[0] > max(2, len(lengths)) and (
-        is_bare or (side and (not side[1:] or (not side[2:] and key(side[1]) == "count")))
-    )
+    # One or two rows with a word before each are values, or values and counts, across the page.
+    is_headed_at_side = sheet.side() and len(lengths) <= 2
+    is_across = lengths[0] > max(2, len(lengths)) and (is_bare or is_headed_at_side)
     sheet = sheet.turned() if is_across else by_rows(without_summaries(sheet), ask)
     sheet = without_summaries(sheet)
     columns = sheet.chosen(source.columns) if source.columns else sheet.numeric_columns()
@@ -109,6 +109,8 @@ def read_sample(raw: Any) -> Data:
     if isinstance(raw, str):
         if (tosses := _TOSSES.fullmatch(raw)) and len(words := _TOSS.findall(tosses[1])) > 0:
             raw = list(map(_toss, words))
+        elif re.fullmatch(rf"[{{\s]*(?:{_PAIR}[,;\s]+)+{_PAIR}[}}\s]*", raw):
+            raw = "\n".join(map("\t".join, re.findall(_PAIR, raw)))
         else:
             raw = unwrapped(raw)
     source = source_of(raw)

@@ -10,7 +10,7 @@ from byhand.errors import InputError, quoted
 from byhand.maths.exact import Point, Q
 from byhand.reading.doubts import Ask
 from byhand.reading.grid import DateText, Row, Table, column_headed
-from byhand.reading.headings import are_point_names, counts, is_like, is_vector, key, role
+from byhand.reading.headings import AXES, are_point_names, counts, is_like, is_vector, key, role
 from byhand.reading.numbers import read_rational
 
 _NUMERIC = re.compile(r"[-+−–($]*[.,]?\d[\d\s.,/+−–)-]*(?:[eE][-+]?\d+)?\\?%?|[-−]?\\[dt]?frac.*")
@@ -136,18 +136,23 @@ def _heads_by_numbers(table: Table, first: Row, below: Sequence[Row], ask: Ask) 
     words = [c for c, cell in enumerate(first.cells) if cell and not is_numeric(cell)]
     if any(role(first.cells[c]) and all(is_numeric(row.cell(c)) for row in below) for c in words):
         return True
-    if are_years(first) and rest and sorted(set(numbers)) == numbers:
-        return not any(map(are_years, below))
-    if corner in numbers:
+    if rest and are_years(first) and sorted(set(numbers)) == numbers:
+        if any(map(are_years, below)):
+            return False
+        if numbers[1:] and int(numbers[-1]) - int(numbers[0]) == len(numbers) - 1:
+            return True
+        could_head = True
+    elif corner in numbers:
         # pandas heads its columns 0, 1, 2.
-        is_series = corner == "0" and all("." in cell for row in below for cell in row.cells)
-    elif role(corner) in ("id", "counter"):
-        return bool(corner) or all(side)
+        are_decimals = all("." in cell for row in below for cell in row.cells)
+        could_head = corner == "0" and are_decimals and bool(rest) and counts(numbers)
     else:
-        is_series = not role(corner)
+        could_head = not role(corner) and bool(numbers[1:]) and counts(numbers)
+    if corner not in numbers and role(corner) in ("id", "counter"):
+        return bool(corner) or all(side)
     question = f"Row {first.number} of {table.path} could be a header or a point."
     meanings = (f"row {first.number} is {what}" for what in ("a point", "the header"))
-    return bool(is_series and numbers[1:] and counts(numbers) and ask(question, *meanings))
+    return could_head and bool(ask(question, *meanings))
 
 
 def sheet_of(table: Table, ask: Ask) -> Sheet:
@@ -196,13 +201,13 @@ def _layout(sheet: Sheet) -> str:
         # X, Y and Z are also the names of points.
         is_plain = not top and not "".join(side).isupper()
         return "columns" if is_plain or is_wide or are_point_names(top) else "either"
-    names_points = are_point_names(top) or (
-        top and key(sheet.header[0]) == "point" and {*map(role, top)} == {"x1"}
+    corner = key(sheet.heading(0))
+    says_so = re.fullmatch(f"(?:{AXES})s?", corner) or (
+        corner == "point" and {*map(role, top)} == {"x1"}
     )
-    has_units = side and all(heading.endswith(")") for heading in side)
-    if (names_points and (side or is_wide)) or has_units or (side and not top and is_wide):
-        return "either"
-    return ""
+    if side:
+        return "either" if is_wide or says_so or are_point_names(top) else ""
+    return "either" if is_wide and are_point_names(top) else ""
 
 
 def by_rows(sheet: Sheet, ask: Ask, layout: str = "") -> Sheet:

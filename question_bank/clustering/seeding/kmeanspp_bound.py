@@ -92,15 +92,17 @@ class KmeansppBound(base.Kind[Given]):
         points = self.given.points
         if bool(points) == bool(self.given.optimum):
             raise kit.InputError(
-                'Give either points, such as "0, 1, 3", or their optimum, such as 12, but not both.'
+                'Give either points, such as "0, 1, 3", or their optimum, such as 12, but not both.',
+                "points",
             )
         if points:
             check_room(points, self.k)
-            limits.at_most(len(points), optimum.MOST_POINTS, "points")
+            limits.at_most(len(points), optimum.MOST_POINTS, "points", "points")
             if (count := perm(len(points), self.k)) > MOST_SEEDINGS:
                 raise kit.InputError(
                     f"These points have {count:,} seedings, and the limit is {MOST_SEEDINGS}. "
-                    "Use fewer points or a smaller k."
+                    "Use fewer points or a smaller k.",
+                    "k",
                 )
 
     def fit(self, shape: Shape) -> bool:

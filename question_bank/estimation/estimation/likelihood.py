@@ -90,7 +90,7 @@ class Likelihood(base.Kind[Observed]):
     def validate(self) -> None:
         given = self.given
         given.check()
-        limits.at_most(len(given.sample), MOST_OBSERVATIONS, "observations")
+        limits.at_most(len(given.sample), MOST_OBSERVATIONS, "observations", "sample")
         if given.family == "pareto" and not given.scale:
             raise kit.InputError("Give the Pareto's scale, its least possible value.", "scale")
         if given.family == "uniform" and given.has_no_peak():
