@@ -92,7 +92,7 @@ class KmeansppBound(base.Kind[Given]):
         points = self.given.points
         if bool(points) == bool(self.given.optimum):
             raise kit.InputError(
-                'Give either points, such as "0, 1, 3", or their optimum, such as 12, but not both.',
+                'Give either points, such as "0, 1, 3", or their optimum, such as 12, not both.',
                 "points",
             )
         if points:
