@@ -22,7 +22,7 @@ class Given(curves.Curve):
 
 
 def _equidistant_blobs(rng: kit.Rng, count: int, k: int) -> list[Point]:
-    """Each blob lies along an axis of its own, so every cluster up to the kth helps a lot."""
+    """Draws k blobs, each along its own axis, so that every cluster up to the kth helps a lot."""
     reach = rng.integer(12, 24)
     spread = rng.integer(reach // 3, reach // 2)
     return [

@@ -110,7 +110,7 @@ class ObjectiveVsK(base.Kind[Given]):
 
     @step
     def right_rows(self) -> list[int]:
-        """With no right row, the option after the last: "none"."""
+        """The numbers of the rows with no flaw, or else that of the last option, which is "none"."""
         return [i for i, flaw in enumerate(self.flaws, 1) if not flaw] or [len(self.flaws) + 1]
 
     @step

@@ -161,7 +161,7 @@ class Hierarchical(base.Kind[Given]):
         return [rough_sqrt(2 * height) for height in self.heights]
 
     def _merged_by(self, rule: linkage.Linkage) -> Merges | None:
-        """For slips, whose heights a student has only as decimals."""
+        """The merges under a mistaken `rule`, with the heights in decimals as a student has them."""
         if self.is_ward:
             return None
         return linkage.merges(tuple(tuple(map(approximate, row)) for row in self.table), rule)

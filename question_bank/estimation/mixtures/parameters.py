@@ -64,7 +64,7 @@ def variance_names(k: int) -> list[kit.Name]:
 
 
 def drawn_weights(rng: kit.Rng, k: int) -> Numbers:
-    """In tenths, none below a fifth, and not all equal."""
+    """Draws k weights in tenths, with none below a fifth and not all equal."""
     while True:
         cuts = [0, *sorted(rng.sample(range(2, 9), k - 1)), 10]
         tenths = [high - low for low, high in pairwise(cuts)]

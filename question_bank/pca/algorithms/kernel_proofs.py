@@ -47,7 +47,7 @@ class Proof(NamedTuple):
 
 
 def degree(function: Exact) -> int:
-    """In both points together, with each power of e counted as its exponent is."""
+    """Returns the degree in both points together. A power of e counts as its exponent does."""
     if function.is_Symbol or function.is_Rational:
         return 2 if function in (DOT, GAP) else int(function.is_Symbol)
     if function.is_Pow and function.exp.is_Integer and function.exp > 0:
@@ -73,7 +73,7 @@ def dimensions(function: Exact) -> int:
 
 
 def _worked(function: Exact, at: Mapping[Any, Any], number: Any, exp: Callable[[Any], Any]) -> Any:
-    """In any arithmetic: floats, exact numbers or polynomials."""
+    """Evaluates the function in any arithmetic: floats, exact numbers or polynomials."""
     if function.is_Symbol:
         return at[function]
     if function.is_Rational:

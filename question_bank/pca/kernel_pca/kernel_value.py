@@ -119,7 +119,7 @@ class KernelValue(Kind[Given]):
 
     @property
     def terms(self) -> list[Q]:
-        """Those of the images' dot product."""
+        """The terms of the dot product of the two points' images."""
         a, b = self.given.point, self.given.other
         return [f.square * f.monomial(a) * f.monomial(b) for f in self.features]
 

@@ -126,7 +126,7 @@ class Projection(Kind[Given]):
 
     @step
     def divisors(self) -> list[tuple[Exact, Exact]]:
-        """For each direction: what divides its dot product, and what divides it."""
+        """Two numbers for each direction: the divisor of its dot product, and its own divisor."""
         return [(sqrt(square), sqrt(square)) for square in self.squares]
 
     @part("numbers", items=lambda s: kit.subscripted("c", "c", len(s.squares)))
