@@ -27,8 +27,10 @@ def test_a_package_imports_only_from_below():
 
 
 def test_kinds_use_only_what_an_instructor_can():
-    used = {name for path in (ROOT / "question_bank").rglob("*.py") for name in imported(path)}
-    assert used <= {"errors", "kit", "limits", "maths"}
+    for path in (ROOT / "question_bank").rglob("*.py"):
+        from_study = re.findall(r"from byhand\.study(?:\.| import )(\w+)", path.read_text("utf-8"))
+        assert set(from_study) <= ({"page_kit"} if path.parent.name == "pages" else set()), path
+        assert imported(path) <= {"errors", "kit", "limits", "maths", "study"}, path
 
 
 ENGINE = [

@@ -27,7 +27,7 @@ from byhand.study.dealing import warm_up
 from byhand.study.drill import Drill
 from byhand.study.plans import plan_for
 from byhand.study.web.app import create_app
-from byhand.study.web.pages import box_name
+from byhand.study.web.handling import box_name
 
 LIMIT_MS = 50
 STORED = 10_000

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from rich.console import Console
 
+from byhand.formats.markdown.writer import problem_text
 from byhand.formats.terminal import writer as terminal
 from byhand.formats.tex.unicode import formula_text
 from helpers import KINDS, drawn
@@ -82,13 +83,18 @@ def test_the_text_has_the_formulas_value(pair):
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_reads_without_tex_at_any_width(kind):
     problem = drawn(kind, "hard")
-    wide, narrow = (printed(w, lambda c: terminal.print_problem(c, problem)) for w in (100, 36))
+    wide, narrow = (
+        printed(w, lambda c: c.print(terminal.renderable(problem_text(problem, True))))
+        for w in (100, 36)
+    )
     for text in wide, narrow:
         assert not re.search(r"[\\$\ue000]|[_^]\{|\*\*|figure:", text)
         assert "Answer." in text
     assert max(map(cell_len, narrow.splitlines())) <= 36
     assert narrow.count("=") >= wide.count("=")
-    assert "Answer." not in printed(80, lambda c: terminal.print_problem(c, problem, False))
+    assert "Answer." not in printed(
+        80, lambda c: c.print(terminal.renderable(problem_text(problem, False)))
+    )
 
 
 def test_a_table_becomes_a_list_when_it_cannot_fit():

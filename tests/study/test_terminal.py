@@ -96,11 +96,9 @@ def test_a_sitting_through_a_pty_ends_cleanly_on_ctrl_c(drill, tmp_path, byhand)
         assert "third term" in enter(slip(problem, "dropped-third-term", "squared_distance"))
         assert "Right." in enter(problem.parts[0].typed)
         assert "2. Distance" in enter("")
-        # readline misses a signal that comes between its prompt and its wait for a key.
-        for _ in range(10):
-            process.send_signal(signal.SIGINT)
-            if select.select([ours], [], [], 3)[0]:
-                break
+        process.send_signal(signal.SIGINT)
+        # readline acts on a signal that comes before its wait for a key only when the line ends.
+        os.write(ours, b"\n")
         assert "0 of 1 problem" in screen_until(b"saved")
         assert process.wait(60) == 0
     finally:
@@ -114,3 +112,9 @@ def test_a_sitting_through_a_pty_ends_cleanly_on_ctrl_c(drill, tmp_path, byhand)
 def test_the_commands_refuse_bad_names_and_report_an_empty_history(byhand):
     assert "Did you mean 'seeding'" in byhand("drill", "seedng", status=2).stderr
     assert "Nothing is recorded yet" in byhand("progress").stdout
+
+
+def test_an_answer_is_shown_as_it_was_read_and_a_grid_names_its_columns(drill):
+    assert "Read as −8" in sitting(drill, typing("-2^3"), "kernel-distance").replace("-", "−")
+    screen = sitting(drill, typing("find"), "lloyd-round", level="medium")
+    assert "The numbers of a row, in order: μ₁, μ₂." in screen

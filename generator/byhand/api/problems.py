@@ -7,7 +7,8 @@ from msgspec import structs
 
 from byhand.authoring.bank import Bank
 from byhand.authoring.given_files import with_readings
-from byhand.papers.dealing import seed_from, set_papers
+from byhand.authoring.rng import seed_from
+from byhand.papers.dealing import set_papers
 from byhand.papers.questions import own_problem
 from byhand.papers.quiz import quiz_of
 from byhand.record import problem as model

@@ -2,11 +2,28 @@
 
 import json
 import random
+import re
+import secrets
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from typing import TYPE_CHECKING, TypeVar
 
+from byhand.errors import InputError
+
 T = TypeVar("T")
+
+
+def seed_from(seed: int | str | None) -> int | str:
+    """Return the seed that a user gave, or else a fresh one.
+
+    A fresh seed is one of too many to search, yet small enough for any JSON reader.
+    """
+    if seed is None:
+        return 10**15 + secrets.randbelow(8 * 10**15)
+    text = str(seed).strip()
+    if not text or not text.isprintable():
+        raise InputError("The seed is empty or unprintable. Give a number or a word.")
+    return int(text) if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", text) else text
 
 
 class Rng:

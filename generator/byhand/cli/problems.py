@@ -146,10 +146,11 @@ def _print(problem: "Problem", format: str, verdicts: "dict[str, Verdict]") -> N
     else:
         from rich.console import Console
 
+        from byhand.formats.markdown.writer import problem_text
         from byhand.formats.terminal import writer as terminal
 
         console = Console()
-        terminal.print_problem(console, problem)
+        console.print(terminal.renderable(problem_text(problem)))
         if verdicts:
             console.print("", terminal.renderable(_verdict_lines(verdicts)))
 
@@ -262,7 +263,7 @@ def show(
 ) -> None:
     """Show one random problem and its solution."""
     from byhand import api
-    from byhand.papers.dealing import seed_from
+    from byhand.authoring.rng import seed_from
 
     used = seed_from(seed)
     problem = api.draw(kind, level or "medium", used, choices=choices, banks=banks)

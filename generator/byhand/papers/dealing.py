@@ -1,7 +1,5 @@
 """Setting the papers of a quiz: versions, or one for each student."""
 
-import re
-import secrets
 from collections import Counter
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import partial
@@ -43,16 +41,6 @@ class _Drawn(NamedTuple):
     digest: bytes
     # By question id.
     fingerprints: dict[str, str]
-
-
-def seed_from(seed: int | str | None) -> int | str:
-    """A fresh seed is one of too many to search, yet small enough for any JSON reader."""
-    if seed is None:
-        return 10**15 + secrets.randbelow(8 * 10**15)
-    text = str(seed).strip()
-    if not text or not text.isprintable():
-        raise InputError("The seed is empty or unprintable. Give a number or a word.")
-    return int(text) if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", text) else text
 
 
 def _memory(slot: Slot) -> int:

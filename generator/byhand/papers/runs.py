@@ -6,11 +6,12 @@ from typing import TypeVar
 
 from msgspec import structs
 
+from byhand.authoring.rng import seed_from
 from byhand.errors import InputError, quoted, unknown
 from byhand.formats.pages.layout import Layout
 from byhand.papers import notices
 from byhand.papers.arrangements import arranged, needed_columns
-from byhand.papers.dealing import seed_from, set_papers
+from byhand.papers.dealing import set_papers
 from byhand.papers.folder import staged, target
 from byhand.papers.formats import DEFAULT, named_formats
 from byhand.papers.publishing import WAITING, write_run

@@ -12,7 +12,7 @@ from byhand.record.marks import total
 from byhand.record.problem import Part
 from byhand.study.drill import Drill
 from byhand.study.judging import conclude, judged
-from byhand.study.plans import Target, as_set
+from byhand.study.plans import Target, target_for
 from byhand.study.tasks import Attempt, State, Task, add_attempt, add_task, load_task, save_state
 
 # For a quiz that sets no time.
@@ -64,7 +64,7 @@ class Exams:
     def start(self, quiz: Quiz, seed: int | str, minutes: int = 0) -> int:
         paper, settings = set_papers(quiz, self.bank, seed).papers[0], quiz.settings
         asked = named_questions(quiz, self.bank, seed)
-        targets = {id: as_set(quiz, question, entry) for id, entry, question in asked if entry}
+        targets = {id: target_for(quiz, question, entry) for id, entry, question in asked if entry}
         now = self.clock()
         deadline = now + 60 * (minutes or settings.time or round(_MINUTES_A_MARK * paper.marks))
         with self.database.transaction():

@@ -9,9 +9,9 @@ import msgspec
 from msgspec import structs
 
 from byhand.authoring.bank import Bank, Entry
+from byhand.authoring.rng import seed_from
 from byhand.authoring.subjects import WHOLE
 from byhand.errors import InputError, unknown
-from byhand.papers.dealing import seed_from
 from byhand.papers.quiz import Quiz
 from byhand.papers.ready_made import ready_made
 from byhand.record.problem import LEVELS, Level, Tolerance
@@ -86,7 +86,7 @@ def _levels_with(entry: Entry, wanted: dict[str, Any]) -> tuple[Level, ...]:
     )
 
 
-def as_set(quiz: Quiz, question: Question, entry: Entry, weight: float = 1) -> Target:
+def target_for(quiz: Quiz, question: Question, entry: Entry, weight: float = 1) -> Target:
     """A course's question, at the levels that have its shape, or else at its own alone."""
     levels = _levels_with(entry, question.shape) or (question.level,)
     style = Style(conventions=quiz.settings.conventions, precision=quiz.settings.precision)
@@ -101,7 +101,7 @@ def _of_course(bank: Bank, quiz: Quiz) -> Iterator[Target]:
     extras = (Question(kind=name, tolerance=usual) for name in quiz.also_drills)
     for question in (*quiz.questions, *extras):
         entries = () if question.one_off else bank.matching(question.kind, question.is_topic)
-        yield from (as_set(quiz, question, e, question.count / len(entries)) for e in entries)
+        yield from (target_for(quiz, question, e, question.count / len(entries)) for e in entries)
 
 
 def _in_words(bank: Bank, variant: str, weight: float = _WORDS_WEIGHT) -> list[Target]:

@@ -1,23 +1,40 @@
-// Focus, forms, the exam's clock and the Lloyd player. All marking is done by the server.
+// Focus, forms and the exam's clock. All marking is done by the server.
 
 import { fit } from "./fit.js";
 
+const isTicked = (control) => /radio|checkbox/.test(control.type);
+const controlsIn = (area) => [...area.querySelectorAll("input:not([type=hidden]), textarea")];
+// What the controls hold now, and what they held when the server sent the page.
+const valuesOf = (controls) => controls.map((one) => (isTicked(one) ? one.checked : one.value));
+const sentValuesOf = (controls) =>
+  controls.map((one) => (isTicked(one) ? one.defaultChecked : one.defaultValue));
+const areSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+const isEdited = (controls) => !areSame(valuesOf(controls), sentValuesOf(controls));
+
+function fillIn(controls, values) {
+  controls.forEach((one, index) => (one[isTicked(one) ? "checked" : "value"] = values[index]));
+}
+
+// The first box that is empty, so that Enter after one box of several moves on to the next.
 function focusWork(area) {
+  // On a slow load the student may have started already.
+  if (document.activeElement.matches("input, textarea, select")) return;
   const first = (selector) => area.querySelector(selector);
-  const control = first("input:checked") ?? first("input:not([type=hidden]), textarea, button, a");
+  const empty = [...area.querySelectorAll("input[type=text]")].find((box) => !box.value.trim());
+  const control =
+    empty ?? first("input:checked") ?? first("input:not([type=hidden]), textarea, button, a");
   (area.hasAttribute("tabindex") ? area : (control ?? area)).focus({ preventScroll: true });
 }
 
 // What is typed but not yet sent outlives a reload and Back, unless the part has moved on since.
 function keepUnsent(form) {
-  const controls = [...form.querySelectorAll("fieldset :is(input, textarea)")];
-  const property = (control) => (/radio|checkbox/.test(control.type) ? "checked" : "value");
-  const read = () => controls.map((control) => control[property(control)]);
-  const key = JSON.stringify([location.pathname, controls[0]?.name, read()]);
-  JSON.parse(sessionStorage.getItem(key))?.forEach((value, index) => {
-    controls[index][property(controls[index])] = value;
-  });
-  form.addEventListener("input", () => sessionStorage.setItem(key, JSON.stringify(read())));
+  const controls = controlsIn(form);
+  const key = JSON.stringify([location.pathname, controls[0]?.name, sentValuesOf(controls)]);
+  const keep = () => sessionStorage.setItem(key, JSON.stringify(valuesOf(controls)));
+  const kept = JSON.parse(sessionStorage.getItem(key));
+  if (isEdited(controls)) keep();
+  else if (kept) fillIn(controls, kept);
+  form.addEventListener("input", keep);
   form.addEventListener("submit", () => sessionStorage.removeItem(key));
 }
 
@@ -40,10 +57,31 @@ function letChoicesClear(boxes) {
   });
 }
 
+// An exam's answers stay in the browser until the server has them, so that none is lost while the
+// server is down. They are stored by the exam and then by the part.
+function unsavedAnswers(exam) {
+  const key = `unsaved ${exam}`;
+  const all = () => JSON.parse(localStorage.getItem(key)) ?? {};
+  const store = (answers) => localStorage.setItem(key, JSON.stringify(answers));
+  return {
+    all,
+    keep: (part, values) => store({ ...all(), [part]: values }),
+    // A part that was edited again since it was sent is still unsaved.
+    forget(sent) {
+      const left = Object.entries(all()).filter(([part, values]) => !areSame(values, sent[part]));
+      store(Object.fromEntries(left));
+    },
+    forgetAll: () => localStorage.removeItem(key),
+  };
+}
+
 function runExam(form) {
   const clock = document.getElementById("clock");
   const saved = document.getElementById("saved");
   const deadline = Date.now() + 1000 * Number(form.dataset.seconds);
+  const unsaved = unsavedAnswers(form.dataset.exam);
+  const parts = [...form.querySelectorAll("fieldset")];
+  const flagOf = (part) => part.querySelector("[name=changed]");
   let sending = false;
   let changed = false;
 
@@ -52,17 +90,27 @@ function runExam(form) {
     if (sending || !changed) return;
     sending = true;
     changed = false;
+    const touched = parts.filter((part) => !flagOf(part).disabled);
+    const sent = touched.map((part) => [flagOf(part).value, valuesOf(controlsIn(part))]);
     const reply = await send().catch(() => null);
     sending = false;
     if (reply?.status === 409) return location.assign(location.pathname);
+    if (reply?.ok) unsaved.forget(Object.fromEntries(sent));
     if (reply?.ok && changed) return save();
     changed = !reply?.ok;
-    saved.textContent = changed ? "Not saved. Is byhand serve still running?" : "Saved";
+    saved.textContent = changed ? "Kept in this browser only. Is byhand serve running?" : "Saved";
   }
 
   function send() {
     const body = new URLSearchParams(new FormData(form));
     return fetch(location.pathname, { method: "POST", body, keepalive: true });
+  }
+
+  function touch(part) {
+    flagOf(part).disabled = false;
+    changed = true;
+    saved.textContent = "Saving…";
+    unsaved.keep(flagOf(part).value, valuesOf(controlsIn(part)));
   }
 
   function tick() {
@@ -76,16 +124,20 @@ function runExam(form) {
     form.submit();
   }
 
-  // A part is sent only once it has been touched in this tab.
-  for (const flag of form.querySelectorAll("[name=changed]")) flag.disabled = true;
+  // A part is sent only once it has been touched in this tab, which may be before this script ran.
+  const kept = unsaved.all();
+  for (const part of parts) {
+    const [controls, values] = [controlsIn(part), kept[flagOf(part).value]];
+    flagOf(part).disabled = true;
+    if (values && !isEdited(controls)) fillIn(controls, values);
+    if (values || isEdited(controls)) touch(part);
+  }
   form.addEventListener("input", (event) => {
-    event.target.closest("fieldset").querySelector("[name=changed]").disabled = false;
-    changed = true;
-    saved.textContent = "Saving…";
+    touch(event.target.closest("fieldset"));
     save();
   });
   form.addEventListener("submit", (event) => {
-    const blank = [...form.querySelectorAll("fieldset")].filter(isBlank).length;
+    const blank = parts.filter(isBlank).length;
     const question = `${blank} ${blank === 1 ? "part is" : "parts are"} still blank. Hand in?`;
     if (blank && event.submitter?.value === "hand-in" && !confirm(question)) event.preventDefault();
   });
@@ -98,69 +150,14 @@ function isBlank(part) {
   return !part.querySelector(":checked") && !typed.some((box) => box.value.trim());
 }
 
-// Labels and keys make the figures of a series differ in size. In one box, only the marks move.
-function shareViewBox(figures) {
-  const boxes = figures.map((figure) => figure.viewBox.baseVal);
-  const x = Math.min(...boxes.map((box) => box.x));
-  const y = Math.min(...boxes.map((box) => box.y));
-  const width = Math.max(...boxes.map((box) => box.x + box.width)) - x;
-  const height = Math.max(...boxes.map((box) => box.y + box.height)) - y;
-  const shared = Object.entries({ width, height, viewBox: `${x} ${y} ${width} ${height}` });
-  for (const figure of figures) shared.forEach((pair) => figure.setAttribute(...pair));
-}
-
-function runPlayer(player) {
-  const frames = [...player.querySelectorAll(".frame")];
-  const [play, back, forward, position] = ["play", "back", "forward", "position"].map((id) =>
-    document.getElementById(id),
-  );
-  const last = frames.length - 1;
-  let timer = null;
-
-  function show(step) {
-    position.value = step;
-    const at = position.valueAsNumber;
-    frames.forEach((frame, index) => (frame.hidden = index !== at));
-    position.setAttribute("aria-valuetext", frames[at].querySelector("h2").textContent);
-    // Unlike `disabled`, this leaves the keyboard's focus where it is.
-    back.setAttribute("aria-disabled", at === 0);
-    forward.setAttribute("aria-disabled", at === last);
-    if (at === last) pause();
-  }
-
-  function pause() {
-    clearInterval(timer);
-    timer = null;
-    play.textContent = "Play";
-  }
-
-  function start() {
-    play.textContent = "Pause";
-    timer = setInterval(() => show(position.valueAsNumber + 1), 1400);
-    show((position.valueAsNumber + 1) % frames.length);
-  }
-
-  function move(by) {
-    pause();
-    show(position.valueAsNumber + by);
-  }
-
-  play.addEventListener("click", () => (timer ? pause() : start()));
-  back.addEventListener("click", () => move(-1));
-  forward.addEventListener("click", () => move(1));
-  position.addEventListener("input", () => move(0));
-  shareViewBox([...player.querySelectorAll(".plot svg")]);
-  show(0);
-}
-
-const [work, answers, exam, player] = ["[data-focus]", "#answers", "#exam", "#player"].map(
+const [work, answers, exam, result] = ["[data-focus]", "#answers", "#exam", "#result"].map(
   (selector) => document.querySelector(selector),
 );
 // Going to the address's #fragment clears the focus, so wait until that is done.
 if (work) addEventListener("load", () => focusWork(work));
 if (answers) keepUnsent(answers);
 if (exam) runExam(exam);
-if (player) runPlayer(player);
+if (result) unsavedAnswers(result.dataset.exam).forgetAll();
 document.querySelectorAll(".boxes.pick").forEach(letChoicesClear);
 
 // The second click of a double click may land on the next page, and on another button there.

@@ -1,9 +1,13 @@
 from threading import Thread
 
 import pytest
+from playwright.sync_api import expect
 
 from byhand.serving.server import Server
 from byhand.study.web.app import create_app
+
+# As long as Playwright gives a click. It is reached only when a test fails.
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from byhand.papers.quiz import quiz_of
 from byhand.study.exams import Exams
 from study.students import slip, solve, start
-from study.web.acting import follow, press
+from study.web.acting import enter, follow, press
 
 UNLABELLED = """() => [...document.querySelectorAll("input:not([type=hidden]), select, textarea")]
     .filter((control) => !control.labels.length && !control.ariaLabel).map((c) => c.outerHTML)"""
@@ -14,8 +14,7 @@ def test_a_drill_by_keyboard_alone(site, drill):
     site.get_by_role("checkbox", name="Step mode").press("Space")
     site.get_by_text("Single kinds: k-means").press("Enter")
     site.get_by_role("checkbox", name="One round of Lloyd's").press("Space")
-    site.keyboard.press("Enter")
-    site.wait_for_url("**/drill/1")
+    enter(site)
     task = drill.task(1)
     for part in task.parts:
         expect(site.locator(f"#now:has([name=part][value='{part.name}']) :focus")).to_have_count(1)
@@ -26,11 +25,11 @@ def test_a_drill_by_keyboard_alone(site, drill):
             else:
                 site.keyboard.type(text)
             site.keyboard.press("Tab")
-        site.keyboard.press("Enter")
+        enter(site)
     expect(site.get_by_role("status")).to_have_text("Solved at the first try.")
     expect(site.get_by_role("button", name="Next problem")).to_be_focused()
-    site.keyboard.press("Enter")
-    site.wait_for_url("**/drill/2")
+    enter(site)
+    assert site.url.endswith("/drill/2")
 
 
 def test_a_wrong_answer_is_named_and_help_comes_on_request(site, drill, address):
@@ -126,17 +125,18 @@ def test_the_player_steps_through_a_falling_objective(site):
     follow(site, "Watch Lloyd's")
     site.locator("#points").fill("1, 2, 6, 10")
     site.locator("#centres").fill("1, 2")
-    site.clock.install()
-    with site.expect_navigation():
-        press(site, "Play these")
+    # A clock that is only installed still runs, and would play on while the test looks.
+    site.clock.install(time=0)
+    press(site, "Play these")
+    site.clock.pause_at(3600)
     objectives = []
     for _ in range(5):
-        press(site, "Next step")
+        site.get_by_role("button", name="Next step").click()
         objectives.append(site.locator(".objective:visible").text_content())
     # By hand: {1} {2, 6, 10} about 1 and 2, then 1 and 6; {1, 2} {6, 10} likewise, then 1.5 and 8.
     assert objectives == ["F=80", "F=32", "F=17", "F=8.5", "F=8.5"]
     expect(site.locator(".frame:visible h2")).to_have_text("Converged")
-    press(site, "Play")
+    site.locator("#play").click()
     site.clock.run_for(1500)
     expect(site.locator(".frame:visible h2")).to_have_text("Round 1: assign")
 
@@ -150,7 +150,7 @@ def test_make_a_sheet_downloads_three_pdfs(site):
     texts, code = {}, site.locator("[data-focus] b").text_content()
     for name in ("Questions", "Solutions", "Key"):
         with site.expect_download() as download:
-            follow(site, f"{name} (PDF)")
+            site.get_by_role("link", name=f"{name} (PDF)").click()
         pages = pypdfium2.PdfDocument(download.value.path().read_bytes())
         texts[download.value.suggested_filename] = pages[0].get_textpage().get_text_range()
         site.reload()
@@ -169,7 +169,7 @@ def test_every_page_fits_a_phone_in_the_dark_with_labelled_inputs(site, drill, a
     exams.hand_in(exams.start(quiz, 2))
     site.set_viewport_size({"width": 360, "height": 700})
     site.emulate_media(color_scheme="dark")
-    paths = "progress", "exams", "exams/1", "exams/2", "solve", "lloyd", "sheet"
+    paths = "progress", "exams", "exams/1", "exams/2", "solve", "pages/clustering/player", "sheet"
     for path in ("", f"drill/{task.id}", f"drill/{done.id}", *paths):
         assert site.goto(address + path).ok
         assert site.evaluate("document.documentElement.scrollWidth") == 360, path

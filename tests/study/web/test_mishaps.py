@@ -2,11 +2,11 @@
 
 from playwright.sync_api import expect
 
+from byhand.papers import publishing
 from byhand.papers.quiz import quiz_of
 from byhand.study.exams import Exams
-from byhand.study.web import sheets
 from study.students import solve, start
-from study.web.acting import follow, press
+from study.web.acting import enter, follow, opening, press
 
 # Both clicks of a double click reach the server before it has replied.
 SEND_TWICE = """async (button) => {
@@ -96,9 +96,9 @@ def test_every_exam_can_be_reached(site, drill):
 
 
 def test_a_ready_made_sheet_takes_multiple_choice(client, monkeypatch):
-    records, publish = [], sheets.publish
+    records, publish = [], publishing.publish
     monkeypatch.setattr(
-        sheets, "publish", lambda r, *a, **k: [records.append(r), publish(r, *a, **k)]
+        publishing, "publish", lambda r, *a, **k: [records.append(r), publish(r, *a, **k)]
     )
     assert (
         client.get("/sheet?source=quiz:kernel&choices=on", follow_redirects=True).status_code == 200
@@ -112,12 +112,13 @@ def test_the_wrong_term_is_found_and_a_step_opens_above_the_buttons(site, drill,
     site.get_by_label("Your answer", exact=True).fill("123456")
     press(site, "Check")
     press(site, "Find my wrong step")
-    expect(site.get_by_label("Value 1")).to_be_focused()
+    boxes = site.locator("#now input[type=text]")
+    expect(boxes.first).to_be_focused()
     task = drill.task(task.id)
     for number, term in enumerate(task.asked(task.current).entries(), 1):
-        site.get_by_label(f"Value {number}").fill(term + "+1" * (number > 3))
+        boxes.nth(number - 1).fill(term + "+1" * (number > 3))
     press(site, "Check")
-    expect(site.get_by_role("status")).to_contain_text("wrong: The term of 𝐱4")
+    expect(site.get_by_role("status")).to_contain_text("wrong: 𝐱4")
     check = site.get_by_role("button", name="Check again")
     expect(check).to_be_in_viewport(ratio=1)
     press(site, "Show the next step")
@@ -147,7 +148,6 @@ def test_a_review_keeps_the_course_and_no_count_is_0_of_0(site, drill, clock):
     follow(site, "Progress")
     expect(site.locator(".kind")).to_contain_text("no answer yet")
     press(site, "Review these now")
-    site.wait_for_url("**/drill/2")
     first, again = (drill.task(id).state.target for id in (1, 2))
     assert (again.shape, again.style) == (first.shape, first.style) and again.style.conventions
 
@@ -166,16 +166,15 @@ def test_homework_is_pasted_shown_back_and_kept(site):
     follow(site, "Watch Lloyd's on these points")
     plot = site.locator(".plot:visible svg")
     assert plot.locator(".solid").first.bounding_box()["width"] > plot.bounding_box()["width"] / 2
-    with site.expect_navigation():
-        press(site, "Play these")
+    press(site, "Play these")
     expect(site.locator("#labels")).to_have_value("A, B, C, D")
     site.go_back()
     site.go_back()
     # Each point ends one unit from its centre.
     expect(site.locator(".final")).to_contain_text("F=4")
     site.get_by_text("choose another kind").click()
-    site.locator("[value=covariance]").click()
-    site.wait_for_url("**/solve/covariance?*")
+    opening(site, site.locator("[value=covariance]"))
+    assert "/solve/covariance?" in site.url
     expect(site.locator("textarea").first).to_have_value(table)
 
 
@@ -187,3 +186,79 @@ def test_a_matrix_is_filled_in_row_by_row(site, drill, address):
         box.fill(entry)
     press(site, "Check")
     expect(site.get_by_role("status")).to_have_text("Solved at the first try.")
+
+
+def test_enter_after_one_box_of_several_moves_on_and_is_no_miss(site, drill, address):
+    task = solve(drill, start(drill, "lloyd-round", level="medium"), until="centres")
+    opened(site, address, task)
+    boxes = site.locator("#now input[type=text]")
+    expect(site.locator("#now .headings .cells > span")).to_have_text(["Entry 1", "Entry 2"])
+    for index, entry in enumerate(task.asked(task.current).entries()):
+        expect(boxes.nth(index)).to_be_focused()
+        if index:
+            expect(site.locator(".read-as")).to_contain_text("?")
+            expect(site.get_by_role("status")).to_contain_text("costs nothing")
+        site.keyboard.type(entry)
+        enter(site)
+    assert solve(drill, task).state.result == "clean"
+
+
+def test_the_drill_shows_how_it_read_an_answer(site, drill, address):
+    opened(site, address, start(drill, "kernel-distance"))
+    site.get_by_label("Your answer", exact=True).fill("-2^3")
+    press(site, "Check")
+    expect(site.locator(".read-as")).to_have_text("Your answer was read as −8")
+
+
+def exam_with_one_box(drill):
+    exams = Exams(drill)
+    exam = exams.exam(exams.start(quiz_of(["kernel-distance"]), seed=1))
+    return exams, exam, exam.tasks[0].parts[0].typed
+
+
+def test_an_exam_answer_typed_while_the_server_is_down_survives_a_reload(site, drill, address):
+    exams, exam, right = exam_with_one_box(drill)
+    url = f"{address}exams/{exam.id}"
+    site.goto(url)
+    site.route(
+        url, lambda route: route.abort() if route.request.method == "POST" else route.fallback()
+    )
+    site.get_by_label("Your answer").fill(right)
+    expect(site.get_by_role("status")).to_contain_text("Kept in this browser only")
+    # The tab also tries to save as it closes, which must fail too.
+    site.evaluate("window.fetch = () => Promise.reject(new Error()).catch(() => null); 0")
+    site.reload()
+    expect(site.get_by_label("Your answer")).to_have_value(right)
+    assert not exams.exam(exam.id).tasks[0].state.drafts
+    site.unroute(url)
+    expect(site.get_by_role("status")).to_have_text("Saved")
+    press(site, "Hand in")
+    assert exams.exam(exam.id).score == exam.marks
+    assert site.evaluate("localStorage.length") == 0
+
+
+def test_an_exam_answer_typed_before_the_script_has_loaded_is_saved(site, drill, address):
+    exams, exam, right = exam_with_one_box(drill)
+    held = []
+    site.route("**/study.js", lambda route: held.append(route))
+    with site.expect_request("**/study.js"):
+        site.goto(f"{address}exams/{exam.id}", wait_until="commit")
+    site.get_by_label("Your answer").fill(right)
+    held[0].continue_()
+    expect(site.get_by_role("status")).to_have_text("Saved")
+    assert exams.hand_in(exam.id).score == exam.marks
+
+
+def test_a_paste_with_two_readings_shows_both_and_a_click_picks_one(site, address):
+    site.goto(f"{address}solve/covariance")
+    site.locator("#points").fill("Person A B C\nHeight 4 8 13\nMass 11 4 5")
+    press(site, "Solve")
+    readings = site.locator(".field:has(#points) .readings button")
+    expect(readings).to_have_count(2)
+    expect(site.locator(".final")).to_have_count(0)
+    opening(site, readings.filter(has_text="column is a point"))
+    site.reload()
+    # The heights 4, 8 and 13 have the variance 122/9.
+    expect(site.locator(".final")).to_contain_text("1229")
+    press(site, "Solve")
+    expect(site.locator(".final")).to_contain_text("1229")

@@ -16,7 +16,7 @@ from byhand.serving.server import Server
 from byhand.study.exams import Exams
 from byhand.study.web.app import create_app
 from byhand.study.web.fields import as_fields
-from byhand.study.web.pages import box_name
+from byhand.study.web.handling import box_name
 from helpers import KINDS, drawn
 from study.students import start
 
@@ -74,8 +74,8 @@ def hide_answers(drill):
         for step in problem["steps"]:
             step["text"] = "SECRET"
             step["interims"] = [
-                [x, json.loads(re.sub('"[^"]+"', '"987654"', json.dumps(v)))]
-                for x, v in step["interims"]
+                [label, json.loads(re.sub('"[^"]+"', '"987654"', json.dumps(value))), *rest]
+                for label, value, *rest in step.get("interims", ())
             ]
         for part in (*problem["parts"], *problem["other_parts"]):
             part |= {"shown": "SECRET", "typed": "SECRET", "rounded": "SECRET", "hint": "SECRET"}
@@ -99,7 +99,7 @@ def test_no_answer_is_in_a_page_before_it_is_asked_for(client, drill):
     )
     for url in (*(f"/drill/{task.id}" for task in tasks), f"/exams/{exam}", "/", "/progress"):
         page = client.get(url)
-        assert page.status_code == 200 and not re.search("SECRET|987654|/lloyd\\?", page.text), url
+        assert page.status_code == 200 and not re.search("SECRET|987654|/player\\?", page.text), url
     assert (
         "SECRET"
         in client.post(
@@ -139,8 +139,13 @@ def test_other_sites_are_refused(address, drill):
         ("/exams", {"quiz": "mlt-week-3", "minutes": "-5"}, 400, "from 1 to 600"),
         ("/solve/lloyd-round/working?points=1,2", None, 400, "'centres' is missing"),
         (f"/solve?points={'1,' * 300_000}", None, 413, "Too Large"),
-        ("/lloyd?points=(1,2,3)&centres=(0,0,0)", None, 400, "one or two coordinates"),
-        (f"/lloyd?points={'1,' * 300}1&centres=0", None, 400, "the limit is 300"),
+        (
+            "/pages/clustering/player?points=(1,2,3)&centres=(0,0,0)",
+            None,
+            400,
+            "one or two coordinates",
+        ),
+        (f"/pages/clustering/player?points={'1,' * 300}1&centres=0", None, 400, "the limit is 300"),
         ("/sheet?versions=11&seed=1", None, 400, "from 1 to 10"),
     ],
     ids=range(11),
@@ -178,3 +183,19 @@ def test_serve_prints_an_address_that_answers(tmp_path, monkeypatch):
             assert status_of(address, "GET", "/") == 200
         finally:
             process.kill()
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "fault"),
+    [
+        ("lloyd-round", {"points": "1, 2"}, "centres"),
+        ("lloyd-round", {"points": "(1, 2), (3, 4)", "centres": "(1, 2, 3), (0, 0, 0)"}, "centres"),
+        ("lloyd-round", {"points": "1, 2, x(", "centres": "1, 2"}, "points"),
+        ("m-step", {"points": "1, 2", "responsibilities": "0.5 0.9; 0.2 0.3"}, "responsibilities"),
+        ("principal-components", {"covariance": "1 2; 3 4"}, "covariance"),
+    ],
+)
+def test_an_error_in_homework_stands_at_its_field(client, kind, fields, fault):
+    page = client.get(f"/solve/{kind}/working", query_string=fields).text
+    assert re.findall(r'id="(\w+)"[^>]*aria-invalid', page) == [fault]
+    assert page.count('role="alert"') == 1

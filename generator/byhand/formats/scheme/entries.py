@@ -40,10 +40,11 @@ def _value(interim: Interim, places: int) -> str:
 
 
 def _listed(interims: Sequence[Interim], places: int) -> Iterator[str]:
-    """Labels that start alike are shortened, as in "The cost of $C_1$: 4; $C_2$: 9"."""
+    """Labels that start alike are shortened, as in "Cost of $C_1$: 4; $C_2$: 9"."""
     before: list[str] = []
     for interim in interims:
-        words = interim.label.split(" ")
+        label = interim.label.removeprefix("The ")
+        words = (label[0].upper() + label[1:]).split(" ")
         # Only up to a formula, which is what tells such values apart.
         start = next((i for i, word in enumerate(words) if "$" in word), 0)
         is_shared = start >= _SHARED_WORDS and words[:start] == before[:start]

@@ -12,10 +12,8 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from byhand.formats.markdown.writer import problem_text
 from byhand.formats.pages import tokens
 from byhand.formats.tex.unicode import formula_text
-from byhand.record.problem import Problem
 
 # Escape sequences, and marks that reverse the text after them.
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -165,7 +163,3 @@ def _blocks(parent: SyntaxTreeNode) -> Group:
 def renderable(markdown: str) -> RenderableType:
     """The text as something that `Console.print` takes. A figure is told in words."""
     return _blocks(SyntaxTreeNode(tokens.parse(markdown)))
-
-
-def print_problem(console: Console, problem: Problem, solution: bool = True) -> None:
-    console.print(renderable(problem_text(problem, solution)))

@@ -4,6 +4,7 @@ from datetime import datetime
 from secrets import token_hex
 
 from flask import Flask
+from jinja2 import ChoiceLoader
 from markupsafe import Markup
 from werkzeug.routing import IntegerConverter, Map
 
@@ -14,8 +15,9 @@ from byhand.serving.app import base_app
 from byhand.study import plans, words
 from byhand.study.drill import Drill
 from byhand.study.statements import judgements
-from byhand.study.web import drills, exams, player, sheets, solving
-from byhand.study.web.pages import box_name
+from byhand.study.web import drills, exams, sheets, solving, subject_pages
+from byhand.study.web.fields import PICKED
+from byhand.study.web.handling import box_name
 from byhand.templating import TEMPLATES
 
 USUAL_PORT = 8642
@@ -28,6 +30,8 @@ class _RowId(IntegerConverter):
 
 def create_app(drill: Drill) -> Flask:
     app = base_app(TEMPLATES / "web")
+    assert app.jinja_loader
+    app.jinja_loader = ChoiceLoader([app.jinja_loader, subject_pages.template_loader(drill.bank)])
     app.extensions["drill"] = drill
     app.url_map.converters["id"] = _RowId
     app.jinja_env.filters |= {
@@ -39,18 +43,20 @@ def create_app(drill: Drill) -> Flask:
     }
     app.jinja_env.globals |= {
         "LEVELS": LEVELS,
+        "PICKED": PICKED,
         "bank": drill.bank,
         "box_name": box_name,
         "first_subject": drill.bank.subjects.default,
         "judgements": judgements,
         "plans": plans,
         "subjects": drill.bank.by_subject(drill.bank.topics()),
+        "subject_pages": subject_pages.pages_of(drill.bank),
         "token": token_hex,
-        "playable": player.playable,
+        "links_for": subject_pages.links_for,
         "sections": sections,
         "words": words,
         "zip": zip,
     }
-    for module in (drills, exams, solving, player, sheets):
+    for module in (drills, exams, solving, sheets, subject_pages):
         app.register_blueprint(module.pages)
     return app

@@ -6,7 +6,7 @@ from werkzeug import Response
 from byhand.study.plans import as_last_met, for_review, plan_for
 from byhand.study.progress import progress, remembered
 from byhand.study.tasks import Task
-from byhand.study.web.pages import chosen_level, core, go_to, once, posted_boxes
+from byhand.study.web.handling import acts_once, chosen_level, current_drill, go_to, posted_boxes
 
 pages = Blueprint("drills", __name__)
 
@@ -17,23 +17,23 @@ def _show(task: Task, anchor: str | None = None) -> Response:
 
 @pages.get("/")
 def home() -> str:
-    drill = core()
+    drill = current_drill()
     report = progress(drill.database, drill.bank, drill.clock())
     return render_template("home.html", progress=report, latest=drill.latest())
 
 
 @pages.get("/progress")
 def report() -> str:
-    drill, course = core(), request.args.get("course", "")
+    drill, course = current_drill(), request.args.get("course", "")
     found = progress(drill.database, drill.bank, drill.clock(), course)
     return render_template("progress.html", progress=found, course=course, path=drill.database.path)
 
 
 @pages.post("/drill")
-@once
+@acts_once
 def start() -> Response:
     """`review` may name a course. `again` names a kind or a topic to set as it was last met."""
-    drill, form = core(), request.form
+    drill, form = current_drill(), request.form
     names, seed = form.getlist("again") or form.getlist("name"), form.get("seed") or None
     plan = plan_for(drill.bank, names, level=chosen_level(), steps="steps" in form, seed=seed)
     if "review" in form:
@@ -45,16 +45,16 @@ def start() -> Response:
 
 @pages.get("/drill/<id:id>")
 def problem(id: int) -> str:
-    task = core().task(id)
+    task = current_drill().task(id)
     assert task.sitting
-    plan, score = core().plan(task.sitting), core().score(task)
+    plan, score = current_drill().plan(task.sitting), current_drill().score(task)
     return render_template("drill.html", task=task, plan=plan, score=score)
 
 
 @pages.post("/drill/<id:id>")
-@once
+@acts_once
 def act(id: int) -> Response:
-    drill, name = core(), request.form.get("part", "")
+    drill, name = current_drill(), request.form.get("part", "")
     task = drill.task(id)
     part = next((part for part in task.parts if part.name == name), None)
     boxes = posted_boxes(task, part) if part else []

@@ -3,11 +3,18 @@
 from flask import Blueprint, render_template, request
 from werkzeug import Response
 
-from byhand.papers.dealing import seed_from
+from byhand.authoring.rng import seed_from
 from byhand.papers.ready_made import ready_made
 from byhand.study.exams import Exams
 from byhand.study.tasks import Task
-from byhand.study.web.pages import box_name, core, go_to, once, posted_boxes, whole_number
+from byhand.study.web.handling import (
+    acts_once,
+    box_name,
+    current_drill,
+    go_to,
+    posted_boxes,
+    whole_number,
+)
 
 pages = Blueprint("exams", __name__, url_prefix="/exams")
 
@@ -18,28 +25,31 @@ _MOST_MINUTES = 600
 @pages.get("")
 def choose() -> str:
     page = whole_number("page", 10**6, 1)
-    found = Exams(core()).latest(_LISTED + 1, (page - 1) * _LISTED)
+    found = Exams(current_drill()).latest(_LISTED + 1, (page - 1) * _LISTED)
     return render_template(
         "exams.html", earlier=found[:_LISTED], more=found[_LISTED:], page=page, most=_MOST_MINUTES
     )
 
 
 @pages.post("")
-@once
+@acts_once
 def start() -> Response:
     form = request.form
-    quiz = ready_made(form.get("quiz", ""), core().bank)
+    quiz = ready_made(form.get("quiz", ""), current_drill().bank)
     seed = seed_from(form.get("seed") or None)
-    id = Exams(core()).start(quiz, seed, whole_number("minutes", _MOST_MINUTES, 0))
+    id = Exams(current_drill()).start(quiz, seed, whole_number("minutes", _MOST_MINUTES, 0))
     return go_to(".paper", id=id)
 
 
 @pages.get("/<id:id>")
 def paper(id: int) -> str:
-    exams = Exams(core())
+    exams = Exams(current_drill())
     exam = exams.exam(id)
     unreadable = exams.unreadable(exam) if exam.handed_in or "checked" in request.args else {}
-    page, left = "result.html" if exam.handed_in else "exam.html", exam.deadline - core().clock()
+    page, left = (
+        "result.html" if exam.handed_in else "exam.html",
+        exam.deadline - current_drill().clock(),
+    )
     return render_template(page, exam=exam, left=left, unreadable=unreadable)
 
 
@@ -52,7 +62,7 @@ def _changed_parts(task: Task) -> dict[str, list[str]]:
 @pages.post("/<id:id>")
 def send(id: int) -> Response:
     """`save` as the student types, `hand-in` when they are done, and `force` when time is up."""
-    exams, action = Exams(core()), request.form.get("action", "save")
+    exams, action = Exams(current_drill()), request.form.get("action", "save")
     exam = exams.save(id, {task.id: _changed_parts(task) for task in exams.exam(id).tasks})
     if action == "save":
         return Response(status=409 if exam.handed_in else 204)
@@ -64,5 +74,5 @@ def send(id: int) -> Response:
 
 @pages.post("/<id:id>/<id:task>/<part>")
 def judge(id: int, task: int, part: str) -> Response:
-    Exams(core()).judge(id, task, part, request.form.get("action") == "had-it")
+    Exams(current_drill()).judge(id, task, part, request.form.get("action") == "had-it")
     return go_to(".paper", id=id, _anchor=f"question-{task}")

@@ -9,12 +9,16 @@ from flask import abort, request
 
 from byhand.authoring.bank import Entry
 from byhand.authoring.givens import Givens, Input
-from byhand.errors import InputError
-from byhand.papers.dealing import seed_from, set_papers
+from byhand.authoring.rng import seed_from
+from byhand.errors import AmbiguousInput, InputError, Reading
+from byhand.papers.dealing import set_papers
 from byhand.papers.quiz import quiz_of
 from byhand.record.problem import Problem, Value
 from byhand.serving.app import FORM_BYTES
-from byhand.study.web.pages import core
+from byhand.study.web.handling import current_drill
+
+# Before a field's name, this names the button that picks one reading in place of the field's text.
+PICKED = "picked-"
 
 
 def _depth(value: Value) -> int:
@@ -51,7 +55,7 @@ def is_rare(entry: Entry, name: str, declared: Input) -> bool:
 
 
 def example_fields(entry: Entry) -> dict[str, str]:
-    record = set_papers(quiz_of([entry.name]), core().bank, seed_from(None))
+    record = set_papers(quiz_of([entry.name]), current_drill().bank, seed_from(None))
     fields, inputs = as_fields(record.papers[0].questions[0]), entry.load().given_type.inputs()
     # A story or names would stay on when the student typed over the numbers.
     return {n: text for n, text in fields.items() if inputs[n].identifies or inputs[n].by_name}
@@ -61,12 +65,13 @@ def filled_fields(names: Iterable[str]) -> dict[str, str]:
     if len(request.query_string) > FORM_BYTES:
         abort(413)
     # A pasted table's first cell may be empty, so nothing is stripped.
-    texts = {name: request.args.get(name, "").replace("\r\n", "\n") for name in names}
-    return {name: text for name, text in texts.items() if text.strip()}
+    sent = request.args
+    texts = {name: sent.get(PICKED + name) or sent.get(name, "") for name in names}
+    return {name: text.replace("\r\n", "\n") for name, text in texts.items() if text.strip()}
 
 
 @dataclass
-class Filled:
+class KindForm:
     """A kind's form: the text in each field, what was read from it, and what is wrong."""
 
     entry: Entry
@@ -75,6 +80,8 @@ class Filled:
     error: str = ""
     # The field at fault, if it is one.
     fault: str = ""
+    # The ways to read that field, where the student must pick one.
+    readings: tuple[Reading, ...] = ()
 
     @property
     def inputs(self) -> dict[str, Input]:
@@ -89,4 +96,7 @@ class Filled:
             yield
         except InputError as error:
             self.fault = error.field if error.field in self.inputs else ""
-            self.error = str(error).removeprefix(f"In {self.fault}: ")
+            message = str(error)
+            if isinstance(error, AmbiguousInput) and self.fault:
+                message, self.readings = error.question, error.readings
+            self.error = message.removeprefix(f"In {self.fault}: ")

@@ -11,14 +11,13 @@ from flask.typing import ResponseReturnValue
 from msgspec import structs
 
 from byhand.authoring.bank import Bank
+from byhand.authoring.rng import seed_from
 from byhand.errors import InputError
-from byhand.formats.pages.layout import Layout
-from byhand.papers.dealing import seed_from, set_papers
-from byhand.papers.publishing import publish
+from byhand.papers.dealing import set_papers
 from byhand.papers.quiz import adjusted, quiz_of
 from byhand.papers.ready_made import ready_made
 from byhand.record.problem import Level
-from byhand.study.web.pages import chosen_level, core, go_to, whole_number
+from byhand.study.web.handling import chosen_level, current_drill, go_to, whole_number
 
 pages = Blueprint("sheets", __name__, url_prefix="/sheet")
 
@@ -66,6 +65,10 @@ def _order() -> Order:
 
 @lru_cache(maxsize=4)
 def _made(order: Order, bank: Bank) -> Made:
+    # No other page prints papers, so none of them has to load what does.
+    from byhand.formats.pages.layout import Layout
+    from byhand.papers.publishing import publish
+
     sort, _, name = order.source.rpartition(":")
     kinds = [name] if name else []
     quiz = ready_made(name, bank) if sort == "quiz" else quiz_of(kinds, order.questions)
@@ -95,7 +98,7 @@ def form() -> ResponseReturnValue:
         return go_to(".form", **link | {"seed": str(seed_from(None)), "drawn": "1"})
     if request.args:
         try:
-            made = _made(_order(), core().bank)
+            made = _made(_order(), current_drill().bank)
         except InputError as refusal:
             error = str(refusal)
     page = render_template("sheet.html", most=MOST, made=made, link=link, error=error)
@@ -104,6 +107,6 @@ def form() -> ResponseReturnValue:
 
 @pages.get(f"/<any({', '.join(DOCUMENTS)}):name>.pdf")
 def download(name: str) -> Response:
-    made = _made(_order(), core().bank)
+    made = _made(_order(), current_drill().bank)
     data = BytesIO(made.files[name])
     return send_file(data, as_attachment=True, download_name=f"{name}-{made.code}.pdf")

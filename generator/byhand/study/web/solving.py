@@ -3,26 +3,24 @@
 The numbers are in the address, so Back, a reload and a bookmark all show the same problem.
 """
 
-from urllib.parse import urlencode
-
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from byhand.authoring.givens import Input
 from byhand.papers.questions import own_problem
 from byhand.record.problem import Problem
-from byhand.study.web.fields import Filled, example_fields, filled_fields, is_rare
-from byhand.study.web.pages import core
+from byhand.study.web.fields import KindForm, example_fields, filled_fields, is_rare
+from byhand.study.web.handling import current_drill, go_with_fields
 
 pages = Blueprint("solving", __name__, url_prefix="/solve")
 
 
-def _filled(kind: str) -> Filled:
-    entry = core().bank.entry(kind)
-    return Filled(entry, filled_fields(entry.load().given_type.inputs()))
+def _filled(kind: str) -> KindForm:
+    entry = current_drill().bank.entry(kind)
+    return KindForm(entry, filled_fields(entry.load().given_type.inputs()))
 
 
-def _page(form: Filled, problem: Problem | None = None) -> ResponseReturnValue:
+def _page(form: KindForm, problem: Problem | None = None) -> ResponseReturnValue:
     required = form.entry.load().given_type.required()
     rare = [n for n, x in form.inputs.items() if is_rare(form.entry, n, x) and n not in required]
     page = render_template("solve.html", form=form, problem=problem, required=required, rare=rare)
@@ -30,8 +28,7 @@ def _page(form: Filled, problem: Problem | None = None) -> ResponseReturnValue:
 
 
 def _form_with(kind: str, fields: dict[str, str]) -> ResponseReturnValue:
-    # An input may have any name, even one that `url_for` takes for its own.
-    return redirect(f"{url_for('.blank', kind=kind)}?{urlencode(fields)}", 303)
+    return go_with_fields(url_for(".blank", kind=kind), fields)
 
 
 def _data(inputs: dict[str, Input]) -> str:
@@ -42,7 +39,7 @@ def _data(inputs: dict[str, Input]) -> str:
 @pages.get("")
 @pages.get("/<kind>")
 def blank(kind: str = "") -> ResponseReturnValue:
-    return _page(_filled(kind or core().bank.subjects.default.homework))
+    return _page(_filled(kind or current_drill().bank.subjects.default.homework))
 
 
 @pages.get("/<kind>/working")
@@ -56,7 +53,7 @@ def solve(kind: str) -> ResponseReturnValue:
 
 @pages.get("/<kind>/example")
 def example(kind: str) -> ResponseReturnValue:
-    return _form_with(kind, example_fields(core().bank.entry(kind)))
+    return _form_with(kind, example_fields(current_drill().bank.entry(kind)))
 
 
 @pages.get("/<kind>/change")

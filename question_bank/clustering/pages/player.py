@@ -3,34 +3,13 @@
 The run is the link `run` of the kind's chain, so the page and the worked solution agree.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from flask import Blueprint, render_template, request
-from flask.typing import ResponseReturnValue
-from markupsafe import Markup
-from msgspec import structs
-
-from byhand import limits
-from byhand.answers.values import encode
-from byhand.authoring.conventions import notation
-from byhand.authoring.kind import Kind
-from byhand.authoring.rng import Rng
-from byhand.errors import InputError
-from byhand.formats.figures.frame import extent_of
-from byhand.formats.figures.svg import svg
-from byhand.kit.sampling import among, clustered
-from byhand.kit.sketches import scatter
-from byhand.maths.exact import Exact, Point
-from byhand.papers.dealing import seed_from
-from byhand.record.figure import Figure, Marker, Segment
-from byhand.record.problem import Problem
-from byhand.study.web.fields import Filled, as_fields, as_text, filled_fields
-from byhand.study.web.pages import core, go_to
-from byhand.writing.numbers import with_rounding
-from byhand.writing.phrases import counted
-
-pages = Blueprint("player", __name__)
+from byhand import kit, limits
+from byhand.kit import Exact, Figure, InputError, Marker, Point, Segment
+from byhand.study import page_kit
+from byhand.study.page_kit import Bank, KindForm, Problem
 
 _KIND = "lloyd-run"
 _FIELDS = ("points", "centres", "assignment", "labels", "ties", "setting")
@@ -54,18 +33,22 @@ class Frame(NamedTuple):
     caption: str
     # TeX; empty before there is an objective.
     objective: str
-    plot: Markup
-    chart: Markup
+    plot: str
+    chart: str
 
 
-def playable(problem: Problem) -> dict[str, str]:
-    """The player's fields for a problem that it can play; otherwise none."""
+def link(problem: Problem) -> tuple[str, dict[str, str]] | None:
+    """Return a link to the run on a problem's own points, if that can be played."""
     given = problem.given
     points, starts = given.get("points", ()), given.keys() & {"centres", "assignment"}
     if problem.topic != "lloyd" or len(starts) != 1 or not 0 < len(points) <= _MOST_POINTS:
-        return {}
-    is_plain = len(points[0]) <= 2 and given.get("metric", "euclidean") == "euclidean"
-    fields = as_fields(problem) if is_plain else {}
+        return None
+    if len(points[0]) > 2 or given.get("metric", "euclidean") != "euclidean":
+        return None
+    return "Watch Lloyd's on these points", _own_fields(page_kit.as_fields(problem))
+
+
+def _own_fields(fields: Mapping[str, str]) -> dict[str, str]:
     return {name: text for name, text in fields.items() if name in _FIELDS}
 
 
@@ -84,8 +67,8 @@ def steps_of(run: Any) -> Iterator[Step]:
     ):
         if assign:
             caption = "Each point joins its nearest centre."
-            if assign.moved:
-                caption += f" That moves {counted(len(assign.moved), 'point')}."
+            if moved := len(assign.moved):
+                caption += f" That moves {moved} {'point' if moved == 1 else 'points'}."
             yield _assigning(f"Round {number}: assign", caption, assign)
         yield Step(
             f"Round {number}: update" if assign else "First centres",
@@ -107,56 +90,53 @@ def _chart(steps: Sequence[Step]) -> Figure:
     return Figure(f"The objective so far: {values}.", "chart", markers, lines, (), "Step", "F")
 
 
-def _plot(chain: Kind[Any], step: Step) -> Figure:
+def _plot(chain: Any, step: Step) -> Figure:
     shown = {
         name: getattr(step, name) for name in ("centres", "assignment", "moved_from", "split_by")
     }
-    figure = scatter(chain.given.points, chain.names, setting=chain.given.setting, **shown)
+    figure = kit.scatter(chain.given.points, chain.names, setting=chain.given.setting, **shown)
     if figure is None:
         raise InputError(
             "These points cannot be plotted. Give each one or two coordinates.", "points"
         )
-    return structs.replace(figure, alt=notation().filled(figure.alt))
+    return figure
 
 
-def frames_for(form: Filled) -> list[Frame]:
+def frames_for(form: KindForm) -> list[Frame]:
     given = form.read()
     limits.at_most(len(given.listed_points()), _MOST_POINTS, "points to play")
     chain: Any = form.entry.load()(given)
     chain.validate()
     steps = list(steps_of(chain.run))
-    plots = [_plot(chain, step) for step in steps]
+    # All steps share their axes, so that only the marks move.
+    plots = page_kit.drawn_alike(form, [_plot(chain, step) for step in steps])
     charts = [_chart(steps[: n + 1]) for n in range(len(steps))]
-    # One frame for all steps, so that only the marks move.
-    plane, whole = extent_of(*plots), extent_of(charts[-1])._replace(bottom=0)
+    drawn = zip(steps, plots, page_kit.drawn_alike(form, charts, from_zero=True), strict=True)
     return [
         Frame(
             step.title,
             step.caption,
-            "" if step.objective is None else with_rounding(step.objective),
-            Markup(svg(plot, plane)),
-            Markup(svg(chart, whole)),
+            "" if step.objective is None else page_kit.with_rounding(step.objective),
+            plot,
+            chart,
         )
-        for step, plot, chart in zip(steps, plots, charts, strict=True)
+        for step, plot, chart in drawn
     ]
 
 
-def _random_fields() -> dict[str, str]:
-    """More points than one would do by hand, and a poor start, which gives more to watch."""
-    rng = Rng(seed_from(None))
-    points = clustered(rng, 15, 2, 3)
-    kind: Any = core().bank.entry(_KIND).load()
-    starts = [among(rng, points, 3) for _ in range(8)]
+def example(bank: Bank) -> dict[str, str]:
+    """Return more points than one would do by hand, and a poor start, which gives more to watch."""
+    rng = kit.Rng(page_kit.seed_from(None))
+    points = kit.clustered(rng, 15, 2, 3)
+    kind: Any = bank.entry(_KIND).load()
+    starts = [kit.among(rng, points, 3) for _ in range(8)]
     runs = {start: kind(kind.given_type(points, start)).run for start in starts}
     centres = max(runs, key=lambda start: (not runs[start].has_empty, runs[start].rounds))
-    return {"points": as_text(encode(points)), "centres": as_text(encode(centres))}
+    return {"points": page_kit.as_typed(points), "centres": page_kit.as_typed(centres)}
 
 
-@pages.get("/lloyd")
-def play() -> ResponseReturnValue:
-    if not request.args:
-        return go_to(".play", **_random_fields())
-    form, frames = Filled(core().bank.entry(_KIND), filled_fields(_FIELDS)), []
+def show(bank: Bank, fields: Mapping[str, str]) -> dict[str, Any]:
+    form, frames = KindForm(bank.entry(_KIND), _own_fields(fields)), []
     with form.noting_errors():
         frames = frames_for(form)
-    return render_template("lloyd.html", frames=frames, form=form), 400 if form.error else 200
+    return {"form": form, "frames": frames}

@@ -1,9 +1,10 @@
 """What the pages share: the study core, and reading their forms."""
 
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any, ParamSpec
+from urllib.parse import urlencode
 
 from flask import current_app, redirect, request, url_for
 from werkzeug import Response
@@ -19,7 +20,7 @@ P = ParamSpec("P")
 _REMEMBERED = 200
 
 
-def core() -> Drill:
+def current_drill() -> Drill:
     drill: Drill = current_app.extensions["drill"]
     return drill
 
@@ -29,7 +30,12 @@ def go_to(endpoint: str, /, **values: Any) -> Response:
     return redirect(url_for(endpoint, **values), 303)
 
 
-def once(view: Callable[P, Response]) -> Callable[P, Response]:
+def go_with_fields(address: str, fields: Mapping[str, str]) -> Response:
+    """Redirect to a form with its fields filled in. They may have names that `url_for` reserves."""
+    return redirect(f"{address}?{urlencode(fields)}", 303)
+
+
+def acts_once(view: Callable[P, Response]) -> Callable[P, Response]:
     """A form that comes twice from one showing of a page, as by a double click, acts once."""
 
     @wraps(view)

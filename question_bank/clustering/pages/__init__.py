@@ -1,0 +1,1 @@
+"""Pages that this subject adds to the practice site."""
