@@ -8,7 +8,7 @@ from byhand.kit import Exact, Point, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.points import mean, median, rough_euclidean, squared_distance
 
-from . import base, mistakes, neat
+from . import base, mistakes, tidy_means
 
 
 class RunGiven(kit.Givens):
@@ -51,8 +51,8 @@ class RunKind(base.Kind[G]):
                 "centres",
             )
 
-    def fit(self, shape: neat.Shape) -> bool:
-        distinct = shape.points > 8 or neat.are_distinct(self.given.points)
+    def fit(self, shape: tidy_means.Shape) -> bool:
+        distinct = shape.points > 8 or tidy_means.are_distinct(self.given.points)
         return distinct and is_plain(self.run, shape)
 
     @step
@@ -115,8 +115,8 @@ class MeansRun(RunKind[G]):
     median_for_mean = mistakes.median_for_mean("centres", lambda s: s.centres_by(median))
     mean_for_sum = mistakes.mean_for_sum("objective")
 
-    def fit(self, shape: neat.Shape) -> bool:
-        return super().fit(shape) and neat.run_suits(shape, self.run)
+    def fit(self, shape: tidy_means.Shape) -> bool:
+        return super().fit(shape) and tidy_means.run_suits(shape, self.run)
 
     @property
     def by_cityblock(self) -> bool:

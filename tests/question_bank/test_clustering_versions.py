@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import lcm
 
 import pytest
-from byhand.question_bank.clustering import neat
+from byhand.question_bank.clustering import tidy_means
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -87,16 +87,20 @@ def test_the_centres_of_one_shape_are_all_whole_or_all_halves_or_all_thirds(name
 @pytest.mark.parametrize("numbers", ["whole", "halves", "thirds"])
 @pytest.mark.parametrize("name", ["lloyd-round", "lloyd-run", "objective"])
 def test_a_quiz_can_choose_the_numbers(name, numbers):
-    shape = neat.Shape(points=5, dimensions=1, k=2, rounds=2 * ("run" in name), numbers=numbers)
+    shape = tidy_means.Shape(
+        points=5, dimensions=1, k=2, rounds=2 * ("run" in name), numbers=numbers
+    )
     (outcome,) = versions(name, shape, 1)
-    assert neat.denominator(outcome.answers["centres"]) == shape.denominator
+    assert tidy_means.denominator(outcome.answers["centres"]) == shape.denominator
 
 
 @given(st.lists(st.integers(0, 20), min_size=3, max_size=9), st.integers(1, 8))
 def test_evening_moves_each_value_by_at_most_one_and_makes_the_means_whole(values, cut):
     places = tuple(range(len(values)))
     clusters = [cluster for cluster in (places[:cut], places[cut:]) if cluster]
-    even = [x for (x,) in neat.evened([point(x) for x in values], clusters, neat.Shape())]
+    even = [
+        x for (x,) in tidy_means.evened([point(x) for x in values], clusters, tidy_means.Shape())
+    ]
     assert all(abs(new - old) <= 1 for new, old in zip(even, values, strict=True))
     assert all(sum(even[i] for i in cluster) % len(cluster) == 0 for cluster in clusters)
 

@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 import sympy
-from byhand.question_bank.clustering.neat import Shape
+from byhand.question_bank.clustering.tidy_means import Shape
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 

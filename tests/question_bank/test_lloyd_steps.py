@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from byhand.question_bank.clustering.neat import Shape
+from byhand.question_bank.clustering.tidy_means import Shape
 from sklearn.cluster import KMeans
 from sklearn.linear_model import Ridge
 from sklearn.metrics import pairwise_distances_argmin

@@ -9,7 +9,7 @@ from byhand.maths import lloyd
 from byhand.maths.exact import largest, smallest
 from byhand.maths.points import coordinate_sum, point
 
-from .. import base, mistakes, neat
+from .. import base, mistakes, tidy_means
 from ..algorithms import shortlist
 from ..base import Shape
 from . import curves
@@ -54,7 +54,7 @@ def _corner_blobs(rng: kit.Rng, k: int) -> list[Point]:
 
 
 class Elbow(base.Kind[Given]):
-    most_proposals = neat.PROPOSALS
+    most_proposals = tidy_means.PROPOSALS
     headline = "elbow"
     # k is the largest in the table. The elbow itself differs from one version to the next.
     shapes = {
@@ -69,7 +69,7 @@ class Elbow(base.Kind[Given]):
             raise kit.InputError(f"k, the end of the table, is {shape.k}. Use 4 to 8.")
         # The elbow is settled first, or the ones that are easiest to draw would be the commonest.
         bend = rng.integer(2, min(5 if shape.variant == "from-points" else 8, shape.k - 2))
-        for _ in range(neat.TRIES):
+        for _ in range(tidy_means.TRIES):
             if (chain := cls(cls._bent_at(rng, shape, bend))).fit(shape):
                 break
         return chain.given

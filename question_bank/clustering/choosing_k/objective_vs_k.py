@@ -7,7 +7,7 @@ from byhand.kit import Exact, Q, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.points import mean, median, rough_euclidean, squared_distance
 
-from .. import base, mistakes, neat
+from .. import base, mistakes, tidy_means
 from ..algorithms import optimum, shortlist
 from ..base import Shape
 from . import claims
@@ -26,7 +26,7 @@ class Given(kit.Givens):
 def _merges_in_halves(points: list[kit.Point]) -> bool:
     """Off a line the cheapest merge is worked out, and that is to take the same arithmetic."""
     merge = shortlist.cheapest_merge(points) if len(points[0]) > 1 else None
-    return not merge or neat.denominator(cluster.centre for cluster in merge.clusters) == 2
+    return not merge or tidy_means.denominator(cluster.centre for cluster in merge.clusters) == 2
 
 
 class ObjectiveVsK(base.Kind[Given]):
@@ -55,7 +55,9 @@ class ObjectiveVsK(base.Kind[Given]):
         copies = [rng.choice(points) for _ in range(shape.points - places)]
         points += copies
         held = tuple(i for i, point in enumerate(points) if point in copies)
-        points = list(neat.evened(points, [tuple(range(shape.points))], neat.Shape(), held))
+        points = list(
+            tidy_means.evened(points, [tuple(range(shape.points))], tidy_means.Shape(), held)
+        )
         points = sorted(points) if shape.dimensions == 1 else rng.shuffled(points)
         if len(set(points)) < places or not (
             kit.tidy(mean(points), 1) and _merges_in_halves(points)
@@ -110,7 +112,7 @@ class ObjectiveVsK(base.Kind[Given]):
 
     @step
     def right_rows(self) -> list[int]:
-        """The numbers of the rows with no flaw, or else that of the last option, which is "none"."""
+        """The numbers of the rows with no flaw, or else that of the last option, "none"."""
         return [i for i, flaw in enumerate(self.flaws, 1) if not flaw] or [len(self.flaws) + 1]
 
     @step

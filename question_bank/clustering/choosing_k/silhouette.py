@@ -9,11 +9,11 @@ from byhand.maths import pair_tables
 from byhand.maths.exact import approximate, sign, smallest
 from byhand.maths.points import cityblock, members, renumbered, squared_distance
 
-from .. import base, neat
+from .. import base, tidy_means
 from ..algorithms import validity
 from ..algorithms.validity import Reach, Standing, average
 from ..base import Shape
-from ..paired import PairedGiven, most_points
+from ..pair_givens import PairedGiven, most_points
 
 _MEANS = (
     "in place of points, one point's mean distance to its own cluster and then to each other, "
@@ -116,13 +116,13 @@ class Silhouette(base.Kind[Given]):
     def fit(self, shape: Shape) -> bool:
         # With one cluster of three and the rest of two, both means are halves of a sum.
         halved = self.given.target and shape.points == 2 * shape.k + 1
-        if halved and not (self.a and neat.denominator([(self.a, self.b)]) == 2):
+        if halved and not (self.a and tidy_means.denominator([(self.a, self.b)]) == 2):
             return False
         # Nearly always, some silhouette is no short decimal.
         if (
             not self.given.target
             and shape.points > 4
-            and not 20 % neat.denominator([tuple(self.silhouettes or ())])
+            and not 20 % tidy_means.denominator([tuple(self.silhouettes or ())])
         ):
             return False
         short = self.given.target or shape.points > 5 or kit.tidy(self.mean, 3_000)

@@ -10,7 +10,7 @@ from byhand.maths.exact import total
 from byhand.maths.pair_tables import Table, pair_table
 from byhand.maths.points import mean, point, squared_distance
 
-from .. import base, mistakes, neat
+from .. import base, mistakes, tidy_means
 from ..base import Shape
 
 # Of a drawn point with itself.
@@ -72,7 +72,7 @@ class KernelDistance(base.Kind[Given]):
             points = kit.scattered(rng, shape.points + 1, shape.dimensions, *box)
         cluster = points[1:]
         if _has_whole_mean(shape):
-            cluster = neat.evened(cluster, [tuple(range(shape.points))], neat.Shape())
+            cluster = tidy_means.evened(cluster, [tuple(range(shape.points))], tidy_means.Shape())
         return Given(cluster, points[0], kernel)
 
     def validate(self) -> None:
@@ -83,7 +83,9 @@ class KernelDistance(base.Kind[Given]):
         if kernel.name == "rbf":
             # Beyond this a kernel value is too small to show in a rounded answer.
             return all(kernel.inner(points[0], p) <= 3 * kernel.width for p in points)
-        if not (neat.are_distinct(points) and all(kernel(p, p) <= _LARGEST_VALUE for p in points)):
+        if not (
+            tidy_means.are_distinct(points) and all(kernel(p, p) <= _LARGEST_VALUE for p in points)
+        ):
             return False
         # Every version has a fraction to add, or none has.
         alike = kit.tidy(self.third_term, 1) == (_has_whole_mean(shape) or shape.points == 1)

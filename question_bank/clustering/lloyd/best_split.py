@@ -5,9 +5,9 @@ from byhand.kit import Exact, Point, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.points import median, renumbered
 
-from .. import base, mistakes, neat
+from .. import base, mistakes, tidy_means
 from ..algorithms import optimum, shortlist
-from ..neat import Shape
+from ..tidy_means import Shape
 
 
 class Given(kit.Givens):
@@ -53,19 +53,21 @@ class BestSplit(base.Kind[Given]):
         if shape.numbers == "halves":
             ranks = range(shape.points)
             ends = [tuple(ends) for n in ranks[3:] for ends in (ranks[:n], ranks[-n:])]
-            points = list(neat.evened(points, ends, shape))
+            points = list(tidy_means.evened(points, ends, shape))
         even = kit.placed(points, shape.setting)
-        return Given(neat.mixed(rng, [even]), shape.k, setting=shape.setting)
+        return Given(tidy_means.mixed(rng, [even]), shape.k, setting=shape.setting)
 
     def fit(self, shape: Shape) -> bool:
-        if not (neat.are_distinct(self.given.points) and kit.tidy(self.centres, _finest(shape))):
+        if not (
+            tidy_means.are_distinct(self.given.points) and kit.tidy(self.centres, _finest(shape))
+        ):
             return False
         # With nothing to rule out, the list is short already, and as long in every version.
         most = max(3, 2 * shape.k - 3) if self.rivals.apart else 7
         if len(self.optima) > 1 or not 2 <= len(self.rivals.splits) <= most:
             return False
         # `numbers` is about the hardest of the means that are compared.
-        common = neat.denominator(cluster.centre for cluster in self.rivals.clusters)
+        common = tidy_means.denominator(cluster.centre for cluster in self.rivals.clusters)
         return common == 2 if shape.numbers == "halves" else not common % shape.denominator
 
     @step

@@ -8,8 +8,8 @@ from byhand.maths import lloyd
 from byhand.maths.exact import total
 from byhand.maths.points import cityblock, members, squared_distance
 
-from .. import base, mistakes, neat
-from ..neat import Shape
+from .. import base, mistakes, tidy_means
+from ..tidy_means import Shape
 
 
 class Given(kit.Givens):
@@ -24,7 +24,7 @@ def _are_apart(centres: tuple[Point, ...]) -> bool:
     return all(squared_distance(a, b) >= 4 for a, b in combinations(centres, 2))
 
 
-def _are_shared(clusters: tuple[neat.Members, ...], shape: Shape) -> bool:
+def _are_shared(clusters: tuple[tidy_means.Members, ...], shape: Shape) -> bool:
     return min(map(len, clusters)) >= min(2, shape.points // shape.k)
 
 
@@ -34,7 +34,7 @@ def _believable(chain: "LloydRound") -> tuple[int, int]:
 
 
 class LloydRound(base.Kind[Given]):
-    most_proposals = neat.PROPOSALS
+    most_proposals = tidy_means.PROPOSALS
     headline = "objective"
     shapes = {
         "easy": [
@@ -56,9 +56,9 @@ class LloydRound(base.Kind[Given]):
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
         low = -4 if shape.k + shape.dimensions > 4 and not shape.setting else 1
-        groups = neat.blobs(rng, shape, low)
-        points = neat.mixed(rng, groups)
-        for attempt in range(neat.TRIES):
+        groups = tidy_means.blobs(rng, shape, low)
+        points = tidy_means.mixed(rng, groups)
+        for attempt in range(tidy_means.TRIES):
             start = kit.among(rng, points, shape.k)
             if attempt > 5 and all(groups):
                 # With many clusters, a start from anywhere seldom gives each its share.
@@ -66,17 +66,17 @@ class LloydRound(base.Kind[Given]):
             clusters = members(lloyd.assign(points, start).assignment, shape.k)
             if _are_shared(clusters, shape) and _are_apart(start):
                 break
-        return Given(neat.evened(points, clusters, shape), start, setting=shape.setting)
+        return Given(tidy_means.evened(points, clusters, shape), start, setting=shape.setting)
 
     def fit(self, shape: Shape) -> bool:
         start = self.given.centres
         return (
-            neat.suits(shape, self.centres)
+            tidy_means.suits(shape, self.centres)
             and _are_apart(start)
             and not self.assign.ties
             and _are_shared(self.update.members, shape)
             and not set(self.centres) & set(start)
-            and neat.are_distinct(self.given.points)
+            and tidy_means.are_distinct(self.given.points)
         )
 
     @property

@@ -5,9 +5,9 @@ from byhand.kit import Exact, Point
 from byhand.maths import lloyd
 from byhand.maths.points import cityblock, squared_distance
 
-from .. import base, neat
-from ..neat import Shape
+from .. import base, tidy_means
 from ..runs import MeansRun, RunGiven, is_plain
+from ..tidy_means import Shape
 
 
 class Given(RunGiven):
@@ -15,7 +15,7 @@ class Given(RunGiven):
 
 
 class LloydRun(MeansRun[Given]):
-    most_proposals = neat.PROPOSALS
+    most_proposals = tidy_means.PROPOSALS
     shapes = {
         "easy": [
             *base.told(Shape(points=6, dimensions=1, k=2, rounds=1), "ages"),
@@ -40,17 +40,21 @@ class LloydRun(MeansRun[Given]):
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
         if shape.dimensions == 1 and not shape.variant:
-            points, start = neat.run_on_a_line(rng, shape)
-            points = neat.mixed(rng, [points])
+            points, start = tidy_means.run_on_a_line(rng, shape)
+            points = tidy_means.mixed(rng, [points])
             return Given(points, tuple(start), (), shape.ties, setting=shape.setting)
-        for _ in range(neat.TRIES):
-            groups = neat.blobs(rng, shape) if shape.rounds < 3 else [list(neat.strung(rng, shape))]
-            points = neat.mixed(rng, groups)
+        for _ in range(tidy_means.TRIES):
+            groups = (
+                tidy_means.blobs(rng, shape)
+                if shape.rounds < 3
+                else [list(tidy_means.strung(rng, shape))]
+            )
+            points = tidy_means.mixed(rng, groups)
             places, assignment = _start(rng, shape, points, groups)
             run = lloyd.run(points, [points[i] for i in places], assignment)
             if is_plain(run, shape):
                 break
-        points = neat.evened(points, neat.met(run, shape), shape)
+        points = tidy_means.evened(points, tidy_means.met(run, shape), shape)
         centres = tuple(sorted(points[i] for i in places))
         return Given(points, centres, assignment, shape.ties, setting=shape.setting)
 

@@ -5,10 +5,10 @@ from itertools import pairwise
 from byhand import kit
 from byhand.kit import Q, mistake, part, step
 
-from .. import base, neat
+from .. import base, tidy_means
 from ..algorithms import midpoints
-from ..neat import Shape
 from ..runs import MeansRun, RunGiven
+from ..tidy_means import Shape
 
 
 def _boundary_names(chain: "MidpointRun") -> list[kit.Label]:
@@ -17,7 +17,7 @@ def _boundary_names(chain: "MidpointRun") -> list[kit.Label]:
 
 
 class MidpointRun(MeansRun[RunGiven]):
-    most_proposals = neat.PROPOSALS
+    most_proposals = tidy_means.PROPOSALS
     shapes = {
         "easy": [
             *base.told(Shape(points=7, dimensions=1, k=2, rounds=2, variant="sorted"), "ages"),
@@ -44,12 +44,12 @@ class MidpointRun(MeansRun[RunGiven]):
                 f"Midpoints need data on a line, not in {shape.dimensions} dimensions. "
                 "Use lloyd-run."
             )
-        points, centres = neat.run_on_a_line(rng, shape)
+        points, centres = tidy_means.run_on_a_line(rng, shape)
         if shape.variant:
             # In order, the centres would always number sorted points 1, 1, 1, 2, 2.
             points, centres = tuple(sorted(points)), rng.shuffled(centres)
         else:
-            points = neat.mixed(rng, [points])
+            points = tidy_means.mixed(rng, [points])
         return RunGiven(points, tuple(centres), (), shape.ties, setting=shape.setting)
 
     def validate(self) -> None:
@@ -66,7 +66,7 @@ class MidpointRun(MeansRun[RunGiven]):
         return (
             (run.rounds, self.k) == (shape.rounds, shape.k)
             and not (run.has_tie or run.has_empty)
-            and neat.run_suits(shape, run)
+            and tidy_means.run_suits(shape, run)
             and len(set(self.given.points)) >= shape.points * 3 // 4
         )
 

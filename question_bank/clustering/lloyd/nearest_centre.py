@@ -6,8 +6,8 @@ from byhand.maths import lloyd
 from byhand.maths.exact import largest, rough_sqrt, smallest
 from byhand.maths.points import cityblock, mean, members, squared_distance
 
-from .. import base, neat
-from ..neat import Shape
+from .. import base, tidy_means
+from ..tidy_means import Shape
 
 
 class Given(kit.Givens):
@@ -24,7 +24,7 @@ def _distance_names(chain: "NearestCentre") -> list[kit.Label]:
 
 
 class NearestCentre(base.Kind[Given]):
-    most_proposals = neat.PROPOSALS
+    most_proposals = tidy_means.PROPOSALS
     headline = "cluster"
     shapes = {
         "easy": base.told(Shape(dimensions=2, k=2), "height-weight", "leaves"),
@@ -46,13 +46,13 @@ class NearestCentre(base.Kind[Given]):
             spots = kit.scattered(rng, shape.k + 1, shape.dimensions, low, low + 10)
             point, *centres = kit.placed(spots, shape.setting)
             return Given(point, tuple(centres), setting=shape.setting)
-        groups = neat.blobs(rng, shape)
+        groups = tidy_means.blobs(rng, shape)
         assignment = tuple(j for j, group in enumerate(groups, 1) for _ in group)
         rough = [p for group in groups for p in group]
-        points = neat.evened(rough, members(assignment, shape.k), shape)
+        points = tidy_means.evened(rough, members(assignment, shape.k), shape)
         # Near the middle of the data every cluster is a rival.
         middle = mean(points)
-        for _ in range(neat.TRIES // 5):
+        for _ in range(tidy_means.TRIES // 5):
             point = tuple(Q(int(value) + rng.integer(-2, 3)) for value in middle)
             if cls(Given(point, (), points, assignment)).fit(shape):
                 break
@@ -74,8 +74,8 @@ class NearestCentre(base.Kind[Given]):
             return True
         if self.given.points:
             misleads = self.cluster not in self._by_point
-            distinct = neat.are_distinct([self.given.point, *self.given.points])
-            return misleads and distinct and neat.suits(shape, self.means)
+            distinct = tidy_means.are_distinct([self.given.point, *self.given.points])
+            return misleads and distinct and tidy_means.suits(shape, self.means)
         if shape.variant and shape.dimensions > 1:
             return smallest([cityblock(self.given.point, c) for c in self.means]) != self.nearest
         best, second, *_ = sorted(self.squared_distances)

@@ -6,9 +6,9 @@ from byhand.maths import lloyd
 from byhand.maths.exact import total
 from byhand.maths.points import mean, members
 
-from .. import base, mistakes, neat
+from .. import base, mistakes, tidy_means
 from ..algorithms import means
-from ..neat import Shape
+from ..tidy_means import Shape
 
 
 class Given(kit.Givens):
@@ -40,7 +40,7 @@ class Objective(base.Kind[Given]):
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
-        groups = neat.blobs(rng, shape, -4 if shape.variant and not shape.setting else 1)
+        groups = tidy_means.blobs(rng, shape, -4 if shape.variant and not shape.setting else 1)
         if shape.variant and shape.k > 1:
             largest, *others = sorted(groups, key=len, reverse=True)
             rng.choice(others).append(largest.pop())
@@ -48,16 +48,16 @@ class Objective(base.Kind[Given]):
         points, assignment = zip(
             *(sorted(pairs) if shape.dimensions == 1 else rng.shuffled(pairs)), strict=True
         )
-        points = neat.evened(points, members(assignment, shape.k), shape)
+        points = tidy_means.evened(points, members(assignment, shape.k), shape)
         return Given(points, assignment, setting=shape.setting)
 
     def fit(self, shape: Shape) -> bool:
         if self.k < shape.k or len(set(self.given.points)) < shape.points:
             return False
-        if not neat.suits(shape, self.centres):
+        if not tidy_means.suits(shape, self.centres):
             return False
         if shape.dimensions == 1 and not shape.variant:
-            seen = neat.plain_to_see(self.given.points, self.given.assignment)
+            seen = tidy_means.plain_to_see(self.given.points, self.given.assignment)
             return seen and not self.nearest_now.moved
         return bool(self.nearest_now.moved) == (bool(shape.variant) and 1 < shape.k < shape.points)
 

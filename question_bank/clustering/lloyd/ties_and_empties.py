@@ -4,9 +4,9 @@ from byhand import kit
 from byhand.kit import Point, Q, mistake
 from byhand.maths import lloyd
 
-from .. import neat
-from ..neat import Shape
+from .. import tidy_means
 from ..runs import MeansRun, RunGiven
+from ..tidy_means import Shape
 from .layouts import LAYOUTS, Spot, spots
 
 
@@ -66,8 +66,8 @@ class TiesAndEmpties(MeansRun[RunGiven]):
             run = lloyd.run(data, start, (), shape.ties)
             inner = (0, left) if shape.variant == "later-empty" else ()
             held = (*run.passes[0].ties, *inner)
-            data = list(neat.evened(data, neat.met(run, shape), shape, held))
-        return RunGiven(neat.mixed(rng, [data]), tuple(start), (), shape.ties)
+            data = list(tidy_means.evened(data, tidy_means.met(run, shape), shape, held))
+        return RunGiven(tidy_means.mixed(rng, [data]), tuple(start), (), shape.ties)
 
     def fit(self, shape: Shape) -> bool:
         if len(set(self.given.points)) < shape.points:
@@ -82,7 +82,7 @@ class TiesAndEmpties(MeansRun[RunGiven]):
             built = empty[0] != later and empty[-1] and not run.has_tie
         # Without a count in the shape, the layout and the rule for ties decide it.
         usual = 2 if later and (shape.ties == "lowest" or "empty" in shape.variant) else 1
-        return built and run.rounds == (shape.rounds or usual) and neat.run_suits(shape, run)
+        return built and run.rounds == (shape.rounds or usual) and tidy_means.run_suits(shape, run)
 
     def _other_rule(self) -> lloyd.Run:
         given = self.given

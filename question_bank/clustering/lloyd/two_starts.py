@@ -8,13 +8,13 @@ from byhand.kit import Exact, Point, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.points import rough_euclidean, squared_distance
 
-from .. import base, mistakes, neat
+from .. import base, mistakes, tidy_means
 from ..algorithms import midpoints, optimum
-from ..neat import Shape
+from ..tidy_means import Shape
 
 # From a run and its final clusters to its objective.
 Measuring = Callable[[lloyd.Run, tuple[int, ...]], Exact]
-Stages = list[tuple[neat.Members, ...]]
+Stages = list[tuple[tidy_means.Members, ...]]
 # How often the two runs are to end alike, so that "neither" can be right.
 _ALIKE = 0.06
 _STARTS = 6
@@ -35,7 +35,9 @@ def _stages(points: tuple[Point, ...], start: list[int]) -> Stages:
     """The clusters of each round of a run from the points at these positions."""
     if len(points[0]) == 1:
         values = [int(x) for (x,) in points]
-        return list(map(neat.between, neat.rough_cuts(values, [values[i] for i in start])))
+        return list(
+            map(tidy_means.between, tidy_means.rough_cuts(values, [values[i] for i in start]))
+        )
     return [stage.update.members for stage in lloyd.run(points, [points[i] for i in start]).stages]
 
 
@@ -56,7 +58,7 @@ def _two_starts(
 
 
 class TwoStarts(base.Kind[Given]):
-    most_proposals = neat.PROPOSALS
+    most_proposals = tidy_means.PROPOSALS
     headline = "gap"
     # `rounds` is for the longer run; the other takes one.
     shapes = {
@@ -79,17 +81,17 @@ class TwoStarts(base.Kind[Given]):
                 "Use a k from 2 up, and more points than that."
             )
         alike = rng.chance(_ALIKE)
-        for _ in range(neat.TRIES):
+        for _ in range(tidy_means.TRIES):
             # With a blob too many, the start decides which two blobs must share a centre.
             blobs = min(shape.k + 1, shape.points)
             small = kit.clustered(rng, shape.points, shape.dimensions, blobs, 1)
             points = kit.placed(sorted(small) if shape.dimensions == 1 else small, shape.setting)
             if shape.rounds > 2 and shape.dimensions > 1:
-                points = neat.strung(rng, shape)
+                points = tidy_means.strung(rng, shape)
             if not (found := _two_starts(rng, shape, points, alike)):
                 continue
             met = [stage for _, run in found for stage in (run[-1:] if shape.is_long else run)]
-            points = neat.evened(points, [each for stage in met for each in stage], shape)
+            points = tidy_means.evened(points, [each for stage in met for each in stage], shape)
             a, b = (tuple(sorted(points[i] for i in start)) for start, _ in rng.shuffled(found))
             return Given(points, a, b, shape.ties, setting=shape.setting)
         return Given(points, points[: shape.k], points[: shape.k])
@@ -103,14 +105,14 @@ class TwoStarts(base.Kind[Given]):
             )
 
     def fit(self, shape: Shape) -> bool:
-        if not neat.are_distinct(self.given.points):
+        if not tidy_means.are_distinct(self.given.points):
             return False
         runs = self.runs
         centres = [c for run in runs for stage in run.stages for c in stage.update.centres]
         finals = [centre for run in runs for centre in run.confirm.centres]
         return (
             sorted(run.rounds for run in runs) == [1, shape.rounds]
-            and neat.suits(shape, finals, () if shape.is_long else centres)
+            and tidy_means.suits(shape, finals, () if shape.is_long else centres)
             and not any(run.has_tie or run.has_empty for run in runs)
             and self.given.centres != self.given.other_centres
             and not 0 < self.gap < 1

@@ -10,7 +10,7 @@ from byhand.kit import Point, mistake, part, step
 from byhand.maths import lloyd
 from byhand.maths.points import mean, median
 
-from .. import base, mistakes, neat
+from .. import base, mistakes, tidy_means
 from ..algorithms.stability import Partition, Trial, trial
 from ..base import Shape
 from .partitions import Partitions
@@ -19,7 +19,7 @@ _STARTS = 12
 _LONGEST_SET = 12
 # Up to this many points, the means are in halves. With more, some is always a harder fraction.
 _FEW = 6
-_HALVES = neat.Shape(numbers="halves")
+_HALVES = tidy_means.Shape(numbers="halves")
 
 
 class Given(kit.Givens):
@@ -58,16 +58,16 @@ def _midrange(cluster: Sequence[Point]) -> Point:
 
 def _plausible(
     rng: kit.Rng, points: Sequence[Point], k: int, wanted: int
-) -> list[tuple[neat.Members, ...]]:
+) -> list[tuple[tidy_means.Members, ...]]:
     """Partitions of sorted points, by position, that take a moment's work to judge."""
     count = len(points)
     if len(points[0]) == 1 and count <= _FEW + 2:
         places = rng.shuffled(combinations(range(1, count), k - 1))
-        cuttings = [neat.between((0, *cuts, count)) for cuts in places]
+        cuttings = [tidy_means.between((0, *cuts, count)) for cuts in places]
         # A lone point is seldom a cluster that anyone would take for converged.
         return rng.shuffled(sorted(cuttings, key=lambda each: min(map(len, each)) < 2)[:wanted])
     # The partitions that runs begin and end with all look plausible.
-    found: dict[tuple[neat.Members, ...], None] = {}
+    found: dict[tuple[tidy_means.Members, ...], None] = {}
     for _ in range(_STARTS):
         for stage in lloyd.run(points, rng.sample(points, k)).stages:
             if not stage.update.has_empty:
@@ -91,7 +91,7 @@ def _seems_settled(partition: Partition) -> bool:
 
 
 class WhichConverged(base.Kind[Given]):
-    most_proposals = neat.PROPOSALS
+    most_proposals = tidy_means.PROPOSALS
     headline = "converged"
     draws_compared = 1
     shapes = {
@@ -109,7 +109,7 @@ class WhichConverged(base.Kind[Given]):
             )
         # Left to chance, the number that have converged would nearly always be the same.
         wanted = rng.integer(1, 2)
-        for _ in range(neat.TRIES):
+        for _ in range(tidy_means.TRIES):
             given = cls._drawn(rng, shape)
             if sum(map(_seems_settled, given.partitions)) == wanted:
                 break
@@ -122,7 +122,7 @@ class WhichConverged(base.Kind[Given]):
         points = sorted(kit.placed(spots, shape.setting))
         chosen = _plausible(rng, points, shape.k, 4 if shape.k > 2 else 3)
         if shape.points <= _FEW:
-            points = list(neat.evened(points, [c for each in chosen for c in each], _HALVES))
+            points = list(tidy_means.evened(points, [c for each in chosen for c in each], _HALVES))
         partitions = (
             tuple(sorted(tuple(sorted(points[i] for i in cluster)) for cluster in each))
             for each in chosen
@@ -131,9 +131,9 @@ class WhichConverged(base.Kind[Given]):
 
     def fit(self, shape: Shape) -> bool:
         if shape.points <= _FEW:
-            alike = neat.suits(_HALVES, self.means)
+            alike = tidy_means.suits(_HALVES, self.means)
         else:
-            alike = bool(20 % neat.denominator(self.means)) and kit.tidy(
+            alike = bool(20 % tidy_means.denominator(self.means)) and kit.tidy(
                 self.means, shape.points // 2 + 1
             )
         return (
@@ -141,7 +141,7 @@ class WhichConverged(base.Kind[Given]):
             and len(self.trials) >= 3
             and len(set(self.converged)) == 2
             and not any(each.assign.ties for each in self.trials)
-            and neat.are_distinct(self.trials[0].assign.points)
+            and tidy_means.are_distinct(self.trials[0].assign.points)
         )
 
     def lettered(self) -> list[tuple[str, Partition]]:

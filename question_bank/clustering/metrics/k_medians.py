@@ -6,10 +6,10 @@ from byhand import kit
 from byhand.kit import Exact, Point, mistake, step
 from byhand.maths.points import cityblock, mean, median, rough_euclidean
 
-from .. import base, mistakes, neat
+from .. import base, mistakes, tidy_means
 from ..algorithms import medians
-from ..neat import Shape
 from ..runs import RunGiven, RunKind
+from ..tidy_means import Shape
 
 
 class Given(RunGiven):
@@ -49,7 +49,7 @@ class KMedians(RunKind[Given]):
         # A start at one end takes more rounds.
         among = ordered[:: rng.choice((1, -1))][: shape.k + shape.points // shape.rounds**2]
         centres = () if start else sorted(rng.sample(among, shape.k))
-        points = neat.mixed(rng, [ordered])
+        points = tidy_means.mixed(rng, [ordered])
         return Given(points, tuple(centres), tuple(start), shape.ties, setting=shape.setting)
 
     def validate(self) -> None:
@@ -64,7 +64,7 @@ class KMedians(RunKind[Given]):
     def fit(self, shape: Shape) -> bool:
         return (
             super().fit(shape)
-            and neat.suits(shape, self.centres)
+            and tidy_means.suits(shape, self.centres)
             and not set(self.centres) <= set(self.given.centres)
         )
 

@@ -9,11 +9,11 @@ from byhand.kit import Exact, Point, mistake, step
 from byhand.maths.exact import sign
 from byhand.maths.points import cityblock, mean, median, rough_euclidean
 
-from .. import base, mistakes, neat
+from .. import base, mistakes, tidy_means
 from ..algorithms import medians
 from ..algorithms.metrics import DISTANCES
-from ..neat import Shape
 from ..runs import RunKind
+from ..tidy_means import Shape
 from .swap import Given, Swap
 
 
@@ -60,7 +60,7 @@ class KMedoids(RunKind[Given]):
             # A start within one group is poor enough to need a second round.
             among = groups[0] if shape.rounds > 1 and len(groups[0]) >= shape.k else small
         start = kit.placed(sorted(rng.sample(among, shape.k)), shape.setting)
-        points = neat.mixed(rng, [kit.placed(small, shape.setting)])
+        points = tidy_means.mixed(rng, [kit.placed(small, shape.setting)])
         metric = shape.variant or "cityblock"
         return Given(points, start, (), shape.ties, setting=shape.setting, metric=metric)
 

@@ -8,7 +8,7 @@ from byhand.kit import Exact, Point, Q, mistake, part, step
 from byhand.maths.exact import sign
 from byhand.maths.points import coordinate_sum, euclidean, mean, median, point, squared_distance
 
-from .. import base, mistakes, neat
+from .. import base, mistakes, tidy_means
 from ..algorithms import medians
 from ..base import Shape
 
@@ -39,7 +39,7 @@ class Outlier(base.Kind[Given]):
         rough = kit.scattered(
             rng, shape.points, shape.dimensions, 1, 28 if shape.dimensions == 1 else 9
         )
-        small = neat.evened(rough, [tuple(range(shape.points))], neat.Shape())
+        small = tidy_means.evened(rough, [tuple(range(shape.points))], tidy_means.Shape())
         replaces = rng.integer(1, shape.points) if shape.variant else 0
         # On a plane the mean moves by whole steps; on a line it may end between them.
         origin = small[replaces - 1] if replaces else mean(small)
@@ -65,7 +65,7 @@ class Outlier(base.Kind[Given]):
         on_line, size = shape.dimensions == 1, len(self.after)
         decimal = gcd(20, size) > 1 and on_line
         return (
-            neat.are_distinct(self.given.points)
+            tidy_means.are_distinct(self.given.points)
             and all(20 % x.denominator == 0 for x in self.mean_after)
             and kit.tidy(self.mean_after, 1) != decimal
             and isinstance(self.mean_shift, Q) == on_line

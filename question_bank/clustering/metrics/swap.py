@@ -10,7 +10,7 @@ from byhand.maths.points import cityblock, rough_euclidean
 
 from .. import base, mistakes
 from ..algorithms.metrics import DISTANCES
-from ..paired import most_points
+from ..pair_givens import most_points
 from ..runs import RunGiven
 
 _SWAP = 'for the cost of a PAM swap, the medoid to give up and its replacement, as "(7,4) (7,3)"'

@@ -12,11 +12,11 @@ from byhand.maths.exact import exact, sqrt
 from byhand.maths.pair_tables import Table, pair_table
 from byhand.maths.points import cityblock, mean, squared_distance
 
-from .. import base, neat
+from .. import base, tidy_means
 from ..algorithms import dbscan
 from ..algorithms.dbscan import BORDER, CORE, NOISE, Neighbours
 from ..base import Shape
-from ..paired import PairedGiven
+from ..pair_givens import PairedGiven
 from . import pictures
 
 
@@ -55,7 +55,7 @@ def _patches(rng: kit.Rng, count: int, dimensions: int, radius: int, k: int) -> 
 
 
 class Dbscan(base.Kind[Given]):
-    most_proposals = neat.PROPOSALS
+    most_proposals = tidy_means.PROPOSALS
     headline = "core_points"
     draws_compared = 1
     shapes = {
@@ -79,12 +79,12 @@ class Dbscan(base.Kind[Given]):
         k = rng.integer(
             1, max(1, (shape.points - 1) // 3 if shape.points < 10 else shape.points // 4)
         )
-        for _ in range(2 * neat.TRIES):
+        for _ in range(2 * tidy_means.TRIES):
             chain = cls(cls._grown(rng, shape, k))
             if not (chain._has_every_role() and chain.clusters == k):
                 continue
             if points := chain.given.points:
-                even = neat.evened(points, chain.groups, neat.Shape())
+                even = tidy_means.evened(points, chain.groups, tidy_means.Shape())
                 chain = cls(structs.replace(chain.given, points=even))
             if chain.fit(shape) and chain.clusters == k:
                 break
@@ -109,7 +109,7 @@ class Dbscan(base.Kind[Given]):
         self.given.check()
 
     def fit(self, shape: Shape) -> bool:
-        if not (self._has_every_role() and neat.are_distinct(self.given.points)):
+        if not (self._has_every_role() and tidy_means.are_distinct(self.given.points)):
             return False
         if not self.assign:
             return True

@@ -9,10 +9,10 @@ from byhand.maths.exact import approximate, exact, largest, rough_sqrt
 from byhand.maths.pair_tables import Table, pair_table
 from byhand.maths.points import cityblock, members, squared_distance
 
-from .. import base, mistakes, neat
+from .. import base, mistakes, tidy_means
 from ..algorithms import linkage
 from ..base import Shape
-from ..paired import PairedGiven
+from ..pair_givens import PairedGiven
 from . import pictures
 
 Merges = tuple[linkage.Merge, ...]
@@ -36,7 +36,7 @@ class Given(PairedGiven, kw_only=True):
 
 
 class Hierarchical(base.Kind[Given]):
-    most_proposals = neat.PROPOSALS
+    most_proposals = tidy_means.PROPOSALS
     headline = "largest_jump"
     shapes = {
         "easy": base.told(Shape(points=5, dimensions=1, variant="single"), "commute", "exam-marks"),
@@ -58,7 +58,7 @@ class Hierarchical(base.Kind[Given]):
             )
         # Left to chance, k would nearly always be 2.
         wanted = rng.integer(2, min(4, shape.points - 2))
-        for _ in range(neat.TRIES):
+        for _ in range(tidy_means.TRIES):
             given = cls._scattered(rng, shape)
             if (chain := cls(given)).suggested_k == wanted and chain.fit(shape):
                 break
@@ -161,7 +161,7 @@ class Hierarchical(base.Kind[Given]):
         return [rough_sqrt(2 * height) for height in self.heights]
 
     def _merged_by(self, rule: linkage.Linkage) -> Merges | None:
-        """The merges under a mistaken `rule`, with the heights in decimals as a student has them."""
+        """The merges under a mistaken `rule`, with heights in decimals as a student has them."""
         if self.is_ward:
             return None
         return linkage.merges(tuple(tuple(map(approximate, row)) for row in self.table), rule)

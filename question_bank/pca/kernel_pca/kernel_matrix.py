@@ -8,10 +8,10 @@ from byhand.maths.kernels import Kernel
 from byhand.maths.matrices import Matrix
 from byhand.maths.pair_tables import pair_table
 
-from .. import constructing
+from .. import whole_data
 from ..base import DataShape, is_whole
-from ..constructing import inner
-from . import slips
+from ..whole_data import inner
+from . import mistakes
 from .centring import Centring, Kernelled
 
 MOST_POINTS = 20
@@ -46,8 +46,7 @@ class KernelMatrix(Centring[Kernelled]):
         offset, reach = rng.integer(1, 5), 2 if shape.dimensions > 2 else 3
         while True:
             spots = [
-                constructing.wholes(rng, shape.dimensions, -reach, reach)
-                for _ in range(shape.points)
+                whole_data.wholes(rng, shape.dimensions, -reach, reach) for _ in range(shape.points)
             ]
             is_small = all((inner(spot, spot) + offset) ** 2 <= _LARGEST for spot in spots)
             if is_small and _has_whole_means(spots, offset) == (shape.variant == "whole"):
@@ -68,9 +67,9 @@ class KernelMatrix(Centring[Kernelled]):
         pairs = zip(self.entries, self.row_means, strict=True)
         return tuple(tuple(total((entry, -mean)) for entry in row) for row, mean in pairs)
 
-    no_offset = slips.no_offset
-    not_raised = slips.not_raised
-    half_the_width = slips.half_the_width
+    no_offset = mistakes.no_offset
+    not_raised = mistakes.not_raised
+    half_the_width = mistakes.half_the_width
 
     @mistake("overall")
     def mean_not_added_back(self) -> Q:

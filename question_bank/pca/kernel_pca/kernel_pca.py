@@ -10,11 +10,11 @@ from byhand.maths.kernels import Kernel
 from byhand.maths.points import point
 from byhand.maths.spectra import Spectrum, roughly
 
-from .. import constructing
+from .. import whole_data
 from ..base import DataShape
-from ..constructing import inner, is_square
 from ..eigenvectors import Leading
-from . import dual, slips
+from ..whole_data import inner, is_square
+from . import dual, mistakes
 from .centring import Centring, Kernelled
 
 _LARGEST = 200
@@ -37,12 +37,12 @@ class Shape(DataShape, frozen=True):
 def _spots(rng: kit.Rng, count: int) -> list[list[int]]:
     """Three are a point, its mirror image and a point on the mirror, whose symmetry gives the
     eigenvectors (1, -1, 0) and (1, 1, -2)."""
-    first, second = (constructing.wholes(rng, 2, -3, 3) for _ in range(2))
+    first, second = (whole_data.wholes(rng, 2, -3, 3) for _ in range(2))
     if count == 2:
         return [first, second]
     line = rng.choice(_MIRRORS)
-    image = constructing.mixed((2 * inner(first, line) // inner(line, line), -1), (line, first))
-    return [first, image, constructing.mixed((second[0],), (line,))]
+    image = whole_data.mixed((2 * inner(first, line) // inner(line, line), -1), (line, first))
+    return [first, image, whole_data.mixed((second[0],), (line,))]
 
 
 def _top_pair(spots: list[list[int]], offset: int) -> tuple[int, list[int]] | None:
@@ -57,7 +57,7 @@ def _top_pair(spots: list[list[int]], offset: int) -> tuple[int, list[int]] | No
     if any(n % count for n in sums) or sum(sums) % count**2:
         return None
     vectors = [[1, -1]] if count == 2 else [[1, -1, 0], [1, 1, -2]]
-    pairs = sorted((inner(v, constructing.mixed(v, rows)) // inner(v, v), v) for v in vectors)
+    pairs = sorted((inner(v, whole_data.mixed(v, rows)) // inner(v, v), v) for v in vectors)
     value, vector = pairs[-1]
     is_single = pairs[0][0] > 0 and [each for each, _ in pairs].count(value) == 1
     return pairs[-1] if is_single and not is_square(value * inner(vector, vector)) else None
@@ -66,7 +66,7 @@ def _top_pair(spots: list[list[int]], offset: int) -> tuple[int, list[int]] | No
 def _new_point(rng: kit.Rng, spots: list[list[int]], offset: int) -> list[int]:
     """Draws a point whose kernel values are small and have a whole mean, as the spots' do."""
     while True:
-        new = constructing.wholes(rng, 2, -3, 3)
+        new = whole_data.wholes(rng, 2, -3, 3)
         values = [(inner(new, spot) + offset) ** 2 for spot in spots]
         if max(values) <= _LARGEST and not sum(values) % len(spots):
             return new
@@ -178,5 +178,5 @@ class KernelPca(Centring[Given]):
         return self.eigenvalue and exact(self.eigenvalue / len(self.data))
 
     other_sign = dual.other_sign
-    no_offset = slips.no_offset
-    half_the_width = slips.half_the_width
+    no_offset = mistakes.no_offset
+    half_the_width = mistakes.half_the_width

@@ -8,10 +8,10 @@ from byhand.maths.exact import approximate, exp, rough_sqrt, total
 from byhand.maths.kernels import Kernel
 from byhand.maths.points import point
 
-from .. import constructing
+from .. import whole_data
 from ..algorithms.feature_maps import Feature, feature_count, features
 from ..base import MOST_FEATURES, Kind
-from . import slips
+from . import mistakes
 
 _UP_TO = kit.one_of("value", "map", "distance")
 # The check goes through a feature map of up to this many entries.
@@ -61,9 +61,9 @@ class KernelValue(Kind[Given]):
         if (shape.kernel, shape.variant) == ("rbf", "map"):
             raise kit.InputError("The RBF kernel's feature map has no end. Change the variant.")
         size = shape.dimensions
-        a, b = ([constructing.signed(rng, 1, 4) for _ in range(size)] for _ in range(2))
+        a, b = ([whole_data.signed(rng, 1, 4) for _ in range(size)] for _ in range(2))
         if shape.kernel == "rbf":
-            b = constructing.mixed((1, 1), (a, constructing.wholes(rng, size, -3, 3)))
+            b = whole_data.mixed((1, 1), (a, whole_data.wholes(rng, size, -3, 3)))
             kernel = Kernel("rbf", sigma=Q(rng.choice((1, 2, 2, 5))))
         else:
             offset = rng.choice((1, 3, 5) if shape.variant == "map" else (1, 2, 3))
@@ -139,8 +139,8 @@ class KernelValue(Kind[Given]):
     def squared_distance(self) -> Exact | None:
         return total((*self.own, -2 * self.value)) if self.given.up_to == "distance" else None
 
-    no_offset = slips.no_offset
-    half_the_width = slips.half_the_width
+    no_offset = mistakes.no_offset
+    half_the_width = mistakes.half_the_width
 
     @mistake("value")
     def raised_apart(self) -> Q | None:
@@ -165,4 +165,4 @@ class KernelValue(Kind[Given]):
     def cross_term_once(self) -> Exact | None:
         return None if self.squared_distance is None else total((*self.own, -self.value))
 
-    not_raised = slips.not_raised
+    not_raised = mistakes.not_raised

@@ -7,10 +7,10 @@ from byhand.maths.exact import approximate, exact
 from byhand.maths.matrices import Matrix
 from byhand.maths.spectra import Spectrum, roughly
 
-from .. import constructing
+from .. import whole_data
 from ..base import Data, DataShape, Divisor, Kind, divisor_for
-from ..constructing import Wholes, inner, is_square
 from ..eigenvectors import Leading
+from ..whole_data import Wholes, inner, is_square
 from . import dual
 
 MOST_DIMENSIONS = 200
@@ -40,7 +40,7 @@ class Shape(DataShape, frozen=True):
 
 def _pair_alone(rng: kit.Rng, count: int) -> tuple[Q, Point]:
     """The eigenvalue times the squared length is a perfect square."""
-    vector = rng.shuffled(rng.choice(constructing.balanced(count, 3)))
+    vector = rng.shuffled(rng.choice(whole_data.balanced(count, 3)))
     square = inner(vector, vector)
     least = next(factor for factor in range(1, square + 1) if is_square(factor * square))
     values = (least * t * t for t in range(1, 21))
@@ -70,14 +70,14 @@ class PcaByGram(Kind[Given]):
             return Given((), "", *_pair_alone(rng, shape.points), shape.divisor)
         a, b = rng.shuffled(rng.choice(_SCORES[shape.points]))
         while True:
-            first = constructing.direction(rng, shape.dimensions, 2)
-            second = constructing.direction(rng, shape.dimensions, 1, [first])
+            first = whole_data.direction(rng, shape.dimensions, 2)
+            second = whole_data.direction(rng, shape.dimensions, 1, [first])
             value = inner(a, a) * inner(first, first)
             if value > inner(b, b) * inner(second, second) and not is_square(inner(first, first)):
                 break
         scores = rng.shuffled(zip(a, b, strict=True))
-        mean = constructing.wholes(rng, shape.dimensions, 0, 3)
-        listed = [constructing.mixed((1, *pair), (mean, first, second)) for pair in scores]
+        mean = whole_data.wholes(rng, shape.dimensions, 0, 3)
+        listed = [whole_data.mixed((1, *pair), (mean, first, second)) for pair in scores]
         table = shape.laid_out(tuple(points.point(*each) for each in listed))
         if shape.variant == "from-points":
             return Given(*table, divisor=shape.divisor, sign="positive")

@@ -7,14 +7,14 @@ from byhand.kit import mistake
 from byhand.maths import matrices, points
 from byhand.maths.matrices import Matrix
 
-from .. import constructing, spread
+from .. import covariance_links, whole_data
 from ..base import DataShape, divisor_for, is_whole
 
 # With more points than this, nobody takes rows for columns without noticing the size.
 _MOST_MISREAD = 5
 
 
-class Covariance(spread.Spread[spread.Sample]):
+class Covariance(covariance_links.Spread[covariance_links.Sample]):
     headline = "covariance"
     shapes = {
         "easy": [DataShape(points=4, dimensions=2, variant="whole")],
@@ -29,10 +29,10 @@ class Covariance(spread.Spread[spread.Sample]):
     }
 
     @classmethod
-    def draw(cls, rng: kit.Rng, shape: DataShape) -> spread.Sample:
+    def draw(cls, rng: kit.Rng, shape: DataShape) -> covariance_links.Sample:
         multiple = divisor_for(shape.points, shape.divisor) if shape.variant == "whole" else 1
-        cloud = constructing.cloud(rng, shape.points, shape.dimensions, multiple)
-        return spread.Sample(*shape.laid_out(cloud), shape.divisor)
+        cloud = whole_data.cloud(rng, shape.points, shape.dimensions, multiple)
+        return covariance_links.Sample(*shape.laid_out(cloud), shape.divisor)
 
     def fit(self, shape: DataShape) -> bool:
         pairs = [self.matrix[i][j] for i, j in combinations(range(shape.dimensions), 2)]
@@ -42,10 +42,10 @@ class Covariance(spread.Spread[spread.Sample]):
             and is_whole(pairs) == (shape.variant == "whole")
         )
 
-    not_centred = spread.not_centred
-    divided_by_one_less = spread.divided_by_one_less
-    divided_by_n = spread.divided_by_n
-    not_divided = spread.not_divided
+    not_centred = covariance_links.not_centred
+    divided_by_one_less = covariance_links.divided_by_one_less
+    divided_by_n = covariance_links.divided_by_n
+    not_divided = covariance_links.not_divided
 
     @mistake("scatter")
     def signs_dropped(self) -> Matrix:

@@ -6,12 +6,12 @@ from byhand.maths import matrices
 from byhand.maths.exact import approximate
 from byhand.maths.spectra import Spectrum
 
-from .. import spread
+from .. import covariance_links
 from ..base import DataShape
 from ..eigenvectors import Leading, leading
 
 
-class PrincipalComponents(spread.Spread[spread.SampleOrMatrix]):
+class PrincipalComponents(covariance_links.Spread[covariance_links.SampleOrMatrix]):
     headline = "component"
     pool = (1_000, 1_000)
     shapes = {
@@ -27,8 +27,8 @@ class PrincipalComponents(spread.Spread[spread.SampleOrMatrix]):
     }
 
     @classmethod
-    def draw(cls, rng: kit.Rng, shape: DataShape) -> spread.SampleOrMatrix:
-        return spread.SampleOrMatrix(**spread.drawn_spread(rng, shape))
+    def draw(cls, rng: kit.Rng, shape: DataShape) -> covariance_links.SampleOrMatrix:
+        return covariance_links.SampleOrMatrix(**covariance_links.drawn_spread(rng, shape))
 
     def fit(self, shape: DataShape) -> bool:
         return len(set(self.variances)) == shape.dimensions
@@ -85,7 +85,7 @@ class PrincipalComponents(spread.Spread[spread.SampleOrMatrix]):
     def entries_swapped(self) -> Leading | None:
         return self._rearranged(swap=True)
 
-    not_centred = spread.not_centred
+    not_centred = covariance_links.not_centred
 
     @mistake("component")
     def not_unit(self) -> Point:
@@ -99,5 +99,5 @@ class PrincipalComponents(spread.Spread[spread.SampleOrMatrix]):
     def rising(self) -> tuple[Exact, ...]:
         return self.variances[::-1]
 
-    divided_by_one_less = spread.divided_by_one_less
-    divided_by_n = spread.divided_by_n
+    divided_by_one_less = covariance_links.divided_by_one_less
+    divided_by_n = covariance_links.divided_by_n

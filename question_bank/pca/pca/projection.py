@@ -11,9 +11,9 @@ from byhand.maths import matrices
 from byhand.maths.exact import approximate, exact, rough_sqrt, sqrt
 from byhand.maths.points import dot, point
 
-from .. import constructing
+from .. import whole_data
 from ..base import Kind, is_whole
-from ..constructing import inner, is_square
+from ..whole_data import inner, is_square
 
 _LARGEST = 12
 
@@ -80,18 +80,18 @@ class Projection(Kind[Given]):
                 "A projection needs fewer directions than dimensions, and decimals need the plane."
             )
         if shape.variant == "decimals":
-            along = constructing.turned(rng, rng.choice(((1, 2), (1, 3))))
-            return Given(point(*constructing.wholes(rng, 2, -9, 9)), (point(*along),))
-        basis = [constructing.direction(rng, size, 4 if size == 2 else 2)]
+            along = whole_data.turned(rng, rng.choice(((1, 2), (1, 3))))
+            return Given(point(*whole_data.wholes(rng, 2, -9, 9)), (point(*along),))
+        basis = [whole_data.direction(rng, size, 4 if size == 2 else 2)]
         if shape.directions > 1:
-            basis.append(constructing.direction(rng, size, 2, basis))
+            basis.append(whole_data.direction(rng, size, 2, basis))
         # The residue lies along what is left.
         rest = matrices.null_space(tuple(point(*each) for each in basis))
         across = matrices.combination(point(*(rng.choice((-1, 1)) for _ in rest)), tuple(rest))
         basis.append([int(entry) for entry in matrices.primitive(across)])
-        weights = [constructing.signed(rng, 1, 5 if size == 2 else 3) for _ in basis]
+        weights = [whole_data.signed(rng, 1, 5 if size == 2 else 3) for _ in basis]
         vectors = tuple(point(*each) for each in basis[:-1])
-        return Given(point(*constructing.mixed(weights, basis)), vectors)
+        return Given(point(*whole_data.mixed(weights, basis)), vectors)
 
     def validate(self) -> None:
         directions = self.given.directions

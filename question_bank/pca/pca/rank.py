@@ -8,7 +8,7 @@ from byhand.maths import matrices
 from byhand.maths.matrices import Matrix, Reduction
 from byhand.maths.points import point
 
-from .. import constructing
+from .. import whole_data
 from ..base import Data, DataShape, Kind
 
 _LARGEST = 12
@@ -25,12 +25,12 @@ def _differences(rng: kit.Rng, count: int, size: int, rank: int) -> list[list[in
     stairs: list[list[int]] = []
     rows = []
     for position in range(count):
-        weights = [constructing.signed(rng, 1, 3 if rank == 1 else 2) for _ in stairs]
+        weights = [whole_data.signed(rng, 1, 3 if rank == 1 else 2) for _ in stairs]
         if position in new:
-            rest = constructing.wholes(rng, size - len(stairs) - 1, -2, 2)
-            stairs.append([0] * len(stairs) + [constructing.signed(rng, 1, 2), *rest])
+            rest = whole_data.wholes(rng, size - len(stairs) - 1, -2, 2)
+            stairs.append([0] * len(stairs) + [whole_data.signed(rng, 1, 2), *rest])
             weights.append(1)
-        rows.append(constructing.mixed(weights, stairs))
+        rows.append(whole_data.mixed(weights, stairs))
     return rows
 
 
@@ -47,11 +47,11 @@ class Rank(Kind[Data]):
         # The rank is chosen once, or the ranks with the smallest numbers would come up most.
         rank = min(shape.points - 1, shape.dimensions) - rng.integer(0, 2)
         while True:
-            first = constructing.wholes(rng, shape.dimensions, -3, 5)
+            first = whole_data.wholes(rng, shape.dimensions, -3, 5)
             rows = _differences(rng, shape.points - 1, shape.dimensions, rank)
             points = [
                 point(*first),
-                *(point(*constructing.mixed((1, 1), (first, r))) for r in rows),
+                *(point(*whole_data.mixed((1, 1), (first, r))) for r in rows),
             ]
             largest = max(abs(entry) for each in points for entry in each)
             if len(set(points)) == shape.points and largest <= _LARGEST:

@@ -10,7 +10,7 @@ from byhand.maths.definiteness import Finding, examine
 from byhand.maths.matrices import Matrix
 from byhand.maths.points import point
 
-from .. import constructing
+from .. import whole_data
 from ..base import Kind
 
 MOST_MATRICES = 12
@@ -33,13 +33,13 @@ class Shape(kit.BaseShape, frozen=True):
 def _from_squares(rng: kit.Rng, size: int, last: int) -> list[list[int]]:
     """A symmetric matrix with a positive diagonal, whose last pivot has the sign of `last`."""
     while True:
-        pivots = [*constructing.wholes(rng, size - 1, 1, 6 - size), last * rng.integer(1, 5)]
+        pivots = [*whole_data.wholes(rng, size - 1, 1, 6 - size), last * rng.integer(1, 5)]
         forms = [
-            [0] * i + [1] + [constructing.signed(rng, 1, 5 - size) for _ in range(size - i - 1)]
+            [0] * i + [1] + [whole_data.signed(rng, 1, 5 - size) for _ in range(size - i - 1)]
             for i in range(size)
         ]
         rows = [
-            constructing.mixed([p * form[i] for p, form in zip(pivots, forms, strict=True)], forms)
+            whole_data.mixed([p * form[i] for p, form in zip(pivots, forms, strict=True)], forms)
             for i in range(size)
         ]
         entries = [abs(entry) for row in rows for entry in row]

@@ -10,7 +10,7 @@ from byhand.maths.exact import rough_sqrt
 from byhand.maths.points import dot, point
 from byhand.maths.spectra import Spectrum
 
-from .. import constructing, spread
+from .. import covariance_links, whole_data
 from ..base import DataShape, is_whole
 
 # Their squared lengths divide 10 or 25 in the plane, so that the variance is a short decimal.
@@ -18,7 +18,7 @@ _PLANE = ((1, 2), (1, 3), (3, 4), (1, 1))
 _SPACE = ((1, 2, 2), (1, 1, 2), (1, 1, 1), (1, 2, 3))
 
 
-class Given(spread.SampleOrMatrix, kw_only=True):
+class Given(covariance_links.SampleOrMatrix, kw_only=True):
     direction: Annotated[
         Point,
         kit.Input(
@@ -28,7 +28,7 @@ class Given(spread.SampleOrMatrix, kw_only=True):
     ]
 
 
-class VarianceAlong(spread.Spread[Given]):
+class VarianceAlong(covariance_links.Spread[Given]):
     headline = "variance"
     shapes = {
         "easy": [DataShape(dimensions=2, variant="from-matrix")],
@@ -42,8 +42,8 @@ class VarianceAlong(spread.Spread[Given]):
     @classmethod
     def draw(cls, rng: kit.Rng, shape: DataShape) -> Given:
         sizes = rng.choice(_PLANE if shape.dimensions == 2 else _SPACE)
-        direction = constructing.turned(rng, (*sizes, 1)[: shape.dimensions])
-        return Given(**spread.drawn_spread(rng, shape), direction=point(*direction))
+        direction = whole_data.turned(rng, (*sizes, 1)[: shape.dimensions])
+        return Given(**covariance_links.drawn_spread(rng, shape), direction=point(*direction))
 
     def validate(self) -> None:
         super().validate()
@@ -92,7 +92,7 @@ class VarianceAlong(spread.Spread[Given]):
     def divided_by_length(self) -> Q:
         return rough_sqrt(self.squared_length)
 
-    not_centred = spread.not_centred
+    not_centred = covariance_links.not_centred
 
     @mistake("form")
     def diagonal_only(self) -> Q:
@@ -106,5 +106,5 @@ class VarianceAlong(spread.Spread[Given]):
     def total_variance(self) -> Q:
         return matrices.trace(self.matrix)
 
-    divided_by_one_less = spread.divided_by_one_less
-    divided_by_n = spread.divided_by_n
+    divided_by_one_less = covariance_links.divided_by_one_less
+    divided_by_n = covariance_links.divided_by_n

@@ -10,7 +10,7 @@ from byhand.maths import matrices, points
 from byhand.maths.definiteness import examine
 from byhand.maths.matrices import Matrix
 
-from . import constructing
+from . import whole_data
 from .base import Data, DataShape, Divisor, Kind, divisor_for
 
 
@@ -31,11 +31,11 @@ G = TypeVar("G", bound=Sample)
 def drawn_spread(rng: kit.Rng, shape: DataShape) -> dict[str, Any]:
     """The inputs of `SampleOrMatrix`, with whole eigenvalues."""
     if shape.variant == "from-matrix":
-        return {"covariance": constructing.block_matrix(rng, shape.dimensions)}
+        return {"covariance": whole_data.block_matrix(rng, shape.dimensions)}
     if shape.dimensions != 2:
         raise kit.InputError('Points are drawn in two dimensions. Use variant = "from-matrix".')
     divisor = divisor_for(shape.points, shape.divisor)
-    cloud = constructing.plane_cloud(rng, shape.points, divisor, shape.variant == "on-a-line")
+    cloud = whole_data.plane_cloud(rng, shape.points, divisor, shape.variant == "on-a-line")
     table, layout = shape.laid_out(cloud)
     return {"points": table, "points_as": layout, "divisor": shape.divisor}
 
