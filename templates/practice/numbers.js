@@ -139,7 +139,7 @@ function tidied(text) {
     .replace(/(?<!log)_(?:\{(\w*)\})?/g, "$1")
     .replace(/\\(?:operatorname|mathrm|text)\{(\w+)\}/g, "$1")
     .replace(/frac ?(\d) ?(\d)/g, "frac{$1}{$2}")
-    .replace(/(?<!log_?\d*)(\d) ?\\[dt]?frac\{(\d+)\}\{(\d+)\}/g, "$1 $2/$3")
+    .replace(/(?<![\d.]|log_?)(\d+) ?\\[dt]?frac\{(\d+)\}\{(\d+)\}/g, "$1 $2/$3 ")
     .replace(/\\left|\\right|\\[dt](?=frac)|[\\$]|^\s*['‘’]|(?<=\d)(?:\.\.\.|[.,;])\s*$/g, "")
     .replace(/[[{]/g, "(")
     .replace(/[\]}]/g, ")")

@@ -106,7 +106,8 @@ def with_a_slip(follower: Follower, parts: Sequence[Asked], rng: Rng) -> tuple[S
     own = {asked.part.name: asked.key for asked in parts[:place]}
     if slipped.slips and rng.chance(0.25):
         own[slipped.part.name] = rng.choice(slipped.slips)[1]
-    elif slipped.part.type == "order":
+    elif slipped.form.write_in and not slipped.part.items:
+        # An order has each name once, so a slip swaps two.
         own[slipped.part.name] = slipped.type.near(rng, slipped.key, 0)
     else:
         own[slipped.part.name] = _with_one_entry_wrong(slipped, slipped.key, rng)
