@@ -3,6 +3,7 @@ import json
 import pytest
 
 from byhand.cli.problems import solve
+from byhand.errors import InputError
 
 
 @pytest.fixture
@@ -35,3 +36,60 @@ def test_the_wrong_entries_of_an_answer_are_named(capsys):
     solve.main([*arguments, "--answer", "assignment=2, 1, 1, 2"], standalone_mode=False)
     note = json.loads(capsys.readouterr().out)["verdicts"]["assignment"]["note"]
     assert note.endswith(r"Wrong at: $\mathbf x_1$.")
+
+
+KIND = """
+from byhand import kit
+
+
+class Given(kit.Givens):
+    points: kit.Points
+    y: kit.TwoClasses
+    inputs: kit.Numbers = ()
+    out: kit.Count = 0
+
+
+class Positives(kit.Kind[Given]):
+    headline = "count"
+    shapes = {level: [kit.Shape()] for level in ("easy", "medium", "hard")}
+
+    @classmethod
+    def draw(cls, rng, shape):
+        return Given(kit.scattered(rng, 2, 1, 0, 9), kit.read_classes([1, -1]))
+
+    @kit.part("number")
+    def count(self):
+        return kit.Q(sum(self.given.y.bits))
+"""
+WORDING = """{#
+title = "Positives"
+summary = "how many points are positive"
+#}
+{% set question %}Some points are << given.y.printed(given.y.classes[-1]) >>.{% endset %}
+{% set ask_count %}How many?{% endset %}
+{% set hint_count %}Count them.{% endset %}
+{% set solution %}{% call step("Count", gives="count") %}$<< s.count >>${% endcall %}{% endset %}
+"""
+LABELLED = "Hours,Sleep,Result\n4,7,pass\n1,5,fail\n6,8,pass\n"
+
+
+@pytest.fixture
+def bank(tmp_path):
+    (tmp_path / "bank").mkdir()
+    (tmp_path / "bank" / "positives.py").write_text(KIND)
+    (tmp_path / "bank" / "positives.md.j2").write_text(WORDING)
+    return "--bank", str(tmp_path / "bank")
+
+
+def test_a_file_fills_the_points_and_their_labels(solved, bank):
+    given, told = solved("positives", LABELLED, *bank, "--inputs", "1, 2")
+    assert (given["y"], given["inputs"]) == (["pass", "fail", "pass"], ["1", "2"])
+    assert "Of those, 'Result' is y." in told
+    given, _ = solved("positives", LABELLED, *bank, "--columns", "sleep", "--y", "Result")
+    assert (given["points"], given["y"]) == ([["7"], ["5"], ["8"]], ["pass", "fail", "pass"])
+
+
+def test_an_input_that_is_named_like_an_option_goes_after_two_dashes(solved, bank):
+    assert solved("positives", LABELLED, *bank, "--", "--out", "3")[0]["out"] == 3
+    with pytest.raises(InputError, match="after two dashes"):
+        solved("positives", LABELLED, *bank, "--out", "3")

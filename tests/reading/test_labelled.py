@@ -132,3 +132,17 @@ def test_a_label_moves_with_its_point():
         return Classified.read({"points": points, "y": y}).unordered()
 
     assert identity("1, 2", "a, b") == identity("2, 1", "b, a") != identity("1, 2", "b, a")
+
+
+def test_a_reading_keeps_the_column_that_was_named_as_y():
+    given = {"points": "Flat,Rent,Rooms\n1,25,4\n2,30,2\n3,70,5", "y": "Rent"}
+    with pytest.raises(AmbiguousInput) as caught:
+        Measured.read(given)
+    picked = Measured.read({**given, "points": caught.value.readings[1].text})
+    assert picked == Measured(((4,), (2,), (5,)), (25, 30, 70))
+
+
+def test_classes_in_the_first_column_are_not_passed_over():
+    with pytest.raises(AmbiguousInput) as caught:
+        Classified.read({"points": "cat 4 1\ndog 3 0\ncat 0 1"})
+    assert Classified.read({"points": caught.value.readings[0].text}).y == ("cat", "dog", "cat")

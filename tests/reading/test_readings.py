@@ -279,3 +279,22 @@ def test_a_small_answer_keeps_its_significant_digits():
     # numpy.linalg.eigvalsh gives 5.4527e-05.
     assert "0.000055" in shown
     assert "0.000055" in problem.solution
+
+
+def test_a_reading_keeps_the_stated_layout():
+    given = {"points": "1,200\t3\t5\n2\t4\t9", "points_as": "columns"}
+    assert byhand.solve("covariance", **given, reading=1).answers["mean"] == ["1208/3", "5"]
+
+
+def test_only_readings_that_the_input_can_take_are_offered():
+    with pytest.raises(AmbiguousInput) as caught:
+        solve("variance-share", eigenvalues="1,200 3", k=1)
+    assert [reading.text for reading in caught.value.readings] == [
+        "1.200, 3",
+        "1, 200, 3",
+        "1200, 3",
+    ]
+
+
+def test_two_columns_with_one_heading_are_two_readings():
+    assert readings(read_sample, "a,a\n5,0.5\n5,1") == [[[5], [5]], [[0.5], [1]]]

@@ -79,10 +79,22 @@ def _read(declared: Input, raw: Any, named: Named) -> _Read:
     return _Read(declared.read(data or value), data, note)
 
 
+def _fits(declared: Input, text: str, named: Named) -> bool:
+    """Whether this input could take the text, perhaps after a further question."""
+    try:
+        _read(declared, text, named)
+    except InputError as error:
+        return isinstance(error, AmbiguousInput)
+    return True
+
+
 def _read_as_printed(name: str, declared: Input, raw: Any, named: Named) -> _Read:
     """Like `_read`, but text may be "k = 2", or a table with a row or a column for this input."""
     try:
         return _read(declared, raw, named)
+    except AmbiguousInput as doubt:
+        fitting = [reading for reading in doubt.readings if _fits(declared, reading.text, named)]
+        raise AmbiguousInput(doubt.question, fitting if fitting[1:] else doubt.readings) from None
     except InputError:
         if declared.table or not isinstance(raw, str) or len(raw) > LONGEST:
             raise

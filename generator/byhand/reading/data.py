@@ -47,14 +47,16 @@ class Data(NamedTuple):
     # Each row's label or target, as text.
     y: tuple[str, ...] = ()
 
-    def typed(self) -> str:
-        """Text that can be read only as these data."""
+    def typed(self, layout: str = "", y_column: str = "") -> str:
+        """Text that can be read only as these data, beside the same `layout` and `y_column`."""
+        if layout == "columns":
+            return Data(tuple(zip(*self.rows, strict=True))).typed()
         points = [f"({', '.join(map(_decimal, row))})" for row in self.rows]
         names = self.own_names[0] if self.own_names else ()
         if not self.y and names == self.names and "axis" not in map(role, names):
             return ", ".join(map("".join, zip(names or [""] * len(points), points, strict=True)))
         points = [point if "," in point else f"x = {point[1:-1]}" for point in points]
-        columns = {"name": names, "point": points, "label": self.y}
+        columns = {"name": names, "point": points, y_column or "label": self.y}
         grid = [(heading, *cells) for heading, cells in columns.items() if cells]
         return "\n".join(map("\t".join, zip(*grid, strict=True)))
 
@@ -152,7 +154,7 @@ def _y_column(sheet: Sheet, source: Source, ask: Ask) -> int | None:
     free = [c for c in sheet.columns if c not in chosen and not is_point(sheet.rows[0].cell(c))]
     if not (source.y and free and sheet.columns[1:]):
         return None
-    last, cells = free[-1], sheet.cells(free[-1])
+    last = free[-1]
     ys = [c for c in free if re.fullmatch(r"yi?", key(sheet.heading(c)))]
     if source.y == "given":
         if not ys or "x" not in map(key, sheet.header):
@@ -160,13 +162,15 @@ def _y_column(sheet: Sheet, source: Source, ask: Ask) -> int | None:
         question = f"Column 'y' of {sheet.path} could be a coordinate or the y that is also given."
         return ys[0] if ask(question, "it is a coordinate", "it is left out") else None
     found = [c for c in free if role(sheet.heading(c)) == "class"]
-    if not found and not any(map(is_numeric, cells)) and len(set(cells)) < len(cells):
+    # Words that repeat are classes, where those that do not are names.
+    worded = [c for c in sorted({*free} - {*sheet.numeric_columns()}) if all(sheet.cells(c))]
+    classes = [c for c in worded if len(set(sheet.cells(c))) < len(sheet.rows)]
+    if not found and last in classes:
         return last
-    is_spare = last == sheet.columns[-1] and role(sheet.heading(last)) not in ("x1", "id")
-    follows_point = is_point(sheet.rows[0].cell(last - 1))
     if not found:
-        is_wanted = source.y == "required" or follows_point or ys
-        found = ys + [last] * bool(is_spare and is_wanted and last not in ys)
+        is_spare = last == sheet.columns[-1] and role(sheet.heading(last)) not in ("x1", "id")
+        is_wanted = source.y == "required" or ys or is_point(sheet.rows[0].cell(last - 1))
+        found = (ys or classes) + [last] * bool(is_spare and is_wanted and last not in ys)
     if not found[1:]:
         return found[0] if found else None
     meanings = (f"y is column {sheet.called(column)}" for column in found)

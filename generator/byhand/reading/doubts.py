@@ -41,5 +41,7 @@ def settled(read: Callable[[Ask], T], typed: Callable[[T], str]) -> T:
         readings.setdefault(text, Reading("; ".join(meaning for _, meaning in answers), text))
     if len(readings) <= 1:
         return found[0][0]
-    first_doubt = next(a for a, b in zip(found[0][1], found[1][1], strict=False) if a != b)
-    raise AmbiguousInput(first_doubt[0], readings.values())
+    # The two first readings part at the first question that they answer differently.
+    pairs = zip(found[0][1], found[1][1], strict=False)
+    question, _ = next((one for one, other in pairs if one != other), found[0][1][0])
+    raise AmbiguousInput(question, readings.values())

@@ -76,7 +76,10 @@ def read_data(raw: Any, dimensions: int = limits.DIMENSIONS) -> Data:
             "coordinates. Give them as distances, to a kind that takes those, or head the "
             "columns x, y."
         )
-    return settled(lambda ask: data_in(source, ask, dimensions), Data.typed)
+    return settled(
+        lambda ask: data_in(source, ask, dimensions),
+        lambda data: data.typed(source.layout, source.y_column),
+    )
 
 
 def read_points(raw: Any, dimensions: int = limits.DIMENSIONS) -> tuple[Point, ...]:
