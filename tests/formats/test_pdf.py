@@ -113,6 +113,7 @@ def test_a_large_run_is_merged_and_the_same_on_any_number_of_cores(tmp_path, mon
         folder.mkdir()
     written(pdf, record, folders[0])
     monkeypatch.setattr(pdf, "_PIECE", 11_000)
+    monkeypatch.setattr(pdf, "_THREADS", 1)
     written(pdf, record, folders[1])
     with parallel.using(parallel.Settings(2, lambda *report: reports.append(report))):
         written(pdf, record, folders[2])

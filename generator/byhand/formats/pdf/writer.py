@@ -25,6 +25,8 @@ from byhand.record.run import Paper, Record, Settings
 
 # Typst's memory follows the characters of wording that it sets: about 120 MB for a piece of this.
 _PIECE = 180_000
+# How many pieces one process sets at once.
+_THREADS = 3
 # What templates/typst/questions.typ.j2 says of a file's longest papers, in plain and large print.
 _LONGEST = re.compile(rb"/Keywords ?\(pages (\d+) (\d+)\)")
 # Joining would keep the bookmarks of the first piece alone.
@@ -172,9 +174,10 @@ def write_documents(
 
     def typeset_all(pieces: Sequence[_Piece]) -> list[tuple[int, int]]:
         typesetter = _Typesetter(record, layout.templates, names)
-        if sum(piece.weight for piece in pieces) > _PIECE:
+        if sum(piece.weight for piece in pieces) > _THREADS * _PIECE:
             return list(parallel.mapped(typesetter, pieces, "Typesetting", share=1))
-        # Too little to be worth a worker's start. Typst lets other threads run.
+        # This much fits one process, where the documents share their figures and formulas.
+        # Typst spreads each piece over the cores, and lets other threads run.
         longest, lock = {}, Lock()
 
         def in_thread(piece: _Piece) -> None:
@@ -182,7 +185,7 @@ def write_documents(
                 source = typesetter.source(piece)
             longest[piece.path] = typesetter.typeset(piece, source)
 
-        parallel.in_threads(in_thread, pieces, "Typesetting", 3)
+        parallel.in_threads(in_thread, pieces, "Typesetting", _THREADS)
         return [longest[piece.path] for piece in pieces]
 
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
