@@ -1,3 +1,5 @@
+from xml.etree import ElementTree
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -26,9 +28,14 @@ EVERY_SHAPE = [
     r"\begin{gathered}a=1\\b=22\end{gathered}",
     r"\begin{array}{|r|ll|}\hline 1&2&3\\\hline 4&5&6\\\hline\end{array}",
     r"\begin{array}{c|cc}1\\\hline 4\end{array}",
-    r"\sqrt[3]{x}+\sqrt2+x'_1+x_1'+{}^2+1{,}000",
+    r"\sqrt[3]{x}+\sqrt2+x'_1+x_1'+{}^2+\!^2+\frac{}{}+1{,}000",
     r"\displaystyle\sum\limits_{i\not=j}\left(μ\middle|σ≤2\right)\stackrel{?}{=}\hat{\mathbf x}_1",
 ]
+
+
+# A browser shows an error for one of these elements with any other number of children.
+CHILDREN = dict.fromkeys(("mfrac", "mroot", "msub", "msup", "munder", "mover"), 2)
+CHILDREN |= {"msubsup": 3, "munderover": 3}
 
 
 def to_typst(tex):
@@ -99,7 +106,8 @@ def test_every_known_command_is_set_by_pdflatex(pdflatex, tmp_path):
 
 def test_every_known_command_has_mathml_and_plain_text():
     for tex in (*EVERY_SHAPE, r"\text{'`^}"):
-        assert "error" not in mathml(tex)
+        for element in ElementTree.fromstring(f"<p>{mathml(tex)}</p>").iter():
+            assert len(element) == CHILDREN.get(element.tag, len(element)), tex
         assert "\\" not in formula_text(tex)
 
 

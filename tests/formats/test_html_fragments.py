@@ -1,6 +1,7 @@
 import re
 from html import unescape
 from io import BytesIO
+from xml.etree import ElementTree
 
 import pytest
 from fontTools.ttLib import TTFont
@@ -14,6 +15,10 @@ from byhand.record.figure import Figure, Marker
 from helpers import KINDS, drawn
 
 FIGURES = {"1": Figure("A grid.", "plane", (Marker((1, 2)),))}
+
+
+def formula_tree(tex):
+    return ElementTree.fromstring(f"<p>{html_math.mathml(tex)}</p>")
 
 
 @pytest.mark.parametrize(
@@ -53,6 +58,31 @@ def test_a_long_formula_can_break_only_between_terms():
     assert pieces == ["F=", "−11+(2−13)2+", "100+2003+", "(1+2)=400", ""]
 
 
+@pytest.mark.parametrize(
+    ("tex", "text"),
+    [
+        (r"\boldsymbol\mu\mathbf x\boldsymbol\Sigma\boldsymbol w\mathbf{12}", "𝝁𝐱𝚺𝒘𝟏𝟐"),
+        (r"\mathbb R\mathbb E\mathcal N\mathcal L\boldsymbol\epsilon", "ℝ𝔼𝒩ℒ𝝐"),
+        (r"\text{<b> &}<1", "<b>\u00a0&<1"),
+    ],
+)
+def test_each_style_of_letter_is_its_own_character_in_the_font(tex, text):
+    assert "".join(formula_tree(tex).itertext()) == text
+    assert set(map(ord, text)) <= set(TTFont(BytesIO(html_style.math_font())).getBestCmap())
+
+
+def test_only_brackets_that_tex_stretches_do_so():
+    tree = formula_tree(r"(\frac12)\left[\frac12\right]\begin{vmatrix}1\cr2\end{vmatrix}")
+    stretches = [(mark.text, mark.get("stretchy") == "true") for mark in tree.iter("mo")]
+    assert stretches == [("(", False), (")", False), *((mark, True) for mark in "[]||")]
+
+
+def test_a_sign_has_no_space_round_it_and_a_functions_name_has_a_thin_one():
+    marks = formula_tree(r"-2\ln x^{a-b}").iter("mo")
+    spaces = [(mark.text, mark.get("lspace"), mark.get("rspace")) for mark in marks]
+    assert spaces == [("−", "0em", "0em"), ("ln", "0.167em", "0.167em"), ("−", "0em", "0em")]
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kinds_formulas_survive_and_are_in_the_font(kind):
     problem = drawn(kind, "hard")
@@ -63,7 +93,7 @@ def test_every_kinds_formulas_survive_and_are_in_the_font(kind):
     glyphs = TTFont(BytesIO(html_style.math_font())).getBestCmap()
     for tex in formulas:
         shown = unescape(re.sub("<.*?>", "", html_math.mathml(tex)))
-        assert {c for c in shown if ord(c) not in glyphs} <= set("\u2061\ufe00")
+        assert {c for c in shown if ord(c) not in glyphs} == set()
     html = to_html(markdown, problem.figures, math="tex")
     assert html.count(r"\(") + html.count(r"\[") == len(formulas)
 

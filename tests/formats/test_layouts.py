@@ -20,6 +20,7 @@ from byhand.formats.pdf import writer as pdf
 from byhand.formats.pdf.measuring import measured_plan
 from byhand.record.problem import Tolerance
 from byhand.record.run import Section
+from byhand.templating import TEMPLATES
 from helpers import record_of
 from printed import (
     assert_pages_are_counted,
@@ -215,6 +216,21 @@ def test_an_unlucky_order_does_not_lengthen_every_paper(tmp_path):
     by_room = sorted(whole.sheets, key=lambda x: sum(own.room for own in whole.plan.paged(x)))
     pdf.write_documents([whole._replace(sheets=by_room[:2])], record, tmp_path, Layout())
     assert max(assert_pages_are_counted(tmp_path / "questions.pdf", 2)) <= 6
+
+
+def test_pages_are_planned_for_the_type_of_a_users_own_style(tmp_path):
+    style = (TEMPLATES / "typst" / "style.typ.j2").read_text("utf-8")
+    (tmp_path / "typst").mkdir()
+    (tmp_path / "typst" / "style.typ.j2").write_text(style.replace("11pt", "17pt"), "utf-8")
+    record = record_of(["true-false"] * 6)
+    (sheet,) = question_sheets(record)
+    usual, larger = (
+        sum(placed.new_page for placed in measured_plan(record, folder).paged(sheet))
+        for folder in (None, tmp_path)
+    )
+    assert larger > usual
+    written(pdf, record, tmp_path, templates=tmp_path)
+    assert len(page_texts(tmp_path / "questions.pdf")) == larger + 1
 
 
 def test_a_long_text_is_not_cut_off_beside_its_figure(tmp_path):

@@ -83,7 +83,7 @@ def _upright(text: str) -> str:
 
 
 def _operator(text: str, left: float = 0, right: float = 0, more: str = "") -> str:
-    return f'<mo lspace="{left}em" rspace="{right}em"{more}>{escape(text)}</mo>'
+    return f'<mo lspace="{left:g}em" rspace="{right:g}em"{more}>{escape(text)}</mo>'
 
 
 def _bracket(text: str, more: str = "") -> str:
@@ -176,7 +176,7 @@ def _node(node: Node, before: str, after: str, alphabet: str, is_small: bool) ->
 
 def _scripted(node: Node, before: str, after: str, alphabet: str, is_small: bool) -> str:
     (base,), below, above = node.args
-    body = _node(base, before, after, alphabet, is_small) or "<mrow></mrow>"
+    body = _node(base, before, after, alphabet, is_small)
     lower = _group(below, alphabet, True) if below else ""
     upper = _group(above, alphabet, True) if above else ""
     if node.text:
