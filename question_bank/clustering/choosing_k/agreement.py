@@ -134,19 +134,19 @@ class Agreement(base.Kind[Given]):
             "both": pairs_within(count for row in self.table for count in row),
         }
 
-    @part("count", ask=False)
+    @part("count", ask=False, may_be_large=True)
     def pairs(self) -> int:
         return self.counting["all"].total
 
-    @part("count", ask=False)
+    @part("count", ask=False, may_be_large=True)
     def same_cluster(self) -> int:
         return self.counting["cluster"].total
 
-    @part("count", ask=False)
+    @part("count", ask=False, may_be_large=True)
     def same_class(self) -> int:
         return self.counting["class"].total
 
-    @part("count", ask=False)
+    @part("count", ask=False, may_be_large=True)
     def both(self) -> int:
         return self.counting["both"].total
 
@@ -154,7 +154,7 @@ class Agreement(base.Kind[Given]):
     def either(self) -> int:
         return self.same_cluster + self.same_class - self.both
 
-    @part("count", ask=False)
+    @part("count", ask=False, may_be_large=True)
     def neither(self) -> int:
         return self.pairs - self.either
 

@@ -55,16 +55,16 @@ class Counting(base.Kind[Given]):
         n, k = self.given.n, self.k
         return bool(k**n != n**k)
 
-    @part("count")
+    @part("count", may_be_large=True)
     def distances(self) -> int:
         return self.given.n * self.k
 
-    @part("count")
+    @part("count", may_be_large=True)
     def run_distances(self) -> int | None:
         given = self.given
         return self.distances * given.passes if given.passes and not given.dimensions else None
 
-    @part("count")
+    @part("count", may_be_large=True)
     def squarings(self) -> int | None:
         given = self.given
         return self.distances * given.dimensions * (given.passes or 1) or None
@@ -74,7 +74,7 @@ class Counting(base.Kind[Given]):
         # Capping the exponent spares a vast power: 2 to the 200 is already past the limit.
         return bool(self.k ** min(self.given.n, 200) < _HUGE)
 
-    @part("count")
+    @part("count", may_be_large=True)
     def assignments(self) -> int | None:
         return self.k**self.given.n if self.small else None
 
@@ -83,7 +83,7 @@ class Counting(base.Kind[Given]):
         wanted = self.small and self.given.up_to != "assignments"
         return counting.onto_terms(self.given.n, self.k) if wanted else []
 
-    @part("count", ask=False)
+    @part("count", ask=False, may_be_large=True)
     def non_empty(self) -> int | None:
         return sum(term.value for term in self.terms) or None
 
@@ -91,11 +91,11 @@ class Counting(base.Kind[Given]):
     def numberings(self) -> int:
         return factorial(self.k)
 
-    @part("count", marks=2)
+    @part("count", marks=2, may_be_large=True)
     def partitions(self) -> int | None:
         return None if self.non_empty is None else self.non_empty // self.numberings
 
-    @part("count", marks=2)
+    @part("count", marks=2, may_be_large=True)
     def intervals(self) -> int | None:
         return comb(self.given.n - 1, self.k - 1) if self.given.up_to == "intervals" else None
 

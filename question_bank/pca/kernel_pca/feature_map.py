@@ -112,7 +112,7 @@ class FeatureMap(Kind[Given]):
     def size(self) -> int | None:
         return 2 if self.kernel.name == "rbf" else None
 
-    @part("count", marks=2, ask=lambda s: s.given.up_to != "map")
+    @part("count", marks=2, ask=lambda s: s.given.up_to != "map", may_be_large=True)
     def features(self) -> int | None:
         return None if self.size else feature_maps.feature_count(self.kernel, self.given.d)
 

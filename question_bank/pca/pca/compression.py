@@ -64,7 +64,7 @@ class Compression(Kind[Given]):
         is_short = kit.tidy(1000 * self.saved, 1)
         return given.n > given.d and self.saved > 0 and is_short == (shape.variant == "round")
 
-    @part("count", ask=False)
+    @part("count", ask=False, may_be_large=True)
     def original(self) -> int:
         return self.given.n * self.given.d
 
@@ -77,7 +77,7 @@ class Compression(Kind[Given]):
     def mean(self) -> int:
         return self.given.d * (self.given.count_mean == "yes")
 
-    @part("count", marks=2)
+    @part("count", marks=2, may_be_large=True)
     def stored(self) -> int:
         return self.given.k * self.each + self.mean
 
@@ -89,7 +89,7 @@ class Compression(Kind[Given]):
     def break_even(self) -> Q:
         return Q(self.original - self.mean, self.each)
 
-    @part("count", marks=2)
+    @part("count", marks=2, may_be_large=True)
     def most(self) -> int | None:
         return max(0, int(ceil(self.break_even) - 1)) if self.given.up_to == "most" else None
 
