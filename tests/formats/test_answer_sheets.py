@@ -12,10 +12,13 @@ import zxingcpp
 from msgspec import structs
 
 import byhand
+from byhand.answers import Asked
 from byhand.formats.answer_sheets.filling import filled, fitting
 from byhand.formats.answer_sheets.layout import frame_of, set_out, with_answer_sheets
+from byhand.formats.answer_sheets.panels import is_short_count
 from byhand.marking.marker import mark
 from byhand.record.answer_sheets import NO, name_of
+from byhand.record.problem import LEVELS
 from byhand.results.scans import HANDWRITTEN
 from helpers import record_of
 
@@ -130,6 +133,17 @@ def test_a_count_that_outgrows_two_columns_on_one_paper_widens_every_count(round
     run = structs.replace(run, answers=run.answers | {"rounds": rounds})
     second = structs.replace(record.papers[1], questions=(run, elbow))
     assert count_columns(structs.replace(record, papers=(first, second))) == columns
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("level", LEVELS)
+def test_no_kind_gives_two_columns_to_a_count_or_a_mistake_that_needs_more(whole_bank, level):
+    kinds = {q.kind for q in whole_bank.papers[0].questions for x in q.parts if x.type == "count"}
+    for paper in record_of(sorted(kinds), level, versions=12).papers:
+        for asked in (Asked(q, part) for q in paper.questions for part in q.parts):
+            if is_short_count(asked):
+                values = (asked.key, *(value for _, value in asked.slips))
+                assert all(0 <= value < 100 for value in values), asked.problem.id
 
 
 def test_an_assignments_bubbles_are_headed_cluster(tmp_path):

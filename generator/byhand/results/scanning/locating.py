@@ -229,14 +229,15 @@ def placing_of(grey: Array, found: Found, frame: Frame) -> Placing | None:
     scale = found.scale(frame.code)
     squares = _squares(grey, scale, frame.mark)
     best, least = None, tuning.MOST_ASTRAY
-    for count in (4, 3, 2):
-        # Two marks fit almost anything, so they are a last resort and compete with no others.
-        missing = tuning.COST_OF_A_MISSING_MARK * (count == 3)
-        if best and (count == 2 or least <= missing):
+    # Two marks fit almost anything, so they are a last resort and compete with no others.
+    for count, missing in ((4, 0), (3, tuning.COST_OF_A_MISSING_MARK), (2, 0)):
+        if not len(squares.areas) or (best and count == 2):
             break
-        for cost, matrix in _fits(squares, found, frame, count) if len(squares.areas) else ():
+        for cost, matrix in _fits(squares, found, frame, count):
             if cost + missing < least:
                 best, least = Placing(matrix, count, scale), cost + missing
+            if count == 4 and least < tuning.COST_OF_A_MISSING_MARK:
+                return best
     return best
 
 
