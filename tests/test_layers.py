@@ -1,7 +1,13 @@
 """Imports point one way, as the table in docs/architecture.md has them."""
 
+import ast
 import re
+from graphlib import TopologicalSorter
+from importlib.util import resolve_name
 from pathlib import Path
+
+from byhand import kit
+from byhand.authoring.bank import Bank
 
 ROOT = Path(__file__).parents[1]
 IMPORT = re.compile(r"^ *from byhand(?:\.(\w+)[\w.]* import| import ([\w, ]+))", re.MULTILINE)
@@ -57,3 +63,60 @@ def test_only_the_answer_types_branch_on_a_type():
     )
     outside = (path for path in (*ENGINE, *templates) if path.parent.name != "answers")
     assert [path for path in outside if pattern.search(path.read_text("utf-8"))] == []
+
+
+def module_name(path):
+    parts = path.relative_to(ROOT).with_suffix("").parts
+    inside = parts[1:] if parts[0] == "generator" else ("byhand", *parts)
+    return ".".join(inside).removesuffix(".__init__")
+
+
+def import_graph():
+    """What each module imports anywhere in its file, even inside a function or just for types."""
+    paths = [*(ROOT / "generator").rglob("*.py"), *(ROOT / "question_bank").rglob("*.py")]
+    modules = {module_name(path): path for path in paths}
+    graph = {}
+    for name, path in modules.items():
+        package = name if path.name == "__init__.py" else name.rpartition(".")[0]
+        found = set()
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Import):
+                found |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                source = resolve_name("." * node.level + (node.module or ""), package)
+                within = (f"{source}.{alias.name}" for alias in node.names)
+                found |= {each if each in modules else source for each in within}
+        graph[name] = found & modules.keys()
+    return graph
+
+
+def test_no_imports_go_round_in_a_circle():
+    graph = import_graph()
+    assert "byhand.authoring.soundness" in graph["byhand.authoring.bank"]
+    TopologicalSorter(graph).prepare()
+
+
+CLUSTERING = re.compile(r"cluster|cent(re|er|roid)|medoid|lloyd|k.?means|\bties\b|(^|\.)k\b", re.I)
+
+
+def test_what_every_kind_is_built_on_has_no_word_of_clustering():
+    source = ROOT / "generator" / "byhand"
+    paths = [*source.glob("authoring/*.py"), *source.glob("writing/*.py"), source / "kit/kind.py"]
+    found = [
+        (path.name, x[0]) for path in paths for x in CLUSTERING.finditer(path.read_text("utf-8"))
+    ]
+    assert found == []
+    assert [
+        name for name in (*dir(kit.Kind), *kit.Kind.template_helpers) if CLUSTERING.search(name)
+    ] == []
+    assert "ties" not in kit.Shape().fields()
+
+
+def test_the_engine_names_no_kind_and_no_subject():
+    """Only a message's example may. So a subject can be added or changed within its own folder."""
+    bank = Bank()
+    # Some kinds are called by a plain word, such as "objective", which code has other uses for.
+    names = {name for name in bank.entries if "-" in name} | bank.subjects.keys()
+    for path in ENGINE:
+        nodes = ast.walk(ast.parse(path.read_text("utf-8")))
+        assert not names & {node.value for node in nodes if isinstance(node, ast.Constant)}, path

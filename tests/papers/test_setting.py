@@ -8,10 +8,11 @@ from msgspec import structs
 from byhand import parallel
 from byhand.authoring.bank import Bank
 from byhand.errors import InputError
-from byhand.papers.dealing import Student, dealt_version, set_papers
+from byhand.papers.dealing import dealt_version, set_papers
 from byhand.papers.formula_sheet import formula_sections
 from byhand.papers.notices import report_shared
 from byhand.papers.quiz import Quiz, quiz_of, slots
+from byhand.papers.students import Student
 from byhand.record.question import Question
 from helpers import record_of
 

@@ -60,9 +60,9 @@ def test_more_than_five_points_go_in_a_table():
 def test_each_term_of_the_objective_is_a_value_on_the_way():
     problem = solve("lloyd-round", points="(1,1) (2,3) (4,1) (7,5) (9,7)", centres="(1,2) (7,6)")
     noted = {step.parts[-1]: [each.value for each in step.interims] for step in problem.working}
-    assert noted["objective_before"] == ["1", "2", "10", "1", "5"]
+    assert noted["objective_before"] == [["1", "2", "10", "1", "5"]]
     assert noted["centres"] == [["7", "5"], ["16", "12"]]
-    assert noted["objective"] == ["20/9", "17/9", "29/9", "2", "2"]
+    assert noted["objective"] == [["20/9", "17/9", "29/9", "2", "2"]]
 
 
 def test_a_large_input_notes_few_values():

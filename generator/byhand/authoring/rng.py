@@ -45,7 +45,7 @@ class Rng:
             raise AttributeError(f"rng has no {name}. Its methods are {methods}.")
 
     def integer(self, low: int, high: int) -> int:
-        """From `low` to `high`, both included."""
+        """Returns a whole number from `low` to `high`, both included."""
         return low + int(self._next() * (high - low + 1))
 
     def chance(self, probability: float) -> bool:

@@ -61,7 +61,7 @@ def step(
 
 
 def _headings(names: Headings, count: int) -> tuple[str, ...]:
-    """Return Markdown for each name. One word stands for a series: "Cluster 1", "Cluster 2"."""
+    """Return Markdown for each name. One word stands for a series: "Point 1", "Point 2"."""
     if isinstance(names, str):
         return tuple([f"{names} {number}" for number in range(1, count + 1)])
     return tuple([name if isinstance(name, str) else f"${tex(name)}$" for name in names])

@@ -21,17 +21,13 @@ from byhand.papers.make_up import avoiding, sat_before
 from byhand.papers.questions import Avoid, draw_questions, own_outcome
 from byhand.papers.quiz import Quiz, Slot, slots
 from byhand.papers.seating import Seat, seated_versions
+from byhand.papers.students import Student
 from byhand.record.on_disk import held, packed, unpacked
 from byhand.record.problem import Problem
 from byhand.record.run import Earlier, Paper, Record, content_digest, run_code
 
 Notify = Callable[[str], None]
 _PAPERS_A_CORE = 12
-
-
-class Student(NamedTuple):
-    id: str
-    name: str
 
 
 class _Drawn(NamedTuple):

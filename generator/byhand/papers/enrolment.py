@@ -7,10 +7,11 @@ from msgspec import structs
 
 from byhand.authoring.bank import Bank
 from byhand.errors import InputError, quoted
-from byhand.papers.dealing import Notify, Setter, Student, check_size, dealt_version
+from byhand.papers.dealing import Notify, Setter, check_size, dealt_version
 from byhand.papers.make_up import stored_quiz
 from byhand.papers.quiz import Slot, slots
 from byhand.papers.seating import Seat, seated_versions
+from byhand.papers.students import Student
 from byhand.record.run import Paper, Record
 
 _PAPERS_COMPARED = 20

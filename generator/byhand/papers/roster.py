@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from byhand import limits
 from byhand.errors import InputError, quoted
-from byhand.papers.dealing import Student
+from byhand.papers.students import Student
 from byhand.reading.grid import DateText, Headed, Row, Table, column_headed, heading_key
 from byhand.reading.tables import read_table
 
