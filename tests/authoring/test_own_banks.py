@@ -341,3 +341,15 @@ def test_a_fault_in_a_subjects_file_names_it(bank, file, old, new, message):
     edit(bank / "line_fit" / file, old, new)
     with pytest.raises(api.InputError, match=message):
         api.sheet("line-fit", banks=[bank], formats=["md"], out=bank.parent / "run")
+
+
+def test_a_kind_in_no_subject_may_print_the_steps_of_k_means(tmp_path):
+    starters.kind("spread", tmp_path)
+    names = '{% import "steps/lloyd.md.j2" as lloyd %}{% import "pca/steps/eigen.md.j2" as eigen %}'
+    shown = (
+        "$<< mu(1) >>$ in $<< C(2) >>$: << [lloyd.assign, lloyd.update, lloyd.measure]|length >>"
+    )
+    edit(tmp_path / "spread.md.j2", "{% set question %}", f"{names}{{% set question %}}{shown}")
+    assert api.draw("spread", banks=[tmp_path]).question.startswith(
+        r"$\boldsymbol\mu_1$ in $C_2$: 3"
+    )
