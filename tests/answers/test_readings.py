@@ -144,6 +144,7 @@ def test_one_box_of_several_is_an_unfinished_answer():
     ("case", "text", "read"),
     [
         ("rough", "4,20", "$4.2$"),
+        ("rough", "1.5√2", r"$\frac{3}{2}\sqrt{2}$"),
         ("rough", "F = 8/6", r"$\frac{4}{3}$"),
         ("entropy", r"\log_2\frac{3}{19}", r"$\log_2 \frac{3}{19}$"),
         ("infinity", "inf", r"$\infty$"),

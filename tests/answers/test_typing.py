@@ -332,6 +332,8 @@ def test_any_text_gets_a_verdict(text):
     for problem, *_ in CASES.values():
         found = mark(problem, {"it": text})["it"]
         assert found.note or found.verdict in ("right", "wrong")
+        asked = Asked(problem, problem.parts[0])
+        assert asked.as_read(text) or found.verdict == "unreadable"
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,9 @@ def written_out(answer: Answer) -> Any:
         is_typed_decimal = next(decimals)
         if number is None:
             return "?"
-        return fixed(number, places_of(number)) if is_typed_decimal else tex(number, True)
+        if is_typed_decimal and isinstance(number, Q) and rounded(number, limits.PLACES):
+            return fixed(number, places_of(number))
+        return tex(number, True)
 
     return each_number(one, answer.value)
 
