@@ -94,8 +94,10 @@ def test_planted_mistakes_of_300_students_are_diagnosed(byhand, tmp_path):
     assert table(tmp_path / "marks/to-settle.csv") == []
     assert len(list((tmp_path / "marks/feedback").iterdir())) == 300
     report = (tmp_path / "marks/report.html").read_text(encoding="utf-8")
-    plotted = re.findall(r": ([\w-]+)</small></span>\s*<svg.*?<span>(\d+)", report)
-    assert {name: int(count) for name, count in plotted} == Counter(planted.values())
+    plotted = re.findall(r"<small>Q(\d)</small></span>\s*<svg.*?<span>(\d+)", report)
+    numbers = {question: str(n) for n, question in enumerate(record.questions, 1)}
+    made = Counter((numbers[question], name) for (_, question, _), name in planted.items())
+    assert sorted(plotted) == sorted((number, str(count)) for (number, _), count in made.items())
     byhand("mark", "record.json", "responses.csv", "--out", "marks", status=2)
 
 
@@ -177,20 +179,31 @@ def test_accept_override_and_void(run):
     ("line", "words"),
     [
         ("7;;q;objective;acept", "Did you mean 'accept'"),
-        ("7;;q;objective;override;3", "from 0 to 2"),
         ("7;;q;;override;1", "several parts"),
         ("7;;q;objective;;1", "no action"),
         ("7;;q;objective;accept;1", "no value"),
         (";;q;objective;accept", "needs a student"),
-        ("8;;q;objective;accept", "No student"),
         ("7;;z;;void", "Unknown question"),
-        ("a1;2;;;ignore", "no answers from 'a1'"),
-        ("7;;;;absent", "has answers"),
     ],
 )
 def test_a_faulty_correction_stops_the_run(run, line, words):
     with pytest.raises(InputError, match=f"Row 2 of .*{words}"):
         run(f"{HEADER}7;;{RIGHT}", line)
+
+
+@pytest.mark.parametrize(
+    ("line", "words", "total"),
+    [
+        ("7;;q;objective;override;3", "from 0 to 2", "to settle"),
+        ("8;;q;objective;accept", "No student", 3),
+        ("a1;2;;;ignore", "no longer there", 3),
+        ("7;;;;absent", "there are answers", "to settle"),
+    ],
+)
+def test_a_correction_that_the_scripts_contradict_is_to_settle(run, line, words, total):
+    marked = run(f"{HEADER}7;;{RIGHT}", line)
+    assert any(words in query.problem for query in marked.queries)
+    assert totals(marked)[1] == total
 
 
 def test_columns_that_are_absent_or_misspelt(run):
@@ -257,13 +270,27 @@ def test_a_large_wrong_number_is_no_date(run):
 
 @pytest.mark.parametrize(
     ("cell", "total"),
-    [("right", 2), ("Wrong", 0), ("1,5", 1.5), ("0", 0), ("1 mark", 1), ("", 0)]
-    + [(cell, "to settle") for cell in ("3", "1/2", "-1", "It is right")],
+    [("right", 2), ("Wrong", 0), ("1,5", 1.5), ("0", 0), ("1 mark", 1)]
+    + [(cell, "to settle") for cell in ("", "3", "1/2", "-1", "It is right")],
 )
 def test_a_verdict_typed_for_an_answer_in_words(run, cell, total):
     record = class_of({"1": "", "2": ""}, (ROUND, WORDS))
-    marked = run(f"id;q.centres;w\n1;(0,0) (0,0);{cell}\n2;;2", "*;;q;;void", record=record)
+    marked = run(f"id;q.centres;w marks\n1;(0,0) (0,0);{cell}\n2;;2", "*;;q;;void", record=record)
     assert totals(marked) == [total, 2]
+
+
+@pytest.mark.parametrize("text", ["right", "2", "1 mark", "wrong", WORDS.parts[0].typed])
+def test_a_students_own_text_is_never_a_verdict(run, text):
+    record = class_of({"1": "", "2": ""}, (WORDS,))
+    assert totals(run(f"id;w\n1;{text}\n2;", record=record)) == ["to settle", "missing"]
+
+
+def test_the_blank_table_has_a_column_for_the_verdict_on_words(tmp_path):
+    record = class_of({"1": ""}, (WORDS,))
+    blank.write(record, tmp_path, Layout())
+    (row,) = table(path := tmp_path / "responses.csv")
+    save_table(path, [row | {"w.objective": "right", "w.objective marks": "0.5"}])
+    assert totals(mark_class(record, path)) == [0.5]
 
 
 def test_words_that_nobody_entered_are_still_on_the_paper(run):
@@ -282,4 +309,7 @@ def test_a_corrections_table_of_the_first_release(tmp_path):
         b"007,Ann,2,q,centres,'1/0,It divides by zero.,override,'1/2\r\n"
     )
     marked = mark_class(SMALL, tmp_path / "r.csv", tmp_path / "c.csv")
-    assert (totals(marked), marked.queries) == ([0.5, 3, "absent"], [])
+    assert totals(marked) == ["to settle", 3, "absent"]
+    assert marked.results[0].scores[0].marks == 0.5
+    # The 7 may follow from what could not be read.
+    assert [(query.id, query.part) for query in marked.queries] == [("007", "objective")]

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 
+import pytest
 from msgspec import structs
 
 import byhand
@@ -32,9 +33,11 @@ def test_a_later_part_waits_and_then_follows(run):
     assert totals(run(responses, "7;;q;centres;blank"))[1] == 0
 
 
-def test_a_doubt_that_is_rejected_unread_leaves_what_may_follow_to_a_person(run):
-    responses = f"{HEADER}7;;{FAINT};16"
-    marked = run(responses, "7;;q;centres;reject")
+@pytest.mark.parametrize("decided", ["reject", "override;0.5"])
+@pytest.mark.parametrize("cell", [FAINT, "(2,2) (10,"])
+def test_an_answer_that_loses_marks_unread_leaves_what_may_follow_to_a_person(run, cell, decided):
+    responses = f"{HEADER}7;;{cell};16"
+    marked = run(responses, f"7;;q;centres;{decided}")
     assert [entry.part for entry in marked.queries if entry.id == "7"] == ["objective"]
     assert totals(run(responses, "7;;q;centres;reject\n7;;q;objective;accept"))[1] == 2
 

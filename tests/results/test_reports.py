@@ -21,7 +21,7 @@ A, B = Column("a", "x"), Column("b", "x")
 
 
 def result(marks, out_of=1, version=""):
-    script = Script(Paper(id="1", version=version, questions=()), {}, [], "sat")
+    script = Script(Paper(id="1", version=version, questions=()), "sat")
     columns = [A, B, *[B] * len(marks)]
     return Result(script, [Score(c, "", "right", m, out_of) for c, m in zip(columns, marks)])  # noqa: B905
 

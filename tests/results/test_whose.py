@@ -58,10 +58,11 @@ def test_other_spellings_of_a_name(run, listed, typed, is_theirs):
     assert totals(marked)[0] == (3 if is_theirs else "to settle")
 
 
-def test_a_decision_that_names_another_student_is_refused(tmp_path):
+def test_a_decision_that_names_another_student_is_to_settle(tmp_path):
     (tmp_path / "c.csv").write_text("id,name,action\n1001,Bob Ray,absent", "utf-8")
-    with pytest.raises(InputError, match="who is 1002"):
-        mark_class(PAIR, None, tmp_path / "c.csv")
+    marked = mark_class(PAIR, None, tmp_path / "c.csv")
+    assert totals(marked) == ["missing"] * 2
+    assert "who is 1002" in marked.queries[0].problem
 
 
 def test_without_a_roster_a_row_with_no_answers_is_a_student(run, versions):

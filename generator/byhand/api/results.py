@@ -11,7 +11,7 @@ from byhand.papers.folder import target
 from byhand.record.superseding import load_current
 
 if TYPE_CHECKING:
-    from byhand.results.corrections import Entry
+    from byhand.results.decisions.model import Query
     from byhand.results.scoring import Result
 
 from byhand.api.arguments import File, listed
@@ -20,7 +20,7 @@ from byhand.api.arguments import File, listed
 class Marks(NamedTuple):
     # One for each student.
     results: "list[Result]"
-    to_settle: "list[Entry]"
+    to_settle: "list[Query]"
     folder: Path
 
 
@@ -38,20 +38,22 @@ def mark_class(
 ) -> Marks:
     """Mark a table of responses, and write the marks, feedback and report into a folder.
 
-    Without `corrections`, the desk's decisions are used if there are any.
+    Every marker's decisions at the desk are used, beside any in the table `corrections`.
     """
-    from byhand.results import classes, files, reports
+    from byhand.results import classes, reports
     from byhand.results.gradebook import Gradebook
 
     folder = target(Path(out) if out else None, force, "marks")
     if gradebook_column and not gradebook:
         raise InputError("--gradebook-column needs --gradebook. Give the exported gradebook too.")
     stored = load_current(Path(record))
-    table = files.table_at(Path(responses) if responses else None)
-    decisions = files.corrections_for(Path(record), table, corrections, notify)
+    source, table = (Path(path) if path else None for path in (responses, corrections))
     title = stored.settings.title
     title = classes.plain(title) if stored.settings.markdown else title
     book = Gradebook(Path(gradebook), title, gradebook_column) if gradebook else None
-    marked = classes.mark_class(stored, table, decisions, Bank(listed(banks)), notify)
+    run = classes.folder_of_run(Path(record))
+    marked = classes.mark_class(stored, source, table, Bank(listed(banks)), notify, run)
     reports.write_reports(marked, folder, book, notify, force)
+    for remark in reports.remarks(marked):
+        notify(remark)
     return Marks(marked.results, marked.queries, folder)

@@ -1,5 +1,6 @@
 """`mark` and `desk`: from a class's responses to marks, feedback and a report."""
 
+import os
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -19,9 +20,7 @@ _scripts = options.together(
 
 @click.command()
 @_scripts
-@options.file(
-    "--corrections", "FILE", "to-settle.csv with its actions filled in. Default: the desk's."
-)
+@options.file("--corrections", "FILE", "to-settle.csv with its actions filled in.")
 @options.file("--gradebook", "FILE", "An export from Canvas or Moodle, to add the marks to.")
 @click.option("--gradebook-column", metavar="NAME", help="Its column. Default: the quiz's title.")
 @options.out
@@ -35,7 +34,9 @@ def mark(jobs: int | None, **arguments: Any) -> None:
     `--format responses` writes a blank table. Leave it out if the scripts were typed at the desk.
     """
     from byhand import api
+    from byhand.results.decisions.model import EVERYONE
     from byhand.results.reports import TO_SETTLE
+    from byhand.results.scans import doubted
 
     with working(jobs):
         results, to_settle, folder = api.mark_class(notify=tell, **arguments)
@@ -45,18 +46,24 @@ def mark(jobs: int | None, **arguments: Any) -> None:
     tell(f"Students: {counts or 'none has any answers'}.")
     if to_settle:
         tell(f"For you to settle ({len(to_settle)}):")
-        for entry in to_settle[:_MOST_SHOWN]:
-            where = (entry.id, entry.row and f"row {entry.row}", entry.question, entry.part)
-            tell(f"  {', '.join(filter(None, where))}: {entry.problem}")
+        for query in to_settle[:_MOST_SHOWN]:
+            whose = "Everyone" if query.id == EVERYONE else "" if doubted(query.id) else query.id
+            where = (whose, query.row and f"row {query.row}", query.question, query.part)
+            tell(f"  {', '.join(filter(None, where)) or 'A decision'}: {query.problem}")
         tell(
             "Settle them with `byhand desk`, and mark again. "
             f"Or fill in the actions in {folder / TO_SETTLE}, and give it to --corrections."
         )
 
 
+def _login_name() -> str:
+    return os.environ.get("USER") or os.environ.get("USERNAME") or "Marker"
+
+
 @click.command()
 @_scripts
-@options.file("--corrections", "FILE", "Where decisions are kept. Default: desk.csv by RESPONSES.")
+@click.option("--marker", metavar="NAME", help="Who is marking. Default: the page asks.")
+@options.file("--corrections", "FILE", "A table of decisions to take in too. It is not changed.")
 @click.option(
     "--port", type=click.IntRange(0, 65535), metavar="N", help="Default: 8643, or any that is free."
 )
@@ -65,6 +72,7 @@ def mark(jobs: int | None, **arguments: Any) -> None:
 def desk(
     record: Path,
     responses: Path | None,
+    marker: str | None,
     corrections: Path | None,
     port: int | None,
     no_browser: bool,
@@ -72,25 +80,27 @@ def desk(
 ) -> None:
     """Settle what needs a person, or type scripts in, in the browser.
 
-    RESPONSES is as for `byhand mark`, which then finds your decisions.
+    RESPONSES is as for `byhand mark`, which then finds every marker's decisions.
     """
+    from urllib.parse import urlencode
+
     from byhand.authoring.bank import Bank
     from byhand.record.superseding import load_current
-    from byhand.results import files
-    from byhand.results.classes import Pile
+    from byhand.results.classes import Marking, folder_of_run
     from byhand.results.desk.app import USUAL_PORT, create_app
-    from byhand.results.desk.ledger import Ledger
     from byhand.serving.server import Server
 
-    table = files.table_at(responses)
     with working():
-        pile = Pile(load_current(record), table, Bank(banks), tell)
-        ledger = Ledger(pile, corrections or files.desk_file(record, table))
+        run = folder_of_run(record)
+        marking = Marking(load_current(record), run, responses, corrections, Bank(banks), tell)
     words = ["byhand", "mark", record, responses, corrections and "--corrections", corrections]
     words += [word for bank in banks for word in ("--bank", bank)]
     command = " ".join(f'"{word}"' if " " in str(word) else str(word) for word in words if word)
-    server = Server(create_app(ledger, command), port, USUAL_PORT)
+    server = Server(create_app(marking, command, marker or _login_name()), port, USUAL_PORT)
+    if marker:
+        server.address += f"?{urlencode({'marker': marker})}"
     print(server.address, flush=True)
-    tell(f"Each decision is saved at once in {ledger.path}. Press Ctrl-C to stop.")
+    folder = marking.store.journal.folders[0]
+    tell(f"Each decision is saved at once in {folder}. Press Ctrl-C to stop.")
     server.run(open_browser=not no_browser)
     tell(f"Now run: {command}")

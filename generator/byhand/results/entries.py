@@ -13,7 +13,7 @@ class JudgedEntry(NamedTuple):
 
 
 def judged_entries(asked: Asked, typed: str, is_right: bool) -> tuple[JudgedEntry, ...]:
-    """Every statement; and of other entries, those that spoil a wrong answer."""
+    """Return the verdict on every statement, and on each other entry that is not right."""
     statements = {item.shown: item.text for item in asked.part.items if item.text}
     if is_right and not statements:
         return ()

@@ -1,8 +1,10 @@
-"""Matching rows of responses to students and their papers, without guessing."""
+"""Matching pieces of work to students and their papers, without guessing.
+
+Whatever contradicts itself becomes a question for a person, and nothing here stops a command.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from msgspec import structs
@@ -10,81 +12,80 @@ from msgspec import structs
 from byhand.errors import InputError, quoted
 from byhand.formats.responses.columns import Column
 from byhand.record.run import Paper, Record
-from byhand.results.corrections import (
+from byhand.results.decisions.model import (
     EVERYONE,
-    ON_ANSWERS,
-    ON_ROWS,
+    OWNERS,
+    RESCANS,
+    SAME_OR_SPLIT,
     Decision,
-    DecisionRun,
-    Entry,
-    decisions_doing,
-    runs_doing,
+    Query,
+    Seen,
+    Subject,
 )
-from byhand.results.names import agree, name_key
-from byhand.results.responses import Response
+from byhand.results.decisions.standing import Decisions, voices
+from byhand.results.decisions.wording import who_did_what
+from byhand.results.names import agree
+from byhand.results.pieces import WHOSE, Piece, PieceIndex
 from byhand.results.scans import doubted
+from byhand.results.students import Students, version_key, versions_of
+from byhand.results.students import loose_id as loose_id
+
+_WHOSE_ACTIONS = "assign or ignore"
 
 
 class Script(NamedTuple):
-    """One student's paper, and what they wrote."""
+    """One student's paper, and all that they wrote."""
 
+    # With the student's id and name, and the questions that they sat.
     paper: Paper
-    answers: dict[Column, str]
-    # Those on their answers, weakest first.
-    decisions: list[Decision]
-    # "held" until a person has said which row or version is theirs.
+    # "held" until a person has said which pieces, or which paper, are theirs.
     standing: Literal["sat", "held", "missing", "absent"]
-    # Empty unless the table has answers of theirs.
-    row: str = ""
-    sheet: str = ""
+    # No two hold the same part. A script that was typed at the desk has none.
+    pieces: tuple[Piece, ...] = ()
+    # Those on their own answers.
+    decisions: Sequence[Decision] = ()
+    # The version that they sat, or where each student has their own paper, its student's id.
+    sat: str = ""
+    # Whether a question is open that may change their total.
+    is_queried: bool = False
+    # Whether a picture of theirs may prove to be another student's.
+    has_doubtful_pictures: bool = False
+
+    def piece_with(self, column: Column) -> Piece | None:
+        return next((piece for piece in self.pieces if piece.holds(column)), None)
 
 
-def loose_id(id: str) -> str:
-    """What is left of an id once a spreadsheet or a typist has been at it."""
-    return id.casefold().removesuffix(".0").lstrip("'0")
+class Matched(NamedTuple):
+    scripts: list[Script]
+    queries: list[Query]
+    # By key, each piece, with what a person is shown of it and the id that it goes to, if any.
+    pieces: dict[str, "Placed"]
+    # The decisions on answers that are for everyone.
+    shared: list[Decision]
 
 
-class Students:
-    def __init__(self, papers: Iterable[Paper]) -> None:
-        self.papers = {paper.id: paper for paper in papers}
+class Placed(NamedTuple):
+    piece: Piece
+    # Those on whose it is, which paper it answers, and its scans.
+    decisions: Sequence[Decision]
+    # The id of the student that it names by itself, and of the one that it goes to.
+    claims: str = ""
+    owner: str = ""
 
-    @cached_property
-    def _by_loose_id(self) -> dict[str, list[Paper]]:
-        found = defaultdict(list)
-        for paper in self.papers.values():
-            found[loose_id(paper.id)].append(paper)
-        return found
+    @property
+    def seen(self) -> Seen:
+        piece, evidence = self.piece, self.piece.evidence(WHOSE)
+        return Seen(
+            piece=piece.key,
+            student=self.owner or self.claims,
+            saw=evidence,
+            judged=str(len(piece.scans) or ""),
+            standing={own.id: own.action for own in self.decisions if own.rests_on(evidence)},
+            open=tuple(own.id for own in self.decisions if not own.rests_on(evidence)),
+        )
 
-    @cached_property
-    def _by_name(self) -> dict[tuple[str, ...], list[Paper]]:
-        found = defaultdict(list)
-        for paper in self.papers.values():
-            found[name_key(paper.name)].append(paper)
-        return found
-
-    def named(self, name: str) -> list[Paper]:
-        return self._by_name.get(key, []) if (key := name_key(name)) else []
-
-    def find(self, id: str, name: str = "") -> Paper:
-        """007 and 7 are two students; but a spreadsheet drops zeros, and then the name decides."""
-        paper = self.papers.get(id)
-        if paper and name in ("", paper.name):
-            return paper
-        alike, named = self._by_loose_id.get(loose_id(id), []) if id else [], self.named(name)
-        # A student with no id goes by their name.
-        both = [other for other in named if other in alike or (id == name and not paper)]
-        if len(both) == 1:
-            return both[0]
-        if paper:
-            return paper
-        likely = alike or named
-        guess = f" Is it {' or '.join(paper.id for paper in likely[:3])}?" if likely else ""
-        raise InputError(f"No student has the id {quoted(id)}.{guess}")
-
-    def rivals(self, paper: Paper, name: str) -> list[Paper]:
-        """The other students whose name this is, unless it is `paper`'s too."""
-        is_own = name == paper.name or name_key(name) == name_key(paper.name)
-        return [] if is_own else self.named(name)
+    def said(self, *actions: str) -> list[Decision]:
+        return voices([own for own in self.decisions if own.action in actions])
 
 
 def _clash(paper: Paper, name: str, rivals: Sequence[Paper]) -> str:
@@ -92,185 +93,289 @@ def _clash(paper: Paper, name: str, rivals: Sequence[Paper]) -> str:
     return f"The id {paper.id} is that of {paper.name}, but the name is {quoted(name)}{whose}."
 
 
-def _version(text: str) -> str:
-    return loose_id(text.casefold().removeprefix("version").removeprefix("v").strip())
+def _disagree(decisions: Sequence[Decision]) -> bool:
+    return len({(decision.action, decision.value) for decision in decisions}) > 1
 
 
-def _with_versions(responses: Sequence[Response], versions: Sequence[str]) -> list[Response]:
-    """Without a roster, the key and the blank table have a version's number for an id."""
-    rows = [
-        row
-        for row in responses
-        if row.answers or row.name or (row.id and _version(row.id) not in versions)
-    ]
-    if len(versions) == 1:
-        rows = [row._replace(version=row.version or versions[0]) for row in rows]
-    elif not any(row.version or row.name for row in rows):
-        rows = [row._replace(version=row.id) if row.answers else row for row in rows]
-    # The blank table's rows, copied for each student and given names.
-    if len({row.id for row in rows}) < len(rows) and all(
-        row.name and row.id == row.version for row in rows
-    ):
-        return [row._replace(id=row.name) for row in rows]
-    return rows
+class Matcher:
+    """Holds what does not change between one decision and the next."""
+
+    def __init__(self, record: Record, pieces: Sequence[Piece]) -> None:
+        self.record, self.pieces = record, pieces
+        self.roster = Students(record.papers if record.roster else ())
+        self.versions = versions_of(record)
+        self.index = PieceIndex([*pieces, *(own for piece in pieces for own in piece.scans[1:])])
+
+    def paper_called(self, text: str) -> Paper | None:
+        """Return a version's paper, or where each student has their own, a student's by id."""
+        if self.versions:
+            return self.versions.get(version_key(text))
+        return self.roster.papers.get(text)
+
+    def match(self, decisions: Decisions) -> Matched:
+        """Return a script for each student, and what a person must settle about whose is whose."""
+        matching = _Matching(self, decisions)
+        scripts = matching.scripts()
+        shared = matching.on_students.get(EVERYONE, [])
+        return Matched(scripts, matching.queries, matching.placed, shared)
 
 
-def _corrected(
-    table: Sequence[Response], responses: Sequence[Response], decisions: Iterable[Decision]
-) -> list[Response]:
-    ids = {str(response.row): response.id for response in table}
-    kept = {str(response.row): response for response in responses}
-    added = []
-    for decision in decisions:
-        entry = decision.entry
-        if entry.action == "sat":
-            added.append(Response(0, entry.id, entry.name, entry.value, {}))
-            continue
-        # Rows move when a table is edited, so the id beside the number must still be there.
-        if entry.row not in ids or (entry.id and loose_id(entry.id) != loose_id(ids[entry.row])):
-            whose = f" from {quoted(entry.id)}" if entry.id else ""
-            raise decision.error(
-                f"Row {entry.row} of the responses has no answers{whose}. Mend or delete this line."
-            )
-        if entry.action == "ignore":
-            kept.pop(entry.row, None)
-        elif entry.row in kept and entry.action == "assign":
-            kept[entry.row] = kept[entry.row]._replace(id=entry.value, assigned=True)
-        elif entry.row in kept:
-            kept[entry.row] = kept[entry.row]._replace(version=entry.value)
-    return [*kept.values(), *added]
-
-
-class _Matcher:
-    def __init__(self, record: Record, table: Sequence[Response]) -> None:
-        self.record, self.table = record, {response.row: response for response in table}
-        self.students = Students(record.papers if record.roster else ())
-        self.versions = {
-            _version(paper.version or paper.id): paper
-            for paper in record.papers
-            if paper.version or not record.roster
-        }
-        # Those that hold answers.
-        self.rows: dict[str, list[Response]] = defaultdict(list)
-        self.papers = dict(self.students.papers)
+class _Matching:
+    def __init__(self, matcher: Matcher, decisions: Decisions) -> None:
+        self.matcher, self.roster = matcher, matcher.roster
+        self.queries: list[Query] = []
+        self.placed: dict[str, Placed] = {}
+        # Each of these goes by a student's id.
+        self.students = dict(self.roster.papers)
+        self.owned: dict[str, list[Placed]] = defaultdict(list)
         self.held: set[str] = set()
-        self.queries: list[Entry] = []
+        self.queried: set[str] = set()
 
-    def ask(self, response: Response, problem: str) -> None:
-        # With the table's own id, by which a decision on this row will be checked.
-        id = self.table.get(response.row, response).id
-        self.queries.append(Entry(id, response.name, str(response.row or ""), problem=problem))
+        on_whose = self._by_piece(decisions.on_whose)
+        for piece in matcher.pieces:
+            placed = Placed(piece, on_whose.get(piece.key, ()))
+            is_split = piece.scans and any(x.action == "split" for x in placed.said(*RESCANS))
+            for own in piece.scans if is_split else (piece,):
+                self._place(Placed(own, on_whose.get(own.key, ())))
+        self._ask_about_shared_ids()
+        self._add_students_who_sat(decisions)
+        self.attendance = self._by_student(decisions.on_whose)
+        self.on_pieces = self._by_piece(decisions.on_answers)
+        self.on_students = self._by_student(decisions.on_answers)
 
-    def _student(self, response: Response) -> Paper:
-        id, name = response.id, response.name
+    def _ask(self, placed: Placed, problem: str, actions: str = _WHOSE_ACTIONS) -> None:
+        piece = placed.piece
+        self.queries.append(Query(problem, actions, placed.seen, piece.id, piece.name, piece))
+
+    def _ask_about_decisions(self, decisions: Sequence[Decision], problem: str) -> None:
+        first = decisions[0]
+        self.queried.update(own.value for own in decisions if own.action == "assign")
+        self.queried.update(own.student for own in decisions)
+        seen = Seen(student=first.student, open=tuple(own.id for own in decisions))
+        problem = f"{who_did_what(decisions[:3])} {problem}"
+        self.queries.append(Query(problem, "withdraw", seen, first.student, first.name))
+
+    def _by_piece(self, index: dict[Subject, list[Decision]]) -> dict[str, list[Decision]]:
+        found: dict[str, list[Decision]] = {}
+        for subject, decisions in index.items():
+            if not subject.piece:
+                continue
+            if piece := self.matcher.index.find(subject.piece):
+                found[piece.key] = found[piece.key] + decisions if piece.key in found else decisions
+            else:
+                self._ask_about_decisions(decisions, "The row or sheet is no longer there.")
+        return found
+
+    def _by_student(self, index: dict[Subject, list[Decision]]) -> dict[str, list[Decision]]:
+        found: dict[str, list[Decision]] = {}
+        students = Students(self.students.values())
+        for (piece, id, name), decisions in index.items():
+            if piece:
+                continue
+            try:
+                if id != EVERYONE:
+                    paper = students.find(id, name)
+                    if name and (rivals := students.rivals(paper, name)):
+                        raise InputError(_clash(paper, name, rivals))
+                    id = paper.id
+            except InputError as error:
+                self._ask_about_decisions(decisions, str(error))
+                continue
+            found[id] = found[id] + decisions if id in found else decisions
+        return found
+
+    def _student(self, piece: Piece, id: str) -> Paper:
         if reason := doubted(id):
             raise InputError(f"The id is in doubt: {reason}")
-        if not self.record.roster:
-            return Paper(id=id or name or f"row {response.row}", name=name, questions=())
-        paper = self.students.find(id, name)
-        if response.answers and not response.assigned and name not in ("", id, paper.name):
-            rivals = self.students.rivals(paper, name)
-            if rivals or not agree(name, paper.name):
+        if self.matcher.record.roster:
+            return self.roster.find(id, piece.name)
+        return Paper(id=id or piece.name or piece.label.lower(), name=piece.name, questions=())
+
+    def _check_name(self, piece: Piece, paper: Paper) -> None:
+        if not piece.is_blank and piece.name not in ("", piece.id, paper.name):
+            rivals = self.roster.rivals(paper, piece.name)
+            if rivals or not agree(piece.name, paper.name):
                 self.held.update(other.id for other in (paper, *rivals))
-                raise InputError(_clash(paper, name, rivals))
-        return paper
+                raise InputError(_clash(paper, piece.name, rivals))
 
-    def add(self, response: Response) -> None:
+    def _check_decisions(self, placed: Placed) -> None:
+        """Raise InputError if the decisions on a piece disagree, or it has changed under them."""
+        evidence = placed.piece.evidence(WHOSE)
+        if outdated := [own for own in placed.decisions if not own.rests_on(evidence)]:
+            problem, decisions = "Its id, name or version has changed since", outdated
+        elif _disagree(placed.said(*OWNERS)):
+            problem, decisions = "Markers disagree", placed.said(*OWNERS)
+        else:
+            return
+        self.held.update([placed.claims, *(x.value for x in decisions if x.action == "assign")])
+        raise InputError(f"{problem}: {who_did_what(decisions)}")
+
+    def _place(self, placed: Placed) -> None:
+        """Find whose a piece is, or ask."""
+        piece, paper, fault = placed.piece, None, None
         try:
-            paper, version = self._student(response), response.version
+            paper = self._student(piece, piece.id)
+            placed = placed._replace(claims=paper.id)
         except InputError as error:
-            # What has neither answers nor a name is a footer, or a note.
-            if response.answers or response.name or not response.row:
-                self.ask(response, f"{error} Use assign or ignore.")
+            fault = error
+        self.placed[piece.key] = placed
+        try:
+            if placed.decisions:
+                self._check_decisions(placed)
+            if said := placed.said(*OWNERS):
+                if said[0].action == "ignore":
+                    return
+                # A spreadsheet may have dropped the zeros of a line's id; the desk drops none.
+                exact = None if said[0].line else self.roster.papers.get(said[0].value)
+                paper = exact or self._student(piece, said[0].value)
+            elif paper:
+                self._check_name(piece, paper)
+            else:
+                raise InputError(str(fault))
+        except InputError as error:
+            # What has neither answers nor a name is a footer, a note or a spare sheet.
+            if not piece.is_blank or piece.name:
+                self._ask(placed, str(error))
             return
-        if response.answers:
-            self.rows[paper.id].append(response)
-        elif paper.id in self.rows:
-            return
-        if sat := self.versions.get(_version(version)) if version else None:
-            paper = structs.replace(paper, version=sat.version or sat.id, questions=sat.questions)
-        elif self.versions and (version or (response.answers and not paper.questions)):
-            self.held.add(paper.id)
-            fault = f"There is no version {quoted(version)}." if version else "No version is given."
-            self.ask(response, f"{fault} Use version or ignore.")
-        if response.overflows:
-            self.held.add(paper.id)
-            self.ask(
-                response,
-                "The row has more cells than the header. In the response table, put quotation "
-                "marks round answers that hold commas.",
-            )
-        self.papers[paper.id] = paper
+        self.placed[piece.key] = placed = placed._replace(owner=paper.id)
+        self.students.setdefault(paper.id, paper)
+        self.owned[paper.id].append(placed)
 
-    def hold_repeats(self) -> None:
-        for id, rows in self.rows.items():
-            if len(rows) > 1:
+    def _ask_about_shared_ids(self) -> None:
+        """Ask about pieces that hold the same part, and about pages whose fellows have moved."""
+        moved: dict[str, list[Piece]] = defaultdict(list)
+        for placed in self.placed.values():
+            if placed.claims and placed.owner not in ("", placed.claims):
+                moved[placed.claims].append(placed.piece)
+        for id, owned in self.owned.items():
+            if len(owned) == 1 and id not in moved:
+                continue
+            owned = [placed for placed in owned if not placed.piece.is_blank]
+            pieces = [placed.piece for placed in owned]
+            if any(a.overlaps(b) for place, a in enumerate(pieces) for b in pieces[:place]):
+                labels = "; ".join(piece.label for piece in pieces[:6])
+                asked = owned
+                problem = f"More than one script has the id {id}: {labels}."
+            else:
+                # A page is theirs if its twin has gone to someone else, but not if it has no twin.
+                asked = [
+                    placed
+                    for placed in owned
+                    if id in moved
+                    and not placed.said(*OWNERS)
+                    and not any(map(placed.piece.overlaps, moved[id]))
+                ]
+                problem = f"Another page with the id {id} was somebody else's. Whose is this one?"
+            for placed in asked:
                 self.held.add(id)
-                numbers = ", ".join(str(response.row) for response in rows[:5])
-                for response in rows:
-                    self.ask(
-                        response, f"The id is repeated (rows {numbers}). Use ignore or assign."
-                    )
+                self._ask(placed, problem)
 
-    def script(
-        self,
-        paper: Paper,
-        own: list[Decision],
-        shared: list[Decision],
-        absences: Sequence[Decision],
-    ) -> Script:
-        rows = self.rows.get(paper.id)
-        if absences:
-            if rows:
-                raise absences[0].error(
-                    f"{paper.id} has answers in row {rows[0].row}. "
-                    "Delete this line or ignore that row."
-                )
-            return Script(paper, {}, [], "absent")
-        if paper.id in self.held:
-            return Script(paper, {}, [], "held")
-        if rows:
-            row = rows[0]
-            return Script(paper, row.answers, shared + own, "sat", str(row.row), row.sheet)
-        if entered := next((d for d in own if d.entry.action not in ("void", "comment")), None):
-            if not paper.questions:
-                raise entered.error(f"No version is given for {paper.id}. Add a line with 'sat'.")
-            return Script(paper, {}, shared + own, "sat")
-        problem = "No answers were found. Use absent, or add them to the response table."
-        self.queries.append(Entry(paper.id, paper.name, problem=problem))
-        return Script(paper, {}, [], "missing")
+    def _add_students_who_sat(self, decisions: Decisions) -> None:
+        """Without a roster, saying which version someone sat makes them a student."""
+        for subject, found in () if self.matcher.record.roster else decisions.on_whose.items():
+            if not subject.piece and any(decision.action == "sat" for decision in found):
+                paper = Paper(id=subject.student, name=subject.name, questions=())
+                self.students.setdefault(paper.id, paper)
 
+    def _paper_of_piece(self, placed: Placed, own: Paper) -> Paper | None:
+        """Return the paper that a piece answers. If that is not known, ask and return None."""
+        piece = placed.piece
+        said = placed.said("version") if placed.decisions else []
+        printed = self.roster.papers.get(piece.printed_for, own)
+        version = said[0].value if said else piece.version if self.matcher.versions else ""
+        if _disagree(said):
+            problem = f"Markers disagree: {who_did_what(said)}"
+        elif printed.questions and version in ("", printed.version):
+            return printed
+        elif version and (paper := self.matcher.paper_called(version)):
+            return paper
+        elif version:
+            problem = f"There is no version {quoted(version)}."
+        elif piece.is_blank:
+            return own
+        else:
+            problem = "No version is given."
+        self.held.add(own.id)
+        self._ask(placed, problem, "version or ignore")
+        return None
 
-def _by_student(students: Students, runs: Iterable[DecisionRun]) -> dict[str, list[Decision]]:
-    own: dict[str, list[Decision]] = defaultdict(list)
-    for run in runs:
-        id, name = run.first.id, run.first.name
-        if id != EVERYONE:
-            try:
-                paper = students.find(id, name)
-                if name and (rivals := students.rivals(paper, name)):
-                    raise InputError(_clash(paper, name, rivals))
-            except InputError as error:
-                raise run.decisions[0].error(f"{error} Mend or delete this line.") from None
-            id = paper.id
-        own[id] += run.decisions
-    return own
+    def _paper_sat(self, own: Paper, written: Sequence[Placed]) -> Paper:
+        """Return the paper that a student sat: by their pieces, or else by a person's word."""
+        sat = voices([x for x in self.attendance.get(own.id, ()) if x.action == "sat"])
+        if sat and not written:
+            paper = self.matcher.paper_called(sat[0].value)
+            if paper and not _disagree(sat):
+                return paper
+            self.held.add(own.id)
+            problem = "They cannot both be right." if paper else "There is no such paper."
+            self._ask_about_decisions(sat, problem)
+            return own
+        found = [self._paper_of_piece(placed, own) for placed in written or self.owned[own.id][:1]]
+        papers = {paper.version or paper.id: paper for paper in found if paper}
+        if len(papers) > 1 and own.id not in self.held:
+            self.held.add(own.id)
+            for placed in written:
+                self._ask(placed, "The student's pages are of different papers.", "version")
+        return next(iter(papers.values()), own)
 
+    def _decisions_on(self, id: str, written: Sequence[Placed]) -> list[Decision]:
+        decisions = self.on_students.get(id, [])
+        for placed in written:
+            decisions = decisions + self.on_pieces.get(placed.piece.key, [])
+        return decisions
 
-def match_scripts(
-    record: Record, table: Sequence[Response], runs: Sequence[DecisionRun]
-) -> tuple[list[Script], list[Entry]]:
-    """A script for each student, and what a person must settle about whose row is whose."""
-    matcher = _Matcher(record, table)
-    responses = table if record.roster else _with_versions(table, list(matcher.versions))
-    for response in _corrected(table, responses, decisions_doing(runs, *ON_ROWS, "sat")):
-        matcher.add(response)
-    matcher.hold_repeats()
-    students = Students(matcher.papers.values())
-    own = _by_student(students, runs_doing(runs, *ON_ANSWERS))
-    absences = _by_student(students, runs_doing(runs, "absent"))
-    scripts = [
-        matcher.script(paper, own[id], own[EVERYONE], absences.get(id, ()))
-        for id, paper in matcher.papers.items()
-    ]
-    return scripts, matcher.queries
+    def _script(self, own: Paper) -> Script:
+        id = own.id
+        written = [placed for placed in self.owned[id] if not placed.piece.is_blank]
+        sat = self._paper_sat(own, written)
+        paper, sat_name = own, sat.version or sat.id
+        if sat is not own:
+            version = sat.version or ("" if self.matcher.record.roster else sat.id)
+            paper = structs.replace(own, version=version, questions=sat.questions)
+        for placed in (placed for placed in written if placed.piece.fault):
+            self.held.add(id)
+            self._ask(placed, placed.piece.fault, "ignore, or mend it")
+        decisions = self._decisions_on(id, written)
+        is_typed = any(x.action not in ("void", "comment") for x in decisions)
+        if absences := [x for x in self.attendance.get(id, ()) if x.action == "absent"]:
+            if not (written or is_typed):
+                return Script(paper, "absent", sat=sat_name)
+            self.held.add(id)
+            where = written[0].piece.label if written else "Typed at the desk"
+            self._ask_about_decisions(absences, f"But there are answers of theirs: {where}.")
+        if id in self.held:
+            return Script(paper, "held", sat=sat_name)
+        if written or (is_typed and paper.questions):
+            pieces = tuple(placed.piece for placed in written)
+            is_mixed = any(piece.has_mixed_pictures for piece in pieces)
+            return Script(paper, "sat", pieces, decisions, sat_name, False, is_mixed)
+        problem, actions = "No answers were found.", "absent, or blank for each question"
+        if is_typed:
+            problem, actions = "No version is given.", "sat"
+        elif any(placed.piece.parts is not None for placed in self.owned[id]):
+            problem = "Their sheet is blank."
+        self.queries.append(Query(problem, actions, Seen(student=id), id, own.name))
+        return Script(paper, "missing", sat=sat_name)
+
+    def _ask_about_rescans(self, scripts: Sequence[Script]) -> set[str]:
+        """Ask whether scans that agree are two sheets, if a student could be hidden that way."""
+        if self.matcher.record.roster and all(x.standing != "missing" for x in scripts):
+            return set()
+        owners = set()
+        for placed in self.placed.values():
+            count = len(placed.piece.scans) if placed.owner else 0
+            if count and not any(own.judged in ("", str(count)) for own in placed.said("same")):
+                owners.add(placed.owner)
+                problem = f"It was scanned {count} times with the same marks. Is it one sheet?"
+                self._ask(placed, problem, SAME_OR_SPLIT)
+        return owners
+
+    def scripts(self) -> list[Script]:
+        scripts = [self._script(paper) for paper in self.students.values()]
+        rescanned = self._ask_about_rescans(scripts)
+        for place, script in enumerate(scripts):
+            if script.paper.id in self.queried:
+                scripts[place] = scripts[place]._replace(is_queried=True)
+            if script.paper.id in rescanned:
+                scripts[place] = scripts[place]._replace(has_doubtful_pictures=True)
+        return scripts

@@ -12,13 +12,13 @@ _PLAIN = str.maketrans(
 
 @lru_cache(maxsize=4096)
 def words_of(name: str) -> tuple[str, ...]:
-    """Without case, accents or punctuation."""
+    """Return the words of a name, without case, accents or punctuation."""
     plain = unicodedata.normalize("NFKD", name.casefold()).translate(_PLAIN)
     return tuple("".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in plain).split())
 
 
 def name_key(name: str) -> tuple[str, ...]:
-    """Equal for one name in any order, case or accents."""
+    """Return something that is equal for one name in any order, case or accents."""
     return tuple(sorted(words_of(name)))
 
 
@@ -27,7 +27,7 @@ def _run_together(words: tuple[str, ...]) -> set[str]:
 
 
 def _shortens(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
-    """Whether each word of `short` is a word of `full`, or the initial of one."""
+    """Tell whether each word of `short` is a word of `full`, or the initial of one."""
     left = list(full)
     for word in sorted(short, key=len, reverse=True):
         fits = [other for other in left if word in (other, other[0])]
@@ -38,6 +38,9 @@ def _shortens(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
 
 
 def agree(one: str, other: str) -> bool:
-    """A name may lose words, be cut to initials or lose its spaces. No name fits any."""
+    """Tell whether two names can be one person's.
+
+    A name may lose words, be cut to initials or lose its spaces. An empty name agrees with any.
+    """
     a, b = words_of(one), words_of(other)
     return _shortens(a, b) or _shortens(b, a) or bool(_run_together(a) & _run_together(b))

@@ -19,16 +19,16 @@ from byhand.papers.folder import FEEDBACK, staged
 from byhand.record.marks import total
 from byhand.record.run import Settings
 from byhand.results.classes import Marked, plain
-from byhand.results.corrections import write_entries
+from byhand.results.decisions.corrections import entry_for, write_entries
 from byhand.results.gradebook import Gradebook
-from byhand.results.scans import crop_path
 from byhand.results.scoring import OUTCOMES, Result, marks_number, marks_shown
 
 TO_SETTLE = "to-settle.csv"
 _PAGES_A_CORE = 40
+_MOST_REMARKS = 8
 _ANSWER_HEADINGS = (
     *("id", "name", "question", "part", "typed"),
-    *("verdict", "mistake", "marks", "out of", "note", "comment"),
+    *("verdict", "mistake", "marks", "out of", "note", "comment", "consistent"),
 )
 
 
@@ -59,7 +59,8 @@ def _answer_rows(marked: Marked) -> Iterator[list[str]]:
         for score in result.scores:
             verdict = score.typed, score.outcome, score.mistake or ""
             numbers = marks_number(score.marks), marks_number(score.out_of)
-            yield [*whose, *score.column, *verdict, *numbers, plain(score.note), score.comment]
+            notes = plain(score.problem or score.note), score.comment, "yes" * score.consistent
+            yield [*whose, *score.column, *verdict, *numbers, *notes]
 
 
 @cache
@@ -74,16 +75,15 @@ def _write_page(path: Path, document: str, **names: object) -> None:
     path.write_text(text, encoding="utf-8", newline="\n")
 
 
-def _crops(scans: Path | None, result: Result) -> Iterator[tuple[Column, str]]:
-    """As addresses that hold the picture, since a student is sent their page alone."""
-    for score in result.scores if scans and result.script.sheet else ():
-        if scans and (path := crop_path(scans, result.script.sheet, score.column)).is_file():
+def _crops(result: Result) -> Iterator[tuple[Column, str]]:
+    """Yield addresses that hold each picture, since a student is sent their page alone."""
+    for score in () if result.script.has_doubtful_pictures else result.scores:
+        piece = result.script.piece_with(score.column)
+        if piece and (path := piece.picture(score.column)):
             yield score.column, f"data:image/png;base64,{b64encode(path.read_bytes()).decode()}"
 
 
-def _write_feedback(
-    settings: Settings, scans: Path | None, folder: Path, page: tuple[str, Result]
-) -> None:
+def _write_feedback(settings: Settings, folder: Path, page: tuple[str, Result]) -> None:
     address, result = page
     _write_page(
         folder / on_disk(address),
@@ -91,7 +91,7 @@ def _write_feedback(
         settings=settings,
         result=result,
         scores={score.column: score for score in result.scores},
-        crops=dict(_crops(scans, result)),
+        crops=dict(_crops(result)),
     )
 
 
@@ -117,8 +117,23 @@ def _write_report(marked: Marked, pages: list[tuple[str, Result]], path: Path) -
         statements=tallies.by_statement(marked.results),
         versions=tallies.by_version(done),
         numbers={c.question: name.number for c, name in marked.columns.items()},
+        consistent=[(r, s) for r in marked.results for s in r.scores if s.consistent],
         to_settle=TO_SETTLE,
     )
+
+
+def remarks(marked: Marked) -> Iterator[str]:
+    """Yield what an instructor should hear of, although there is nothing to settle in it."""
+    if consistent := sum(score.consistent for result in marked.results for score in result.scores):
+        yield (
+            f"Answers that agree with the student's earlier ones but earned nothing: {consistent}. "
+            "The report lists them, and `byhand desk` can accept them."
+        )
+    for result, paper, matching, wrong in marked.other_keys[:_MOST_REMARKS]:
+        whose = student(result.script.paper.id, result.script.paper.name)
+        yield f"{whose}: {matching} of {wrong} wrong answers are the key of paper {paper}."
+    if more := len(marked.other_keys[_MOST_REMARKS:]):
+        yield f"The report lists {more} more students whose answers are another paper's key."
 
 
 def write_reports(
@@ -128,7 +143,7 @@ def write_reports(
     notify: Callable[[str], None] = ignore,
     force: bool = False,
 ) -> None:
-    """All or nothing: a failure leaves `folder` as it was."""
+    """Write everything into `folder`, or after a failure leave it as it was."""
     sat = [result for result in marked.results if result.scores]
     stems = file_stems(Sheet(r.script.paper.id, r.script.paper.name, "", ()) for r in sat)
     pages = [(f"{FEEDBACK}/{stem}.html", r) for stem, r in zip(stems, sat, strict=True)]
@@ -137,8 +152,10 @@ def write_reports(
             gradebook.write(marked.results, stage, notify)
         write_csv(stage / "marks.csv", _mark_rows(marked))
         write_csv(stage / "answers.csv", _answer_rows(marked))
-        write_entries(stage / TO_SETTLE, marked.record, marked.queries, marked.decisions)
+        # Earlier lines come along, so that the newest table is all that the next run needs.
+        entries = [*map(entry_for, marked.queries), *marked.corrections]
+        write_entries(stage / TO_SETTLE, marked.record, entries)
         (stage / FEEDBACK).mkdir()
-        work = partial(_write_feedback, marked.record.settings, marked.folder, stage)
+        work = partial(_write_feedback, marked.record.settings, stage)
         list(parallel.mapped(work, pages, "Writing feedback", _PAGES_A_CORE))
         _write_report(marked, pages, stage / "report.html")

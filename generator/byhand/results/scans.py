@@ -1,36 +1,48 @@
-"""What a scanner hands to the marker: a folder of responses, doubts and crops."""
+"""How a scan folder writes its doubts and names its pictures."""
 
 import re
 from hashlib import sha256
 from pathlib import Path
 
 from byhand.formats.responses.columns import Column
+from byhand.results.pieces import WHOSE as WHOSE
+from byhand.results.scanning.readings import OF_THE_SCAN
 
 # The heading of the column that names the folder of a row's crops.
 SHEET = "sheet"
-# For the crop of the student's name and id.
-WHOSE = Column("", "")
 HANDWRITTEN = "Written by hand."
+# Only in folders of format 1, where one picture then shows both scans.
+SCANS_DIFFER = "Two scans of this page differ."
 
 _DOUBT = re.compile(r"\[doubt\b:? *(.*?)\]?", re.IGNORECASE | re.DOTALL)
 
 
 def doubt(reason: str) -> str:
-    """The cell for an answer or an id that a person must read. `reason` is a plain sentence."""
+    """Return the cell for an answer or an id that a person must read, given a plain sentence."""
     return f"[doubt: {reason}]"
 
 
 def doubted(cell: str) -> str:
-    """The reason, if the cell is a doubt."""
+    """Return the reason if the cell is a doubt, and otherwise nothing."""
     found = _DOUBT.fullmatch(cell)
     return found[1] or "The scanner could not read this." if found else ""
 
 
-def _file_name(text: str) -> str:
-    """Legal on Windows, and distinct even where case is ignored."""
+def is_about_the_marks(reason: str) -> bool:
+    """Tell whether a doubt is about what the student did, and so may be shown to them."""
+    return reason not in (*OF_THE_SCAN, HANDWRITTEN, SCANS_DIFFER)
+
+
+def safe_file_name(text: str) -> str:
+    """Return a name that is legal on Windows, and distinct even where case is ignored."""
     readable = re.sub(r"[^a-z0-9]+", "-", text.lower())[:40]
     return f"{readable}-{sha256(text.encode()).hexdigest()[:10]}".lstrip("-")
 
 
+def name_on_page(page: int) -> Column:
+    """Return what stands for the name and id on one page of a sheet, in `crop_path`."""
+    return WHOSE if page == 1 else Column("", str(page))
+
+
 def crop_path(folder: Path, sheet: str, column: Column) -> Path:
-    return folder / "crops" / _file_name(sheet) / f"{_file_name(column.heading)}.png"
+    return folder / "crops" / safe_file_name(sheet) / f"{safe_file_name(column.heading)}.png"

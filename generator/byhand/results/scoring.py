@@ -1,7 +1,6 @@
 """Marks for one script: the marker's verdicts, before any person's decision on them."""
 
-import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
 from byhand.answers import Asked
@@ -14,15 +13,18 @@ from byhand.marking.verdicts import Verdict
 from byhand.record.marks import share, stored, total
 from byhand.record.problem import Part, Problem
 from byhand.record.run import Settings
-from byhand.results.corrections import ON_TEXT
+from byhand.results.accepting import Accepted, with_accepted
 from byhand.results.dates import is_date
 from byhand.results.entries import JudgedEntry, judged_entries
+from byhand.results.evidence import Weighed, cell_of
 from byhand.results.matching import Script
-from byhand.results.scans import doubted
+from byhand.results.scans import doubted, is_about_the_marks
 
 Outcome: TypeAlias = Literal["right", "follows", "partial", "wrong", "blank", "unsettled", "void"]
 # Why an answer is unsettled. One that is "waiting" is settled along with an earlier part.
-Cause: TypeAlias = Literal["", "words", "doubt", "unreadable", "unfilled", "waiting", "unfollowed"]
+Cause: TypeAlias = Literal[
+    "", "words", "doubt", "unreadable", "unfilled", "waiting", "unfollowed", "reopened"
+]
 
 OUTCOMES: dict[Outcome, str] = {
     "right": "Right",
@@ -34,7 +36,8 @@ OUTCOMES: dict[Outcome, str] = {
     "void": "Not counted",
 }
 _BY_HAND = "Marked by hand."
-_TYPED_MARKS = re.compile(r"(\d{1,4}([.,]\d{1,15})?|\.\d{1,15})( ?marks?)?", re.I | re.A)
+_IN_WORDS = "An answer in words needs a person to judge it."
+_DATE = "This looks like a fraction that a spreadsheet turned into a date."
 
 
 def marks_number(marks: float | None) -> str:
@@ -42,7 +45,7 @@ def marks_number(marks: float | None) -> str:
 
 
 def marks_shown(marks: float) -> str:
-    """For a page, where two places are enough."""
+    """Return marks to two places, which is enough for a page."""
     return marks_number(round(marks, 2))
 
 
@@ -54,7 +57,7 @@ class Score(NamedTuple):
     marks: float | None
     out_of: float
     mistake: str | None = None
-    # Markdown.
+    # Markdown for the student. While it is unsettled, the reason to give if marks are lost.
     note: str = ""
     # Whether the answer could as well be a guess as the mistake that is named.
     hedged: bool = False
@@ -64,31 +67,54 @@ class Score(NamedTuple):
     least: float = 0
     # A person's words to the student, as plain text.
     comment: str = ""
+    # Markdown for the marker alone: what there is to settle.
+    problem: str = ""
+    # Whether it is right given the student's earlier answers, but follow-through gave no credit.
+    consistent: bool = False
 
     @property
     def shown_as(self) -> Outcome:
         """The marker calls an answer wrong even where some of it earns marks."""
         return "partial" if self.outcome == "wrong" and (self.marks or 0) > 0 else self.outcome
 
+    @property
+    def needs_a_person(self) -> bool:
+        return self.cause not in ("", "waiting")
+
     def given(self, marks: float) -> "Score":
-        """With the marks that a person gave."""
-        outcome: Outcome = "right" if marks == self.out_of else "partial" if marks > 0 else "wrong"
-        if self.outcome == "wrong" and outcome != "right":
-            return self._replace(outcome=outcome, marks=marks)
-        return Score(self.column, self.typed, outcome, marks, self.out_of, note=_BY_HAND)
+        """Return the score with the marks that a person gave, and the reason for any loss."""
+        if marks == self.out_of:
+            return Score(
+                self.column, self.typed, "right", marks, marks, None, _BY_HAND, least=self.least
+            )
+        outcome: Outcome = "partial" if marks > 0 else "wrong"
+        if self.outcome == "wrong":
+            return self._replace(outcome=outcome, marks=marks, consistent=False)
+        reason = self.note if self.outcome == "unsettled" else ""
+        note = f"{reason} {_BY_HAND}".strip()
+        return Score(
+            self.column, self.typed, outcome, marks, self.out_of, None, note, least=self.least
+        )
+
+    def unsettled(self, cause: Cause, problem: str, reason: str = "") -> "Score":
+        """Return the score as one for a person to settle, with no verdict of the marker's."""
+        bare = Score(self.column, self.typed, "unsettled", None, self.out_of, note=reason)
+        return bare._replace(cause=cause, least=self.least, problem=problem)
 
 
 class Result(NamedTuple):
     script: Script
     # In the order of the student's paper; none unless they sat it.
     scores: list[Score]
+    # What people's decisions come to, for each answer that has any.
+    weighed: Mapping[Column, Weighed] = {}
 
     @property
     def status(self) -> str:
         if self.script.standing in ("missing", "absent"):
             return self.script.standing
-        is_open = self.script.standing == "held" or any(s.marks is None for s in self.scores)
-        return "to settle" if is_open else "marked"
+        is_held = self.script.standing == "held" or self.script.is_queried
+        return "to settle" if is_held or any(s.marks is None for s in self.scores) else "marked"
 
     @property
     def so_far(self) -> float:
@@ -99,23 +125,25 @@ class Result(NamedTuple):
         return total(score.out_of for score in self.scores)
 
 
-def answers_of(script: Script) -> dict[Column, str]:
-    """The table's cells, and what a person has read in their place, which may be nothing."""
-    return script.answers | {
-        column: decision.entry.value
-        for decision in script.decisions
-        if decision.entry.action in ON_TEXT
-        for column in decision.columns
-    }
+class ToMark(NamedTuple):
+    """All that the marker's scores for one script depend on."""
+
+    # Without its decisions.
+    script: Script
+    # What a person read in place of a cell, which may be nothing.
+    readings: dict[Column, str]
+    accepted: tuple[Accepted, ...]
 
 
-def _typed_marks(text: str, out_of: float) -> float | None:
-    """A person's verdict on an answer in words, typed in its place."""
-    if text.lower() in ("right", "wrong"):
-        return out_of if text.lower() == "right" else 0
-    found = _TYPED_MARKS.fullmatch(text)
-    marks = stored(float(found[1].replace(",", "."))) if found else None
-    return marks if marks is not None and marks <= out_of else None
+def _unmarkable(part: Part, score: Score) -> Score:
+    if reason := doubted(score.typed):
+        problem = markdown_text(reason)
+        return score._replace(typed="").unsettled(
+            "words" if part.in_words else "doubt", problem, problem * is_about_the_marks(reason)
+        )
+    if part.in_words:
+        return score.unsettled("words", _IN_WORDS)
+    return score.unsettled("unreadable", _DATE)
 
 
 class Scorer(NamedTuple):
@@ -126,47 +154,44 @@ class Scorer(NamedTuple):
     # Those in which nobody has anything, however small the class.
     empty: Collection[Column]
 
-    def scores(self, script: Script) -> list[Score]:
-        if script.standing != "sat":
-            return []
-        answers = answers_of(script)
+    def scores(self, job: ToMark) -> list[Score]:
         return [
             score
-            for problem in script.paper.questions
-            for score in self._question(problem, answers, is_listed=bool(script.row))
+            for problem in (job.script.paper.questions if job.script.standing == "sat" else ())
+            for score in self._question(with_accepted(problem, job.accepted), job)
         ]
 
-    def _question(
-        self, problem: Problem, answers: dict[Column, str], is_listed: bool
-    ) -> Iterator[Score]:
-        columns = [Column(problem.id, part.name) for part in problem.parts]
+    def _question(self, problem: Problem, job: ToMark) -> Iterator[Score]:
+        script, readings = job.script, job.readings
+        parts = {Column(problem.id, part.name): part for part in problem.parts}
+        texts = {column: readings.get(column, cell_of(script, column)) for column in parts}
         markable = {
             part.name: text
-            for part, column in zip(problem.parts, columns, strict=True)
-            if (text := answers.get(column))
+            for column, part in parts.items()
+            if (text := texts[column])
             and not (part.in_words or doubted(text) or is_date(Asked(problem, part), text))
         }
         verdicts = mark(problem, markable, self.bank)
-        for part, column in zip(problem.parts, columns, strict=True):
+        for column, part in parts.items():
             least = share(-part.marks, part.penalty) if part.penalty else 0
-            score = Score(column, answers.get(column, ""), "blank", 0, part.marks, least=least)
+            score = Score(column, texts[column], "blank", 0, part.marks, least=least)
             if verdict := verdicts.get(part.name):
-                yield self._judged(problem, part, score, verdict)
+                score = self._judged(problem, part, score, verdict)
             elif score.typed:
-                yield _unmarkable(part, score)
-            elif column in answers:
-                yield score
+                score = _unmarkable(part, score)
+            elif column in readings:
+                reason = doubted(cell_of(script, column))
+                score = score._replace(note=markdown_text(reason) * is_about_the_marks(reason))
             # Answers in words are often left on the paper.
-            elif part.in_words and (column in self.empty or not is_listed):
-                yield unsettled(score, "words", "An answer in words needs a person to judge it.")
-            elif column in self.unfilled:
-                yield unsettled(score, "unfilled", "No answers to this part were entered.")
-            else:
-                yield score
+            elif part.in_words and (column in self.empty or not script.pieces):
+                score = score.unsettled("words", _IN_WORDS)
+            elif column in self.unfilled or not script.pieces:
+                score = score.unsettled("unfilled", "Nothing has been entered for this part.")
+            yield score
 
     def _judged(self, problem: Problem, part: Part, score: Score, verdict: Verdict) -> Score:
         if verdict.verdict == "unreadable":
-            return unsettled(score, "unreadable", verdict.note)
+            return score.unsettled("unreadable", verdict.note, verdict.note)
         marks = earned(problem, part, score.typed, verdict, self.settings.follow_through)
         return score._replace(
             outcome=verdict.verdict,
@@ -175,23 +200,5 @@ class Scorer(NamedTuple):
             note=verdict.note,
             hedged=verdict.hedged,
             entries=judged_entries(Asked(problem, part), score.typed, verdict.verdict != "wrong"),
+            consistent=verdict.consistent and self.settings.follow_through,
         )
-
-
-def unsettled(score: Score, cause: Cause, note: str) -> Score:
-    column, typed, least = score.column, score.typed, score.least
-    return Score(
-        column, typed, "unsettled", None, score.out_of, None, note, cause=cause, least=least
-    )
-
-
-def _unmarkable(part: Part, score: Score) -> Score:
-    if reason := doubted(score.typed):
-        cause: Cause = "words" if part.in_words else "doubt"
-        return unsettled(score._replace(typed=""), cause, markdown_text(reason))
-    if not part.in_words:
-        note = "This looks like a fraction that a spreadsheet turned into a date."
-        return unsettled(score, "unreadable", note)
-    if (marks := _typed_marks(score.typed, score.out_of)) is not None:
-        return score._replace(typed="").given(marks)
-    return unsettled(score, "words", "An answer in words needs a person to judge it.")

@@ -70,7 +70,7 @@ def _discrimination(pairs: Sequence[tuple[float, float]]) -> float | None:
 
 
 def by_part(columns: Iterable[Column], results: Sequence[Result]) -> list[PartTally]:
-    """The hardest first, without those that are void."""
+    """Return how the class did on each part that is not void, the hardest first."""
     scores: dict[Column, list[Score]] = {column: [] for column in columns}
     pairs = defaultdict(list)
     for result in results:
@@ -91,7 +91,7 @@ def by_part(columns: Iterable[Column], results: Sequence[Result]) -> list[PartTa
 
 
 def by_mistake(results: Sequence[Result]) -> list[MistakeTally]:
-    """The commonest first. A student counts once, however many parts a mistake spoilt."""
+    """Return the mistakes, the commonest first. A student counts once for each that they made."""
     counts: Counter[tuple[str, str]] = Counter()
     sentences: dict[tuple[str, str], str] = {}
     for result in results:
@@ -106,7 +106,7 @@ def by_mistake(results: Sequence[Result]) -> list[MistakeTally]:
 
 
 def by_statement(results: Sequence[Result]) -> list[StatementTally]:
-    """Those that most students missed. They go by their words, as letters differ by paper."""
+    """Return the statements that most students missed, by their words: letters differ by paper."""
     asked: Counter[tuple[Column, str]] = Counter()
     missed: Counter[tuple[Column, str]] = Counter()
     for score in (score for result in results for score in result.scores):
@@ -119,7 +119,7 @@ def by_statement(results: Sequence[Result]) -> list[StatementTally]:
 
 
 def histogram(results: Sequence[Result]) -> list[Bin]:
-    """A band holds the totals from its `low` up to, but without, its `high`."""
+    """Return bands of totals, each from its `low` up to, but without, its `high`."""
     totals = [result.so_far for result in results]
     least = floor(min([0, *totals]))
     most = floor(max((result.out_of for result in results), default=0))
@@ -143,7 +143,7 @@ def _shares(result: Result) -> dict[str, float]:
 
 
 def by_version(results: Sequence[Result]) -> list[VersionTally]:
-    """Of fully marked students. Empty unless several versions were each sat by many.
+    """Return how each version went, or nothing unless several were each sat by many students.
 
     A version's mean is held against what dealing the same students at random would give.
     """

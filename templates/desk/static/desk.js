@@ -15,12 +15,16 @@ addEventListener("submit", (event) => {
 });
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
+// A browser may take a moment over this by itself, in which the first digit of a mark is lost.
+document.querySelector("[autofocus]")?.focus();
+
 function shortcut(event) {
   const { key, target } = event;
   if (key === "Escape") return target.blur();
-  // In a box, only the signs that start no answer are keys, and only while it is empty.
-  const isFree = target.matches("[name=answer], [list], #script .answer") && !target.value;
-  if (isBox(target) && !(isFree && /^[+/*_<>=#]$/.test(key))) return;
+  // In a box, only what starts nothing that it takes is a key, and only while it is empty.
+  const keys = target.matches("[name=marks]") ? /^[+/*_<>=#a-z]$/i : /^[+/*_<>=#]$/;
+  const isFree = target.matches("[name=answer], [name=marks], [list], #script .answer");
+  if (isBox(target) && !(isFree && !target.value && keys.test(key))) return;
   // AltGr, which some keyboards need for these signs, comes as Ctrl and Alt together.
   if (event.metaKey || event.ctrlKey !== event.altKey) return;
   const control = [...document.querySelectorAll("[data-keys]")]

@@ -13,7 +13,7 @@ import byhand
 import simulated
 from byhand.formats.responses.columns import Column
 from byhand.results.scanning import files
-from byhand.results.scans import HANDWRITTEN, crop_path, doubt, doubted
+from byhand.results.scans import HANDWRITTEN, crop_path, doubt
 
 
 def meant(truths):
@@ -68,7 +68,7 @@ def test_a_later_batch_adds_and_leaves_rows_in_place(two_pages, scanner):
     assert (scanner.out / "desk.csv").read_text() == "kept"
 
 
-def test_a_second_scan_mends_a_bad_one_but_a_different_sheet_is_a_doubt(one_page, scanner):
+def test_a_second_scan_mends_a_bad_one_but_a_different_sheet_gets_its_own_row(one_page, scanner):
     (page,), truths = one_page.sit()
     wiped = page.copy()
     wiped[450:490] = 255
@@ -76,8 +76,9 @@ def test_a_second_scan_mends_a_bad_one_but_a_different_sheet_is_a_doubt(one_page
     assert not scanner(one_page, page).doubts
     (other,), others = one_page.sit(seed=2)
     scanner(one_page, other)
-    unsure = {heading for heading in truths if doubted(scanner.rows[0][heading])}
-    assert unsure == {h for h in truths if truths[h].text != others[h].text} != set()
+    first, second = scanner.rows
+    assert first.items() >= meant(truths).items()
+    assert second.items() >= meant(others).items()
 
 
 def test_with_no_roster_pages_are_joined_by_their_ids(no_roster, scanner):
@@ -93,13 +94,14 @@ def test_with_no_roster_pages_are_joined_by_their_ids(no_roster, scanner):
 
 
 def test_two_students_with_one_id_get_nothing_of_each_other(no_roster, scanner, tmp_path):
-    (a1, a2), ann = no_roster.sit(0, id="42")
+    (a1, a2), _ = no_roster.sit(0, id="42")
     (b1, b2), _ = no_roster.sit(0, seed=2, id="42")
     scanner(no_roster, a1, b1, b2, a2)
     assert [row["id"] for row in scanner.rows] == ["42", "42"]
-    assert all(doubted(row[[*ann][-1]]) for row in scanner.rows)
     marks = byhand.mark_class(no_roster.folder, scanner.out, out=tmp_path / "marks")
     assert [result.status for result in marks.results] == ["to settle"]
+    assert len(marks.to_settle) == 4
+    assert not list((tmp_path / "marks" / "feedback").iterdir())
 
 
 def test_the_key_never_passes_for_a_script(one_page, scanner):

@@ -11,6 +11,7 @@ from byhand.record.problem import Part, Problem
 from byhand.record.run import OWN, Record, distinct_papers
 
 RESPONSES = "responses.csv"
+ID_HEADINGS = ("id", "student id", "id number", "student number", "roll number", "roll no", "paper")
 
 _TIE = "byhand run "
 
@@ -23,6 +24,11 @@ class Column(NamedTuple):
     def heading(self) -> str:
         return f"{self.question}.{self.part}"
 
+    @property
+    def verdict_heading(self) -> str:
+        """The heading of the column in which a marker, and never a student, judges this part."""
+        return f"{self.heading} marks"
+
 
 class Name(NamedTuple):
     """What the first paper that asks a part calls it, with the questions in the quiz's order."""
@@ -33,6 +39,7 @@ class Name(NamedTuple):
     title: str
     # Markdown.
     prompt: str
+    in_words: bool
 
     @property
     def label(self) -> str:
@@ -47,25 +54,26 @@ class Outline(NamedTuple):
 
 
 def prompt_of(problem: Problem, part: Part) -> str:
-    """One paragraph. An instructor's question of one part may be all in its text."""
+    """Return one paragraph that asks for a part. An own question may have only its text."""
     return (part.prompt or problem.question).partition("\n\n")[0].partition("![")[0]
 
 
 def outline_of(record: Record) -> Outline:
-    parts: dict[str, dict[str, tuple[str, str, str]]] = {id: {} for id in record.questions}
+    parts: dict[str, dict[str, tuple[str, str, str, bool]]] = {id: {} for id in record.questions}
     chained: dict[str, Problem] = {}
     for paper in distinct_papers(record).values():
         for problem in paper.questions:
             seen = parts.setdefault(problem.id, {})
             if any(part.name not in seen for part in problem.parts):
                 for letter, part in asks(problem):
-                    seen.setdefault(part.name, (letter, problem.title, prompt_of(problem, part)))
+                    prompt = prompt_of(problem, part)
+                    seen.setdefault(part.name, (letter, problem.title, prompt, part.in_words))
             if len(problem.parts) > 1 and problem.kind != OWN:
                 chained.setdefault(problem.kind, problem)
     columns = {
-        Column(question, part): Name(f"Q{number}", letter, title, prompt)
+        Column(question, part): Name(f"Q{number}", *about)
         for number, (question, seen) in enumerate(parts.items(), 1)
-        for part, (letter, title, prompt) in seen.items()
+        for part, about in seen.items()
     }
     return Outline(columns, list(chained.values()))
 
@@ -80,12 +88,12 @@ def whose_headings(record: Record) -> list[str]:
 
 
 def tie(record: Record) -> str:
-    """The last heading of a table, over no cells. It says which run the table is for."""
+    """Return the last heading of a table, which has no cells and names the table's run."""
     return _TIE + record.code
 
 
 def checked_tie(path: Path, header: Row, record: Record) -> Sequence[int]:
-    """Where the header names this run, if anywhere. One that names another run is refused."""
+    """Return the places where the header names this run. One that names another is refused."""
     keys = [heading_key(cell) for cell in header.cells]
     places = [place for place, key in enumerate(keys) if key.startswith(heading_key(_TIE))]
     for place in places:

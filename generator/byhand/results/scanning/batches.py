@@ -15,24 +15,30 @@ from byhand.formats.responses.columns import RESPONSES
 from byhand.formats.spreadsheet import write_csv
 from byhand.papers.folder import staged, target
 from byhand.record.run import Record
-from byhand.results.files import desk_file
+from byhand.results.decisions.corrections import OLD_DESK
 from byhand.results.scanning import files
 from byhand.results.scanning.files import Source
-from byhand.results.scanning.pile import FORMAT, Listed, Pile, Scanned
+from byhand.results.scanning.pile import TAKEN, Pile
 from byhand.results.scanning.readings import DROPPED, SheetPage, Task, Unread
+from byhand.results.scanning.stored import (
+    FORMAT,
+    SCANNED,
+    ListedPage,
+    ScanFolder,
+    decoded,
+    stored_bytes,
+)
 from byhand.results.scans import HANDWRITTEN
 
-PAGES, SCANNED = "pages.csv", "scanned.json"
+PAGES = "pages.csv"
 _PAGES_A_CORE = 4
-# Pages with these are in the table. Any other may fare better with another record.
-_TAKEN = ("read", "unmarked", "twice")
 
 
 class Batch(NamedTuple):
     folder: Path
     # For all batches so far: the rows of the table, and what became of each page.
     scripts: int
-    pages: list[Listed]
+    pages: list[ListedPage]
     # The cells that a person must read, as the scanner was unsure or as they are written by hand.
     doubts: int
     handwritten: int
@@ -45,23 +51,15 @@ def _read_page(task: Task, source: Source) -> list[SheetPage | Unread]:
     return read_page(task, source)
 
 
-def _stored(folder: Path) -> bytes:
-    return (folder / SCANNED).read_bytes() if (folder / SCANNED).is_file() else b""
-
-
-def _opened(stored: bytes, record: Record, folder: Path, force: bool) -> Scanned:
+def _opened(stored: bytes, record: Record, folder: Path, force: bool) -> ScanFolder:
+    """Return what the folder holds so far, or refuse a folder that must not be added to."""
     if not stored:
         target(folder, force)
-        return Scanned(FORMAT, record.code)
-    remedy = "Give --out another folder."
-    try:
-        scanned = msgspec.json.decode(stored, type=Scanned)
-    except msgspec.DecodeError as error:
-        raise InputError(f"{folder / SCANNED} is damaged ({error}). {remedy}") from None
-    if scanned.format > FORMAT:
-        raise InputError(f"{folder} was written by a later byhand. Upgrade to add to it.")
+        return ScanFolder(FORMAT, record.code)
+    scanned = decoded(stored, folder)
+    scanned.format = FORMAT
     if scanned.run != record.code:
-        raise InputError(f"{folder} holds the scans of run {scanned.run}. {remedy}")
+        raise InputError(f"{folder} holds the scans of run {scanned.run}. Give --out another.")
     table = folder / RESPONSES
     if table.is_file() and crc32(table.read_bytes()) != scanned.checksum and not force:
         raise InputError(
@@ -72,27 +70,29 @@ def _opened(stored: bytes, record: Record, folder: Path, force: bool) -> Scanned
 
 
 def _new_pages(
-    paths: Sequence[Path], scanned: Scanned, notify: Callable[[str], None]
+    paths: Sequence[Path], scanned: ScanFolder, notify: Callable[[str], None]
 ) -> Iterator[Source]:
-    """Those still to be read. It lists the files that cannot be opened, and copies of a file."""
-    taken = {(own.digest, own.page) for own in scanned.pages if own.status in _TAKEN}
+    """Yield the pages that are still to be read, and list bad files and copies in `scanned`."""
+    taken = {(own.digest, own.page) for own in scanned.pages if own.status in TAKEN}
     names, first, repeats = set(map(str, paths)), dict[str, Path](), 0
     listed = [own for own in scanned.pages if own.digest or own.file not in names]
     for path in paths:
         try:
             sources = files.pages_of(path)
         except InputError as error:
-            listed.append(Listed(str(path), 0, "bad file", note=str(error)))
+            listed.append(ListedPage(str(path), 0, "bad file", note=str(error)))
             continue
         for source in sources:
             if first.setdefault(source.digest, path) != path:
-                listed.append(Listed(str(path), 0, "twice", note=f"It is {first[source.digest]}."))
+                listed.append(
+                    ListedPage(str(path), 0, "twice", note=f"It is {first[source.digest]}.")
+                )
                 break
             if (source.digest, source.page) in taken:
                 repeats += 1
             else:
                 yield source
-    scanned.pages = [own for own in listed if own.status in _TAKEN or own.digest not in first]
+    scanned.pages = [own for own in listed if own.status in TAKEN or own.digest not in first]
     if repeats:
         notify(f"Pages that an earlier batch has read, from the same files: {repeats:,}.")
 
@@ -109,7 +109,7 @@ def add_batch(
     pages_of_all = (page for layout in sheets.layouts.values() for page in layout.pages)
     if not all(page and all(own.panel in sheets.panels for own in page) for page in pages_of_all):
         raise InputError("The record's answer sheets are damaged. Give the one that a run wrote.")
-    scanned = _opened(stored := _stored(folder), record, folder, force)
+    scanned = _opened(stored := stored_bytes(folder), record, folder, force)
     if not (paths := list(dict.fromkeys(files.files_in(scans, folder)))):
         raise InputError("There is no file to read. Give PDF, PNG, JPEG or TIFF files, or folders.")
     sources = list(_new_pages(paths, scanned, notify))
@@ -132,12 +132,14 @@ def add_batch(
         write_csv(stage / PAGES, [["file", "page", "status", "whose", "note"], *rows])
         scanned.checksum = crc32((stage / RESPONSES).read_bytes())
         (stage / SCANNED).write_bytes(msgspec.json.encode(scanned))
-        if _stored(folder) != stored:
+        if stored_bytes(folder) != stored:
             raise InputError(f"Another batch has reached {folder} meanwhile. Run this one again.")
     if scanned.is_key:
         notify("These are the key's pages. Scan students' pages into another folder.")
-    if sources and (desk := desk_file(folder, folder / RESPONSES)).exists():
+    if sources and (desk := folder / OLD_DESK).exists():
         notify(f"The decisions in {desk} still stand, also on pages that have now turned up.")
+    if pile.shared_ids:
+        notify(f"Ids that are on two different sheets, for the desk: {pile.shared_ids:,}.")
     if counts[DROPPED]:
         notify(
             f"Parts in doubt only because black and white can lose a faint mark: "
@@ -145,4 +147,4 @@ def add_batch(
             "are all dark, read the pile into a new folder with --dark-marks."
         )
     doubts = counts.total() - counts[""] - counts[HANDWRITTEN]
-    return Batch(folder, len(scanned.scripts), listed, doubts, counts[HANDWRITTEN])
+    return Batch(folder, len(scanned.sheets), listed, doubts, counts[HANDWRITTEN])
