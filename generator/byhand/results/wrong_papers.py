@@ -67,7 +67,7 @@ class WrongPapers:
                     for typed in filter(None, (part.typed, part.rounded)):
                         papers[column, _gist(typed)].add(name)
                     if column not in is_worked:
-                        is_worked[column] = not Asked(problem, part).can_be_guessed
+                        is_worked[column] = not Asked(problem, part).form.can_be_guessed
         return _Keys(dict(papers), set(filter(is_worked.get, is_worked)), len(distinct))
 
     def _other_key(self, result: Result) -> OtherKey | None:
