@@ -353,3 +353,13 @@ def test_a_kind_in_no_subject_may_print_the_steps_of_k_means(tmp_path):
     assert api.draw("spread", banks=[tmp_path]).question.startswith(
         r"$\boldsymbol\mu_1$ in $C_2$: 3"
     )
+
+
+def test_a_kind_of_ones_own_hides_a_built_in_one_but_not_another_of_ones_own(tmp_path):
+    for folder in (tmp_path / "mine", tmp_path / "theirs"):
+        starters.kind("spread", folder)
+        for path in folder.glob("spread.*"):
+            path.rename(path.with_name(path.name.replace("spread", "silhouette")))
+    assert not Bank([tmp_path / "mine"]).entry("silhouette").is_built_in
+    with pytest.raises(api.InputError, match="already a kind called silhouette"):
+        Bank([tmp_path / "mine", tmp_path / "theirs"])

@@ -130,10 +130,14 @@ class Bank:
         entries = _entries(self.subjects) if self.folders else _usual_entries()
         self.entries: dict[str, Entry] = {}
         for entry in entries:
-            if self.entries.setdefault(entry.name, entry) != entry:
+            # A user's kind hides ours, so that a new built-in kind breaks nobody's bank.
+            if (other := self.entries.get(entry.name)) and (
+                entry.is_built_in or not other.is_built_in
+            ):
                 raise InputError(
                     f"There is already a kind called {entry.name}. Rename {entry.template}."
                 )
+            self.entries[entry.name] = entry
         for folder in self.folders:
             own = [entry for entry in entries if entry.bank == folder.resolve()]
             if not (own or any(folder.glob("[!_.]*/[!_.]*.toml")) or any(folder.glob("subject.*"))):
