@@ -54,8 +54,6 @@ class Http:
     def __init__(self, drill):
         self.server = Server(create_app(drill), port=0)
         Thread(target=self.server.run, daemon=True).start()
-        # The server warms up while the browser opens.
-        time.sleep(3)
         self.connection = HTTPConnection(urlsplit(self.server.address).netloc)
 
     def send(self, task, form):

@@ -50,7 +50,10 @@ def _arrives_at(text: str, problem: Problem, part: Part) -> bool:
 
 
 def early_answers(problem: Problem) -> Iterator[str]:
-    """Answers that show before their turn. By chance any small one may, so these are counted."""
+    """Yield a fault for each answer that shows before its turn.
+
+    A small answer may show by chance, so the caller counts how often it happens.
+    """
     asked = {part.name: part for part in problem.parts}
     shown, pending = "", ""
     known = set(map(str, leaves(list(problem.given.values()))))

@@ -51,20 +51,20 @@ def drill(
         with suppress(ImportError):
             import readline  # noqa: F401
 
-    kinds = Bank(banks)
+    bank = Bank(banks)
     if review and names[1:]:
         raise click.UsageError("--review takes one course, or none.")
-    plan = plan_for(kinds, names, level=level, steps=steps, seed=seed)
+    plan = plan_for(bank, names, level=level, steps=steps, seed=seed)
     with closing(Database()) as database:
-        core = Drill(database, kinds)
-        plan = for_review(plan, kinds, core.due(*names)) if review else plan
+        study = Drill(database, bank)
+        plan = for_review(plan, bank, study.due(*names)) if review else plan
         if sys.stdin.isatty():
-            entries = [kinds.entry(target.kind) for target in plan.targets]
+            entries = [bank.entry(target.kind) for target in plan.targets]
             # By then the first problem is on the screen.
             warming = Timer(1, warm_up, [entries])
             warming.daemon = True
             warming.start()
-        TerminalDrill(core, Console(highlight=False)).run(plan, count)
+        TerminalDrill(study, Console(highlight=False)).run(plan, count)
 
 
 @click.command()
@@ -85,12 +85,12 @@ def serve(port: int | None, no_browser: bool, banks: tuple[Path, ...]) -> None:
     from byhand.study.drill import Drill
     from byhand.study.web.app import USUAL_PORT, create_app
 
-    kinds = Bank(banks)
+    bank = Bank(banks)
     with closing(Database()) as database:
-        server = Server(create_app(Drill(database, kinds)), port, USUAL_PORT)
+        server = Server(create_app(Drill(database, bank)), port, USUAL_PORT)
         print(server.address, flush=True)
         tell("Only this computer can open that address. Press Ctrl-C to stop.")
-        Thread(target=warm_up, args=[kinds.entries.values()], daemon=True).start()
+        Thread(target=warm_up, args=[bank.entries.values()], daemon=True).start()
         server.run(open_browser=not no_browser)
 
 

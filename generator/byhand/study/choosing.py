@@ -47,7 +47,7 @@ class Knowledge:
                 self.resting.add(memory.statement)
 
     def due(self, target: Target) -> list[Memory]:
-        """A drill leaves out the statements that belong to other subjects and courses."""
+        """Return what is due of the target's kind, less the statements of other courses."""
         due = self._due.get(target.kind, ())
         has_statements = any(memory.statement for memory in due)
         ids = (
@@ -78,7 +78,7 @@ class Knowledge:
 
 
 def choose(plan: Plan, known: Knowledge, latest: Sequence[str], rng: Rng) -> Pick:
-    """`latest` holds the kinds of the sitting's problems, the newest first."""
+    """Pick the next problem. `latest` holds the sitting's kinds so far, the newest first."""
     targets, bank = plan.targets, known.bank
     # In a short list, pausing too many kinds would leave the weights nothing to decide.
     paused = latest[: min(GAP, len({target.kind for target in targets}) // 3)]

@@ -74,7 +74,10 @@ def data_folder() -> Path:
 
 
 class Database:
-    """One connection, which threads take turns at."""
+    """The student's progress file.
+
+    A server uses it from another thread than the one that opened it, so access is locked.
+    """
 
     def __init__(self, folder: Path | None = None) -> None:
         self.path = (folder or data_folder()) / FILE
@@ -116,7 +119,7 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Locks before the first read, so that no other process can write in between."""
+        """Make the block one change, during which no other process can write."""
         with self._explained():
             if self._connection.in_transaction:
                 yield
@@ -130,7 +133,7 @@ class Database:
             return self._connection.execute(query, values).fetchall()
 
     def write(self, statement: str, *values: object) -> int:
-        """Returns the id of an inserted row."""
+        """Run a statement, and return the id of any row that it inserted."""
         with self._explained():
             return self._connection.execute(statement, values).lastrowid or 0
 

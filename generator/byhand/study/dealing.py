@@ -42,6 +42,7 @@ def _statements(outcome: Outcome) -> list[str]:
 
 
 def _flaws(entry: Entry, outcome: Outcome, known: Knowledge, seen: Container[str]) -> int:
+    """Score a draw, lower being better. A repeat is far worse than one that tests no habit."""
     asked = set(outcome.asked())
     shows = {name.replace("_", "-") for name, parts in outcome.mistakes.items() if asked & {*parts}}
     habits = known.habits_in(entry)
@@ -55,12 +56,15 @@ def _flaws(entry: Entry, outcome: Outcome, known: Knowledge, seen: Container[str
 def _asking_again(
     entry: Entry, due: Sequence[str], rng: Rng, shape: BaseShape, first: Outcome
 ) -> Outcome:
-    """As many of the statements `due` as fit, among fresh ones. None gives another away."""
+    """Return a problem with as many of the statements `due` as fit, among fresh ones.
+
+    No statement in it gives another away.
+    """
     size = len(_statements(first))
     again: list[str] = []
     revealed: frozenset[str] = frozenset()
     for statement in due:
-        ideas = frozenset(_with(entry, [statement]).reveals())
+        ideas = frozenset(_chain_with(entry, [statement]).reveals())
         if len(again) < size and revealed.isdisjoint(ideas):
             again.append(statement)
             revealed |= ideas
@@ -74,13 +78,13 @@ def _asking_again(
     return solved(entry, given | {"statements": again[:1]})
 
 
-def _with(entry: Entry, statements: Sequence[str]) -> Kind[Any]:
+def _chain_with(entry: Entry, statements: Sequence[str]) -> Kind[Any]:
     kind = entry.load()
     return kind(kind.given_type.read({"statements": statements}))
 
 
 def deal(pick: Pick, known: Knowledge, seen: Container[str], rng: Rng) -> Problem:
-    """`seen` holds the fingerprints of the sitting's latest problems."""
+    """Draw and word the pick's problem, avoiding the fingerprints in `seen` if it can."""
     target = pick.target
     entry = known.bank.entry(target.kind)
     ruled = entry.rules(target.style.conventions)

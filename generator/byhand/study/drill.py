@@ -1,4 +1,7 @@
-"""The drill that both fronts run. Every change is one transaction, saved before it is shown."""
+"""The drill that the terminal and the browser both run.
+
+Every change is one transaction, which is saved before it is shown.
+"""
 
 import time
 from collections import Counter
@@ -64,14 +67,14 @@ class Drill:
         return task
 
     def latest(self) -> Task | None:
-        """Where the last sitting stopped."""
+        """Return the problem at which the last sitting stopped, if there was a sitting."""
         found = self.database.rows(
             "SELECT id FROM tasks WHERE sitting IS NOT NULL ORDER BY id DESC LIMIT 1"
         )
         return self.task(found[0][0]) if found else None
 
     def score(self, task: Task) -> Counter[Result]:
-        """The results of the problems in the task's sitting."""
+        """Count the results of the problems in the task's sitting."""
         found = self.database.rows(
             "SELECT json_extract(state, '$.result') AS result, COUNT(*) FROM tasks "
             "WHERE sitting=? AND result IS NOT NULL GROUP BY result",
@@ -84,7 +87,7 @@ class Drill:
         return self._deal(task.sitting)
 
     def another(self, task: Task) -> Task:
-        """The same kind, level and shape, with new numbers."""
+        """Deal a problem of the same kind, level and shape, with new numbers."""
         assert task.sitting and task.problem.level
         pick = Pick(task.state.target, task.problem.level, "Another like that", task.problem.shape)
         return self._deal(task.sitting, pick)
@@ -104,9 +107,9 @@ class Drill:
         waiting = [id for id, state in states if state.result == "missed" and not state.returned]
         missed = self.task(waiting[-1]) if waiting and not pick else None
         if missed:
-            pick = _return_of(missed, plan, known)
+            pick = _pick_again(missed, plan, known)
         latest, seen = [row[1] for row in recent], {row[3] for row in recent}
-        pick, problem = _dealt(plan, pick, known, latest, seen, rng)
+        pick, problem = _deal_or_fall_back(plan, pick, known, latest, seen, rng)
         with database.transaction():
             if missed:
                 with self._changing(missed.id) as old:
@@ -116,7 +119,7 @@ class Drill:
 
     @contextmanager
     def _changing(self, id: int) -> Iterator[Task]:
-        """The task as it is stored now, which another window may have moved on."""
+        """Load the task afresh, as another window may have moved it on, and save it afterwards."""
         with self.database.transaction():
             task = self.task(id)
             yield task
@@ -133,7 +136,7 @@ class Drill:
         The result is None for an answer in words, and for a part that is no longer the current one.
         """
         with self._changing(id) as task:
-            if not (part := _current(task, name)):
+            if not (part := _if_current(task, name)):
                 return None
             task.state.drafts[name] = list(boxes or [typed])
             if part.in_words:
@@ -157,9 +160,9 @@ class Drill:
         return judged(task, task.accepted() | {part.name: typed}, self.bank)[part.name]
 
     def judge(self, id: int, name: str, right: bool) -> None:
-        """The student's own verdict on a `text` part, once they have seen the model answer."""
+        """Record the student's own verdict on an answer in words, after the model answer."""
         with self._changing(id) as task:
-            if _current(task, name) and name in task.state.comparing:
+            if _if_current(task, name) and name in task.state.comparing:
                 task.state.shown.append(name)
                 self._record(task, task.own_verdict(name, right))
 
@@ -170,24 +173,24 @@ class Drill:
 
     def keep_draft(self, id: int, name: str, boxes: Sequence[str]) -> None:
         with self._changing(id) as task:
-            if _current(task, name):
+            if _if_current(task, name):
                 task.state.drafts[name] = list(boxes)
 
     def hint(self, id: int, name: str) -> None:
         with self._changing(id) as task:
-            if _current(task, name) and name not in task.state.hints:
+            if _if_current(task, name) and name not in task.state.hints:
                 task.state.hints.append(name)
 
     def find(self, id: int, name: str) -> None:
         """Ask for the values on the way to the part, to find the first that is wrong."""
         with self._changing(id) as task:
-            if _current(task, name) and task.can_find:
+            if _if_current(task, name) and task.can_find:
                 task.state.finding.append(name)
 
     def next_step(self, id: int, name: str) -> Step | None:
         """Open the next step that the part needs, if there is one."""
         with self._changing(id) as task:
-            if not _current(task, name) or (place := task.next_step) is None:
+            if not _if_current(task, name) or (place := task.next_step) is None:
                 return None
             task.state.opened.append(place)
             self._conclude(task, "missed")
@@ -195,7 +198,7 @@ class Drill:
 
     def show_answer(self, id: int, name: str) -> None:
         with self._changing(id) as task:
-            if _current(task, name):
+            if _if_current(task, name):
                 task.state.shown.append(name)
                 self._conclude(task, "missed")
 
@@ -205,15 +208,18 @@ class Drill:
             self._conclude(task, "missed")
 
 
-def _current(task: Task, name: str) -> Part | None:
+def _if_current(task: Task, name: str) -> Part | None:
     part = task.current
     return part if part and part.name == name else None
 
 
-def _dealt(
+def _deal_or_fall_back(
     plan: Plan, pick: Pick | None, known: Knowledge, latest: Sequence[str], seen: set[str], rng: Rng
 ) -> tuple[Pick, Problem]:
-    """A stored shape may be one that is drawn no more, and a topic may have too few statements."""
+    """Deal the pick, or else another, and return the one that was dealt with its problem.
+
+    A stored shape may be one that is drawn no more, and a topic may have too few statements.
+    """
     while True:
         pick = pick or choose(plan, known, latest, rng)
         try:
@@ -229,8 +235,8 @@ def _dealt(
             plan, pick = structs.replace(plan, targets=others), None
 
 
-def _return_of(missed: Task, plan: Plan, known: Knowledge) -> Pick:
-    """The same shape again, unless the student's level has dropped below it."""
+def _pick_again(missed: Task, plan: Plan, known: Knowledge) -> Pick:
+    """Pick a missed problem's shape again, unless the student's level has dropped below it."""
     problem = missed.problem
     assert problem.level
     level = min(problem.level, known.level(plan, missed.state.target), key=LEVELS.index)

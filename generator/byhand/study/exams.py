@@ -35,7 +35,7 @@ class Exam(NamedTuple):
 
     def earned(self, task: Task, part: Part) -> float:
         attempt = task.latest(part)
-        if not attempt or attempt.verdict == "repeated":
+        if not attempt or attempt.verdict not in ("right", "follows", "wrong"):
             return 0
         verdict = Verdict(attempt.verdict, attempt.mistake)
         return earned(task.problem, part, attempt.typed, verdict, self.follow_through)
@@ -53,7 +53,7 @@ class Exam(NamedTuple):
 
     @property
     def unjudged(self) -> int:
-        """How many written answers await the student's own verdict."""
+        """Count the written answers that await the student's own verdict."""
         return sum(len(task.state.comparing) for task in self.tasks)
 
 
@@ -83,7 +83,7 @@ class Exams:
         return Exam._make([*found[0], [load_task(self.database, task) for (task,) in ids]])
 
     def exam(self, id: int) -> Exam:
-        """One whose time is up is handed in as it stands."""
+        """Return the exam. If its time is up, it is first handed in as it stands."""
         with self.database.transaction():
             exam = self._stored(id)
             if not exam.handed_in and self.clock() > exam.deadline + _GRACE_SECONDS:
@@ -105,7 +105,7 @@ class Exams:
             return exam
 
     def unreadable(self, exam: Exam) -> dict[tuple[int, str], str]:
-        """Why answers cannot be read, by task and part. It tells nothing of right and wrong."""
+        """Return why answers cannot be read, by task and part, and nothing of right and wrong."""
         return {
             (task.id, attempt.part): attempt.note
             for task in exam.tasks
@@ -135,7 +135,7 @@ class Exams:
             return exam._replace(handed_in=now)
 
     def judge(self, id: int, task_id: int, name: str, right: bool) -> None:
-        """The student's own verdict on a written answer, after handing in."""
+        """Record the student's own verdict on a written answer, after the exam is handed in."""
         with self.database.transaction():
             for task in self.exam(id).tasks:
                 if task.id == task_id and name in task.state.comparing:

@@ -35,7 +35,7 @@ def mistakes_of(entry: Entry) -> dict[str, Habit]:
 def _tallies(
     database: Database, bank: Bank, kinds: Container[str], latest: int = -1
 ) -> dict[Habit, Tally]:
-    """The one that was made last comes first."""
+    """Count each mistake in the `latest` answers, or in all. The one made last comes first."""
     # With one MAX, SQLite takes the bare columns from the row that has it.
     found = database.rows(
         "SELECT mistake, COUNT(DISTINCT task), kind, note, MAX(id) AS latest "

@@ -50,17 +50,20 @@ class Memory(NamedTuple):
         return Card(0, State(self.phase), self.step, self.stability, self.difficulty, *times)
 
     def mastery(self, now: float) -> float:
-        """From 0 to 1: the height on the ladder, times the chance of still remembering."""
+        """Return the height on the ladder times the chance of still remembering, from 0 to 1."""
         return self.rung / _TOP_RUNG * _SCHEDULER.get_card_retrievability(self.card, _moment(now))
 
 
 def memories(database: Database) -> list[Memory]:
-    """The longest overdue first."""
+    """Return everything that is scheduled, the longest overdue first."""
     return [Memory(*row) for row in database.rows("SELECT * FROM memories ORDER BY due")]
 
 
 def in_bank(known: list[Memory], bank: Bank) -> list[Memory]:
-    """The rest are kept, for when their bank is open again."""
+    """Return the memories whose kinds and statements are in the bank.
+
+    The others stay in the file, for when their own bank is open again.
+    """
     known = [memory for memory in known if memory.kind in bank.entries]
     ids = {
         kind: bank.entry(kind).load().statement_ids()
@@ -71,7 +74,7 @@ def in_bank(known: list[Memory], bank: Bank) -> list[Memory]:
 
 def _climbed(rung: int, level: Level, result: Result) -> int:
     if result != "clean":
-        return max(0, rung - (result == "missed"))
+        return max(0, rung - 1) if result == "missed" else rung
     # Easy problems prove nothing about hard ones, and a hard one vouches for the levels below.
     foot = _RUNGS_A_LEVEL * LEVELS.index(level)
     return max(rung, foot + 1, min(rung + 1, foot + _RUNGS_A_LEVEL))

@@ -48,7 +48,10 @@ class Target(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Plan(msgspec.Struct, frozen=True, kw_only=True):
-    """This is stored. Add fields with defaults; never rename or remove one."""
+    """What one sitting drills.
+
+    This is stored. Add fields with defaults; never rename or remove one.
+    """
 
     title: str
     targets: tuple[Target, ...]
@@ -64,13 +67,13 @@ def quizzes(bank: Bank) -> dict[str, Quiz]:
 
 
 def courses(bank: Bank) -> list[str]:
-    """The ready-made quizzes that are not named after a topic."""
+    """Return the names of the ready-made quizzes that are not named after a topic."""
     topics = bank.topics()
     return [name for name in bank.quizzes if name not in topics]
 
 
 def course_title(bank: Bank, name: str, quiz: Quiz) -> str:
-    """A ready-made quiz that names no course goes by its own name."""
+    """Return the course that a ready-made quiz names, or else the quiz's own name as a title."""
     return quiz.settings.course or bank.subjects.topic_title(name)
 
 
@@ -87,7 +90,10 @@ def _levels_with(entry: Entry, wanted: dict[str, Any]) -> tuple[Level, ...]:
 
 
 def target_for(quiz: Quiz, question: Question, entry: Entry, weight: float = 1) -> Target:
-    """A course's question, at the levels that have its shape, or else at its own alone."""
+    """Return a course's question as a target.
+
+    It is drilled at the levels that have its shape, or else at its own level alone.
+    """
     levels = _levels_with(entry, question.shape) or (question.level,)
     style = Style(conventions=quiz.settings.conventions, precision=quiz.settings.precision)
     return Target(
@@ -105,7 +111,7 @@ def _of_course(bank: Bank, quiz: Quiz) -> Iterator[Target]:
 
 
 def _in_words(bank: Bank, variant: str, weight: float = _WORDS_WEIGHT) -> list[Target]:
-    """The kinds that serve every subject, where they have something to ask about this."""
+    """Return the kinds of question in words that have something to ask about `variant`."""
     kinds = {entry.name: entry.load() for entry in bank.entries.values() if entry.reads}
     return [
         Target(name, weight, {"variant": variant})
@@ -115,7 +121,7 @@ def _in_words(bank: Bank, variant: str, weight: float = _WORDS_WEIGHT) -> list[T
 
 
 def _named(bank: Bank, name: str) -> tuple[str, list[Target]]:
-    """Its title, and its targets."""
+    """Return the title and the targets of a topic, a kind, a ready-made quiz or a subject."""
     topics, subject = bank.topics(), name.removeprefix(WHOLE)
     if name in topics:
         own = [Target(entry.name) for entry in topics[name]]
@@ -140,7 +146,10 @@ def _named(bank: Bank, name: str) -> tuple[str, list[Target]]:
 
 
 def _usual(bank: Bank) -> list[Target]:
-    """The default subject, the kinds that lie in none, and those of the banks that were named."""
+    """Return what to drill when nothing is named.
+
+    That is the default subject, the kinds that lie in no subject, and the banks that were named.
+    """
     default = bank.subjects.default
     return [
         Target(entry.name, _CORE_WEIGHT if entry.name in default.mixed else 1)
@@ -158,7 +167,7 @@ def plan_for(
     steps: bool = False,
     seed: int | str | None = None,
 ) -> Plan:
-    """Each name is a topic, a kind, a ready-made quiz or a subject, tried in that order."""
+    """Plan a sitting. Each name is tried as a topic, a kind, a ready-made quiz and a subject."""
     named = [_named(bank, name) for name in dict.fromkeys(names)]
     return Plan(
         title=", ".join(title for title, _ in named) or "Mixed practice",
@@ -179,14 +188,14 @@ def _as_met(bank: Bank, known: Iterable[Memory]) -> Iterator[Target]:
 
 
 def for_review(plan: Plan, bank: Bank, due: Sequence[Memory]) -> Plan:
-    """Only what is due, each as it was set in the course where it was last met."""
+    """Return the plan with only what is due, each kind as it was set where it was last met."""
     if not due:
         raise InputError("Nothing is due for review. Start a drill, or come back later.")
     return structs.replace(plan, title="Review", targets=tuple(_as_met(bank, due)))
 
 
 def as_last_met(plan: Plan, bank: Bank, known: Sequence[Memory]) -> Plan:
-    """The plan's kinds as the student's course sets them, and the rest in its notation."""
+    """Return the plan with each kind as it was last met, and new kinds in the same notation."""
     kinds = {target.kind for target in plan.targets if not target.shape}
     own = (memory for memory in known if memory.kind in kinds and not memory.statement)
     met = {target.kind: target for target in _as_met(bank, sorted(own, key=lambda m: m.reviewed))}

@@ -42,7 +42,7 @@ class Topic(NamedTuple):
 
     @property
     def mastery(self) -> float:
-        """Of the kinds that were tried: a course may never set the others."""
+        """Return the mean over the kinds that were tried, as a course may never set the others."""
         return fmean(kind.mastery for kind in self.tried) if self.tried else 0
 
 
@@ -77,7 +77,7 @@ class Progress(NamedTuple):
 
     @property
     def kinds(self) -> list[Standing]:
-        """The soonest due first."""
+        """Return the kinds that were tried, the soonest due first."""
         return sorted((kind for topic in self.topics for kind in topic.tried), key=lambda k: k.due)
 
     @property
@@ -94,9 +94,11 @@ class Progress(NamedTuple):
 
     @property
     def next_review(self) -> str:
-        """A sentence for when nothing is due."""
-        soonest = [kind for kind in self.kinds if kind.due < inf][:1]
-        return "Nothing now." + "".join(f" Next is “{k.title}”, {self.when(k)}." for k in soonest)
+        """Return the sentence to show when nothing is due."""
+        soonest = next((kind for kind in self.kinds if kind.due < inf), None)
+        if not soonest:
+            return "Nothing now."
+        return f"Nothing now. Next is “{soonest.title}”, {self.when(soonest)}."
 
     def when(self, kind: Standing) -> str:
         if not self.now < kind.due < inf:
@@ -114,7 +116,8 @@ def _days(database: Database, kinds: Container[str], today: date) -> list[Day]:
     )
     counts = Counter[tuple[str, int]]()
     for kind, day, is_wrong, count in found:
-        counts[day, is_wrong] += count * (kind in kinds)
+        if kind in kinds:
+            counts[day, is_wrong] += count
     return [Day(day, counts[str(day), 0], counts[str(day), 1]) for day in dates]
 
 
@@ -132,7 +135,7 @@ def _course(name: str, plan: Plan, masteries: Mapping[str, float]) -> Course:
 
 
 def remembered(database: Database, bank: Bank, course: str = "") -> list[Memory]:
-    """All that the bank has, or only what a course asks."""
+    """Return the student's memories of all that the bank has, or of what `course` asks."""
     known = in_bank(memories(database), bank)
     if not course:
         return known

@@ -23,7 +23,7 @@ class Judgement(NamedTuple):
 
 
 def _choices(asked: Asked, typed: str) -> list[bool | None]:
-    """For each statement whether it was called true, or for each option whether it was chosen."""
+    """Return whether each statement was called true, or whether each option was chosen."""
     if asked.part.items:
         rights = asked.right_entries(typed) or [None] * len(asked.key)
         pairs = zip(rights, asked.key, strict=True)
@@ -41,7 +41,7 @@ def _truths(asked: Asked) -> list[bool]:
 
 
 def missed_statements(task: Task) -> list[str]:
-    """Those that the first answer did not get right, or all of them where that cannot be told."""
+    """Return the statements that the first answer got wrong, or all if that cannot be told."""
     statements, asked = task.statements, task.asked(task.problem.parts[0])
     if len(statements) < 2 or not task.attempts or not asked.form.can_be_guessed:
         return statements
@@ -68,7 +68,7 @@ def _said(asked: Asked, last: bool | None, first: bool | None) -> str:
 
 
 def judgements(task: Task, part: Part) -> list[Judgement]:
-    """Empty for a part that is not about statements."""
+    """Return what the student made of each statement, or nothing if the part is not about any."""
     asked, steps = task.asked(part), task.problem.working
     if not (task.statements and asked.form.can_be_guessed):
         return []

@@ -35,7 +35,10 @@ class Attempt(NamedTuple):
 
 
 class State(msgspec.Struct, omit_defaults=True):
-    """This is stored. Add fields with defaults; never rename or remove one."""
+    """What the student has done with a problem, besides the answers that were counted.
+
+    This is stored. Add fields with defaults; never rename or remove one.
+    """
 
     target: Target
     # Why it was chosen, for the student.
@@ -82,7 +85,7 @@ class Task:
 
     @property
     def parts(self) -> list[Part]:
-        """Those that are asked, and the values on the way that the student wants or has given."""
+        """Return the asked parts, and the values on the way that the student wants or has given."""
         state = self.state
         if not (state.steps or state.finding):
             return list(self.problem.parts)
@@ -104,7 +107,7 @@ class Task:
         return next((a for a in reversed(self.attempts) if a.part == part.name), None)
 
     def typed(self, part: Part) -> str:
-        """What stands in its boxes, as the marker takes it."""
+        """Return what stands in the part's boxes, as the text that the marker takes."""
         return self.asked(part).typed_in(self.state.drafts.get(part.name, ()))
 
     def columns(self, part: Part) -> tuple[str, ...]:
@@ -146,7 +149,7 @@ class Task:
         return next((part for part in self.parts if not self.is_settled(part)), None)
 
     def label(self, part: Part) -> str:
-        """Its letter on paper, "Step." for a value on the way, and nothing for a lone part."""
+        """Return the part's letter, "Step." for a value on the way, or nothing for a lone part."""
         return next((ask.label for ask in asks(self.problem) if ask.part == part), "Step.")
 
     def goal(self, part: Part) -> Part:
@@ -156,13 +159,13 @@ class Task:
         return part.hint or self.goal(part).hint or self.problem.hint
 
     def opened_steps(self, part: Part) -> list[Step]:
-        """Those that lead to the same asked part."""
+        """Return the steps that were opened on the way to the same asked part as this one."""
         route, steps = self.route, self.problem.working
         return [steps[i] for i in self.state.opened if route.goal_of(i) is route.stop(part).goal]
 
     @property
     def next_step(self) -> int | None:
-        """The first step that the current part needs and that is not open, if it spoils nothing."""
+        """Return the place of the next step to open, unless it would give a later part away."""
         if not (current := self.current):
             return None
         stops, own = self.route.stops, self.route.stop(current)

@@ -40,7 +40,7 @@ class TerminalDrill:
         self._drill, self._console, self._input = drill, console, read
 
     def run(self, plan: Plan, count: int | None = None) -> None:
-        """Until the student stops, or has had `count` problems."""
+        """Set problems until the student stops, or has had `count` of them."""
         drill = self._drill
         task, number = drill.start(plan), 1
         self._console.print(Text(plan.title, "bold"))
@@ -59,7 +59,7 @@ class TerminalDrill:
         self._console.print(Padding(renderable(markdown), (1, 0, 0, 0), expand=False))
 
     def _read(self, prompt: str = "> ") -> tuple[str, str]:
-        """What was typed, and the command if it is one."""
+        """Read a line, and return it with the command that it gives, if it gives one."""
         typed = self._input(prompt).strip()
         word = typed.lower().lstrip(":/")
         word = _SPELLINGS.get(word, word)
@@ -68,7 +68,7 @@ class TerminalDrill:
         return typed, word if word in (*_COMMANDS, "help") else ""
 
     def _work(self, task: Task, number: int, is_last: bool) -> str:
-        """One problem. Returns what the student wants after it."""
+        """Take the student through one problem, and return what they want after it."""
         problem = task.problem
         self._console.print()
         self._console.rule(Text(f"{number}. {problem.title}", "bold"), align="left", style="blue")

@@ -17,7 +17,7 @@ def _text(value: object) -> str:
 
 
 def _targets(plan: dict[str, Any]) -> list[dict[str, Any]]:
-    """A plan had one style, which each target now has."""
+    """Copy the plan's one style into each of its targets, and return those."""
     old = upgraded_style(plan.pop("style", {}))
     style = {name: old[name] for name in ("conventions", "precision") if name in old}
     plan["targets"] = targets = [target | {"style": style} for target in plan["targets"]]
@@ -30,7 +30,7 @@ def _exam_target(problem: dict[str, Any]) -> dict[str, Any]:
 
 
 def _keep_open(problem: dict[str, Any], count: int) -> None:
-    """What the student had opened becomes one step, and the rest another."""
+    """Make the `count` paragraphs that the student had opened one step, and the rest another."""
     pieces = _STEP_START.split(problem["solution"])
     texts = filter(None, ("\n\n".join(pieces[:count]), "\n\n".join(pieces[count:])))
     problem["steps"] = [{"label": "", "text": text} for text in texts]
@@ -55,6 +55,8 @@ def from_version_1(file: Connection) -> None:
             _keep_open(problem, count)
             file.execute("UPDATE tasks SET problem=? WHERE id=?", (_text(problem), id))
         file.execute("UPDATE tasks SET state=? WHERE id=?", (_text(state), id))
-        for statement in ("", *problem["given"].get("statements", ())) * ("result" in state):
+        if "result" not in state:
+            continue
+        for statement in ("", *problem["given"].get("statements", ())):
             row = _text(target), problem["kind"], statement
             file.execute("UPDATE memories SET target=? WHERE kind=? AND statement=?", row)

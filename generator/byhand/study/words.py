@@ -23,7 +23,7 @@ ENDINGS: dict[Result, str] = {
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def right_of(right: int, answers: int) -> str:

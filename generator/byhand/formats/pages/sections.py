@@ -30,7 +30,7 @@ def marks_text(marks: float) -> str:
 
 
 def lettered_options(problem: Problem, part: Part | None = None) -> list[tuple[str, str]]:
-    """The letter and text of each option or statement: a part's, or the whole problem's."""
+    """Return the letter and text of each option or statement, of one part or of the problem."""
     parts = [part] if part else problem.parts
     worded = [(label.shown, label.text) for own in parts for label in own.worded]
     return worded + [(LETTERS[i], option.shown) for i, option in enumerate(problem.options or ())]
@@ -38,7 +38,7 @@ def lettered_options(problem: Problem, part: Part | None = None) -> list[tuple[s
 
 @lru_cache(maxsize=256)
 def _rounding_note(each: tuple[int | None, ...], fractions: bool) -> str:
-    """`each` has the places of each part."""
+    """Return the sentence on rounding, where `each` holds the decimal places of each part."""
     rounding = {label: places for label, places in zip(_LABELS, each, strict=False) if places}
     if not rounding:
         return ""
@@ -56,7 +56,7 @@ def _rounding_note(each: tuple[int | None, ...], fractions: bool) -> str:
 
 
 def share_text(share: float) -> str:
-    """As in "loses half of its marks"."""
+    """Return a share as it stands in "loses half of its marks"."""
     return {1: "all", 0.5: "half"}.get(share, str(exact(share)))
 
 
@@ -78,7 +78,7 @@ _RULES: tuple[Callable[[Part], str], ...] = (
 
 
 def marking_note(problem: Problem) -> str:
-    """The tolerance, method marks and negative marks that a quiz has set, in plain text."""
+    """Return plain text on the tolerance, method marks and negative marks that a quiz has set."""
     if not any(p.tolerance or p.entry_marks or p.mistake_share or p.penalty for p in problem.parts):
         return ""
     sentences = []
@@ -95,14 +95,17 @@ def marking_note(problem: Problem) -> str:
 
 
 def entry_note(problem: Problem, fractions: bool = True) -> str:
-    """How to answer, and how that is marked. Paper takes fractions; Moodle and Canvas do not."""
+    """Return a note on how to answer, and how that is marked.
+
+    Paper takes `fractions`, but Moodle and Canvas do not.
+    """
     places = tuple([part.places for part in problem.parts])
     how = "Choose one option." if problem.options else _rounding_note(places, fractions)
     return f"{how} {marking_note(problem)}".strip()
 
 
 def option_notes(problem: Problem) -> list[str]:
-    """Which mistake gives which wrong option."""
+    """Return a sentence for each wrong option that a named mistake leads to."""
     sentences = {mistake.name: mistake.sentence for mistake in problem.mistakes}
     return [
         f"If you chose {LETTERS[i]}, y{sentences[option.mistake][1:]}"
@@ -112,7 +115,7 @@ def option_notes(problem: Problem) -> list[str]:
 
 
 def afterwords(problem: Problem) -> list[tuple[str, str]]:
-    """The labelled paragraphs that follow the answer."""
+    """Return the label and text of each paragraph that follows the answer."""
     warning = " ".join(option_notes(problem)) or problem.watch_out
     labelled = (("Check", problem.check), ("Watch out", warning))
     return [(label, text) for label, text in labelled if text]

@@ -32,7 +32,10 @@ def report() -> str:
 @pages.post("/drill")
 @acts_once
 def start() -> Response:
-    """`review` may name a course. `again` names a kind or a topic to set as it was last met."""
+    """Start a sitting from the form on the start page or the progress page.
+
+    `review` may name a course. `again` names a kind or a topic to set as it was last met.
+    """
     drill, form = current_drill(), request.form
     names, seed = form.getlist("again") or form.getlist("name"), form.get("seed") or None
     plan = plan_for(drill.bank, names, level=chosen_level(), steps="steps" in form, seed=seed)

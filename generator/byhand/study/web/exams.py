@@ -54,14 +54,18 @@ def paper(id: int) -> str:
 
 
 def _changed_parts(task: Task) -> dict[str, list[str]]:
-    """The page names the parts that were touched, so that a stale second tab blanks nothing."""
+    """Return the boxes of the parts that this tab touched, so that it blanks no other's answers."""
     changed = request.form.getlist("changed")
     return {p.name: posted_boxes(task, p) for p in task.parts if box_name(task, p, 0) in changed}
 
 
 @pages.post("/<id:id>")
 def send(id: int) -> Response:
-    """`save` as the student types, `hand-in` when they are done, and `force` when time is up."""
+    """Save the answers, and hand the paper in if the form asks for that.
+
+    The action is `save` as the student types, `hand-in` when they are done, and `force` when
+    time is up or they hand in what cannot be read.
+    """
     exams, action = Exams(current_drill()), request.form.get("action", "save")
     exam = exams.save(id, {task.id: _changed_parts(task) for task in exams.exam(id).tasks})
     if action == "save":

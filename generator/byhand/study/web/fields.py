@@ -26,7 +26,7 @@ def _depth(value: Value) -> int:
 
 
 def as_text(value: Value) -> str:
-    """An input's JSON data as one would type it."""
+    """Return an input's JSON data as one would type it."""
     if isinstance(value, dict):
         return " ".join(str(v) if key == "name" else f"{key}={v}" for key, v in value.items())
     match _depth(value):
@@ -45,12 +45,12 @@ def as_text(value: Value) -> str:
 
 
 def as_fields(problem: Problem) -> dict[str, str]:
-    """Its givens as a student would type them."""
+    """Return a problem's givens as a student would type them."""
     return {name: as_text(value) for name, value in problem.given.items()}
 
 
 def is_rare(entry: Entry, name: str, declared: Input) -> bool:
-    """Names, a story and a course's rules can wait behind "More options"."""
+    """Return whether an input can wait behind "More options", as names and a story can."""
     return name in entry.rules() or not (declared.identifies or declared.by_name)
 
 

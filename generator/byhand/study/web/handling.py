@@ -1,4 +1,4 @@
-"""What the pages share: the study core, and reading their forms."""
+"""What the pages share: the drill, redirects, and reading their forms."""
 
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
@@ -26,7 +26,7 @@ def current_drill() -> Drill:
 
 
 def go_to(endpoint: str, /, **values: Any) -> Response:
-    """Every form ends in this, so that no reload or Back sends it again."""
+    """Redirect after a form, so that neither a reload nor Back sends the form again."""
     return redirect(url_for(endpoint, **values), 303)
 
 
@@ -36,7 +36,7 @@ def go_with_fields(address: str, fields: Mapping[str, str]) -> Response:
 
 
 def acts_once(view: Callable[P, Response]) -> Callable[P, Response]:
-    """A form that comes twice from one showing of a page, as by a double click, acts once."""
+    """Make a view act only once on a form that is sent twice, as by a double click."""
 
     @wraps(view)
     def guarded(*arguments: P.args, **named: P.kwargs) -> Response:

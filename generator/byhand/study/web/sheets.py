@@ -43,7 +43,7 @@ class Order(NamedTuple):
     seed: int | str
 
 
-class Made(NamedTuple):
+class Sheet(NamedTuple):
     files: dict[str, bytes]
     notes: list[str]
     code: str
@@ -64,7 +64,7 @@ def _order() -> Order:
 
 
 @lru_cache(maxsize=4)
-def _made(order: Order, bank: Bank) -> Made:
+def _make(order: Order, bank: Bank) -> Sheet:
     # No other page prints papers, so none of them has to load what does.
     from byhand.formats.pages.layout import Layout
     from byhand.papers.publishing import publish
@@ -86,7 +86,7 @@ def _made(order: Order, bank: Bank) -> Made:
     with tempfile.TemporaryDirectory(prefix="byhand-") as folder:
         publish(record, ["pdf"], Path(folder), Layout(notify=notes.append), force=False)
         files = {name: Path(folder, f"{name}.pdf").read_bytes() for name in DOCUMENTS}
-    return Made(files, notes, record.code)
+    return Sheet(files, notes, record.code)
 
 
 @pages.get("")
@@ -98,7 +98,7 @@ def form() -> ResponseReturnValue:
         return go_to(".form", **link | {"seed": str(seed_from(None)), "drawn": "1"})
     if request.args:
         try:
-            made = _made(_order(), current_drill().bank)
+            made = _make(_order(), current_drill().bank)
         except InputError as refusal:
             error = str(refusal)
     page = render_template("sheet.html", most=MOST, made=made, link=link, error=error)
@@ -107,6 +107,6 @@ def form() -> ResponseReturnValue:
 
 @pages.get(f"/<any({', '.join(DOCUMENTS)}):name>.pdf")
 def download(name: str) -> Response:
-    made = _made(_order(), current_drill().bank)
+    made = _make(_order(), current_drill().bank)
     data = BytesIO(made.files[name])
     return send_file(data, as_attachment=True, download_name=f"{name}-{made.code}.pdf")

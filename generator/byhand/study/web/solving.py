@@ -15,7 +15,7 @@ from byhand.study.web.handling import current_drill, go_with_fields
 pages = Blueprint("solving", __name__, url_prefix="/solve")
 
 
-def _filled(kind: str) -> KindForm:
+def _form_for(kind: str) -> KindForm:
     entry = current_drill().bank.entry(kind)
     return KindForm(entry, filled_fields(entry.load().given_type.inputs()))
 
@@ -31,20 +31,20 @@ def _form_with(kind: str, fields: dict[str, str]) -> ResponseReturnValue:
     return go_with_fields(url_for(".blank", kind=kind), fields)
 
 
-def _data(inputs: dict[str, Input]) -> str:
-    """The input that lists the problem's own points."""
+def _points_input(inputs: dict[str, Input]) -> str:
+    """Return the name of the input that lists the problem's own points."""
     return next((n for n, x in inputs.items() if x.spatial and x.table and not x.by_name), "")
 
 
 @pages.get("")
 @pages.get("/<kind>")
 def blank(kind: str = "") -> ResponseReturnValue:
-    return _page(_filled(kind or current_drill().bank.subjects.default.homework))
+    return _page(_form_for(kind or current_drill().bank.subjects.default.homework))
 
 
 @pages.get("/<kind>/working")
 def solve(kind: str) -> ResponseReturnValue:
-    form, problem = _filled(kind), None
+    form, problem = _form_for(kind), None
     with form.noting_errors():
         form.read()
         problem = own_problem(form.entry, form.fields)
@@ -58,13 +58,15 @@ def example(kind: str) -> ResponseReturnValue:
 
 @pages.get("/<kind>/change")
 def change(kind: str) -> ResponseReturnValue:
-    """To another kind, with the points under whatever name, and all else that it takes too."""
-    old, new = _filled(kind), _filled(request.args.get("other-kind", ""))
+    """Go to another kind's form, keeping the points and whatever else it takes too."""
+    old, new = _form_for(kind), _form_for(request.args.get("other-kind", ""))
     fields = {
         name: text
         for name, text in new.fields.items()
         if old.inputs.get(name) == new.inputs[name] or new.inputs[name].spatial
     }
-    if (name := _data(new.inputs)) and (points := old.fields.get(_data(old.inputs))):
+    if (name := _points_input(new.inputs)) and (
+        points := old.fields.get(_points_input(old.inputs))
+    ):
         fields[name] = points
     return _form_with(new.entry.name, fields)
