@@ -47,6 +47,13 @@ def test_they_take_new_pages_and_new_decisions(room):
     assert (room.source / "desk.csv").read_bytes() == (OLD / "scans/desk.csv").read_bytes()
 
 
+def test_their_no_answer_for_a_missing_page_yields_to_the_page(room):
+    room.scan(pages_of(ROSTER, "2", "bo", objective=("28",))[1])
+    assert room.totals() == TOTALS | {"2": 5}
+    carried = shutil.copy(room.written() / "to-settle.csv", room.folder / "c.csv")
+    assert room.totals(carried) == TOTALS | {"2": 5}
+
+
 def test_scripts_that_were_typed_into_the_runs_desk_csv_count_with_scans(room):
     (room.run / "desk.csv").write_text(
         "id,question,action,value\n7,kernel-distance-1,answer,142.25\n7,recall-1,reject,\n7,lloyd-round-1,blank,"

@@ -48,7 +48,8 @@ def mark(jobs: int | None, **arguments: Any) -> None:
         tell(f"For you to settle ({len(to_settle)}):")
         for query in to_settle[:_MOST_SHOWN]:
             whose = "Everyone" if query.id == EVERYONE else "" if doubted(query.id) else query.id
-            where = (whose, query.row and f"row {query.row}", query.question, query.part)
+            piece = query.piece.label if query.piece and not query.question else ""
+            where = (whose, piece, query.question, query.part)
             tell(f"  {', '.join(filter(None, where)) or 'A decision'}: {query.problem}")
         tell(
             "Settle them with `byhand desk`, and mark again. "

@@ -28,7 +28,7 @@ _DOCUMENTS = (
     *("answer-sheets.pdf", "answer-sheets-key.pdf", "figures", "solution-figures"),
 )
 _MARKS = (FEEDBACK, "gradebook.csv", "gradebook-left-out.csv")
-_TYPED_IN = ("responses.csv", "responses.xlsx", "desk.csv")
+_TYPED_IN = ("responses.csv", "responses.xlsx", "desk.csv", "decisions")
 _SCANNED = ("crops", "pages.csv", "scanned.json")
 _OF_ONE_SITTING = (*_TYPED_IN, *_SCANNED, "marks.csv", "to-settle.csv", "report.html", *_MARKS)
 

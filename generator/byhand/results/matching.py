@@ -251,22 +251,19 @@ class _Matching:
             if len(owned) == 1 and id not in moved:
                 continue
             owned = [placed for placed in owned if not placed.piece.is_blank]
-            pieces = [placed.piece for placed in owned]
-            if any(a.overlaps(b) for place, a in enumerate(pieces) for b in pieces[:place]):
-                labels = "; ".join(piece.label for piece in pieces[:6])
-                asked = owned
-                problem = f"More than one script has the id {id}: {labels}."
-            else:
-                # A page is theirs if its twin has gone to someone else, but not if it has no twin.
-                asked = [
-                    placed
-                    for placed in owned
-                    if id in moved
-                    and not placed.said(*OWNERS)
-                    and not any(map(placed.piece.overlaps, moved[id]))
+            for placed in owned:
+                piece = placed.piece
+                twins = [
+                    x.piece.label for x in owned if x is not placed and x.piece.overlaps(piece)
                 ]
-                problem = f"Another page with the id {id} was somebody else's. Whose is this one?"
-            for placed in asked:
+                # A page is theirs if its twin has gone to someone else, but not if it had none.
+                is_left_over = id in moved and not any(map(piece.overlaps, moved[id]))
+                if twins:
+                    problem = f"Another script is under the id {id} too: {'; '.join(twins[:3])}."
+                elif is_left_over and not placed.said(*OWNERS):
+                    problem = f"Another page with the id {id} was not theirs. Whose is this one?"
+                else:
+                    continue
                 self.held.add(id)
                 self._ask(placed, problem)
 

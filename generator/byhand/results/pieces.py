@@ -37,6 +37,8 @@ class Piece:
     source_name: str
     # The same for a person, such as "Row 4".
     label: str
+    # Where a person can find the original, such as a page of a file.
+    origin: str = ""
     # What it says about its student and their paper.
     id: str = ""
     name: str = ""
@@ -64,6 +66,8 @@ class Piece:
     scans: tuple["Piece", ...] = ()
     # Whether a picture may show two students' sheets at once.
     has_mixed_pictures: bool = False
+    # Whether it was added to a scan folder of 0.2.0, and so is newer than any line of desk.csv.
+    is_newer_than_old_desk: bool = False
     _evidence: dict[Column, str] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property

@@ -64,6 +64,9 @@ class Entry(NamedTuple):
         # A spreadsheet may drop an id's zeros.
         return digest(loose_id(self.id), self.row, self.question, self.part)[:6]
 
+    def written_for(self, seen: Seen) -> "Entry":
+        return self._replace(evidence=f"#{self.address} {msgspec.json.encode(seen).decode()}")
+
     @property
     def seen(self) -> Seen | None:
         """What the line was written for; None if a person wrote it, or copied it for another."""
@@ -78,7 +81,7 @@ def entry_for(query: Query) -> Entry:
     whose = query.id, query.name, query.row
     problem = f"{query.problem} Use {query.actions}."
     entry = Entry(*whose, query.question, query.part, query.typed, problem)
-    return entry._replace(evidence=f"#{entry.address} {msgspec.json.encode(query.seen).decode()}")
+    return entry.written_for(query.seen)
 
 
 class Line(NamedTuple):
@@ -170,6 +173,19 @@ def read_corrections(path: Path, record: Record, columns: Sequence[Column]) -> l
         except InputError as error:
             raise InputError(f"Row {row.number} of {path}: {error}") from None
     return lines
+
+
+def before_newer_pages(lines: Iterable[Line], pieces: Iterable[Piece]) -> Iterator[Line]:
+    """Yield a desk.csv's lines, noting of those on pages scanned since that they saw nothing."""
+    newer = [piece for piece in pieces if piece.is_newer_than_old_desk]
+    for line in lines:
+        entry = line.entry
+        for piece in newer if len(line.columns) == 1 else ():
+            is_theirs = entry.row == str(piece.row) if entry.row else entry.id == piece.id
+            if is_theirs and piece.holds(column := line.columns[0]):
+                seen = Seen(piece=piece.key, student=entry.id, name=entry.name, **column._asdict())
+                line = line._replace(entry=entry.written_for(seen))
+        yield line
 
 
 def _settles(action: str, seen: Seen) -> bool:

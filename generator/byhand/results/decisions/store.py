@@ -8,7 +8,13 @@ from pathlib import Path
 from byhand.errors import InputError
 from byhand.formats.responses.columns import Column
 from byhand.record.run import Record
-from byhand.results.decisions.corrections import OLD_DESK, Line, as_steps, read_corrections
+from byhand.results.decisions.corrections import (
+    OLD_DESK,
+    Line,
+    as_steps,
+    before_newer_pages,
+    read_corrections,
+)
 from byhand.results.decisions.journal import DECISIONS, Journal
 from byhand.results.decisions.model import FORMAT, Decision, Step
 from byhand.results.decisions.standing import Decisions
@@ -63,6 +69,8 @@ class DecisionStore:
         read_for = file_stamp(self._table), file_stamp(self._typed_table), pieces
         if has_new_tables := read_for != self._read_for:
             self.lines = self._lines(self._table)
+            if not self._corrections:
+                self.lines = list(before_newer_pages(self.lines, pieces))
             # A line with a row is about some other table.
             typed_in = [line for line in self._lines(self._typed_table) if not line.entry.row]
             self._table_steps = as_steps(self.lines, typed_in, pieces, self._record.code)

@@ -12,6 +12,7 @@ from byhand.results.decisions.model import EVERYONE, ON_ANSWERS, Decision, Seen,
 from byhand.results.decisions.wording import what_was_done
 from byhand.results.desk.queue import next_answer, page, queue
 from byhand.results.desk.visit import (
+    desk,
     from_field,
     go,
     go_to_answer,
@@ -94,13 +95,16 @@ def undone_step() -> StepInWords | None:
 def who() -> ResponseReturnValue:
     markers = {step.marker for step in marking().store.journal.steps}
     questions = {column.question: name for column, name in marking().columns.items()}
-    return render_template("who.html", markers=sorted(markers), questions=questions)
+    # Once someone has started, a second person must not become them by pressing Enter.
+    name = marker() if "marker" in request.args or not desk().is_in_use else ""
+    return render_template("who.html", name=name, markers=sorted(markers), questions=questions)
 
 
 @pages.get("/")
 def home(error: InputError | None = None) -> ResponseReturnValue:
     if not (error or "marker" in request.args):
         return who()
+    desk().is_in_use = True
     results, decisions = marking().results, marking().store.decisions
     statuses = {id: result.status for id, result in results.items()}
     placed = marking().matched.pieces.values()

@@ -32,6 +32,7 @@ class Desk:
     usual_marker: str
     # The answer that each marker was last shown, so that two are not sent to the same one.
     looking_at: dict[str, tuple[str, Column]] = field(default_factory=dict)
+    is_in_use: bool = False
     # Why the files could not be read this time, if so.
     trouble: str = ""
 

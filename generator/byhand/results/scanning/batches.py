@@ -15,7 +15,6 @@ from byhand.formats.responses.columns import RESPONSES
 from byhand.formats.spreadsheet import write_csv
 from byhand.papers.folder import staged, target
 from byhand.record.run import Record
-from byhand.results.decisions.corrections import OLD_DESK
 from byhand.results.scanning import files
 from byhand.results.scanning.files import Source
 from byhand.results.scanning.pile import TAKEN, Pile
@@ -136,8 +135,6 @@ def add_batch(
             raise InputError(f"Another batch has reached {folder} meanwhile. Run this one again.")
     if scanned.is_key:
         notify("These are the key's pages. Scan students' pages into another folder.")
-    if sources and (desk := folder / OLD_DESK).exists():
-        notify(f"The decisions in {desk} still stand, also on pages that have now turned up.")
     if pile.shared_ids:
         notify(f"Ids that are on two different sheets, for the desk: {pile.shared_ids:,}.")
     if counts[DROPPED]:

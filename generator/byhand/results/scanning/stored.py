@@ -90,6 +90,12 @@ class ScanFolder(Struct):
     # Digests of the pictures of the pages that were taken, to know one that comes again.
     pictures: dict[str, str] = {}
 
+    def added_to_format_1(self) -> set[str]:
+        """Return where those pages were seen that joined the folder after it had format 1."""
+        newer = set(self.pictures.values())
+        is_mixed = any(not newer.issuperset(sheet.seen.values()) for sheet in self.sheets)
+        return newer if is_mixed else set()
+
 
 def stored_bytes(folder: Path) -> bytes:
     return (folder / SCANNED).read_bytes() if (folder / SCANNED).is_file() else b""

@@ -11,7 +11,9 @@ from byhand.formats.responses.columns import Column
 from byhand.record.run import Paper, Record
 from byhand.results.pieces import WHOSE, Piece
 from byhand.results.scanning.stored import (
+    FORMAT,
     Rescan,
+    ScanFolder,
     Sheet,
     cell_for,
     decoded,
@@ -72,6 +74,7 @@ def _pages(
             whole,
             source_name=f"{whole.source_name}, page {name}",
             label=f"{whole.label}, page {number}" if printed[1:] else whole.label,
+            origin=sheet.seen[name],
             printed_for=sheet.paper if record.roster else "",
             # A part whose page is still missing keeps its doubt.
             answers={
@@ -88,6 +91,7 @@ def _pages(
                     _alone(page, rescan, paper, folder, number),
                     source_name=f"{page.source_name}, scan {count}",
                     label=f"{page.label}, scan {count}",
+                    origin="",
                 )
                 for count, rescan in enumerate(rescans, 2)
             )
@@ -100,7 +104,8 @@ def as_pages(
 ) -> list[Piece]:
     """Return a piece for each scanned page, with its pictures. `sheet_names` goes by row."""
     stored = stored_bytes(folder)
-    sheets = {sheet.sheet: sheet for sheet in decoded(stored, folder).sheets} if stored else {}
+    scanned = decoded(stored, folder) if stored else ScanFolder(FORMAT, record.code)
+    sheets = {sheet.sheet: sheet for sheet in scanned.sheets}
     papers = {paper.id: paper for paper in record.papers}
     uses, layouts = Counter(sheet_names.values()), record.answer_sheets.layouts
     pieces = []
@@ -114,4 +119,5 @@ def as_pages(
             pieces += _pages(whole, sheet, papers[sheet.paper], folder, record)
         else:
             pieces.append(whole)
-    return pieces
+    newer = scanned.added_to_format_1()
+    return [replace(x, is_newer_than_old_desk=True) if x.origin in newer else x for x in pieces]
