@@ -22,7 +22,7 @@ def test_a_part_has_its_answer_its_values_and_its_slips():
     assert [value.rpartition(": ")[2] for value in first.way[:2]] == ["$0$, $1$, $9$", "$10$"]
     meanings = dict(first.slips)
     (by_distance,) = (meanings[wrong] for wrong in meanings if "0.75" in wrong)
-    assert by_distance == "Weighed the points by their distances. **Give\u00a01**."
+    assert by_distance == "Weighed the points by their distances. **Give 1**."
 
 
 def with_method_marks(problem):
@@ -52,9 +52,7 @@ def test_each_figure_is_what_mark_gives_a_student_who_makes_that_mistake(kind):
 def test_a_mistake_that_is_carried_on_earns_the_later_marks():
     problem = solve("lloyd-round", points="(0,0) (2,0) (0,2) (10,10)", centres="(0,0) (10,10)")
     meaning = dict(entries(with_method_marks(problem))[-1].slips)["$16$"]
-    assert meaning.endswith(
-        "**Give\u00a02** if (c) shows it too, or 1 if the other parts are blank."
-    )
+    assert meaning.endswith("**Give 2** if (c) shows it too, or 1 if the other parts are blank.")
 
 
 def test_a_guessed_elbow_earns_nothing():

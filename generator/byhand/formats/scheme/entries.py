@@ -87,7 +87,7 @@ def _award(found: Expected, labels: Mapping[str, str]) -> str:
     """The sentence that gives a wrong answer's marks; empty if it earns none."""
     if not (found.marks or found.marks_alone):
         return ""
-    award = f" **Give\u00a0{found.marks:.3g}**"
+    award = f" **Give {found.marks:.3g}**"
     if found.first_seen_in and found.marks != found.marks_alone:
         award += f" if {labels[found.first_seen_in]} shows it too"
         if found.marks_alone:
