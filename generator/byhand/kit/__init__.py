@@ -5,6 +5,7 @@ from byhand.authoring.links import Slip, mistake, part, step
 from byhand.authoring.rng import Rng
 from byhand.authoring.shapes import BaseShape
 from byhand.errors import InputError
+from byhand.kit.diagrams import Branch, network_diagram, tree_diagram
 from byhand.kit.inputs import (
     Assignment,
     Centres,
@@ -44,6 +45,7 @@ from byhand.kit.labelled import (
     TwoClasses,
     read_classes,
 )
+from byhand.kit.plots import arrow, class_plot, curve, fit_plot, level_line
 from byhand.kit.sampling import among, blobs, cluster_sizes, clustered, scattered, tidy
 from byhand.kit.shapes import Shape
 from byhand.kit.sketches import frame_for, scatter, xy
@@ -51,7 +53,7 @@ from byhand.kit.stories import placed
 from byhand.maths.exact import Exact, Point, Q
 from byhand.reading.numbers import read_rational
 from byhand.reading.points import read_numbers, read_point, read_points
-from byhand.record.figure import Bar, Circle, Curve, Figure, Marker, Segment
+from byhand.record.figure import Bar, Circle, Curve, Figure, Marker, Node, Region, Segment
 from byhand.record.problem import Label, ShapeFields
 from byhand.writing.names import (
     Name,
@@ -69,6 +71,7 @@ __all__ = [
     "Assignment",
     "Bar",
     "BaseShape",
+    "Branch",
     "Centres",
     "Circle",
     "ClassList",
@@ -92,6 +95,7 @@ __all__ = [
     "Matrix",
     "Metric",
     "Name",
+    "Node",
     "Number",
     "Numbers",
     "OnePoint",
@@ -101,6 +105,7 @@ __all__ = [
     "PointsAs",
     "Positive",
     "Q",
+    "Region",
     "Rng",
     "Sample",
     "Segment",
@@ -114,16 +119,22 @@ __all__ = [
     "Whole",
     "WideMatrix",
     "among",
+    "arrow",
     "blobs",
+    "class_plot",
     "cluster_sizes",
     "clustered",
+    "curve",
     "described",
+    "fit_plot",
     "frame_for",
     "group",
     "indexed",
     "lettered",
+    "level_line",
     "located",
     "mistake",
+    "network_diagram",
     "numbered",
     "one_of",
     "parameters",
@@ -143,6 +154,7 @@ __all__ = [
     "subscripted",
     "tex",
     "tidy",
+    "tree_diagram",
     "worded",
     "xy",
 ]

@@ -13,10 +13,10 @@ from byhand.writing.numbers import plain
 from byhand.writing.phrases import listed
 
 # Past this many points, labels would hide the data.
-_MOST_LABELS = 20
+MOST_LABELS = 20
 # Past this ratio of one axis's range to the other's, equal scales leave only a line of points.
 _MOST_STRETCH = 25
-_FRAMES = {"line": "A number line", "plane": "A grid", "chart": "A chart with unequal scales"}
+FRAME_NAMES = {"line": "A number line", "plane": "A grid", "chart": "A chart with unequal scales"}
 
 
 def xy(point: Point) -> XY:
@@ -62,9 +62,9 @@ def boundaries(centres: Sequence[Point], reach: float) -> list[Segment]:
     return edges
 
 
-def _describe(points: Sequence[Point], one: str, several: str) -> str:
+def in_words(points: Sequence[Point], one: str, several: str) -> str:
     count = f"{len(points)} {one if len(points) == 1 else several}"
-    if len(points) > _MOST_LABELS:
+    if len(points) > MOST_LABELS:
         return count
     form = "{}" if len(points[0]) == 1 else "({})"
     places = listed([form.format(", ".join(map(plain, point))) for point in points])
@@ -91,7 +91,7 @@ def scatter(
     dimensions = len(everything[0])
     if dimensions > 2:
         return None
-    labels = [name.drawn for name in names] if len(points) <= _MOST_LABELS else []
+    labels = [name.drawn for name in names] if len(points) <= MOST_LABELS else []
     markers = [
         Marker(xy(p), labels[i] if labels else "", "point", assignment[i] if assignment else 0)
         for i, p in enumerate(points)
@@ -104,9 +104,9 @@ def scatter(
             markers.append(Marker(xy(old), "", "old-centre", cluster))
             segments.append(Segment(xy(old), xy(centre), "move"))
         markers.append(Marker(xy(centre), f"μ_{number}", "centre", cluster))
-    shows = [_describe(points, "point", "points")] if points else []
-    shows += [_describe([spot for spot, _ in query], "more point", "more points")] if query else []
-    shows += [_describe(centres, "<< our.centre >>", "<< our.centres >>")] if centres else []
+    shows = [in_words(points, "point", "points")] if points else []
+    shows += [in_words([spot for spot, _ in query], "more point", "more points")] if query else []
+    shows += [in_words(centres, "<< our.centre >>", "<< our.centres >>")] if centres else []
     shows += ["arrows from the old << our.centres >>"] if segments else []
     if split_by:
         extent = max(float(max(axis) - min(axis)) for axis in zip(*everything, strict=True))
@@ -114,7 +114,7 @@ def scatter(
             segments += edges
             shows.append("dashed boundaries between the clusters")
     frame = frame_for(points if len(points) > 2 else everything)
-    alt = f"{_FRAMES[frame]} with {'; '.join(shows)}."
+    alt = f"{FRAME_NAMES[frame]} with {'; '.join(shows)}."
     x_title, y_title, *_ = (*(settings()[setting].axes if setting else ()), "", "")
     drawn = tuple(markers), tuple(segments)
     return Figure(alt, frame, *drawn, (), x_title, y_title)

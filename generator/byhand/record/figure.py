@@ -13,7 +13,8 @@ class Marker(Struct, frozen=True, gc=False):
     at: XY
     # Plain text; what follows an underscore is a subscript, as in "x_1" or "μ_2".
     label: str = ""
-    role: Literal["point", "centre", "old-centre", "query", "noise"] = "point"
+    # A ring picks out the point that it is drawn round.
+    role: Literal["point", "centre", "old-centre", "query", "noise", "ring"] = "point"
     # Picks the marker's shape and colour; 0 is "in no cluster yet".
     cluster: int = 0
 
@@ -52,12 +53,31 @@ class Bar(Struct, frozen=True, omit_defaults=True):
     label: str = ""
 
 
+class Region(Struct, frozen=True, omit_defaults=True):
+    """A shaded polygon, with its label in the middle."""
+
+    corners: tuple[XY, ...]
+    label: str = ""
+    # Picks the colour, as a marker's `cluster` does.
+    series: int = 0
+
+
+class Node(Struct, frozen=True, omit_defaults=True):
+    """In a diagram: a box, or a circle, round some lines of text."""
+
+    at: XY
+    lines: tuple[str, ...]
+    is_round: bool = False
+    series: int = 0
+
+
 class Figure(Struct, frozen=True, omit_defaults=True):
     alt: str
     # "line": a number line, on which y is 0. "plane": a grid with equal scales.
     # "chart": axes with separate scales, for curves and dendrograms.
+    # "diagram": nodes and the segments between them, with no axes. Places are in pixels.
     # "picture": the instructor's own PNG or JPEG file, which is in `picture`.
-    frame: Literal["line", "plane", "chart", "picture"]
+    frame: Literal["line", "plane", "chart", "diagram", "picture"]
     markers: tuple[Marker, ...] = ()
     segments: tuple[Segment, ...] = ()
     circles: tuple[Circle, ...] = ()
@@ -68,3 +88,8 @@ class Figure(Struct, frozen=True, omit_defaults=True):
     curves: tuple[Curve, ...] = ()
     bars: tuple[Bar, ...] = ()
     picture: bytes = b""
+    regions: tuple[Region, ...] = ()
+    nodes: tuple[Node, ...] = ()
+    # What the key calls the markers' groups, if they are not clusters, and the rings.
+    groups: tuple[str, ...] = ()
+    ring_name: str = ""

@@ -45,6 +45,7 @@ def extent_of(*figures: Figure) -> Extent:
             (x, y), radius = circle.at, circle.radius
             spots += (x - radius, y - radius), (x + radius, y + radius)
         spots += [point for curve in figure.curves for point in curve.points]
+        spots += [corner for region in figure.regions for corner in region.corners]
         half = bar_width(figure) / 2 if figure.bars else 0
         for x, y in (bar.top for bar in figure.bars):
             spots += (x - half, 0), (x + half, y)

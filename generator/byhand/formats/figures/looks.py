@@ -22,7 +22,7 @@ _SHAPES = (
 class Look(NamedTuple):
     # Marks with a lower layer are drawn first, so a point on a centre shows both.
     layer: int
-    # "solid", "hollow", "pale", "cross" or "thin-cross".
+    # "solid", "hollow", "pale", "cross" or "thin".
     style: str
     # 0 is the colour of the text.
     colour: int
@@ -57,9 +57,11 @@ def look(role: str, cluster: int, size: float) -> Look:
         layer, colour = (1, colour) if size > 3 else (4, 0)
         return Look(layer, "cross", colour, 8, _cross(6.5))
     if role == "old-centre":
-        return Look(0, "thin-cross", colour, 7, _cross(6))
+        return Look(0, "thin", colour, 7, _cross(6))
     if role == "query":
         return Look(2, "hollow", colour, 7.5, _polygon([8, 3.8] * 5, 0))
+    if role == "ring":
+        return Look(2, "thin", 0, size + 5, _circle(size + 4.5))
     if role == "noise":
         return Look(3, "hollow", 0, size, _circle(size))
     corners, turn, weight = _SHAPES[index % len(_SHAPES)]

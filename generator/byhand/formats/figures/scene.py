@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from math import hypot, inf
+from statistics import fmean
 from typing import NamedTuple
 
 from byhand.formats.figures.frame import Frame, bar_width
-from byhand.formats.figures.labels import ABOVE, AROUND, Box, Line, Room, inside
+from byhand.formats.figures.labels import ABOVE, AROUND, HEIGHT, Box, Line, Room, inside
 from byhand.formats.figures.looks import Look, look, point_size
 from byhand.formats.figures.text import LABEL_SIZE, typeset
 from byhand.record.figure import ENDLESS, XY, Figure, Marker
@@ -23,6 +24,8 @@ _ARROWS = {"move": (6, 5), "direction": (0, 7)}
 # A label keeps clear of about this many chords of a curve.
 _CHORDS = 24
 _CENTRES = ("centre", "old-centre")
+# The styles of centres and rings, which are not counted among the points on a spot.
+_NO_POINTS = ("cross", "thin")
 
 
 class Mark(NamedTuple):
@@ -46,13 +49,16 @@ class Scene(NamedTuple):
     # Each curve's series and points.
     curves: list[tuple[int, list[XY]]]
     bars: list[Box]
+    # Each region's series and corners.
+    regions: list[tuple[int, list[XY]]]
 
 
 def _stacked(figure: Figure, frame: Frame, size: float) -> dict[int, float]:
     """The height of each point on a number line, where those that would overlap pile up."""
     ends: list[float] = []
     rows = {}
-    points = [(m.at[0], i) for i, m in enumerate(figure.markers) if m.role not in _CENTRES]
+    apart = (*_CENTRES, "ring")
+    points = [(m.at[0], i) for i, m in enumerate(figure.markers) if m.role not in apart]
     for x, index in sorted(points):
         place = frame.pixel((x, 0))[0]
         rows[index] = row = next((r for r, end in enumerate(ends) if end <= place), len(ends))
@@ -98,7 +104,7 @@ def _on_line(figure: Figure, frame: Frame, size: float) -> tuple[list[XY], list[
         (x0, -lifted[i], x1, -lifted[i]) if i in lifted else (x0, 0, x0, -top)
         for i, (x0, x1) in enumerate(ends)
     ]
-    return [(x, -heights[index]) for index, x in enumerate(xs)], lines
+    return [(x, -heights.get(index, 0)) for index, x in enumerate(xs)], lines
 
 
 def _arrow(line: Line, clearance: float, head: float) -> list[Line]:
@@ -126,7 +132,7 @@ def _captions(marks: list[Mark]) -> Iterator[tuple[XY, float, str]]:
             yield from [(at, first.radius, label)] if label else ()
             continue
         names = [mark.label for mark in together if mark.label]
-        nameless = sum(not mark.label and "cross" not in mark.look.style for mark in together)
+        nameless = sum(not mark.label and mark.look.style not in _NO_POINTS for mark in together)
         if nameless > 1 and len(marks) <= _MOST_LABELLED:
             names.append(f"{nameless} points")
         radius = max(mark.look.radius for mark in together)
@@ -203,6 +209,13 @@ def scene_of(figure: Figure, frame: Frame) -> Scene:
         [line for group in lines.values() for line in group] + chords,
     )
     labels = []
+    regions = [(r.series, list(map(frame.pixel, r.corners))) for r in figure.regions]
+    for region, (_, corners) in zip(figure.regions, regions, strict=True):
+        if region.label:
+            markup, width = typeset(region.label, LABEL_SIZE)
+            x, y = map(fmean, zip(*corners, strict=True))
+            room.labels.append((x - width / 2, y - HEIGHT / 2, x + width / 2, y + HEIGHT / 2))
+            labels.append((room.labels[-1], markup))
     for bar, (left, y, right, _) in zip(figure.bars, bars, strict=True):
         markup, width = typeset(bar.label, LABEL_SIZE)
         if bar.label:
@@ -214,4 +227,5 @@ def scene_of(figure: Figure, frame: Frame) -> Scene:
     top = min([-frame.y.length, *(box[1] for box in room.labels)])
     if on_line:
         top = min(top, -10, *(y - 8 for _, y in places), *(line[3] for line in segments))
-    return Scene(marks, lines, ellipses, labels, room.labels if dense else [], top, curves, bars)
+    patches = room.labels if dense else []
+    return Scene(marks, lines, ellipses, labels, patches, top, curves, bars, regions)

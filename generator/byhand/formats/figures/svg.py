@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from byhand.formats.figures.diagram import diagram_of
 from byhand.formats.figures.frame import Extent, Frame, frame_of
 from byhand.formats.figures.looks import Look, look
 from byhand.formats.figures.own import own_picture
@@ -58,15 +59,15 @@ def _axes(kind: str, frame: Frame, x_title: str, y_title: str) -> tuple[str, flo
 
 @lru_cache(maxsize=256)
 def _key(
-    entries: tuple[tuple[int, str], ...], width: float, y: float
+    entries: tuple[tuple[int, str, str], ...], width: float, y: float
 ) -> tuple[list[Mark], list[tuple[int, float, str]], float]:
     """A sample and a name for each cluster and unlabelled role, in rows from `y` down."""
     marks, names, x = [], [], 0.0
-    for cluster, role in entries:
-        markup, length = typeset(_KEY_NAMES.get(role, f"C_{cluster}"), TICK_SIZE)
+    for cluster, role, name in entries:
+        markup, length = typeset(name, TICK_SIZE)
         if x and x + length + 14 > width:
             x, y = 0, y + _ROW
-        marks.append(Mark((x + 5, y + 10), look(role, cluster, 3.2), ""))
+        marks.append(Mark((x + 5, y + 10), look(role, cluster, 1 if role == "ring" else 3.2), ""))
         names.append((round(x + 14), y + 14, markup))
         x += length + 27
     return marks, names, y + _ROW * bool(entries) + 1
@@ -87,11 +88,14 @@ def _curve_key(
     return samples, names, y + _ROW * bool(samples)
 
 
-def _key_entries(figure: Figure) -> tuple[tuple[int, str], ...]:
-    clusters = {m.cluster for m in figure.markers if m.role == "point" and m.cluster}
-    roles = {m.role for m in figure.markers if m.role in _KEY_NAMES and not m.label}
-    entries = [(n, "point") for n in sorted(clusters) if len(clusters) > 1]
-    return (*entries, *((0, role) for role in sorted(roles)))
+def _key_entries(figure: Figure) -> tuple[tuple[int, str, str], ...]:
+    """The group, the role and the name of each entry."""
+    groups = sorted({m.cluster for m in figure.markers if m.role == "point" and m.cluster})
+    named = dict(enumerate(figure.groups, 1))
+    entries = [(n, "point", named.get(n, f"C_{n}")) for n in groups if named or len(groups) > 1]
+    names = _KEY_NAMES | {"ring": figure.ring_name}
+    roles = {m.role for m in figure.markers if names.get(m.role) and not m.label}
+    return (*entries, *((0, role, names[role]) for role in sorted(roles)))
 
 
 def _paths(marks: list[Mark]) -> list[tuple[str, int, str]]:
@@ -114,6 +118,9 @@ def drawing(figure: Figure, extent: Extent | None = None) -> Drawing:
     """The figure's SVG and size. An `extent` from `frame.extent_of` fixes the range shown."""
     if figure.frame == "picture":
         return _framed(figure)
+    if figure.frame == "diagram":
+        diagram = diagram_of(figure)
+        return Drawing(_template().diagram(xml_text(figure.alt), diagram), *diagram.card[2:])
     frame = frame_of(figure, extent)
     scene = scene_of(figure, frame)
     axes, left, right, bottom = _axes(figure.frame, frame, figure.x_title, figure.y_title)
@@ -145,6 +152,10 @@ def drawing(figure: Figure, extent: Extent | None = None) -> Drawing:
             if path
         ],
         "".join([f"M{a:.1f} {b:.1f}H{c:.1f}V{d:.1f}H{a:.1f}z" for a, b, c, d in scene.bars]),
+        [
+            (series, "M" + " ".join([f"{x:.1f} {y:.1f}" for x, y in corners]) + "z")
+            for series, corners in scene.regions
+        ],
     )
     return Drawing(markup, width, height)
 
