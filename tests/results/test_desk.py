@@ -220,6 +220,19 @@ def test_a_decision_never_passes_to_a_namesake_of_its_row(typed):
     assert "no longer there" in typed.marked().queries[0].problem
 
 
+def test_decisions_on_another_table_are_one_question(room):
+    room.source = room.run / "responses.csv"
+    room.source.write_text("id;recall-1\n" + "".join(f"{id};words {id}\n" for id in "1234"))
+    tab = Tab(room.desk(), "A")
+    for id in "1234":
+        tab.answer(id, ESSAY).send(do="accept")
+    room.source = room.folder / "scans"
+    room.scan(*pages_of(ROSTER, "1", "ann"))
+    (query,) = (query for query in room.marked().queries if query.seen.open)
+    assert "4 rows or sheets that are not here" in query.problem
+    assert score(room, "1", ESSAY).marks is None
+
+
 # Several markers
 
 

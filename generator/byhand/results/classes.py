@@ -1,6 +1,6 @@
 """Marking a whole class: from a record, a source of scripts and people's decisions to results."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -20,10 +20,10 @@ from byhand.results.decisions.model import EVERYONE, Decision, Query, Seen, Subj
 from byhand.results.decisions.store import DecisionStore
 from byhand.results.decisions.wording import who_did_what
 from byhand.results.evidence import by_column, seen_of, weigh_all
-from byhand.results.matching import Matcher, Script
+from byhand.results.matching import Matcher
 from byhand.results.pieces import Work
 from byhand.results.rulings import ruled
-from byhand.results.scoring import Result, Score, Scorer, ToMark
+from byhand.results.scoring import Result, Score, Scorer, ToMark, to_mark
 from byhand.results.sources import source_at
 from byhand.results.wrong_papers import OtherKey, WrongPapers, are_most
 
@@ -144,44 +144,36 @@ class Marking:
                 problem, seen = f"{who_did_what([decision])} {error}", Seen(open=(decision.id,))
                 self.matched.queries.append(Query(problem, "withdraw", seen, EVERYONE))
 
+    def _scores(self, jobs: Mapping[str, ToMark]) -> dict[str, list[Score]]:
+        """Return the marker's scores by student, working out only those that are not known."""
+        scores = {
+            id: known.scores
+            for id, job in jobs.items()
+            if (known := self._known.get(id)) and known.job == job
+        }
+        new = {id: job for id, job in jobs.items() if id not in scores}
+        scored = parallel.mapped(self._scorer.scores, [*new.values()], "Marking", _SCRIPTS_A_CORE)
+        return scores | dict(zip(new, scored, strict=True))
+
     def _mark(self) -> None:
         self.matched = matched = self.matcher.match(self.store.decisions)
-        accepted, has_same_shared = (
-            tuple(self._accepted(matched.shared)),
-            matched.shared == self._shared,
-        )
-        changed: list[tuple[Script, ToMark]] = []
-        weighed, known = {}, {}
-        for script in matched.scripts:
-            old = self._known.get(id := script.paper.id)
-            if old and has_same_shared and old.result.script == script:
-                known[id] = old
-                continue
-            weighed[id] = weigh_all(script)
-            readings = {c: x.reading for c, x in weighed[id].items() if x.reading is not None}
-            changed.append((script, ToMark(script._replace(decisions=()), readings, accepted)))
-        unscored = {
-            job.script.paper.id: job
-            for _, job in changed
-            if not (old := self._known.get(job.script.paper.id)) or old.job != job
+        accepted = tuple(self._accepted(matched.shared))
+        scripts = {script.paper.id: script for script in matched.scripts}
+        unchanged = {
+            id: known
+            for id, known in (self._known.items() if matched.shared == self._shared else ())
+            if known.result.script == scripts.get(id)
         }
-        scored = parallel.mapped(
-            self._scorer.scores, [*unscored.values()], "Marking", _SCRIPTS_A_CORE
-        )
-        fresh = dict(zip(unscored, scored, strict=True))
-        for_everyone, follow_through = (
-            by_column(matched.shared),
-            self.record.settings.follow_through,
-        )
-        for script, job in changed:
-            id = script.paper.id
-            scores = fresh[id] if id in fresh else self._known[id].scores
-            final = ruled(script, scores, weighed[id], for_everyone, follow_through)
-            known[id] = _Known(job, scores, Result(script, final, weighed[id]))
-        self._known, self._shared = known, matched.shared
-        self.results = {
-            script.paper.id: known[script.paper.id].result for script in matched.scripts
-        }
+        weighed = {id: weigh_all(script) for id, script in scripts.items() if id not in unchanged}
+        jobs = {id: to_mark(scripts[id], own, accepted) for id, own in weighed.items()}
+        for_everyone = by_column(matched.shared)
+        follow_through = self.record.settings.follow_through
+        changed = {}
+        for id, scores in self._scores(jobs).items():
+            final = ruled(scripts[id], scores, weighed[id], for_everyone, follow_through)
+            changed[id] = _Known(jobs[id], scores, Result(scripts[id], final, weighed[id]))
+        self._known, self._shared = unchanged | changed, matched.shared
+        self.results = {id: self._known[id].result for id in scripts}
 
     @property
     def other_keys(self) -> list[OtherKey]:

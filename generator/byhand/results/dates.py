@@ -33,6 +33,7 @@ def _is_day_number(asked: Asked, typed: str) -> bool:
 
 
 def is_date(asked: Asked, typed: str) -> bool:
+    """Tell whether a cell holds a date, or a date's day number, where a number was asked for."""
     if isinstance(typed, DateText):
         return True
     return asked.part.places is not None and bool(

@@ -31,6 +31,7 @@ from byhand.results.students import Students, version_key, versions_of
 from byhand.results.students import loose_id as loose_id
 
 _WHOSE_ACTIONS = "assign or ignore"
+_MOST_LISTED = 3
 
 
 class Script(NamedTuple):
@@ -148,21 +149,33 @@ class _Matching:
         self.queries.append(Query(problem, actions, placed.seen, piece.id, piece.name, piece))
 
     def _ask_about_decisions(self, decisions: Sequence[Decision], problem: str) -> None:
+        """Ask whether to take back some decisions, and give their students no total meanwhile."""
         first = decisions[0]
         self.queried.update(own.value for own in decisions if own.action == "assign")
         self.queried.update(own.student for own in decisions)
         seen = Seen(student=first.student, open=tuple(own.id for own in decisions))
-        problem = f"{who_did_what(decisions[:3])} {problem}"
+        problem = f"{who_did_what(decisions[:_MOST_LISTED])} {problem}"
         self.queries.append(Query(problem, "withdraw", seen, first.student, first.name))
 
     def _by_piece(self, index: dict[Subject, list[Decision]]) -> dict[str, list[Decision]]:
+        """Return the decisions on each piece by its key. Ask about any on a piece that has gone."""
         found: dict[str, list[Decision]] = {}
+        lost = []
         for subject, decisions in index.items():
             if not subject.piece:
                 continue
             if piece := self.matcher.index.find(subject.piece):
                 found[piece.key] = found[piece.key] + decisions if piece.key in found else decisions
             else:
+                lost.append(decisions)
+        if len(lost) > _MOST_LISTED:
+            problem = (
+                f"Such decisions are about {len(lost)} rows or sheets that are not here. "
+                "Check that you gave the table or scan folder on which they were made."
+            )
+            self._ask_about_decisions([own for some in lost for own in some], problem)
+        else:
+            for decisions in lost:
                 self._ask_about_decisions(decisions, "The row or sheet is no longer there.")
         return found
 

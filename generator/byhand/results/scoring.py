@@ -135,6 +135,13 @@ class ToMark(NamedTuple):
     accepted: tuple[Accepted, ...]
 
 
+def to_mark(
+    script: Script, weighed: Mapping[Column, Weighed], accepted: tuple[Accepted, ...]
+) -> ToMark:
+    readings = {column: own.reading for column, own in weighed.items() if own.reading is not None}
+    return ToMark(script._replace(decisions=()), readings, accepted)
+
+
 def _unmarkable(part: Part, score: Score) -> Score:
     if reason := doubted(score.typed):
         problem = markdown_text(reason)
