@@ -325,6 +325,14 @@ def test_a_page_of_which_black_and_white_leaves_one_digit_has_no_blanks(one_page
     assert {doubted(cell) for name, cell in scanner.rows[0].items() if "." in name} == {DROPPED}
 
 
+def test_a_page_of_which_black_and_white_leaves_one_thick_outline_has_no_blanks(one_page, scanner):
+    sheet, angles = sheet_of(one_page, one_page.blank(0)[0]), np.linspace(0, 2 * np.pi, 40)
+    ring = bubbles_of(one_page, TRUTHS)[0][0] + np.c_[np.cos(angles), np.sin(angles)] * 1.8
+    sheet.draw([ring], PEN._replace(width=0.5))
+    scanner(one_page, black_and_white(sheet.image))
+    assert all(doubted(cell) for name, cell in scanner.rows[0].items() if "." in name)
+
+
 def test_an_unmarked_sheet_in_black_and_white_is_blank(one_page, scanner):
     batch = scanner(one_page, black_and_white(one_page.blank(0)[0]))
     assert (batch.pages[0].status, batch.doubts) == ("unmarked", 0)

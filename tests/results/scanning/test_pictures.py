@@ -84,6 +84,11 @@ def test_a_sheet_whose_code_is_torn(one_page, scanner, turn):
     assert first_page(scanner(one_page, np.rot90(page, turn)))[0] == "torn code"
 
 
+def test_a_sheet_whose_head_is_cut_off_through_its_code(one_page, scanner):
+    status, note = first_page(scanner(one_page, one_page.sit()[0][0][round(28 * MILLIMETRE) :]))
+    assert (status, "cut off" in note) == ("torn code", True)
+
+
 def test_another_form_with_corner_squares_and_bubbles_is_foreign(one_page, scanner):
     page = one_page.blank(0)[0].copy()
     page[:, 115:-115] = page[115:-115] = 255

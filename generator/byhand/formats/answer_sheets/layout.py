@@ -28,7 +28,7 @@ COLUMNS = (6, 8, 10, 12)
 _HEIGHTS = {"a4": 273.0, "letter": 261.0}
 _MARK = 6.0
 # Where the panels start: on a later page, and under the instructions at each size.
-_TOP = 31.0
+_TOP = 33.0
 _FIRST_TOP = {panels.USUAL: 47.5, panels.LARGE: 103.0}
 # Between a part's panels, between parts and between rows, at the least.
 _PANEL_GAP, _PART_GAP, _ROW_GAP = 4.0, 5.0, 1.5
@@ -115,7 +115,7 @@ def size_of(paper: Paper) -> Size:
 
 def frame_of(record: Record) -> Frame:
     # The code is low enough to survive when A4 is fed foot first and scanned at letter size.
-    code = Box(157.0, 7.0, 21.0, 21.0)
+    code = Box(157.0, 9.0, 21.0, 21.0)
     name, key_tag = Box(0.0, 12.0, 122.0, 10.5), Box(108.0, 6.5, 14.0, 5.0)
     return Frame(WIDTH, _HEIGHTS[record.settings.paper], _MARK, code, name, key_tag)
 

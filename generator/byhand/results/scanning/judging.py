@@ -87,9 +87,6 @@ def habits_of(panels: Sequence[Measured], tones: Tones, dark_marks: bool) -> Hab
     darkness = np.median([*darkest[marked], tuning.DARK_PEN, tuning.DARK_PEN])
     is_ink_black = bool(np.any(speck[marked] > tuning.PURE_BLACK))
     is_black_and_white = tones == "black and white" or (tones == "stark" and is_ink_black)
-    # A page with no trace of a stroke is just blank.
-    has_writing = any(_is_written(box) for own in panels for box in own.writing)
-    has_ink = has_writing or bool(np.any(darkest >= tuning.STROKE_DARKNESS) or marked.any())
     return Habits(
         paper=paper,
         # A page of nothing but faint marks must not pass for rough paper.
@@ -100,7 +97,7 @@ def habits_of(panels: Sequence[Measured], tones: Tones, dark_marks: bool) -> Hab
         overflow=np.percentile(sides, tuning.LARGE_MARK_CENTILE, axis=0, method="lower"),
         writes=_writes_numbers(panels),
         is_black_and_white=is_black_and_white,
-        may_lose_marks=is_black_and_white and has_ink and not dark_marks,
+        may_lose_marks=is_black_and_white and not dark_marks,
     )
 
 
@@ -251,27 +248,32 @@ def _spelling(
     return Reading((text,))
 
 
-def _judged(page: Array, panel: Panel, measured: Measured, habits: Habits) -> Reading:
+class _Judged(NamedTuple):
+    reading: Reading
+    # Whether the panel would look the same had a mark been lost from it.
+    may_lack_a_mark: bool = False
+
+
+def _judged(page: Array, panel: Panel, measured: Measured, habits: Habits) -> _Judged:
     if panel.holds == "writing":
         has_words = sum(own.area for own in measured.writing) >= tuning.WORD_AREA
-        return Reading(doubt=HANDWRITTEN) if has_words or not measured.is_clear else Reading()
+        is_empty = measured.is_clear and not has_words
+        return _Judged(Reading() if is_empty else Reading(doubt=HANDWRITTEN))
     if not measured.is_clear:
-        return Reading(doubt=UNCLEAR)
+        return _Judged(Reading(doubt=UNCLEAR))
     judge = _Judge(page, panel, measured, habits)
     chosen = judge.chosen()
     if fault := next(filter(None, judge.faults()), DOUBLE * any(own[1:] for own in chosen)):
-        return Reading(doubt=fault)
+        return _Judged(Reading(doubt=fault))
     symbols = tuple("".join(own) for own in chosen)
     reading = Reading(symbols)
     if panel.holds != "picks":
         reading = _spelling(panel, symbols, measured.writing, habits.writes)
     if reading.doubt:
-        return reading
+        return _Judged(reading)
     if judge.has_a_graze(symbols):
-        return Reading(doubt=FAINT)
-    if habits.may_lose_marks and judge.may_lack_a_mark(symbols):
-        return Reading(doubt=DROPPED)
-    return reading
+        return _Judged(Reading(doubt=FAINT))
+    return _Judged(reading, habits.may_lose_marks and judge.may_lack_a_mark(symbols))
 
 
 def _has_lost_marks(readings: Sequence[Reading], habits: Habits) -> bool:
@@ -285,9 +287,12 @@ def judged(
     page: Array, panels: Sequence[Panel], measures: Sequence[Measured], habits: Habits
 ) -> list[Reading]:
     """Read each panel. A page that has lost marks vouches only for picks that have every row."""
-    readings = [_judged(page, *pair, habits) for pair in zip(panels, measures, strict=True)]
-    if not _has_lost_marks(readings, habits):
+    judgements = [_judged(page, *pair, habits) for pair in zip(panels, measures, strict=True)]
+    readings = [own.reading for own in judgements]
+    if not any(own.is_marked for own in readings):
         return readings
+    if not _has_lost_marks(readings, habits):
+        return [Reading(doubt=DROPPED) if x.may_lack_a_mark else x.reading for x in judgements]
     for index, (panel, own) in enumerate(zip(panels, readings, strict=True)):
         is_vouched_for = panel.holds == "picks" and all(own.entries)
         if not (own.doubt or is_vouched_for):

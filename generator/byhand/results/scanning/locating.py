@@ -242,12 +242,12 @@ def placing_of(grey: Array, found: Found, frame: Frame) -> Placing | None:
 
 
 def placings_without_a_code(grey: Array, frame: Frame) -> Iterator[Placing]:
-    """Yield each way in which three or four of the outermost squares could be the corner marks."""
+    """Yield each way in which two or more of the outermost squares could be corner marks."""
     squares, wanted = _squares_of_a_page(grey), _mark_centres(frame)
-    if len(squares.areas) < 3:
+    if len(squares.areas) < 2:
         return
     outermost = np.argmax(squares.centres @ _DIAGONALS.T, 0)
-    for corners in map(list, (range(4), *combinations(range(4), 3))):
+    for corners in map(list, (range(4), *combinations(range(4), 3), (0, 1), (2, 3))):
         for turn in range(4):
             chosen = np.roll(outermost, turn)[corners]
             if len(set(chosen)) == len(corners):

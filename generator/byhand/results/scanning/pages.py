@@ -31,7 +31,7 @@ _SHADES = [255 - 17 * level for level in range(16) for _ in "rgb"]
 
 _TOO_SMALL = "It has too few pixels to read. Scan it at 150 dpi, or photograph it from nearer."
 _NO_MARKS = "Its black corner squares are cut off or covered. Scan it again with all four in view."
-_TORN = "Its code cannot be read. Scan it again, or type it in with `byhand desk`."
+_TORN = "Its code is damaged or cut off. Scan it again, or type it in with `byhand desk`."
 _FOREIGN = "No answer sheet of this run is to be seen in it."
 
 if parent_process():

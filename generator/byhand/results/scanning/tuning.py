@@ -43,7 +43,7 @@ LEAST_MARK_AREA, MOST_MARK_AREA = 0.15, 6
 # With no code to go by, the marks must have the areas that their places imply, within this factor.
 MARK_AREA_ERROR = 2
 # A mark's longer side, against that of a square of its area.
-MOST_MARK_STRETCH = 1.5
+MOST_MARK_STRETCH = 1.7
 # How many dark squares near each corner are tried as its mark.
 MARKS_TRIED = 3
 # How far from its place the code may be, once the corner marks are in theirs.
