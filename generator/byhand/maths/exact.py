@@ -3,6 +3,7 @@
 sympy takes longer to import than a sheet does to make, so it is imported only where it is needed.
 """
 
+import sys
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import gcd, inf, isqrt, lcm
@@ -10,8 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from byhand.errors import InputError
 
-if TYPE_CHECKING:
-    # gmpy2's rational type has no stubs; Fraction has the same interface.
+if TYPE_CHECKING or sys.platform == "emscripten":
+    # Fraction has the same interface. gmpy2 has no stubs, and no wheel for a browser.
     from fractions import Fraction as Q
 else:
     from gmpy2 import mpq as Q

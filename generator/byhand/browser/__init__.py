@@ -1,0 +1,1 @@
+"""Running byhand's own Python in a browser: the Pyodide runtime, and packing code for it."""

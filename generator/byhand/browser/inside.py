@@ -1,0 +1,51 @@
+"""The first Python that a browser's worker runs. It unpacks the rest, and passes calls to it.
+
+byhand itself is not there yet, so this imports only the standard library.
+"""
+
+import lzma
+import os
+import sys
+from collections.abc import Callable, Iterable
+from importlib import import_module, invalidate_caches
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+ROOT = Path("/packed")
+
+
+def unpack(archive: bytes, folder: Path = ROOT) -> None:
+    with ZipFile(BytesIO(archive)) as opened:
+        for name in opened.namelist():
+            # With the same date at every start, bytecode that was kept stays valid.
+            os.utime(opened.extract(name, folder), (0, 0))
+    invalidate_caches()
+
+
+class LateLibraries:
+    """An import hook that fetches a large library when it is first imported."""
+
+    def __init__(self, names: Iterable[str], fetch: Callable[[str], Any]) -> None:
+        self.waiting, self.fetch = set(names), fetch
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name in self.waiting:
+            if not (packed := self.fetch(name)):
+                raise ConnectionError(f"{name} could not be fetched.")
+            unpack(lzma.decompress(packed.to_bytes()))
+            self.waiting.remove(name)
+
+
+def start(archives: Iterable[Any], later: Iterable[str], fetch: Callable[[str], Any]) -> None:
+    for packed in archives:
+        unpack(lzma.decompress(packed.to_bytes()))
+    sys.path.insert(0, str(ROOT))
+    sys.meta_path.insert(0, LateLibraries(later, fetch))
+
+
+def call(name: str, arguments: Any) -> Any:
+    """Call the function that `name` gives as "module:function"."""
+    module, function = name.split(":")
+    return getattr(import_module(module), function)(*arguments.to_py())
