@@ -235,7 +235,7 @@ def sit(record, paper, images, dpi, rng, pen=None, upsets=(), rate=0.0, id=""):
             if panels[0].holds == "writing":
                 words = str(rng.integers(10 ** rng.integers(1, 8))) * (rng.random() < 0.7)
                 sheet.write(words, corners[0], panels[0].boxes[0], pen)
-                truths[heading] = Truth(None if words else "", 1)
+                truths[heading] = Truth(None if words else "", 1, is_complete=bool(words))
                 continue
             entries = _some_entries(rng, asked, panels) if asked else [id]
             fills = filled(asked, panels, entries) if asked else [spelled(panels[0], id)]

@@ -151,7 +151,7 @@ def compare(table, scripts, unmarked, tally, reasons):
             cell = as_typed(rows[id][heading]) if id in rows else "[doubt: was not scanned]"
             tally["fields"] += truth.fields
             if not (reason := doubted(cell)):
-                if id in unmarked and truth.text and not cell:
+                if id in unmarked and truth.text != "" and not cell:
                     tally["refused"] += truth.fields
                 elif cell != truth.text or truth.upset in simulated.MUST_DOUBT:
                     tally["silent"] += 1

@@ -333,6 +333,17 @@ def test_a_page_of_which_black_and_white_leaves_one_thick_outline_has_no_blanks(
     assert all(doubted(cell) for name, cell in scanner.rows[0].items() if "." in name)
 
 
+def test_an_empty_box_in_black_and_white_may_have_lost_its_words(two_pages, scanner):
+    sheet, items = (
+        sheet_of(two_pages, two_pages.blank(0)[0]),
+        set_out(two_pages.record, two_pages.record.papers[0])[0],
+    )
+    for line in items[0].drawn.panel.lines:
+        sheet.mark(np.add(line.centres[0], (items[0].x, items[0].y)), 1.65, PEN)
+    scanner(two_pages, black_and_white(sheet.image))
+    assert doubted(scanner.rows[0]["recall-1.answer"]) == DROPPED
+
+
 def test_an_unmarked_sheet_in_black_and_white_is_blank(one_page, scanner):
     batch = scanner(one_page, black_and_white(one_page.blank(0)[0]))
     assert (batch.pages[0].status, batch.doubts) == ("unmarked", 0)

@@ -257,8 +257,9 @@ class _Judged(NamedTuple):
 def _judged(page: Array, panel: Panel, measured: Measured, habits: Habits) -> _Judged:
     if panel.holds == "writing":
         has_words = sum(own.area for own in measured.writing) >= tuning.WORD_AREA
-        is_empty = measured.is_clear and not has_words
-        return _Judged(Reading() if is_empty else Reading(doubt=HANDWRITTEN))
+        if has_words or not measured.is_clear:
+            return _Judged(Reading(doubt=HANDWRITTEN))
+        return _Judged(Reading(), habits.may_lose_marks and not habits.writes)
     if not measured.is_clear:
         return _Judged(Reading(doubt=UNCLEAR))
     judge = _Judge(page, panel, measured, habits)

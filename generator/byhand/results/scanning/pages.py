@@ -30,7 +30,10 @@ _CROP_MARGIN, _WIDE_CROP_MARGIN = 0.7, 2
 _SHADES = [255 - 17 * level for level in range(16) for _ in "rgb"]
 
 _TOO_SMALL = "It has too few pixels to read. Scan it at 150 dpi, or photograph it from nearer."
-_NO_MARKS = "Its black corner squares are cut off or covered. Scan it again with all four in view."
+_NO_MARKS = (
+    "Its black corner squares are cut off, covered or at too steep a slant. "
+    "Scan it again, flat and with all four in view."
+)
 _TORN = "Its code is damaged or cut off. Scan it again, or type it in with `byhand desk`."
 _FOREIGN = "No answer sheet of this run is to be seen in it."
 
