@@ -182,12 +182,13 @@ def finish(
     shape: BaseShape | None = None,
     style: Style = Style(),  # noqa: B008
     ask: Sequence[str] = (),
+    shares_data: bool = False,
 ) -> Problem:
     """`ask` names the parts to ask for, in place of the kind's own choice."""
     with entry.blamed():
         chain = outcome.chain
         usual, asked = outcome.asked(), outcome.asked(ask)
-        wording = Wording(entry, chain, style)
+        wording = Wording(entry, chain, style, shares_data=shares_data)
         parts = _parts(outcome, wording, style)
         asked_parts = tuple(parts[name] for name in asked)
         mistakes = tuple(

@@ -100,6 +100,14 @@ def carried(value: Any) -> Any:
     return tuple(map(carried, value)) if isinstance(value, tuple) else value
 
 
+def shares_data() -> bool:
+    """Whether other questions on the paper have this one's data.
+
+    A paper prints their common tables and opening sentences once, so the data should be in those.
+    """
+    return _current.get().shares_data
+
+
 def figure(drawn: Figure | None) -> str:
     if drawn is None:
         return ""
@@ -133,6 +141,7 @@ def _environment(
         "interim": interim,
         "named": named,
         "our": our,
+        "shares_data": shares_data,
         "step": step,
         "zip": lambda *lists: list(zip(*lists, strict=True)),
     }
@@ -167,9 +176,14 @@ class Wording:
     """
 
     def __init__(
-        self, entry: Entry, chain: Kind[Any], style: Style, own_values: Mapping[Any, Any] = {}
+        self,
+        entry: Entry,
+        chain: Kind[Any],
+        style: Style,
+        own_values: Mapping[Any, Any] = {},
+        shares_data: bool = False,
     ) -> None:
-        self.own_values = own_values
+        self.own_values, self.shares_data = own_values, shares_data
         self.figures: dict[str, Figure] = {}
         self.steps: list[Step] = []
         self.interims: list[Interim] = []

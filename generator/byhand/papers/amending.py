@@ -22,7 +22,7 @@ from byhand.papers.quiz_rules import set_out, with_quiz_rules
 from byhand.papers.quiz_values import S
 from byhand.record.on_disk import held, packed
 from byhand.record.problem import Problem
-from byhand.record.question import Question
+from byhand.record.question import Question, SharedData
 from byhand.record.run import Paper, Record, Settings, distinct_papers
 
 _FIXED = ("kind", "level", "choices", "shape", "given")
@@ -35,6 +35,10 @@ def _boxes(question: Question) -> list[object]:
     """What a student has filled in for a one-off."""
     parts = question.one_off.parts if question.one_off else ()
     return [(p.id, p.answer is None, len(p.options), isinstance(p.right, int)) for p in parts]
+
+
+def _drawing(data: SharedData | None) -> SharedData | None:
+    return data and structs.replace(data, text="")
 
 
 def _own_texts(questions: Mapping[str, Question]) -> dict[tuple[str, str, int], str]:
@@ -86,6 +90,8 @@ def _matched(record: Record, quiz: Quiz, bank: Bank) -> dict[str, Slot]:
             left_out = field in ("level", "choices") and field not in edited[id].stated
             if not left_out and getattr(old, field) != getattr(edited[id], field):
                 raise InputError(f"The quiz changes the {field} of question {id}. {_REMEDY}")
+        if _drawing(old.data) != _drawing(edited[id].data):
+            raise InputError(f"The quiz changes the data of question {id}. {_REMEDY}")
         if _boxes(old) != _boxes(edited[id]):
             raise InputError(
                 f"The quiz changes the parts or the number of options of question {id}. "

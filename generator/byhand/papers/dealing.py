@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain, groupby
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from byhand.authoring.rng import Rng
 from byhand.errors import InputError
 from byhand.formats.pages.layout import ignore
 from byhand.papers.formula_sheet import default_title, formula_sections, formula_sheet
+from byhand.papers.groups import with_agreed_shapes
 from byhand.papers.make_up import avoiding, sat_before
 from byhand.papers.questions import Avoid, draw_questions, own_outcome
 from byhand.papers.quiz import Quiz, Slot, slots
@@ -73,8 +75,10 @@ def _papers(
     papers = draw_questions(questions, quiz.settings, seed, avoid, ids)
     if quiz.shuffle:
         for id, problems in zip(ids, papers, strict=True):
-            mixed = Rng(seed, "order", id).shuffled(problems)
-            problems[:] = sorted(mixed, key=attrgetter("section"))
+            # Questions that share their data move as one.
+            groups = [list(own) for _, own in groupby(problems, lambda p: p.data or [p.id])]
+            mixed = Rng(seed, "order", id).shuffled(groups)
+            problems[:] = sorted(chain.from_iterable(mixed), key=attrgetter("section"))
     return list(map(_packed, papers))
 
 
@@ -89,6 +93,7 @@ class Setter:
         earlier: Earlier,
         notify: Notify,
     ) -> None:
+        questions = with_agreed_shapes(questions, quiz.settings.conventions, seed)
         self._pictures, self._questions, self._notify = quiz.pictures, questions, notify
         self._draw = partial(_papers, quiz, questions, seed)
         self._draw_some = partial(draw_questions, settings=quiz.settings, seed=seed)
@@ -101,11 +106,17 @@ class Setter:
         """The workers wait for this, so it draws only the repeats and what may depend on them."""
         old = unpacked(paper.data, {})
         kinds = {problem.kind for problem in old if problem.fingerprint in seen[problem.id]}
-        some = [
-            slot
+        affected = {
+            slot.id
             for slot in self._questions
             if slot.entry
             and (slot.entry.name in kinds or slot.entry.load().reveals is not Kind.reveals)
+        }
+        shared = [slot.question.data for slot in self._questions if slot.id in affected]
+        some = [
+            slot
+            for slot in self._questions
+            if slot.id in affected or (slot.question.data and slot.question.data in shared)
         ]
         (drawn,) = self._draw_some(some, avoid=self._avoid._replace(used=seen), ids=[id])
         new = {problem.id: problem for problem in drawn}

@@ -68,6 +68,9 @@ def make_up_quiz(record: Record, bank: Bank, notify: Callable[[str], None]) -> Q
             notify(f"Question {problem.id} had your own numbers, so it gets drawn ones.")
             shape = _sizes_like(problem, bank.entry(problem.kind), question.level)
             question = structs.replace(question, shape=shape, given=None)
+        if question.data and question.data.given:
+            notify(f"Question {problem.id} had your own data, so it gets drawn data.")
+            question = structs.replace(question, data=structs.replace(question.data, given=None))
         questions.append(question)
     settings = structs.replace(quiz.settings, date="")
     return structs.replace(quiz, questions=tuple(questions), settings=settings)

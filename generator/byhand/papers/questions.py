@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from byhand.authoring.bank import Entry
@@ -13,7 +14,9 @@ from byhand.authoring.rng import Rng
 from byhand.papers.one_offs import one_off_problem
 from byhand.papers.quiz import Slot, within
 from byhand.papers.quiz_rules import with_quiz_rules
+from byhand.papers.sharing import Member, draw_together
 from byhand.record.problem import Problem
+from byhand.record.question import SharedData
 from byhand.record.run import Settings
 
 
@@ -53,8 +56,13 @@ def worded(
     slot: Slot, entry: Entry, outcome: Outcome, settings: Settings, ask: Sequence[str] = ()
 ) -> Problem:
     id, shape, ask = slot.id, slot.shape, ask or slot.question.ask
+    if slot.asked_before and not ask:
+        ask = [name for name in outcome.asked() if name not in slot.asked_before]
     level = slot.question.level if shape else None
-    return finish(entry, outcome, id=id, level=level, shape=shape, style=settings, ask=ask)
+    shares = bool(slot.question.data)
+    return finish(
+        entry, outcome, id=id, level=level, shape=shape, style=settings, ask=ask, shares_data=shares
+    )
 
 
 @dataclass
@@ -65,6 +73,19 @@ class _Draft:
     revealed: frozenset[str]
     fingerprints: set[str] = field(default_factory=set)
     problems: list[Problem] = field(default_factory=list)
+    # By question id, what was drawn for questions that share their data.
+    together: dict[str, Outcome] = field(default_factory=dict)
+
+    def used(self, slot: Slot, avoid: Avoid) -> Container[str]:
+        return AnyOf((self.fingerprints, avoid.earlier, avoid.used.get(slot.id, ())))
+
+
+def _draw_group(
+    group: Sequence[Slot], data: SharedData, seed: int | str, avoid: Avoid, draft: _Draft
+) -> None:
+    members = [Member.of(slot, draft.used(slot, avoid)) for slot in group]
+    outcomes = draw_together(members, data, Rng(seed, draft.id, "data", data.id))
+    draft.together = {member.id: own for member, own in zip(members, outcomes, strict=True)}
 
 
 def _drawn(
@@ -75,10 +96,12 @@ def _drawn(
         return [one_off_problem(slot.id, slot.question.one_off, settings.precision)] * len(drafts)
     outcomes = []
     for draft in drafts:
-        if slot.shape is None:
+        if slot.id in draft.together:
+            outcome = draft.together[slot.id]
+        elif slot.shape is None:
             outcome = own_outcome(entry, slot.question.given or {}, settings)
         else:
-            used = AnyOf((draft.fingerprints, avoid.earlier, avoid.used.get(slot.id, ())))
+            used = draft.used(slot, avoid)
             outcome = draw(entry, Rng(seed, draft.id, slot.id), slot.shape, used, draft.revealed)
         outcomes.append(outcome)
         draft.fingerprints.add(outcome.fingerprint)
@@ -98,9 +121,15 @@ def draw_questions(
     It goes a question at a time, which keeps one kind's code in the processor's cache.
     """
     drafts = [_Draft(id, avoid.revealed) for id in ids]
-    for slot in slots:
-        with within(f"Question {slot.id}"):
-            problems = _drawn(slot, settings, seed, avoid, drafts)
-            for draft, problem in zip(drafts, problems, strict=True):
-                draft.problems.append(with_quiz_rules(problem, slot, settings.markdown))
+    for data, neighbours in groupby(slots, lambda slot: slot.question.data):
+        group = list(neighbours)
+        if data:
+            with within(f"The data {data.id}"):
+                for draft in drafts:
+                    _draw_group(group, data, seed, avoid, draft)
+        for slot in group:
+            with within(f"Question {slot.id}"):
+                problems = _drawn(slot, settings, seed, avoid, drafts)
+                for draft, problem in zip(drafts, problems, strict=True):
+                    draft.problems.append(with_quiz_rules(problem, slot, settings.markdown))
     return [draft.problems for draft in drafts]

@@ -49,6 +49,8 @@ class Slot(NamedTuple):
     shape: BaseShape | None
     # Marks by part as they are on papers that are printed already.
     printed_marks: Mapping[str, float] = {}
+    # Its parts that an earlier question on the same data has asked already.
+    asked_before: frozenset[str] = frozenset()
 
 
 @contextmanager

@@ -13,16 +13,16 @@ from byhand.authoring.bank import Bank, Entry
 from byhand.authoring.conventions import chosen_by, quiz_keys
 from byhand.authoring.subjects import Subjects
 from byhand.errors import InputError, quoted, unknown
-from byhand.papers import one_off_tables
+from byhand.papers import data_tables, one_off_tables
 from byhand.papers.quiz import Quiz, within
 from byhand.papers.quiz_values import S, Source, as_list, converted, keyed, share, tolerance
 from byhand.record.marks import total
-from byhand.record.question import Question
+from byhand.record.question import Question, SharedData
 from byhand.record.run import OWN, Arrangements, Section, Settings
 
 # Keys that a quiz sets for all its questions, and a question for itself.
 _MARKING = ("tolerance", "method_marks", "negative_marks")
-_ANY = ("id", "marks", "title", "note", "space", "figure", *_MARKING)
+_ANY = ("id", "marks", "title", "note", "space", "figure", "data", *_MARKING)
 _DRAWN = ("kind", "topic", "count", "level", "ask", "choices", "shape", "given", "prompts")
 _SETTINGS = tuple(name for name in Settings.__struct_fields__ if name != "conventions")
 _QUIZ = ("shuffle", "formula_sheet", "templates", "also_drills")
@@ -103,9 +103,15 @@ def _drawn(values: dict[str, Any], bank: Bank) -> dict[str, Any]:
 
 
 def _question(
-    table: Any, source: Source, quiz: Quiz, marking: dict[str, Any], bank: Bank
+    table: Any,
+    source: Source,
+    quiz: Quiz,
+    marking: dict[str, Any],
+    shared: dict[str, SharedData],
+    bank: Bank,
 ) -> Question:
     values, one_off = keyed(table), None
+    data = data_tables.named(values.pop("data"), shared) if "data" in values else None
     if not re.fullmatch(r"[A-Za-z0-9_-]{0,40}", id := str(values.get("id", ""))):
         raise InputError(f"The id {quoted(id)} will not do. Use up to 40 of A-Z, 0-9, - and _.")
     marking = marking | _marking(values)
@@ -130,7 +136,7 @@ def _question(
         texts = {key: source.markdown(key, getattr(question, key)) for key in ("title", "note")}
         prompts = {n: source.markdown("prompts", text) for n, text in question.prompts.items()}
         question = structs.replace(question, prompts=prompts, **texts)
-    return structs.replace(question, one_off=one_off)
+    return structs.replace(question, one_off=one_off, data=data)
 
 
 def _marked_up(holder: S, keys: tuple[str, ...], source: Source) -> S:
@@ -171,7 +177,7 @@ def _tables(values: dict[str, Any], source: Source) -> list[tuple[str, Any, Sour
 
 
 def _quiz(source: Source, bank: Bank) -> Quiz:
-    known = (*_WHOLE_QUIZ, *quiz_keys(bank.subjects), *_MARKING, "section", "question")
+    known = (*_WHOLE_QUIZ, *quiz_keys(bank.subjects), *_MARKING, "section", "question", "data")
     values = keyed(tomllib.loads(source.text), known)
     for key in ("also_drills", "roster_columns"):
         if isinstance(values.get(key), str):
@@ -183,15 +189,17 @@ def _quiz(source: Source, bank: Bank) -> Quiz:
         stated=tuple(values),
     )
     marking, questions, sections = _marking(values), list[Question](), list[Section]()
+    shared = data_tables.read_all(values.get("data", {}), source)
     for name, table, place in _tables(values, source):
         with within(f"{name} {len(sections if name == 'section' else questions) + 1}"):
             if name == "section":
                 sections.append(_section(table, place, quiz.settings))
             else:
                 here = marking | {"section": len(sections)}
-                questions.append(_question(table, place, quiz, here, bank))
+                questions.append(_question(table, place, quiz, here, shared, bank))
     if empty := set(range(1, len(sections) + 1)) - {question.section for question in questions}:
         raise InputError(f"Section {min(empty)} has no [[question]] below it. Add one.")
+    data_tables.check_groups(questions, shared)
     templates = quiz.templates and str(source.path.parent / quiz.templates)
     return structs.replace(
         quiz, questions=tuple(questions), sections=tuple(sections), templates=templates

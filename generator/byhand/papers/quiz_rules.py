@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
-from msgspec import structs
+from msgspec import UNSET, structs
 
 from byhand.answers import Asked
 from byhand.errors import unknown
@@ -87,12 +87,14 @@ def set_out(problem: Problem, slot: Slot) -> Problem:
         question=problem.question if question.figure else _without_figures(problem.question),
         space=question.space,
         section=question.section,
+        data=question.data.id if question.data else UNSET,
     )
 
 
 def with_quiz_rules(problem: Problem, slot: Slot, is_markdown: bool) -> Problem:
     problem, question = set_out(problem, slot), slot.question
-    if not (question.title or question.note or question.prompts):
+    stem = question.data.text if question.data else ""
+    if not (question.title or question.note or question.prompts or stem):
         return problem
     _check_parts(problem, question.prompts)
     written = str.strip if is_markdown else markdown_text
@@ -100,7 +102,7 @@ def with_quiz_rules(problem: Problem, slot: Slot, is_markdown: bool) -> Problem:
     return structs.replace(
         problem,
         title=question.title or problem.title,
-        question=f"{written(question.note)}\n\n{problem.question}".lstrip(),
+        question="\n\n".join(filter(None, (stem, written(question.note), problem.question))),
         parts=tuple(
             structs.replace(part, prompt=prompts.get(part.name, part.prompt))
             for part in problem.parts

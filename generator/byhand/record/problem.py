@@ -215,6 +215,8 @@ class Problem(Struct, frozen=True, kw_only=True):
     space: float | None = None
     # Its place among `Record.sections`, from 1; 0 for none.
     section: int = 0
+    # The name of the data that it shares with its neighbours on the paper.
+    data: str | UnsetType = UNSET
 
     @property
     def working(self) -> tuple[Step, ...]:

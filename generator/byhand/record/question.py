@@ -44,6 +44,18 @@ class OneOff(Struct, frozen=True, kw_only=True, omit_defaults=True):
     precision: Annotated[int, Meta(ge=1, le=limits.PLACES - 1)] | None = None
 
 
+class SharedData(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One set of data for several questions. Each of them holds a copy of this."""
+
+    id: str
+    # Markdown that opens their common stem.
+    text: str = ""
+    # The inputs to share, where those are not the usual ones.
+    inputs: tuple[str, ...] = ()
+    # The instructor's own numbers, in place of a draw.
+    given: dict[str, Any] | None = None
+
+
 class Question(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """This is stored. Add fields with defaults; never rename or remove one."""
 
@@ -63,6 +75,7 @@ class Question(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # The instructor's own numbers, in place of a draw.
     given: dict[str, Any] | None = None
     one_off: OneOff | None = None
+    data: SharedData | None = None
     # The instructor's own text: a heading, a first paragraph, and prompts by part.
     title: str = ""
     note: str = ""

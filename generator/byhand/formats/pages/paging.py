@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 from byhand.formats.pages.page import Page
 from byhand.formats.pages.plan import SAMPLE, Placed, Plan
 from byhand.formats.pages.sheets import Sheet, question_sheets
+from byhand.formats.pages.stems import with_stems_once
 from byhand.record.problem import Problem
 from byhand.record.run import Record
 
@@ -161,7 +162,7 @@ class _Paging:
         order = _order(problems)
         if self._fits(blocks := self._blocks(order, 0)) or self._page.is_compact:
             return blocks
-        own = self._measure(self._fullest, problems).questions
+        own = self._measure(self._fullest, with_stems_once(problems)).questions
         return self._blocks_of(order, 0, _tallest(problems, own))
 
     def _roomiest(self, problems: Sequence[Problem]) -> tuple[_Block, ...]:

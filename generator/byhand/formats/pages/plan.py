@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from byhand.answers import Asked
 from byhand.formats.pages.sheets import Sheet
+from byhand.formats.pages.stems import with_stems_once
 from byhand.record.effort import effort
 from byhand.record.problem import Problem
 from byhand.record.run import Record, Section
@@ -57,7 +58,8 @@ class Plan:
 
     @cached_property
     def sample(self) -> list[Problem]:
-        return [problem for paper in self.record.papers[:SAMPLE] for problem in paper.questions]
+        papers = self.record.papers[:SAMPLE]
+        return [problem for paper in papers for problem in with_stems_once(paper.questions)]
 
     @cached_property
     def minutes(self) -> dict[str, float]:
@@ -81,4 +83,4 @@ class Plan:
     def numbered(self, sheet: Sheet) -> list[Placed]:
         """A sheet's questions with their numbers and sections, but with no pages."""
         sections = self.opened([problem.section for problem in sheet.questions])
-        return list(map(Placed, count(1), sheet.questions, sections))
+        return list(map(Placed, count(1), with_stems_once(sheet.questions), sections))
