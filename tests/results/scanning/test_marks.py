@@ -344,9 +344,10 @@ def test_an_empty_box_in_black_and_white_may_have_lost_its_words(two_pages, scan
     assert doubted(scanner.rows[0]["recall-1.answer"]) == DROPPED
 
 
-def test_an_unmarked_sheet_in_black_and_white_is_blank(one_page, scanner):
-    batch = scanner(one_page, black_and_white(one_page.blank(0)[0]))
-    assert (batch.pages[0].status, batch.doubts) == ("unmarked", 0)
+def test_an_unmarked_sheet_in_black_and_white_may_have_lost_every_mark(one_page, scanner):
+    scanner(one_page, black_and_white(one_page.blank(0)[0]))
+    cells = [cell for heading, cell in scanner.rows[0].items() if "." in heading]
+    assert set(map(doubted, cells)) == {DROPPED}
 
 
 @pytest.mark.parametrize("suffix", ["tif", "png", "pdf"])

@@ -290,8 +290,6 @@ def judged(
     """Read each panel. A page that has lost marks vouches only for picks that have every row."""
     judgements = [_judged(page, *pair, habits) for pair in zip(panels, measures, strict=True)]
     readings = [own.reading for own in judgements]
-    if not any(own.is_marked for own in readings):
-        return readings
     if not _has_lost_marks(readings, habits):
         return [Reading(doubt=DROPPED) if x.may_lack_a_mark else x.reading for x in judgements]
     for index, (panel, own) in enumerate(zip(panels, readings, strict=True)):
