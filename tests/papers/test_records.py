@@ -45,7 +45,8 @@ def test_a_format_2_record_opens_whole_and_is_reprinted_and_marked(tmp_path):
         if isinstance(old, dict):
             return all(key in new and holds(new[key], old[key]) for key in old)
         if isinstance(old, list):
-            return len(new) == len(old) and all(map(holds, new, old))
+            # A value that is stored as a list gains its new fields, empty, at the end.
+            return len(new) >= len(old) and all(map(holds, new, old)) and not any(new[len(old) :])
         return new == old
 
     formats = "md,pdf,scheme,answer-sheets,practice,moodle,responses"

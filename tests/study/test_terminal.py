@@ -77,6 +77,8 @@ def test_a_sitting_through_a_pty_ends_cleanly_on_ctrl_c(drill, tmp_path, byhand)
         stdin=theirs,
         stdout=theirs,
         stderr=theirs,
+        # A shell's background job ignores Ctrl-C, and its children would inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
 
     def screen_until(end):

@@ -147,7 +147,7 @@ class Option(Struct, frozen=True):
     shown: str
 
 
-class Interim(Struct, frozen=True, gc=False, array_like=True, omit_defaults=True):
+class Interim(Struct, frozen=True, gc=False, array_like=True):
     """A value on the way to an answer, such as one term of a sum."""
 
     # Markdown.
@@ -161,7 +161,7 @@ class Interim(Struct, frozen=True, gc=False, array_like=True, omit_defaults=True
     is_direction: bool = False
 
 
-class Step(Struct, frozen=True, gc=False, omit_defaults=True):
+class Step(Struct, frozen=True, gc=False):
     """One step of a solution. The steps between two that settle parts lead up to the second."""
 
     # Markdown. The label has no full stop, and is empty where a solution is all one step.

@@ -13,7 +13,8 @@ _LONGEST = 48
 
 # XML has no way to write these.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_SUBSCRIPTED = re.compile(r"([^\W_]?)_([^,=)<>≤≥]*[^,=)<>≤≥\s])")
+# A subscript runs to a comma, a bracket or a comparison.
+_SUBSCRIPTED = re.compile(r"([^\W_]?)_((?:(?! [<>≤≥])[^,=)])*[^,=)\s])")
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
