@@ -75,8 +75,9 @@ def _check_order(printed: Mapping[str, Question], edited: Mapping[str, Question]
 
 
 def _matched(record: Record, quiz: Quiz, bank: Bank) -> dict[str, Slot]:
-    edited = {id: question for id, _, question in named_questions(quiz, bank, record.seed)}
     stored = {problem.id: (question, problem) for question, problem in stored_questions(record)}
+    picked = {id: question.alternative for id, (question, _) in stored.items()}
+    edited = {id: question for id, _, question in named_questions(quiz, bank, record.seed, picked)}
     if odd := sorted(edited.keys() ^ stored.keys()):
         raise InputError(f"Question {odd[0]} is in only one of the quiz and the record. {_REMEDY}")
     for subject in bank.subjects.values():

@@ -16,6 +16,7 @@ from byhand.authoring.shape_choice import choose_shape, stored_shape, used_value
 from byhand.authoring.shapes import BaseShape
 from byhand.authoring.subjects import subjects
 from byhand.errors import InputError, quoted
+from byhand.papers.alternatives import in_turn, usual_name
 from byhand.record.problem import Level
 from byhand.record.question import Question
 from byhand.record.run import Arrangements, Section, Settings
@@ -82,26 +83,36 @@ def quiz_of(
 def adjusted(quiz: Quiz, level: Level | None, choices: bool) -> Quiz:
     """The quiz with what the command line sets for every drawn question."""
     changes = {name: value for name, value in (("level", level), ("choices", choices)) if value}
-    questions = (q if q.one_off else structs.replace(q, **changes) for q in quiz.questions)
-    return structs.replace(quiz, questions=tuple(questions))
+
+    def changed(question: Question) -> Question:
+        own = {} if question.one_off else changes
+        return structs.replace(question, one_of=tuple(map(changed, question.one_of)), **own)
+
+    return structs.replace(quiz, questions=tuple(map(changed, quiz.questions)))
 
 
 def named_questions(
-    quiz: Quiz, bank: Bank, seed: int | str
+    quiz: Quiz, bank: Bank, seed: int | str, picked: Mapping[str, int] = {}
 ) -> Iterator[tuple[str, Entry | None, Question]]:
-    """Each question's id, kind and request, with counts and topics spelt out."""
+    """Each question's id, kind and request, with counts, topics and alternatives spelt out.
+
+    `picked` holds, by id, the alternatives that are on printed papers already.
+    """
     occurrences: Counter[str] = Counter()
-    for question in quiz.questions:
-        entries: Sequence[Entry | None] = [None]
-        if not question.one_off:
-            entries = bank.matching(question.kind, question.is_topic)
-        for copy in range(1, question.count + 1):
-            if question.id:
-                id, turn = question.id + (f"-{copy}" if question.count > 1 else ""), copy
+    for listed in quiz.questions:
+        name, order = usual_name(listed), list[Question]()
+        for copy in range(1, listed.count + 1):
+            if listed.id:
+                id, turn = listed.id + (f"-{copy}" if listed.count > 1 else ""), copy
             else:
-                occurrences[question.kind] += 1
-                turn = occurrences[question.kind]
-                id = f"{question.kind}-{turn}"
+                occurrences[name] += 1
+                id, turn = f"{name}-{occurrences[name]}", occurrences[name]
+            order = order or in_turn(listed, seed, id)
+            as_printed = (own for own in order if own.alternative == picked.get(id))
+            question = next(as_printed, order[(copy - 1) % len(order)])
+            entries: Sequence[Entry | None] = [None]
+            if not question.one_off:
+                entries = bank.matching(question.kind, question.is_topic)
             # A topic deals its kinds in turn, so that none comes twice before all have come.
             dealt = Rng(seed, "topic", question.id or question.kind).shuffled(entries)
             yield id, dealt[(turn - 1) % len(dealt)], question
@@ -118,12 +129,25 @@ def _check_notation(entry: Entry, chosen: Mapping[str, str]) -> None:
             )
 
 
+def _check_alternatives(quiz: Quiz, bank: Bank) -> None:
+    """A misspelt kind or variant is refused at once, and not just by the seed that picks it."""
+    for number, listed in enumerate(quiz.questions, 1):
+        for question in (own for own in listed.one_of if not own.one_off):
+            with within(f"Question {number}"):
+                for entry in bank.matching(question.kind, question.is_topic):
+                    if question.shape:
+                        wanted = entry.load().shapes["medium"][0].upgraded(question.shape)
+                        choose_shape(entry, question.level, Rng(), wanted)
+
+
 def slots(quiz: Quiz, bank: Bank, seed: int | str) -> list[Slot]:
     limits.at_most(sum(q.count for q in quiz.questions), limits.QUESTIONS, "questions")
+    _check_alternatives(quiz, bank)
     found: dict[str, Slot] = {}
     # A story that the quiz asks for by name is kept for that question.
-    told = {str(value) for q in quiz.questions for value in (q.given or q.shape).values() if value}
-    for id, entry, question in named_questions(quiz, bank, seed):
+    named = list(named_questions(quiz, bank, seed))
+    told = {str(value) for _, _, q in named for value in (q.given or q.shape).values() if value}
+    for id, entry, question in named:
         if id in found:
             raise InputError(f"Two questions have the id {quoted(id)}. Give each its own.")
         shape = None

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from datetime import date, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from byhand.authoring.bank import Bank, Entry
 from byhand.authoring.conventions import chosen_by, quiz_keys
 from byhand.authoring.subjects import Subjects
 from byhand.errors import InputError, quoted, unknown
-from byhand.papers import data_tables, one_off_tables
+from byhand.papers import alternatives, data_tables, one_off_tables
 from byhand.papers.quiz import Quiz, within
 from byhand.papers.quiz_values import S, Source, as_list, converted, keyed, share, tolerance
 from byhand.record.marks import total
@@ -196,10 +197,14 @@ def _quiz(source: Source, bank: Bank) -> Quiz:
                 sections.append(_section(table, place, quiz.settings))
             else:
                 here = marking | {"section": len(sections)}
-                questions.append(_question(table, place, quiz, here, shared, bank))
+                read_one = partial(
+                    _question, source=place, quiz=quiz, marking=here, shared=shared, bank=bank
+                )
+                questions.append(alternatives.read_question(table, read_one))
     if empty := set(range(1, len(sections) + 1)) - {question.section for question in questions}:
         raise InputError(f"Section {min(empty)} has no [[question]] below it. Add one.")
     data_tables.check_groups(questions, shared)
+    alternatives.check_shared(questions)
     templates = quiz.templates and str(source.path.parent / quiz.templates)
     return structs.replace(
         quiz, questions=tuple(questions), sections=tuple(sections), templates=templates

@@ -92,3 +92,13 @@ class Question(Struct, frozen=True, kw_only=True, omit_defaults=True):
     stated: tuple[str, ...] = ()
     # A make-up paper's shape, in place of a chosen one.
     exact_shape: ShapeFields | None = None
+    # The questions from which a run picks one to stand here. A record holds only that one,
+    # with its place among them and its weight.
+    one_of: "tuple[Question, ...]" = ()
+    alternative: int = 0
+    weight: float = 1
+
+    @property
+    def alternatives(self) -> "tuple[Question, ...]":
+        """Every question that may stand in this place."""
+        return self.one_of or (self,)

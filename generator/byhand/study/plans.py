@@ -105,9 +105,12 @@ def _of_course(bank: Bank, quiz: Quiz) -> Iterator[Target]:
     # Kinds that it only drills get the tolerance that most of its questions have.
     usual = mode(question.tolerance for question in quiz.questions)
     extras = (Question(kind=name, tolerance=usual) for name in quiz.also_drills)
-    for question in (*quiz.questions, *extras):
-        entries = () if question.one_off else bank.matching(question.kind, question.is_topic)
-        yield from (target_for(quiz, question, e, question.count / len(entries)) for e in entries)
+    for listed in (*quiz.questions, *extras):
+        total = sum(question.weight for question in listed.alternatives)
+        for question in listed.alternatives:
+            entries = () if question.one_off else bank.matching(question.kind, question.is_topic)
+            share = question.count * question.weight / total
+            yield from (target_for(quiz, question, e, share / len(entries)) for e in entries)
 
 
 def _in_words(bank: Bank, variant: str, weight: float = _WORDS_WEIGHT) -> list[Target]:
