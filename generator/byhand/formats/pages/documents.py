@@ -39,7 +39,6 @@ _HELPERS = (
     key.holder_table,
     sections.afterwords,
     sections.asks,
-    sections.entry_note,
     sections.lettered_options,
     sections.marking_note,
     sections.marks_text,
@@ -150,10 +149,21 @@ class Pages:
         self._jinja.filters["fit_to"] = self._fit_to
         self._jinja.globals["is_markdown"] = lambda: self._is_markdown
         self._jinja.globals["this_page"] = lambda: self._page
+        # Each question says how to round, unless the template has printed the rule for them all.
+        self._stated: sections.Rounding | None = None
+        self._jinja.globals["rounding_rule"] = self._rounding_rule
+        self._jinja.globals["entry_note"] = self._entry_note
         self._jinja.globals |= {helper.__name__: helper for helper in _HELPERS} | names
 
     def _typed(self, text: str) -> Any:
         return self._jinja.filters["inline" if self._is_markdown else "text"](text)
+
+    def _rounding_rule(self, plan: Plan) -> str:
+        self._stated = plan.rounding
+        return self._stated.text if self._stated else ""
+
+    def _entry_note(self, problem: Problem, fractions: bool = True) -> str:
+        return sections.entry_note(problem, fractions, self._stated)
 
     def _fit_to(self, page: Page) -> str:
         self._page = page
@@ -164,6 +174,7 @@ class Pages:
         """The text, stripped and with one last newline. No run of white space is cut in two."""
         name = self._pattern.format(template)
         self._is_markdown = getattr(names.get("settings"), "markdown", False)
+        self._stated = None
         try:
             stream = self._jinja.get_template(name).stream(names)
             stream.enable_buffering(_PIECE)

@@ -7,6 +7,7 @@ from itertools import count
 from typing import NamedTuple
 
 from byhand.answers import Asked
+from byhand.formats.pages.sections import Rounding, usual_rounding
 from byhand.formats.pages.sheets import Sheet
 from byhand.formats.pages.stems import with_stems_once
 from byhand.record.effort import effort
@@ -65,6 +66,10 @@ class Plan:
     def minutes(self) -> dict[str, float]:
         """The estimated minutes for each question, by its id."""
         return {p.id: effort(p).minutes for p in self.record.papers[0].questions}
+
+    @cached_property
+    def rounding(self) -> Rounding | None:
+        return usual_rounding(self.record.papers[0].questions)
 
     @cached_property
     def rooms(self) -> dict[str, float]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from byhand.formats.pages.documents import Pages
 from byhand.formats.pages.paging import Heights, PagedPlan
+from byhand.formats.pages.plan import Plan
 from byhand.formats.pages.sheets import Sheet
 from byhand.formats.pdf import typesetting
 from byhand.formats.pdf.fonts import has_unusual_characters
@@ -35,6 +36,7 @@ class _Measurer:
         body = self._templates.render(
             "measure",
             settings=settings,
+            plan=Plan(self._record),
             sheet=sheet,
             sections=sections,
             problems=problems,
