@@ -103,10 +103,20 @@ class Library:
             return items
         declared = [subject.courses[variant] for subject in covered if variant in subject.courses]
         courses = {variant, *(other for course in declared for other in course.includes)}
+        topics = {
+            topic
+            for subject in covered
+            for course in courses & subject.courses.keys()
+            for topic in subject.courses[course].topics
+        }
         # A user's item may join a course that its subject does not declare.
         is_any_own = len(self.subjects.banks) > 1
         items = self._of(folder, self.topics) if is_any_own else items
-        return [item for item in items if courses.intersection(item.courses)]
+        return [
+            item
+            for item in items
+            if courses.intersection(item.courses) or (item.topic in topics and not item.courses)
+        ]
 
 
 @lru_cache(maxsize=16)

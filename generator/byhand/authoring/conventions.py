@@ -67,7 +67,7 @@ def _checked(name: str, value: object, declared: list[Convention]) -> str:
     for convention in sorted(declared, key=lambda each: each.form != "rule"):
         if accepted := _accepted(convention, str(value).strip()):
             return accepted
-    if wanted := [_WANTED[each.form] for each in declared if each.form != "rule"]:
+    if wanted := [_WANTED[each.form] for each in declared if each.form in _WANTED]:
         raise InputError(f"{name} = {quoted(value)} will not do. Give {wanted[0]}.")
     raise unknown(name, value, dict.fromkeys(word for each in declared for word in each.usual))
 
@@ -138,6 +138,8 @@ def _terms(subject: Subject, chosen: Mapping[str, str], known: Subjects) -> dict
         value = _value(name, convention, {} if is_for_another else chosen)
         if convention.form == "word":
             terms |= _forms(name, value)
+        elif convention.form == "sign":
+            terms[name] = convention.tex[convention.usual.index(value)]
         else:
             terms[name] = _tex(value) if convention.form == "symbol" else value
     return terms

@@ -23,16 +23,24 @@ class Convention(Struct, frozen=True, forbid_unknown_fields=True):
 
     # A symbol or a word may be any. A rule is one of `usual`, and changes the answers: it is
     # put into the shape's field and the input of its name, where a kind has those.
-    form: Literal["symbol", "word", "rule"]
+    # A sign is one of `usual` too, but changes only the wording, where it prints as its `tex`.
+    form: Literal["symbol", "word", "rule", "sign"]
     # The default comes first.
     usual: Annotated[tuple[str, ...], Meta(min_length=1)]
     # Other names for its key in a quiz file.
     spellings: tuple[str, ...] = ()
+    tex: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self.tex) != (len(self.usual) if self.form == "sign" else 0):
+            raise ValueError("A sign, and only a sign, has a `tex` for each of its `usual`")
 
 
 class Course(Struct, frozen=True, forbid_unknown_fields=True):
     """What one subject gives to a course's questions in words."""
 
+    # Topics whose items the course has, but for those that name their own courses.
+    topics: tuple[str, ...] = ()
     # Other courses, whose items this one has too.
     includes: tuple[str, ...] = ()
     # How often each of the subject's topics, or the subject as a whole, is drawn.
@@ -62,6 +70,8 @@ class _Declared(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     homework: str = ""
     # The kinds of the quiz for which nothing is named.
     mixed: tuple[str, ...] = ()
+    # The `level` and `shape` of any of those kinds, for when no level is named either.
+    mixed_as: dict[str, dict[str, Any]] = {}
     conventions: dict[Name, Convention] = {}
     courses: dict[str, Course] = {}
     pages: dict[str, Page] = {}

@@ -141,7 +141,13 @@ class EmRound(base.Kind[Given]):
         return self._table()
 
     # Its exact form is a ratio of powers of e, in a shape that the working never takes.
-    @part("number", ask=False, probability=True, symbol="r_{11}", rough=lambda s: not s.is_exact)
+    @part(
+        "number",
+        ask=False,
+        probability=True,
+        symbol="<< our.responsibility >>_{11}",
+        rough=lambda s: not s.is_exact,
+    )
     def responsibility(self) -> Exact:
         value, closed = self.table[0][0], self.closed_form
         is_it = closed is not None and abs(approximate(closed) - value) < Q(1, 10**em.PLACES)

@@ -32,7 +32,7 @@ _DOT = re.compile(
 _BAR = r"(?:\|\|?|‖|\\\||\\[lr]?Vert)"
 _GAP = re.compile(rf"{_BAR} ?(?:x ?[-−] ?y|y ?[-−] ?x) ?{_BAR}(?:_2)?(?:\^2|\^\{{2\}}|²)(?!\d)")
 _NAMES = {"dot": DOT, "gap": GAP} | {str(symbol): symbol for symbol in (X, Y, *XS, *YS)}
-_TEX = {DOT: r"\mathbf x\cdot\mathbf y", GAP: r"\lVert\mathbf x-\mathbf y\rVert^2"}
+_TEX = {DOT: r"\mathbf x<< our.dot_product >>\mathbf y", GAP: r"\lVert\mathbf x-\mathbf y\rVert^2"}
 
 
 class Function(NamedTuple):
@@ -78,7 +78,7 @@ def _factor(piece: Exact) -> str:
 
 @lru_cache(maxsize=4096)
 def written(piece: Exact) -> str:
-    """TeX, with the highest degree first."""
+    """TeX that may ask for notation, with the highest degree first."""
     if piece.is_Rational:
         return tex(exact(piece), fraction=True)
     if piece.is_Symbol:

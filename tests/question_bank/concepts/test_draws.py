@@ -22,6 +22,7 @@ from helpers import drawn, record_of, solve
 
 KINDS = ["true-false", "select-all", "pick-one", "recall"]
 LIBRARY = Library()
+WEEKS = [f"mlt-week-{week}" for week in range(1, 5)]
 COURSES = LIBRARY.courses
 ITEMS = LIBRARY.every("statements", "stems", "prompts")
 filled = notation().filled
@@ -114,7 +115,7 @@ def test_a_variant_keeps_to_its_syllabus(variant, level):
     for kinds in (["true-false", "pick-one", "recall"], ["select-all", "recall"]):
         for paper in papers(kinds, level, 4, variant=variant):
             assert unrelated(paper)
-            names = {variant.removeprefix("all-"), *(["mlt-week-3"] * (variant == "mlt-quiz-1"))}
+            names = {variant.removeprefix("all-"), *(WEEKS if variant == "mlt-quiz-1" else ())}
             for item in (item for problem in paper for item in items(problem)):
                 whole = [item.subject] * (variant not in LIBRARY.topics)
                 assert names & {item.topic, *item.courses, *whole}

@@ -58,7 +58,8 @@ def test_the_bank_is_large_and_its_ids_and_texts_differ():
 
 @pytest.mark.parametrize("group", [*TOPICS, *COURSES, "easy", "medium", "hard"])
 def test_true_and_false_are_balanced(group):
-    found = [s for s in STATEMENTS if group in (s.topic, s.difficulty, *s.courses)]
+    found = [s for s in STATEMENTS if group in (s.topic, s.difficulty)]
+    found = found or LIBRARY.scope("statements", group)
     assert len(found) >= 16
     assert 0.4 <= share_true(found) <= 0.6
 
