@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
-from msgspec import Struct, structs
+from msgspec import Struct, convert, structs
 
 from byhand import limits
 from byhand.authoring.bank import Bank, Entry
@@ -66,17 +66,19 @@ def within(place: str) -> Iterator[None]:
 def quiz_of(
     kinds: Sequence[str] = (),
     count: int | None = None,
-    level: Level = "medium",
+    level: Level | None = None,
     choices: bool = False,
 ) -> Quiz:
     """`count` questions of each kind or topic. With none named, a mixed quiz of `count` in all."""
     if count is not None and count < 1:
         raise InputError(f"A count of {count} makes no questions. Use 1 or more.")
     limits.at_most(count or 0, limits.QUESTIONS, "questions")
+    tuned = {} if kinds or level else subjects().default.mixed_as
     if not kinds:
         mixed = subjects().default.mixed
         kinds, count = [mixed[n % len(mixed)] for n in range(count or len(mixed))], 1
-    questions = (Question(kind=k, count=count or 1, level=level, choices=choices) for k in kinds)
+    asked = {"count": count or 1, "level": level or "medium", "choices": choices}
+    questions = (convert(asked | {"kind": kind} | tuned.get(kind, {}), Question) for kind in kinds)
     return Quiz(questions=tuple(questions))
 
 

@@ -81,7 +81,11 @@ def _quiz_to_set(request: Request, sittings: Sequence[Record]) -> Quiz:
         if sittings[0].settings.date and not request.date:
             request.notify("The make-up paper has no date. Give it one with --date.")
     else:
-        quiz = _named_quiz(request) if request.quiz else quiz_of(request.kinds, request.count)
+        quiz = (
+            _named_quiz(request)
+            if request.quiz
+            else quiz_of(request.kinds, request.count, request.level)
+        )
     quiz = _with_options(adjusted(quiz, request.level, request.choices), request)
     return structs.replace(quiz, formula_sheet=quiz.formula_sheet or request.formula_sheet)
 
