@@ -12,6 +12,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+# No test may reach another machine. Nothing is found at this address, and pip is given no index.
+os.environ["BYHAND_PYODIDE_URL"] = "file:///no-pyodide-here/"
+os.environ["PIP_NO_INDEX"] = "1"
+
+
 def _program(*names):
     found = next(filter(None, map(shutil.which, names)), None)
     if not found:

@@ -74,14 +74,18 @@ def _accepted(name: str, hash: str, data: bytes, origin: object) -> bytes:
     return data
 
 
+def _distribution() -> str:
+    return os.environ.get("BYHAND_PYODIDE_URL", DISTRIBUTION).rstrip("/") + "/"
+
+
 def _download(name: str) -> bytes:
     try:
-        with urlopen(DISTRIBUTION + name, timeout=_WAIT_SECONDS) as reply:
+        with urlopen(_distribution() + name, timeout=_WAIT_SECONDS) as reply:
             return bytes(reply.read())
     except (OSError, HTTPException) as error:
         raise InputError(
-            f"Cannot download Pyodide {VERSION} from {DISTRIBUTION}: there is no network, or it "
-            f"does not reach that address ({getattr(error, 'reason', error)}). Try again online, "
+            f"Cannot download Pyodide {VERSION} from {_distribution()}: there is no network, "
+            f"or it does not reach there ({getattr(error, 'reason', error)}). Try again online, "
             f"or give --runtime DIR, the unpacked folder from `npm pack pyodide@{VERSION}`."
         ) from None
 
@@ -111,7 +115,7 @@ class Runtime(NamedTuple):
         """Return one of Pyodide's own files."""
         if not self.folder:
             cached = _cached(name, HASHES[name])
-            return cached or _accepted(name, HASHES[name], _download(name), DISTRIBUTION)
+            return cached or _accepted(name, HASHES[name], _download(name), _distribution())
         if not (self.folder / name).is_file():
             raise InputError(
                 f"There is no {name} in {self.folder}. Give --runtime the folder `package` that "

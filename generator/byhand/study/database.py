@@ -82,6 +82,7 @@ class Database:
     def __init__(self, folder: Path | None = None) -> None:
         self.path = (folder or data_folder()) / FILE
         self._lock = threading.RLock()
+        self._replacements = 0
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with self._explained():
             self._connection = sqlite3.connect(
@@ -136,6 +137,22 @@ class Database:
         """Run a statement, and return the id of any row that it inserted."""
         with self._explained():
             return self._connection.execute(statement, values).lastrowid or 0
+
+    @property
+    def changes(self) -> int:
+        """Count the changes made through this object, so that a caller can tell when to save."""
+        return self._connection.total_changes + self._replacements
+
+    def as_bytes(self) -> bytes:
+        """Return a whole copy of the file, with what is still in its log."""
+        with self._explained():
+            return self._connection.serialize()
+
+    def replace_with(self, other: "Database") -> None:
+        """Take on the contents of another file, wholly or not at all."""
+        with self._explained():
+            other._connection.backup(self._connection)
+            self._replacements += 1
 
     def close(self) -> None:
         with self._lock:

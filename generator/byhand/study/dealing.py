@@ -18,8 +18,9 @@ from byhand.authoring.shape_choice import choose_shape, stored_shape
 from byhand.authoring.shapes import BaseShape
 from byhand.authoring.wording import template_of
 from byhand.errors import InputError
-from byhand.record.problem import Problem
+from byhand.record.problem import Level, Problem
 from byhand.study.choosing import Knowledge, Pick
+from byhand.study.plans import Target
 
 # How many draws to look through for one that is new and shows the student's habits.
 _DRAWS = 3
@@ -101,8 +102,15 @@ def deal(pick: Pick, known: Knowledge, seen: Container[str], rng: Rng) -> Proble
     offered = entry.load().statement_ids(target.variant) if pick.statements else ()
     if due := [statement for statement in pick.statements if statement in offered]:
         outcome = _asking_again(entry, due, rng, shape, outcome)
+    return worded_for(target, entry, outcome, pick.level, shape)
+
+
+def worded_for(
+    target: Target, entry: Entry, outcome: Outcome, level: Level, shape: BaseShape
+) -> Problem:
+    """Finish a problem with the target's parts, notation and tolerance."""
     ask = [name for name in target.ask if name in outcome.answers]
-    problem = finish(entry, outcome, level=pick.level, shape=shape, style=target.style, ask=ask)
+    problem = finish(entry, outcome, level=level, shape=shape, style=target.style, ask=ask)
     parts = (
         structs.replace(part, tolerance=target.tolerance) if part.places is not None else part
         for part in problem.parts

@@ -48,9 +48,15 @@ class Drill:
 
     def start(self, plan: Plan) -> Task:
         """Open a sitting, and deal its first problem."""
-        return self._deal(
-            self.database.write("INSERT INTO sittings VALUES (NULL, ?)", as_json(plan))
-        )
+        return self._deal(self._open_sitting(plan))
+
+    def start_with(self, plan: Plan, problem: Problem, state: State) -> Task:
+        """Open a sitting whose first problem was dealt elsewhere."""
+        with self.database.transaction():
+            return add_task(self.database, problem, state, sitting=self._open_sitting(plan))
+
+    def _open_sitting(self, plan: Plan) -> int:
+        return self.database.write("INSERT INTO sittings VALUES (NULL, ?)", as_json(plan))
 
     def due(self, course: str = "") -> list[Memory]:
         known = remembered(self.database, self.bank, course)

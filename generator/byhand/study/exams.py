@@ -94,6 +94,13 @@ class Exams:
         query = "SELECT id FROM exams ORDER BY id DESC LIMIT ? OFFSET ?"
         return [self.exam(id) for (id,) in self.database.rows(query, most, skip)]
 
+    def last_deadline(self) -> float:
+        """Return when the time is up for every exam that is not handed in; 0 if there is none."""
+        [(deadline,)] = self.database.rows(
+            "SELECT MAX(deadline) FROM exams WHERE handed_in IS NULL"
+        )
+        return deadline + _GRACE_SECONDS if deadline else 0
+
     def save(self, id: int, drafts: Drafts) -> Exam:
         with self.database.transaction():
             exam = self.exam(id)

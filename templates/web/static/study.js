@@ -2,6 +2,9 @@
 
 import { fit } from "./fit.js";
 
+// On the static site the server is in a worker, and one page follows another in the same window.
+const staticSite = () => globalThis.byhandSite;
+const addressOf = (form) => form.getAttribute("action");
 const isTicked = (control) => /radio|checkbox/.test(control.type);
 const controlsIn = (area) => [...area.querySelectorAll("input:not([type=hidden]), textarea")];
 // What the controls hold now, and what they held when the server sent the page.
@@ -29,7 +32,8 @@ function focusWork(area) {
 // What is typed but not yet sent outlives a reload and Back, unless the part has moved on since.
 function keepUnsent(form) {
   const controls = controlsIn(form);
-  const key = JSON.stringify([location.pathname, controls[0]?.name, sentValuesOf(controls)]);
+  const place = [location.pathname, addressOf(form), controls[0]?.name];
+  const key = JSON.stringify([...place, sentValuesOf(controls)]);
   const keep = () => sessionStorage.setItem(key, JSON.stringify(valuesOf(controls)));
   const kept = JSON.parse(sessionStorage.getItem(key));
   if (isEdited(controls)) keep();
@@ -75,7 +79,7 @@ function unsavedAnswers(exam) {
   };
 }
 
-function runExam(form) {
+function runExam(form, signal) {
   const clock = document.getElementById("clock");
   const saved = document.getElementById("saved");
   const deadline = Date.now() + 1000 * Number(form.dataset.seconds);
@@ -94,16 +98,24 @@ function runExam(form) {
     const sent = touched.map((part) => [flagOf(part).value, valuesOf(controlsIn(part))]);
     const reply = await send().catch(() => null);
     sending = false;
-    if (reply?.status === 409) return location.assign(location.pathname);
+    if (reply?.status === 409) return handIn();
     if (reply?.ok) unsaved.forget(Object.fromEntries(sent));
     if (reply?.ok && changed) return save();
     changed = !reply?.ok;
-    saved.textContent = changed ? "Kept in this browser only. Is byhand serve running?" : "Saved";
+    const why = staticSite() ? "Not saved" : "Kept in this browser only. Is byhand serve running?";
+    saved.textContent = changed ? why : "Saved";
   }
 
   function send() {
     const body = new URLSearchParams(new FormData(form));
-    return fetch(location.pathname, { method: "POST", body, keepalive: true });
+    const post = staticSite()?.fetch ?? fetch;
+    return post(addressOf(form), { method: "POST", body, keepalive: true });
+  }
+
+  function handIn() {
+    const force = { type: "hidden", name: "action", value: "force" };
+    form.append(Object.assign(document.createElement("input"), force));
+    form.requestSubmit();
   }
 
   function touch(part) {
@@ -118,10 +130,8 @@ function runExam(form) {
     clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
     clock.classList.toggle("late", left <= 120);
     save();
-    if (left > 0) return void setTimeout(tick, 500);
-    const force = { type: "hidden", name: "action", value: "force" };
-    form.append(Object.assign(document.createElement("input"), force));
-    form.submit();
+    if (left > 0) setTimeout(() => form.isConnected && tick(), 500);
+    else handIn();
   }
 
   // A part is sent only once it has been touched in this tab, which may be before this script ran.
@@ -141,7 +151,7 @@ function runExam(form) {
     const question = `${blank} ${blank === 1 ? "part is" : "parts are"} still blank. Hand in?`;
     if (blank && event.submitter?.value === "hand-in" && !confirm(question)) event.preventDefault();
   });
-  addEventListener("pagehide", () => changed && send());
+  addEventListener("pagehide", () => changed && send(), { signal });
   tick();
 }
 
@@ -150,15 +160,46 @@ function isBlank(part) {
   return !part.querySelector(":checked") && !typed.some((box) => box.value.trim());
 }
 
-const [work, answers, exam, result] = ["[data-focus]", "#answers", "#exam", "#result"].map(
-  (selector) => document.querySelector(selector),
-);
+// A phone offers its own ways to share. Where a browser can do neither, the link is shown to copy.
+async function share(event) {
+  event.preventDefault();
+  const link = event.currentTarget;
+  try {
+    if (navigator.share) return await navigator.share({ title: document.title, url: link.href });
+    await navigator.clipboard.writeText(link.href);
+    link.textContent = "Link copied";
+  } catch (error) {
+    if (error.name !== "AbortError") prompt("Copy this link to the problem:", link.href);
+  }
+}
+
+let leaving = new AbortController();
+
+function setUpPage() {
+  leaving.abort();
+  leaving = new AbortController();
+  const [answers, exam, result] = ["answers", "exam", "result"].map((id) =>
+    document.getElementById(id),
+  );
+  fit();
+  document.fonts.ready.then(fit);
+  document.querySelectorAll(".boxes.pick").forEach(letChoicesClear);
+  document.getElementById("share")?.addEventListener("click", share);
+  if (answers) keepUnsent(answers);
+  if (exam) runExam(exam, leaving.signal);
+  if (result) unsavedAnswers(result.dataset.exam).forgetAll();
+}
+
+function focusPage() {
+  const work = document.querySelector("[data-focus]");
+  if (work) focusWork(work);
+}
+
+setUpPage();
 // Going to the address's #fragment clears the focus, so wait until that is done.
-if (work) addEventListener("load", () => focusWork(work));
-if (answers) keepUnsent(answers);
-if (exam) runExam(exam);
-if (result) unsavedAnswers(result.dataset.exam).forgetAll();
-document.querySelectorAll(".boxes.pick").forEach(letChoicesClear);
+addEventListener("load", focusPage);
+addEventListener("byhand:page", setUpPage);
+addEventListener("byhand:page", focusPage);
 
 // The second click of a double click may land on the next page, and on another button there.
 addEventListener("click", (event) => {
@@ -170,8 +211,6 @@ addEventListener("pageshow", (event) => {
   if (event.persisted && document.querySelector("form[method=post]")) location.reload();
 });
 
-fit();
-document.fonts.ready.then(fit);
 // A phone also reports a resize whenever its address bar slides away.
 let width = innerWidth;
 addEventListener("resize", () => {

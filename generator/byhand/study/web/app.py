@@ -1,5 +1,6 @@
 """The Flask application: its pages, and what templates may call."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from secrets import token_hex
 
@@ -14,10 +15,11 @@ from byhand.record.problem import LEVELS
 from byhand.serving.app import base_app
 from byhand.study import plans, words
 from byhand.study.drill import Drill
+from byhand.study.sharing import shared_text
 from byhand.study.statements import judgements
-from byhand.study.web import drills, exams, sheets, solving, subject_pages
+from byhand.study.web import drills, exams, keeping, sheets, solving, subject_pages
 from byhand.study.web.fields import PICKED
-from byhand.study.web.handling import box_name
+from byhand.study.web.handling import box_name, first_subject
 from byhand.templating import TEMPLATES
 
 USUAL_PORT = 8642
@@ -28,8 +30,14 @@ class _RowId(IntegerConverter):
         super().__init__(map, max=2**63 - 1)
 
 
-def create_app(drill: Drill) -> Flask:
+def create_app(drill: Drill, courses: Sequence[str] = (), is_static: bool = False) -> Flask:
+    """Return the student's pages.
+
+    With `courses`, those are what is drilled by default, and their notation is used throughout.
+    `is_static` says that it runs in the browser, where there is no Typst and no file to point to.
+    """
     app = base_app(TEMPLATES / "web")
+    app.config |= {"COURSES": tuple(courses), "IS_STATIC": is_static}
     assert app.jinja_loader
     app.jinja_loader = ChoiceLoader([app.jinja_loader, subject_pages.template_loader(drill.bank)])
     app.extensions["drill"] = drill
@@ -46,9 +54,12 @@ def create_app(drill: Drill) -> Flask:
         "PICKED": PICKED,
         "bank": drill.bank,
         "box_name": box_name,
-        "first_subject": drill.bank.subjects.default,
+        "first_subject": first_subject(drill.bank),
+        "is_static": is_static,
         "judgements": judgements,
         "plans": plans,
+        "progress_file": drill.database.path,
+        "shared_text": shared_text,
         "subjects": drill.bank.by_subject(drill.bank.topics()),
         "subject_pages": subject_pages.pages_of(drill.bank),
         "token": token_hex,
@@ -57,6 +68,6 @@ def create_app(drill: Drill) -> Flask:
         "words": words,
         "zip": zip,
     }
-    for module in (drills, exams, solving, sheets, subject_pages):
+    for module in (drills, exams, keeping, solving, sheets, subject_pages):
         app.register_blueprint(module.pages)
     return app

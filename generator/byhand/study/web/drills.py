@@ -3,10 +3,20 @@
 from flask import Blueprint, abort, render_template, request
 from werkzeug import Response
 
-from byhand.study.plans import as_last_met, for_review, plan_for
+from byhand.authoring.rng import seed_from
+from byhand.study.own_courses import as_courses_set
+from byhand.study.plans import Plan, as_last_met, for_review, plan_for
 from byhand.study.progress import progress, remembered
-from byhand.study.tasks import Task
-from byhand.study.web.handling import acts_once, chosen_level, current_drill, go_to, posted_boxes
+from byhand.study.sharing import shared_problem
+from byhand.study.tasks import State, Task
+from byhand.study.web.handling import (
+    acts_once,
+    chosen_level,
+    current_drill,
+    go_to,
+    own_courses,
+    posted_boxes,
+)
 
 pages = Blueprint("drills", __name__)
 
@@ -26,24 +36,40 @@ def home() -> str:
 def report() -> str:
     drill, course = current_drill(), request.args.get("course", "")
     found = progress(drill.database, drill.bank, drill.clock(), course)
-    return render_template("progress.html", progress=found, course=course, path=drill.database.path)
+    return render_template("progress.html", progress=found, course=course)
 
 
-@pages.post("/drill")
-@acts_once
-def start() -> Response:
-    """Start a sitting from the form on the start page or the progress page.
+def asked_plan() -> Plan:
+    """Return the plan that a form or a link asks for.
 
     `review` may name a course. `again` names a kind or a topic to set as it was last met.
     """
-    drill, form = current_drill(), request.form
+    drill, form = current_drill(), request.values
     names, seed = form.getlist("again") or form.getlist("name"), form.get("seed") or None
+    names = names or list(own_courses())
     plan = plan_for(drill.bank, names, level=chosen_level(), steps="steps" in form, seed=seed)
+    plan = as_courses_set(plan, own_courses(), drill.bank)
     if "review" in form:
-        plan = for_review(plan, drill.bank, drill.due(form["review"]))
-    elif "again" in form:
-        plan = as_last_met(plan, drill.bank, remembered(drill.database, drill.bank))
-    return _show(drill.start(plan))
+        return for_review(plan, drill.bank, drill.due(form["review"]))
+    if "again" in form:
+        return as_last_met(plan, drill.bank, remembered(drill.database, drill.bank))
+    return plan
+
+
+@pages.route("/drill", methods=["GET", "POST"])
+@acts_once
+def start() -> Response:
+    """Start a sitting, from a form on the start page or the progress page, or from a link."""
+    return _show(current_drill().start(asked_plan()))
+
+
+@pages.get("/problem/<text>")
+def shared(text: str) -> Response:
+    """Start a sitting with the very problem that someone has shared."""
+    drill = current_drill()
+    target, found = shared_problem(text, drill.bank)
+    plan = Plan(title=found.title, targets=(target,), seed=str(seed_from(None)))
+    return _show(drill.start_with(plan, found, State(target, "Shared with you")))
 
 
 @pages.get("/drill/<id:id>")

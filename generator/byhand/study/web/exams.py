@@ -31,6 +31,15 @@ def choose() -> str:
     )
 
 
+@pages.get("/new")
+def linked() -> str:
+    """Show the paper that a link names. Its clock waits for the student."""
+    name = request.args.get("quiz", "")
+    quiz = ready_made(name, current_drill().bank)
+    minutes = whole_number("minutes", _MOST_MINUTES, 0)
+    return render_template("exam_link.html", name=name, quiz=quiz, minutes=minutes)
+
+
 @pages.post("")
 @acts_once
 def start() -> Response:

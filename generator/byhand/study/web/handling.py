@@ -9,6 +9,8 @@ from urllib.parse import urlencode
 from flask import current_app, redirect, request, url_for
 from werkzeug import Response
 
+from byhand.authoring.bank import Bank
+from byhand.authoring.subjects import Subject
 from byhand.errors import InputError, quoted, unknown
 from byhand.record.problem import LEVELS, Level, Part
 from byhand.study.drill import Drill
@@ -23,6 +25,18 @@ _REMEMBERED = 200
 def current_drill() -> Drill:
     drill: Drill = current_app.extensions["drill"]
     return drill
+
+
+def own_courses() -> tuple[str, ...]:
+    """Return the courses that this application was made for; none if it is for all."""
+    courses: tuple[str, ...] = current_app.config["COURSES"]
+    return courses
+
+
+def first_subject(bank: Bank) -> Subject:
+    """Return the first subject that has kinds, as a site may hold only some of them."""
+    held = {entry.subject for entry in bank.entries.values()}
+    return next((s for s in bank.subjects.values() if s.name in held), bank.subjects.default)
 
 
 def go_to(endpoint: str, /, **values: Any) -> Response:
@@ -52,6 +66,11 @@ def acts_once(view: Callable[P, Response]) -> Callable[P, Response]:
         return reply
 
     return guarded
+
+
+def forget_forms() -> None:
+    """Forget where the latest forms led, as those problems went with the old progress file."""
+    current_app.extensions.pop("handled", None)
 
 
 def box_name(task: Task, part: Part, index: int) -> str:

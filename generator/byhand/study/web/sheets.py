@@ -1,12 +1,13 @@
-"""Make a sheet: questions, solutions and key as PDF."""
+"""Make a sheet: questions, solutions and key, as PDFs or as pages for the browser to print."""
 
 import tempfile
 from functools import lru_cache
 from io import BytesIO
+from itertools import cycle, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from flask import Blueprint, Response, render_template, request, send_file
+from flask import Blueprint, abort, current_app, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 from msgspec import structs
 
@@ -17,7 +18,15 @@ from byhand.papers.dealing import set_papers
 from byhand.papers.quiz import adjusted, quiz_of
 from byhand.papers.ready_made import ready_made
 from byhand.record.problem import Level
-from byhand.study.web.handling import chosen_level, current_drill, go_to, whole_number
+from byhand.study.own_courses import style_for
+from byhand.study.web.handling import (
+    chosen_level,
+    current_drill,
+    first_subject,
+    go_to,
+    own_courses,
+    whole_number,
+)
 
 pages = Blueprint("sheets", __name__, url_prefix="/sheet")
 
@@ -63,15 +72,24 @@ def _order() -> Order:
     )
 
 
+def _main_kinds(bank: Bank) -> list[str]:
+    return [kind for kind in first_subject(bank).mixed if kind in bank.entries] or [*bank.entries]
+
+
 @lru_cache(maxsize=4)
-def _make(order: Order, bank: Bank) -> Sheet:
+def _make(order: Order, bank: Bank, courses: tuple[str, ...], format: str) -> Sheet:
     # No other page prints papers, so none of them has to load what does.
     from byhand.formats.pages.layout import Layout
-    from byhand.papers.publishing import publish
+    from byhand.papers.publishing import write_run
 
     sort, _, name = order.source.rpartition(":")
-    kinds = [name] if name else []
-    quiz = ready_made(name, bank) if sort == "quiz" else quiz_of(kinds, order.questions)
+    if sort == "quiz":
+        quiz = ready_made(name, bank)
+    else:
+        mix = islice(cycle(_main_kinds(bank)), order.questions)
+        quiz = quiz_of([name], order.questions) if name else quiz_of(list(mix))
+        style = structs.asdict(style_for(quiz.questions[0].kind, courses, bank))
+        quiz = structs.replace(quiz, settings=structs.replace(quiz.settings, **style))
     if sort == "topic":
         questions = (structs.replace(question, is_topic=True) for question in quiz.questions)
         quiz = structs.replace(quiz, questions=tuple(questions))
@@ -84,29 +102,47 @@ def _make(order: Order, bank: Bank) -> Sheet:
     record = set_papers(structs.replace(quiz, settings=settings), bank, order.seed, order.versions)
     notes: list[str] = []
     with tempfile.TemporaryDirectory(prefix="byhand-") as folder:
-        publish(record, ["pdf"], Path(folder), Layout(notify=notes.append), force=False)
-        files = {name: Path(folder, f"{name}.pdf").read_bytes() for name in DOCUMENTS}
+        write_run(record, [format], Path(folder), Layout(notify=notes.append))
+        files = {name: Path(folder, f"{name}.{format}").read_bytes() for name in DOCUMENTS}
     return Sheet(files, notes, record.code)
+
+
+def _format() -> str:
+    return "html" if current_app.config["IS_STATIC"] else "pdf"
+
+
+def _ordered_sheet() -> Sheet:
+    return _make(_order(), current_drill().bank, own_courses(), _format())
+
+
+def _link() -> dict[str, Any]:
+    return {name: request.args.get(name) for name in (*_FIELDS, "seed")}
 
 
 @pages.get("")
 def form() -> ResponseReturnValue:
-    made, error = None, ""
-    link = {name: request.args.get(name) for name in (*_FIELDS, "seed")}
+    made, error, link = None, "", _link()
     if request.args and not link["seed"]:
         # With the seed in the address, a reload cannot draw other questions.
         return go_to(".form", **link | {"seed": str(seed_from(None)), "drawn": "1"})
     if request.args:
         try:
-            made = _make(_order(), current_drill().bank)
+            made = _ordered_sheet()
         except InputError as refusal:
             error = str(refusal)
-    page = render_template("sheet.html", most=MOST, made=made, link=link, error=error)
+    page = render_template(
+        "sheet.html", most=MOST, made=made, link=link, error=error, format=_format()
+    )
     return page, 400 if error else 200
 
 
-@pages.get(f"/<any({', '.join(DOCUMENTS)}):name>.pdf")
-def download(name: str) -> Response:
-    made = _make(_order(), current_drill().bank)
+@pages.get(f"/<any({', '.join(DOCUMENTS)}):name>.<format>")
+def document(name: str, format: str) -> ResponseReturnValue:
+    if format != _format():
+        abort(404)
+    made = _ordered_sheet()
+    if format == "html":
+        bar = render_template("print_bar.html", link=_link())
+        return made.files[name].decode().replace("<main>", f"{bar}<main>", 1)
     data = BytesIO(made.files[name])
     return send_file(data, as_attachment=True, download_name=f"{name}-{made.code}.pdf")

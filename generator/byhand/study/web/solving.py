@@ -6,11 +6,13 @@ The numbers are in the address, so Back, a reload and a bookmark all show the sa
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from byhand.authoring.bank import Bank
+from byhand.authoring.finishing import finish, solved
 from byhand.authoring.givens import Input
-from byhand.papers.questions import own_problem
 from byhand.record.problem import Problem
+from byhand.study.own_courses import style_for
 from byhand.study.web.fields import KindForm, example_fields, filled_fields, is_rare
-from byhand.study.web.handling import current_drill, go_with_fields
+from byhand.study.web.handling import current_drill, first_subject, go_with_fields, own_courses
 
 pages = Blueprint("solving", __name__, url_prefix="/solve")
 
@@ -36,10 +38,16 @@ def _points_input(inputs: dict[str, Input]) -> str:
     return next((n for n, x in inputs.items() if x.spatial and x.table and not x.by_name), "")
 
 
+def _first_kind(bank: Bank) -> str:
+    if (usual := first_subject(bank).homework) in bank.entries:
+        return usual
+    return min(bank.entries, key=lambda name: bool(bank.entries[name].reads))
+
+
 @pages.get("")
 @pages.get("/<kind>")
 def blank(kind: str = "") -> ResponseReturnValue:
-    return _page(_form_for(kind or current_drill().bank.subjects.default.homework))
+    return _page(_form_for(kind or _first_kind(current_drill().bank)))
 
 
 @pages.get("/<kind>/working")
@@ -47,7 +55,8 @@ def solve(kind: str) -> ResponseReturnValue:
     form, problem = _form_for(kind), None
     with form.noting_errors():
         form.read()
-        problem = own_problem(form.entry, form.fields)
+        style = style_for(kind, own_courses(), current_drill().bank)
+        problem = finish(form.entry, solved(form.entry, form.fields), style=style)
     return _page(form, problem)
 
 

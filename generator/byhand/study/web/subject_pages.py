@@ -65,7 +65,8 @@ class SubjectPage(NamedTuple):
 
 
 def pages_of(bank: Bank) -> list[SubjectPage]:
-    subjects = bank.subjects.values()
+    """Return the pages of each subject, unless a site has left out the subject's main kind."""
+    subjects = [s for s in bank.subjects.values() if not s.homework or s.homework in bank.entries]
     return [SubjectPage(subject, name) for subject in subjects for name in subject.pages]
 
 
