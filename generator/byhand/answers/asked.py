@@ -88,6 +88,15 @@ class Asked:
             return self.guidance
         return f"One number a box, {precision_text(self.part)}."
 
+    @property
+    def column_headings(self) -> tuple[str, ...]:
+        """Markdown to head each column of the form's boxes; nothing unless they are a table."""
+        form, headings = self.form, self.part.columns
+        width = len(form.rows[0].fields)
+        if width == 1 or form.is_matrix or not (headings or len(form.rows) > 1):
+            return ()
+        return headings or tuple(f"Entry {number}" for number in range(1, width + 1))
+
     @cached_property
     def entry_names(self) -> list[str]:
         """Markdown for each entry that is right or wrong by itself; none if only the whole is."""

@@ -19,7 +19,7 @@ _publishing = options.together(
         multiple=True,
         metavar="LIST",
         help="Any of md, tex, pdf, html, docx, scheme, answer-sheets, practice, moodle, canvas, "
-        "anki and responses, with commas between. Default: md,tex,pdf.",
+        "anki, responses and homework, with commas between. Default: md,tex,pdf.",
     ),
     options.out,
     options.force,
@@ -44,6 +44,9 @@ _publishing = options.together(
     flag("--answer-sheet", "Bind its answer sheet into each paper."),
     flag("--duplex", "Start each paper on a front side."),
     flag("--fragment", "Write LaTeX without a preamble."),
+    click.option("--base-url", metavar="URL", help="Where the folder homework/ will be online."),
+    flag("--one-link", "Give all students one link to homework, where they type their id."),
+    file("--runtime", "DIR", "Pyodide's npm package, for homework. Default: download it."),
     file("--templates", "DIR", "A folder of page templates that override ours."),
     options.banks,
     options.jobs,

@@ -26,8 +26,12 @@ _DOCUMENTS = (
     *(f"{name}.{s}" for name in ("questions", "solutions", "key", "scheme") for s in _SUFFIXES),
     *("moodle.xml", "canvas.zip", "anki.apkg", "practice.html", "papers", "shared.csv"),
     *("answer-sheets.pdf", "answer-sheets-key.pdf", "figures", "solution-figures"),
+    *("homework", "homework-links.csv", "homework-papers"),
 )
-_MARKS = (FEEDBACK, "gradebook.csv", "gradebook-left-out.csv")
+_MARKS = (
+    *(FEEDBACK, "gradebook.csv", "gradebook-left-out.csv"),
+    *("feedback.zip", "feedback-left-out.csv", "worksheet.csv"),
+)
 _TYPED_IN = ("responses.csv", "responses.xlsx", "desk.csv", "decisions")
 _SCANNED = ("crops", "pages.csv", "scanned.json")
 _OF_ONE_SITTING = (*_TYPED_IN, *_SCANNED, "marks.csv", "to-settle.csv", "report.html", *_MARKS)

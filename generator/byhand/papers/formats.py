@@ -17,6 +17,7 @@ WRITERS = {
     "canvas": "byhand.formats.canvas.writer",
     "anki": "byhand.formats.anki.writer",
     "responses": "byhand.formats.responses.writer",
+    "homework": "byhand.formats.homework.writer",
 }
 DEFAULT = ("md", "tex", "pdf")
 # Written last: once Typst has threads, workers cannot fork and must be sent all their data.

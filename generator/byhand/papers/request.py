@@ -55,6 +55,9 @@ class Request:
     force: bool = False
     split: bool = False
     fragment: bool = False
+    base_url: str | None = None
+    one_link: bool = False
+    runtime: Path | str | None = None
     notify: Callable[[str], None]
 
     @property

@@ -14,6 +14,7 @@ from byhand.papers.arrangements import arranged, needed_columns
 from byhand.papers.dealing import set_papers
 from byhand.papers.folder import staged, target
 from byhand.papers.formats import DEFAULT, named_formats
+from byhand.papers.homework import check_homework_options, with_homework
 from byhand.papers.publishing import WAITING, write_run
 from byhand.papers.quiz import Quiz, adjusted, quiz_of
 from byhand.papers.request import Request
@@ -43,8 +44,10 @@ def _earlier_run(request: Request, path: Path | str) -> Record:
 
 
 def _layout(request: Request, quiz_templates: str = "") -> Layout:
+    runtime = Path(request.runtime) if request.runtime else None
+    layout = Layout(request.split, request.fragment, None, request.notify, request.bank, runtime)
     if not (chosen := request.templates or quiz_templates):
-        return Layout(request.split, request.fragment, None, request.notify, request.bank)
+        return layout
     folder = Path(chosen)
     if not folder.is_dir():
         raise InputError(f"The templates folder {folder} is not there. Check its name.")
@@ -53,7 +56,7 @@ def _layout(request: Request, quiz_templates: str = "") -> Layout:
         request.notify(
             f"{folder} overrides no template. Keep the sub-folder, as in typst/style.typ.j2."
         )
-    return Layout(request.split, request.fragment, folder, request.notify, request.bank)
+    return layout._replace(templates=folder)
 
 
 def _with_options(run: Run, request: Request) -> Run:
@@ -144,6 +147,7 @@ def make_run(request: Request) -> tuple[Record, Path]:
     """The record, and the folder that it was written into."""
     formats = named_formats(request.formats or DEFAULT)
     _check_options(request)
+    check_homework_options(request, formats)
     folder = target(Path(request.out) if request.out else None, request.force)
     with staged(folder, request.force, request.notify) as stage:
         sittings = [_earlier_run(request, path) for path in request.make_up]
@@ -157,7 +161,7 @@ def make_run(request: Request) -> tuple[Record, Path]:
         notices.report_length(record, request.notify)
         notices.report_tolerances(record, request.notify)
         notices.report_shared(record, stage, request.notify)
-        record = write_run(record, formats, stage, layout)
+        record = write_run(with_homework(record, request, formats), formats, stage, layout)
     return _finished(record, folder)
 
 
@@ -176,6 +180,7 @@ def _rearranged(request: Request, record: Record, printed: Record) -> Record:
 def reprint_run(request: Request) -> tuple[Record, Path]:
     """The record, and the folder that it was written into."""
     formats, source = named_formats(request.formats or DEFAULT), Path(request.record or "")
+    check_homework_options(request, formats)
     folder = target(Path(request.out) if request.out else None, request.force, "reprint")
     with staged(folder, request.force, request.notify) as stage:
         record = printed = _earlier_run(request, source)
@@ -186,7 +191,7 @@ def reprint_run(request: Request) -> tuple[Record, Path]:
             quiz = _named_quiz(request)
             templates = quiz.templates
             record = amended(printed, quiz, request.bank, request.notify, stage / WAITING)
-        record = _rearranged(request, record, printed)
+        record = with_homework(_rearranged(request, record, printed), request, formats)
         rules = superseding.marking_digest(record)
         record = write_run(record, formats, stage, _layout(request, templates))
     if rules != printed_rules:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
-from msgspec import Meta, Struct, json, structs
+from msgspec import UNSET, Meta, Struct, UnsetType, json, structs
 
 from byhand import limits
 from byhand.record.answer_sheets import AnswerSheets
@@ -92,6 +92,19 @@ class Earlier(Struct, frozen=True, omit_defaults=True):
     ideas: tuple[str, ...] = ()
 
 
+class Homework(Struct, frozen=True, omit_defaults=True):
+    """What a run keeps once it has been written as homework online."""
+
+    # Random, and not from the seed, which may be easy to guess. Papers' links are made from it.
+    secret: str
+    # The address of the papers' folder, ending in a slash; empty if links are relative.
+    base_url: str = ""
+    # Whether all students get one link, and type their id.
+    one_link: bool = False
+    # By a student's id.
+    emails: dict[str, str] = {}
+
+
 class Paper(Struct, frozen=True, kw_only=True):
     # A student's id, or without a roster the version's number.
     id: str
@@ -146,6 +159,7 @@ class Record(Struct, frozen=True, kw_only=True):
     # The files of one-off questions' pictures, by the names of their figures.
     pictures: dict[str, bytes] = {}
     answer_sheets: AnswerSheets = AnswerSheets()
+    homework: Homework | UnsetType = UNSET
     papers: Annotated[tuple[Paper, ...], Meta(min_length=1)]
 
     def __post_init__(self) -> None:

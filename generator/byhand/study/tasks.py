@@ -111,12 +111,7 @@ class Task:
         return self.asked(part).typed_in(self.state.drafts.get(part.name, ()))
 
     def columns(self, part: Part) -> tuple[str, ...]:
-        """Return Markdown to head each column of the part's boxes; nothing unless it is a table."""
-        form = self.asked(part).form
-        width = len(form.rows[0].fields)
-        if width == 1 or form.is_matrix or not (part.columns or len(form.rows) > 1):
-            return ()
-        return part.columns or tuple(f"Entry {number}" for number in range(1, width + 1))
+        return self.asked(part).column_headings
 
     def as_read(self, attempt: Attempt) -> str:
         """Return Markdown for how a typed answer was understood. Nothing is said of a choice."""

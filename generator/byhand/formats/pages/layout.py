@@ -22,3 +22,5 @@ class Layout(NamedTuple):
     notify: Callable[[str], None] = ignore
     # The kinds, for formats that quote the marker. None for the built-in ones alone.
     bank: Bank | None = None
+    # The folder of Pyodide's npm package. None to take it from the cache or the network.
+    runtime: Path | None = None

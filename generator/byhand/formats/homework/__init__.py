@@ -1,0 +1,1 @@
+"""Papers that students fill in online, and the hand-ins that those make."""
