@@ -11,7 +11,7 @@ from byhand.study.dealing import deal
 from byhand.study.drill import Drill
 from byhand.study.habits import habits
 from byhand.study.memory import memories
-from byhand.study.plans import Plan, Target, courses, for_review, plan_for, quizzes
+from byhand.study.plans import Plan, Target, courses, for_review, plan_for
 from study.students import DAY, slip, solve, start
 
 KINDS = ("lloyd-round", "kmeanspp-next", "kernel-distance", "boundary", "counting")
@@ -170,12 +170,12 @@ def test_a_courses_tolerance_is_honoured(drill):
     task = drill.start(Plan(title="", targets=(target,), seed="1"))
     near = float(task.asked(task.current).key) + 0.4
     assert drill.answer(task.id, "squared_distance", f"{near:.2f}").verdict == "right"
-    for name, quiz in quizzes(Bank()).items():
-        if name in courses(Bank()):
-            wanted = {question.tolerance for question in quiz.questions}
-            targets = plan_for(drill.bank, [name]).targets
-            assert {target.tolerance for target in targets} - {None} == wanted - {None}
-            assert name in {target.variant for target in targets}
+    for name in courses(drill.bank):
+        questions = ready_made.ready_made(name).questions
+        wanted = {own.tolerance for question in questions for own in question.alternatives}
+        targets = plan_for(drill.bank, [name]).targets
+        assert {target.tolerance for target in targets} - {None} == wanted - {None}
+        assert name in {target.variant for target in targets}
 
 
 def test_a_repeated_mistake_draws_more_problems_that_show_it(drill):

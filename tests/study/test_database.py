@@ -11,6 +11,7 @@ from byhand.errors import InputError
 from byhand.study.database import FILE, VERSION, Database, data_folder
 from byhand.study.drill import Drill
 from byhand.study.exams import Exams
+from byhand.study.own_stage import own_stage
 from byhand.study.plans import for_review, plan_for
 from byhand.study.progress import progress
 from byhand.study.web.app import create_app
@@ -107,6 +108,11 @@ def test_a_course_and_its_exams_open_whole(name, tmp_path, clock):
             "lloyd-run",
             "true-false",
         }
+
+
+def test_a_released_file_opens_on_the_course_that_was_drilled(tmp_path, clock):
+    with opened("version_2.sql", tmp_path, clock) as drill:
+        assert own_stage(drill.database, drill.bank).name == "monash"
 
 
 def test_a_version_1_file_opens_whole(tmp_path, clock):

@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 _SUFFIX = ".md.j2"
 _FRONT_MATTER = re.compile(r"\{#-?\s*\n(.*?)\n-?#\}", re.DOTALL)
-_SEE_LIST = "`byhand list` shows them all; your own kinds need --bank DIR."
+_SEE_LIST = "`byhand list --all` shows them all; your own kinds need --bank DIR."
 
 
 class _FrontMatter(msgspec.Struct, frozen=True):

@@ -14,48 +14,32 @@ if TYPE_CHECKING:
 
 
 @click.command("list")
+@click.argument("names", nargs=-1, metavar="[COURSE|SUBJECT|TOPIC]...")
+@click.option("--all", "everything", is_flag=True, help="Every kind and ready-made quiz.")
 @click.option("--format", type=click.Choice(["md", "json"]), help="Print this format.")
 @options.banks
-def list_kinds(format: str | None, banks: tuple[Path, ...]) -> None:
-    """List the kinds of question by subject and topic, and the ready-made quizzes."""
+def list_kinds(
+    names: tuple[str, ...], everything: bool, format: str | None, banks: tuple[Path, ...]
+) -> None:
+    """List the kinds of question of your week, or of what you name.
+
+    With --format, or into a pipe or a file, it lists every kind unless you name some.
+    """
     from byhand.authoring.bank import Bank
+    from byhand.cli import listing
 
     bank = Bank(banks)
-    groups, quizzes = bank.by_subject(bank.topics()), ", ".join(bank.quizzes)
+    groups, quizzes = listing.grouped(bank, names), [] if names else list(bank.quizzes)
     if format == "json":
         import json
 
-        rows = [
-            {"kind": e.name, "topic": e.topic, "title": e.title, "summary": e.summary}
-            | {"subject": subject}
-            for subject, topics in groups.items()
-            for entries in topics.values()
-            for e in entries
-        ]
-        print(json.dumps(rows, indent=2, ensure_ascii=False))
+        print(json.dumps(listing.as_rows(groups), indent=2, ensure_ascii=False))
     elif format == "md" or not sys.stdout.isatty():
-        for subject, topics in groups.items():
-            print(f"# {subject}\n")
-            for topic, entries in topics.items():
-                print(f"## {topic}\n")
-                print(*(f"- `{e.name}`: {e.summary or e.title}" for e in entries), "", sep="\n")
-        print(f"# Ready-made quizzes\n\n{quizzes}")
+        listing.print_markdown(groups, quizzes)
+    elif names or everything:
+        listing.print_kinds(groups, quizzes)
     else:
-        from shutil import get_terminal_size
-        from textwrap import fill
-
-        indent = max(map(len, bank.entries)) + 4
-        width = max(get_terminal_size().columns - 1, indent + 20)
-        for subject, topics in groups.items():
-            click.secho(subject, bold=True, underline=True)
-            for topic, entries in topics.items():
-                click.secho(topic, bold=True)
-                for entry in entries:
-                    line = f"  {entry.name}".ljust(indent) + (entry.summary or entry.title)
-                    print(fill(line, width, subsequent_indent=" " * indent))
-            print()
-        click.secho("Ready-made quizzes", bold=True, underline=True)
-        print(fill(quizzes, width, initial_indent="  ", subsequent_indent="  "))
+        listing.print_outline(bank)
 
 
 @click.command()

@@ -68,14 +68,18 @@ def quiz_of(
     count: int | None = None,
     level: Level | None = None,
     choices: bool = False,
+    mixed: Sequence[str] = (),
 ) -> Quiz:
-    """`count` questions of each kind or topic. With none named, a mixed quiz of `count` in all."""
+    """`count` questions of each kind or topic. With none named, a mixed quiz of `count` in all.
+
+    That is of the kinds `mixed`, or else of the default subject's choice.
+    """
     if count is not None and count < 1:
         raise InputError(f"A count of {count} makes no questions. Use 1 or more.")
     limits.at_most(count or 0, limits.QUESTIONS, "questions")
     tuned = {} if kinds or level else subjects().default.mixed_as
     if not kinds:
-        mixed = subjects().default.mixed
+        mixed = mixed or subjects().default.mixed
         kinds, count = [mixed[n % len(mixed)] for n in range(count or len(mixed))], 1
     asked = {"count": count or 1, "level": level or "medium", "choices": choices}
     questions = (convert(asked | {"kind": kind} | tuned.get(kind, {}), Question) for kind in kinds)

@@ -1,7 +1,6 @@
 """What a sitting is about: courses, subjects, topics and kinds, or what is due."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from statistics import mode
 from typing import Any
 
@@ -9,6 +8,8 @@ import msgspec
 from msgspec import structs
 
 from byhand.authoring.bank import Bank, Entry
+from byhand.authoring.courses import courses as whole_courses
+from byhand.authoring.courses import stages
 from byhand.authoring.rng import seed_from
 from byhand.authoring.subjects import WHOLE
 from byhand.errors import InputError, unknown
@@ -59,22 +60,13 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True):
     # None lets the level follow the student's success.
     level: Level | None = None
     steps: bool = False
-
-
-@lru_cache(maxsize=4)
-def quizzes(bank: Bank) -> dict[str, Quiz]:
-    return {name: ready_made(name, bank) for name in bank.quizzes}
+    # The week or exam of a course that it was started from, on which the student's pages open.
+    stage: str = ""
 
 
 def courses(bank: Bank) -> list[str]:
-    """Return the names of the ready-made quizzes that are not named after a topic."""
-    topics = bank.topics()
-    return [name for name in bank.quizzes if name not in topics]
-
-
-def course_title(bank: Bank, name: str, quiz: Quiz) -> str:
-    """Return the course that a ready-made quiz names, or else the quiz's own name as a title."""
-    return quiz.settings.course or bank.subjects.topic_title(name)
+    """Return the names of the quizzes of every course, each of which can be drilled as one."""
+    return list(stages(bank))
 
 
 def _levels_with(entry: Entry, wanted: dict[str, Any]) -> tuple[Level, ...]:
@@ -124,7 +116,7 @@ def _in_words(bank: Bank, variant: str, weight: float = _WORDS_WEIGHT) -> list[T
 
 
 def _named(bank: Bank, name: str) -> tuple[str, list[Target]]:
-    """Return the title and the targets of a topic, a kind, a ready-made quiz or a subject."""
+    """Return the title and the targets of a topic, a kind, a quiz, a course or a subject."""
     topics, subject = bank.topics(), name.removeprefix(WHOLE)
     if name in topics:
         own = [Target(entry.name) for entry in topics[name]]
@@ -137,7 +129,9 @@ def _named(bank: Bank, name: str) -> tuple[str, list[Target]]:
         own = list(_of_course(bank, quiz))
         # Where the paper asks by topic, the course's other statements would never come up.
         more = [] if any(target.variant == name for target in own) else _in_words(bank, name, 1)
-        return course_title(bank, name, quiz), own + more
+        return quiz.settings.course or bank.subjects.topic_title(name), own + more
+    if course := whole_courses(bank).get(name):
+        return course.title, [target for own in course.stages for target in _named(bank, own)[1]]
     if subject in bank.subjects:
         own = [Target(entry.name) for entry in bank.entries.values() if entry.subject == subject]
         return bank.subjects[subject].title, own + _in_words(bank, WHOLE + subject)
@@ -145,7 +139,7 @@ def _named(bank: Bank, name: str) -> tuple[str, list[Target]]:
     if targets := _in_words(bank, name):
         return bank.subjects.topic_title(name), targets
     known = [*bank.quizzes, *(WHOLE + s for s in bank.subjects), *topics, *bank.entries]
-    raise unknown("course, topic or kind", name, known, "`byhand list` shows them all.")
+    raise unknown("course, topic or kind", name, known, "`byhand list --all` shows them all.")
 
 
 def _usual(bank: Bank) -> list[Target]:
@@ -178,6 +172,7 @@ def plan_for(
         seed=str(seed_from(seed)),
         level=level,
         steps=steps,
+        stage=next((name for name in reversed(names) if name in stages(bank)), ""),
     )
 
 

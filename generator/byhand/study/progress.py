@@ -14,10 +14,12 @@ from byhand.record.problem import Level
 from byhand.study.database import Database
 from byhand.study.habits import Tally, commonest
 from byhand.study.memory import Memory, in_bank, memories
+from byhand.study.own_stage import own_stage, stages_drilled
 from byhand.study.plans import Plan, courses, plan_for
 
 DAYS = 14
 _MISTAKES = 5
+_COURSES = 4
 
 
 class Standing(NamedTuple):
@@ -37,8 +39,12 @@ class Standing(NamedTuple):
 class Topic(NamedTuple):
     name: str
     title: str
-    size: int
+    kinds: frozenset[str]
     tried: list[Standing]
+
+    @property
+    def size(self) -> int:
+        return len(self.kinds)
 
     @property
     def mastery(self) -> float:
@@ -49,10 +55,14 @@ class Topic(NamedTuple):
 class Course(NamedTuple):
     name: str
     title: str
-    size: int
+    kinds: frozenset[str]
     tried: int
     # Over all of its kinds, in their proportions. One that is untried counts as 0.
     mastery: float
+
+    @property
+    def size(self) -> int:
+        return len(self.kinds)
 
 
 class Day(NamedTuple):
@@ -65,6 +75,7 @@ class Progress(NamedTuple):
     now: float
     # Under each subject's title.
     subjects: dict[str, list[Topic]]
+    # The student's own week or exam comes first, and then the others that they drilled last.
     courses: list[Course]
     mistakes: list[Tally]
     # The last `DAYS`, and how many reviews fall on each of the next.
@@ -74,6 +85,10 @@ class Progress(NamedTuple):
     @property
     def topics(self) -> list[Topic]:
         return [topic for topics in self.subjects.values() for topic in topics]
+
+    def is_in_hand(self, topic: Topic) -> bool:
+        """Whether the student has tried the topic, or their own week sets it."""
+        return bool(topic.tried) or any(topic.kinds & course.kinds for course in self.courses[:1])
 
     @property
     def kinds(self) -> list[Standing]:
@@ -121,7 +136,7 @@ def _days(database: Database, kinds: Container[str], today: date) -> list[Day]:
     return [Day(day, counts[str(day), 0], counts[str(day), 1]) for day in dates]
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)
 def _plan(bank: Bank, course: str) -> Plan:
     if course not in courses(bank):
         raise unknown("course", course, courses(bank))
@@ -131,7 +146,7 @@ def _plan(bank: Bank, course: str) -> Plan:
 def _course(name: str, plan: Plan, masteries: Mapping[str, float]) -> Course:
     kinds, weights = [t.kind for t in plan.targets], [t.weight for t in plan.targets]
     mastery = fmean([masteries.get(kind, 0) for kind in kinds], weights)
-    return Course(name, plan.title, len({*kinds}), len(masteries.keys() & kinds), mastery)
+    return Course(name, plan.title, frozenset(kinds), len(masteries.keys() & kinds), mastery)
 
 
 def remembered(database: Database, bank: Bank, course: str = "") -> list[Memory]:
@@ -147,7 +162,18 @@ def remembered(database: Database, bank: Bank, course: str = "") -> list[Memory]
     return [memory for memory in known if (memory.kind, memory.statement) in asked]
 
 
-def progress(database: Database, bank: Bank, now: float, course: str = "") -> Progress:
+def _own_courses(database: Database, bank: Bank) -> list[str]:
+    own = stages_drilled(database, bank) or [own_stage(None, bank)]
+    return [stage.name for stage in own[:_COURSES] if stage]
+
+
+def progress(
+    database: Database, bank: Bank, now: float, course: str = "", looking_at: str = ""
+) -> Progress:
+    """Report on everything, or on one `course` alone.
+
+    `looking_at` names a course to report on in place of the student's own ones.
+    """
     kinds = {target.kind for target in _plan(bank, course).targets} if course else {*bank.entries}
     known: dict[str, list[Memory]] = {}
     for memory in remembered(database, bank, course):
@@ -169,10 +195,13 @@ def progress(database: Database, bank: Bank, now: float, course: str = "") -> Pr
     for name, entries in bank.topics().items():
         if own := [entry for entry in entries if entry.name in kinds]:
             tried = [standing(e.name, e.title) for e in own if e.name in known or e.name in counts]
-            topics[name] = Topic(name, bank.subjects.topic_title(name), len(own), tried)
+            topics[name] = Topic(
+                name, bank.subjects.topic_title(name), frozenset(e.name for e in own), tried
+            )
     subjects = {title: list(group.values()) for title, group in bank.by_subject(topics).items()}
     masteries = {kind.kind: kind.mastery for topic in topics.values() for kind in topic.tried}
-    shown = [_course(n, _plan(bank, n), masteries) for n in ([course] if course else courses(bank))]
+    names = [course or looking_at] if course or looking_at else _own_courses(database, bank)
+    shown = [_course(name, _plan(bank, name), masteries) for name in names]
     today = date.fromtimestamp(now)
     reviews = Counter(
         max(today, date.fromtimestamp(card.due)) for cards in known.values() for card in cards

@@ -12,6 +12,7 @@ from byhand.formats.pages.sections import afterwords, marking_note
 from byhand.formats.terminal.writer import renderable
 from byhand.record.problem import Part
 from byhand.study.drill import Drill
+from byhand.study.own_stage import stages_drilled
 from byhand.study.plans import Plan
 from byhand.study.statements import Judgement, judgements
 from byhand.study.tasks import Task
@@ -44,6 +45,8 @@ class TerminalDrill:
         drill = self._drill
         task, number = drill.start(plan), 1
         self._console.print(Text(plan.title, "bold"))
+        if not plan.stage and (own := stages_drilled(drill.database, drill.bank)):
+            self._note(f"For your own “{own[0].title}”, run `byhand drill {own[0].name}`.")
         self._note(f"Type your answer, or one of: {', '.join(_COMMANDS)}, help.")
         with suppress(KeyboardInterrupt, EOFError):
             while (wish := self._work(task, number, number == count)) != "quit":

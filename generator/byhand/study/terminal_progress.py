@@ -24,7 +24,13 @@ def _mastery(progress: Progress) -> Table:
     table = Table(box=None, pad_edge=False, header_style="dim")
     for heading in ("", "Mastery", "Level", "Right", "Review"):
         table.add_column(heading, no_wrap=bool(heading))
+    for course in progress.courses:
+        title = _titled(course.name, course.tried, course.size, "bold")
+        table.add_row(title, _bar(course.mastery, "green"))
+    table.add_row()
     for subject, topics in progress.subjects.items():
+        if not any(topic.tried for topic in topics):
+            continue
         tried, size = sum(len(t.tried) for t in topics), sum(topic.size for topic in topics)
         table.add_row(_titled(subject, tried, size, "bold"))
         for topic in (topic for topic in topics if topic.tried):
@@ -34,11 +40,6 @@ def _mastery(progress: Progress) -> Table:
                 right = f"{kind.right}/{kind.answers}" if kind.answers else "-"
                 row = kind.level, right, progress.when(kind)
                 table.add_row(Text(f"    {kind.kind}"), _bar(kind.mastery, "blue"), *row)
-    table.add_row()
-    table.add_row(Text("Courses", "bold"))
-    for course in progress.courses:
-        title = _titled(f"  {course.name}", course.tried, course.size)
-        table.add_row(title, _bar(course.mastery, "green"))
     return table
 
 

@@ -12,7 +12,6 @@ UNLABELLED = """() => [...document.querySelectorAll("input:not([type=hidden]), s
 
 def test_a_drill_by_keyboard_alone(site, drill):
     site.get_by_role("checkbox", name="Step mode").press("Space")
-    site.get_by_text("Single kinds: k-means").press("Enter")
     site.get_by_role("checkbox", name="One round of Lloyd's").press("Space")
     enter(site)
     task = drill.task(1)

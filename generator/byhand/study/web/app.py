@@ -9,6 +9,7 @@ from jinja2 import ChoiceLoader
 from markupsafe import Markup
 from werkzeug.routing import IntegerConverter, Map
 
+from byhand.authoring import courses as course_list
 from byhand.formats.html.fragments import inline_html
 from byhand.formats.pages import sections
 from byhand.record.problem import LEVELS
@@ -54,12 +55,14 @@ def create_app(drill: Drill, courses: Sequence[str] = (), is_static: bool = Fals
         "PICKED": PICKED,
         "bank": drill.bank,
         "box_name": box_name,
+        "courses": course_list.courses(drill.bank),
         "first_subject": first_subject(drill.bank),
         "is_static": is_static,
         "judgements": judgements,
         "plans": plans,
         "progress_file": drill.database.path,
         "shared_text": shared_text,
+        "stages": course_list.stages(drill.bank),
         "subjects": drill.bank.by_subject(drill.bank.topics()),
         "subject_pages": subject_pages.pages_of(drill.bank),
         "token": token_hex,

@@ -1,6 +1,7 @@
 """The start page, the drill and the progress page."""
 
 from flask import Blueprint, abort, render_template, request
+from msgspec import structs
 from werkzeug import Response
 
 from byhand.authoring.rng import seed_from
@@ -16,6 +17,7 @@ from byhand.study.web.handling import (
     go_to,
     own_courses,
     posted_boxes,
+    stage_in_view,
 )
 
 pages = Blueprint("drills", __name__)
@@ -27,28 +29,35 @@ def _show(task: Task, anchor: str | None = None) -> Response:
 
 @pages.get("/")
 def home() -> str:
-    drill = current_drill()
-    report = progress(drill.database, drill.bank, drill.clock())
-    return render_template("home.html", progress=report, latest=drill.latest())
+    drill, stage = current_drill(), stage_in_view()
+    report = progress(
+        drill.database, drill.bank, drill.clock(), looking_at=stage.name if stage else ""
+    )
+    return render_template("home.html", progress=report, stage=stage, latest=drill.latest())
 
 
 @pages.get("/progress")
 def report() -> str:
-    drill, course = current_drill(), request.args.get("course", "")
+    drill, stage = current_drill(), stage_in_view()
+    course = stage.name if stage and request.args.get("course") else ""
     found = progress(drill.database, drill.bank, drill.clock(), course)
-    return render_template("progress.html", progress=found, course=course)
+    return render_template("progress.html", progress=found, stage=stage, course=course)
 
 
 def asked_plan() -> Plan:
     """Return the plan that a form or a link asks for.
 
     `review` may name a course. `again` names a kind or a topic to set as it was last met.
+    `course` is the week whose page the form is on, which sets whatever is named in its own way.
     """
     drill, form = current_drill(), request.values
     names, seed = form.getlist("again") or form.getlist("name"), form.get("seed") or None
-    names = names or list(own_courses())
+    stage = stage_in_view() if form.get("course") and "review" not in form else None
+    setting = [stage.name] if stage else list(own_courses())
+    names = names or setting
     plan = plan_for(drill.bank, names, level=chosen_level(), steps="steps" in form, seed=seed)
-    plan = as_courses_set(plan, own_courses(), drill.bank)
+    plan = as_courses_set(plan, setting, drill.bank)
+    plan = structs.replace(plan, stage=plan.stage or stage.name) if stage else plan
     if "review" in form:
         return for_review(plan, drill.bank, drill.due(form["review"]))
     if "again" in form:

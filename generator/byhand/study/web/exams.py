@@ -13,6 +13,7 @@ from byhand.study.web.handling import (
     current_drill,
     go_to,
     posted_boxes,
+    stage_in_view,
     whole_number,
 )
 
@@ -27,7 +28,12 @@ def choose() -> str:
     page = whole_number("page", 10**6, 1)
     found = Exams(current_drill()).latest(_LISTED + 1, (page - 1) * _LISTED)
     return render_template(
-        "exams.html", earlier=found[:_LISTED], more=found[_LISTED:], page=page, most=_MOST_MINUTES
+        "exams.html",
+        earlier=found[:_LISTED],
+        more=found[_LISTED:],
+        page=page,
+        stage=stage_in_view(),
+        most=_MOST_MINUTES,
     )
 
 

@@ -10,10 +10,12 @@ from flask import current_app, redirect, request, url_for
 from werkzeug import Response
 
 from byhand.authoring.bank import Bank
+from byhand.authoring.courses import Stage
 from byhand.authoring.subjects import Subject
 from byhand.errors import InputError, quoted, unknown
 from byhand.record.problem import LEVELS, Level, Part
 from byhand.study.drill import Drill
+from byhand.study.own_stage import own_stage, stage_named
 from byhand.study.tasks import Task
 
 P = ParamSpec("P")
@@ -37,6 +39,12 @@ def first_subject(bank: Bank) -> Subject:
     """Return the first subject that has kinds, as a site may hold only some of them."""
     held = {entry.subject for entry in bank.entries.values()}
     return next((s for s in bank.subjects.values() if s.name in held), bank.subjects.default)
+
+
+def stage_in_view() -> Stage | None:
+    """Return the week or exam that the request names, or else the student's own."""
+    drill, name = current_drill(), request.values.get("course")
+    return stage_named(drill.bank, name) if name else own_stage(drill.database, drill.bank)
 
 
 def go_to(endpoint: str, /, **values: Any) -> Response:

@@ -3,7 +3,6 @@
 import tempfile
 from functools import lru_cache
 from io import BytesIO
-from itertools import cycle, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -86,8 +85,8 @@ def _make(order: Order, bank: Bank, courses: tuple[str, ...], format: str) -> Sh
     if sort == "quiz":
         quiz = ready_made(name, bank)
     else:
-        mix = islice(cycle(_main_kinds(bank)), order.questions)
-        quiz = quiz_of([name], order.questions) if name else quiz_of(list(mix))
+        kinds = [name] if name else []
+        quiz = quiz_of(kinds, order.questions, order.level, mixed=_main_kinds(bank))
         style = structs.asdict(style_for(quiz.questions[0].kind, courses, bank))
         quiz = structs.replace(quiz, settings=structs.replace(quiz.settings, **style))
     if sort == "topic":
