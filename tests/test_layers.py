@@ -56,7 +56,9 @@ def test_the_engine_imports_no_subject_and_no_algorithm():
 
 def test_only_the_answer_types_branch_on_a_type():
     templates = [
-        path for path in (ROOT / "templates").rglob("*.*") if path.suffix not in (".pyc", ".woff")
+        path
+        for path in (ROOT / "templates").rglob("*.*")
+        if path.suffix not in (".png", ".pyc", ".woff")
     ]
     pattern = re.compile(
         r"\b(?:part|other|asking|parts\[\w+\])\.type (?:[=!]=|in|not in) |match part\.type"

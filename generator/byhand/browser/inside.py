@@ -15,6 +15,9 @@ from zipfile import ZipFile
 
 ROOT = Path("/packed")
 
+# Python's bytecode is kept here, and Jinja's, which goes to the temporary folder.
+_COMPILED = Path("/tmp")
+
 
 def unpack(archive: bytes, folder: Path = ROOT) -> None:
     with ZipFile(BytesIO(archive)) as opened:
@@ -43,6 +46,25 @@ def start(archives: Iterable[Any], later: Iterable[str], fetch: Callable[[str], 
         unpack(lzma.decompress(packed.to_bytes()))
     sys.path.insert(0, str(ROOT))
     sys.meta_path.insert(0, LateLibraries(later, fetch))
+
+
+def use_compiled(archive: bytes | None = None) -> None:
+    """Start from what `compiled` returned on an earlier visit. Compiling is most of a start."""
+    [zipped] = [place for place in sys.path if place.endswith(".zip")]
+    # Nothing that is imported from a zip is cached.
+    unpack(Path(zipped).read_bytes(), Path("/standard"))
+    sys.path.insert(sys.path.index(zipped), "/standard")
+    sys.pycache_prefix, sys.dont_write_bytecode = str(_COMPILED / "bytecode"), False
+    if archive:
+        unpack(archive, _COMPILED)
+
+
+def compiled() -> bytes:
+    buffer = BytesIO()
+    with ZipFile(buffer, "w", strict_timestamps=False) as archive:
+        for path in filter(Path.is_file, _COMPILED.rglob("*")):
+            archive.write(path, path.relative_to(_COMPILED))
+    return buffer.getvalue()
 
 
 def call(name: str, arguments: Any) -> Any:

@@ -23,10 +23,20 @@ Files = dict[str, bytes]
 
 SOURCE = Path(__file__).parents[1]
 # No page runs these, and they are over half of sympy and numpy.
-_UNUSED_FOLDERS = {"tests", "benchmarks", "__pycache__", "..", "include", "f2py", "_pyinstaller"}
+_UNUSED_FOLDERS = {
+    "tests",
+    "benchmarks",
+    "__pycache__",
+    "..",
+    "sboms",
+    "include",
+    "f2py",
+    "_pyinstaller",
+}
 _UNUSED_SUFFIXES = {".pyi", ".a", ".c", ".h", ".pxd", ".g4", ".pyd"}
 # These say how a library was installed, which differs from one machine to the next.
 _INSTALL_NOTES = {"RECORD", "INSTALLER", "REQUESTED", "direct_url.json"}
+_DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 
 
 def folder_files(folder: Path, place: str) -> Files:
@@ -39,11 +49,15 @@ def folder_files(folder: Path, place: str) -> Files:
     }
 
 
+def imported_by(code: bytes) -> Iterator[str]:
+    """Yield whatever may be a module among the full names that the code imports as it runs."""
+    return _imports(ast.parse(code))
+
+
 def _imports(node: ast.AST) -> Iterator[str]:
-    """Yield whatever may be a module among the names that code imports as it runs."""
     if isinstance(node, ast.Import):
         yield from (alias.name for alias in node.names)
-    elif isinstance(node, ast.ImportFrom):
+    elif isinstance(node, ast.ImportFrom) and not node.level:
         yield from (f"{node.module}.{alias.name}" for alias in node.names)
     elif isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
         yield from (name for statement in node.orelse for name in _imports(statement))
@@ -65,7 +79,7 @@ def module_files(*names: str) -> Files:
         for path in ("/".join(inner) + ".py", "/".join(inner) + "/__init__.py"):
             if f"byhand/{path}" not in found and (SOURCE / path).is_file():
                 found[f"byhand/{path}"] = code = (SOURCE / path).read_bytes()
-                waiting += _imports(ast.parse(code))
+                waiting += imported_by(code)
     return found
 
 
@@ -112,9 +126,31 @@ def _gzip(data: bytes) -> bytes:
     return gzip.compress(data, mtime=0)
 
 
+def _without_docstrings(source: bytes) -> bytes:
+    lines = source.splitlines(keepends=True)
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, _DOCUMENTED) and ast.get_docstring(node, clean=False):
+            text = node.body[0]
+            first, last = text.lineno - 1, (text.end_lineno or 0) - 1
+            emptied = lines[first][: text.col_offset] + b'""' + lines[last][text.end_col_offset :]
+            # Every line keeps its number, so a traceback still points into the library's source.
+            lines[first : last + 1] = [emptied, *[b"\n"] * (last - first)]
+    return b"".join(lines)
+
+
+def _shrunk(archive: bytes) -> bytes:
+    """Compress libraries. Their documentation is half of their size, and stays at home."""
+    files = _unzipped(archive)
+    for name, data in files.items():
+        # A wheel for the browser may be in a newer Python than this one can parse.
+        if name.endswith(".py") and name.partition("/")[0] not in WHEELS:
+            files[name] = _without_docstrings(data)
+    return lzma.compress(_zipped(files))
+
+
 def _compressed_once(compress: Callable[[bytes], bytes], data: bytes) -> bytes:
     """Compress what is the same from build to build, or take it from the cache."""
-    path = cache_folder() / f"{sha256(data).hexdigest()}.packed"
+    path = cache_folder() / f"{sha256(data).hexdigest()}{compress.__name__}.bin"
     if not path.is_file():
         keep_in_cache(path.name, compress(data))
     return path.read_bytes()
@@ -122,7 +158,7 @@ def _compressed_once(compress: Callable[[bytes], bytes], data: bytes) -> bytes:
 
 def _packed_libraries(libraries: Iterable[str], runtime: Runtime) -> bytes:
     files = {n: data for each in libraries for n, data in _library_files(each, runtime).items()}
-    return _compressed_once(lzma.compress, _zipped(files))
+    return _compressed_once(_shrunk, _zipped(files))
 
 
 def python_files(

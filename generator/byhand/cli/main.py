@@ -16,7 +16,8 @@ from byhand.errors import InputError, quoted
     commands=[
         *(sheets.sheet, sheets.reprint, problems.solve, problems.show),
         *(scan.scan, mark.mark, mark.desk),
-        *(study.drill, study.serve, study.progress, bank.list_kinds, bank.check, bank.new),
+        *(study.drill, study.serve, study.site, study.progress),
+        *(bank.list_kinds, bank.check, bank.new),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

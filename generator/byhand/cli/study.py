@@ -1,4 +1,4 @@
-"""`drill`, `serve` and `progress`: self-study."""
+"""`drill`, `serve`, `site` and `progress`: self-study."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -113,3 +113,35 @@ def progress(course: str, banks: tuple[Path, ...]) -> None:
         report = progress(database, Bank(banks), time.time(), course)
     print_progress(Console(highlight=False), report)
     tell(f"\nKept in {database.path}")
+
+
+@click.command()
+@click.argument("courses", nargs=-1, metavar="[COURSE]...")
+@options.banks
+@click.option("--out", type=options.PATH, required=True, metavar="DIR", help="The folder to write.")
+@options.file(
+    "--runtime", "DIR", "Pyodide's npm package, unpacked. Default: it is downloaded once."
+)
+def site(
+    courses: tuple[str, ...], banks: tuple[Path, ...], out: Path, runtime: Path | None
+) -> None:
+    """Write the drill as a static site, for any phone, offline too.
+
+    A COURSE is a ready-made quiz or a quiz file. With no course and no bank, it holds everything.
+    """
+    from byhand.browser.runtime import Runtime
+    from byhand.study.site.building import check_folder, site_files, write_site
+    from byhand.study.site.contents import contents_for
+    from byhand.study.words import plural
+
+    out = out.expanduser()
+    check_folder(out)
+    contents = contents_for(courses, banks)
+    write_site(site_files(contents, Runtime(runtime and runtime.expanduser())), out)
+    print(out)
+    tell(
+        f"The site has {plural(len(contents.kinds), 'kind')}, and these papers: "
+        f"{', '.join(contents.quizzes) or 'none'}.\n"
+        "It is for practice: whatever is in it can be solved by it, so keep real tests out.\n"
+        f"Put the folder on any static host. To try it here: python -m http.server -d {out}"
+    )

@@ -27,6 +27,10 @@ def file_bytes(path: Path) -> bytes:
 
 def decoded(path: Path, data: bytes, may_guess: bool = True) -> str:
     """The text. Without `may_guess`, as for people's names, it must be in a form of Unicode."""
+    # A static site reads its quiz files here, and has no chardet.
+    with suppress(UnicodeDecodeError):
+        if "\0" not in (text := data.decode("utf-8-sig")):
+            return text
     from chardet import detect
 
     known = _UNICODE + _CODE_PAGES * may_guess

@@ -26,13 +26,17 @@ from byhand.study.plans import Target
 _DRAWS = 3
 
 
+def load_kind(entry: Entry) -> None:
+    # A kind that is broken says so when it is asked for.
+    with suppress(Exception):
+        entry.load().statement_ids()
+        template_of(entry, entry.notation())
+
+
 def warm_up(entries: Iterable[Entry]) -> None:
     """Load these kinds while the student reads, so that no first problem waits for that."""
     for entry in entries:
-        # A kind that is broken says so when it is asked for.
-        with suppress(Exception):
-            entry.load().statement_ids()
-            template_of(entry, entry.notation())
+        load_kind(entry)
     import_module("sympy")
     # Or each full collection would walk all of that, in the middle of some step.
     gc.freeze()

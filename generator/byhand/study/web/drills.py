@@ -12,6 +12,7 @@ from byhand.study.sharing import shared_problem
 from byhand.study.tasks import State, Task
 from byhand.study.web.handling import (
     acts_once,
+    check_page_is_of,
     chosen_level,
     current_drill,
     go_to,
@@ -94,6 +95,7 @@ def problem(id: int) -> str:
 def act(id: int) -> Response:
     drill, name = current_drill(), request.form.get("part", "")
     task = drill.task(id)
+    check_page_is_of("problem", task.problem.fingerprint)
     part = next((part for part in task.parts if part.name == name), None)
     boxes = posted_boxes(task, part) if part else []
     action = request.form.get("action", "check")

@@ -10,6 +10,7 @@ from byhand.study.tasks import Task
 from byhand.study.web.handling import (
     acts_once,
     box_name,
+    check_page_is_of,
     current_drill,
     go_to,
     posted_boxes,
@@ -82,7 +83,9 @@ def send(id: int) -> Response:
     time is up or they hand in what cannot be read.
     """
     exams, action = Exams(current_drill()), request.form.get("action", "save")
-    exam = exams.save(id, {task.id: _changed_parts(task) for task in exams.exam(id).tasks})
+    exam = exams.exam(id)
+    check_page_is_of("exam", str(exam.started))
+    exam = exams.save(id, {task.id: _changed_parts(task) for task in exam.tasks})
     if action == "save":
         return Response(status=409 if exam.handed_in else 204)
     if action == "hand-in" and not exam.handed_in and exams.unreadable(exam):

@@ -81,6 +81,12 @@ def forget_forms() -> None:
     current_app.extensions.pop("handled", None)
 
 
+def check_page_is_of(what: str, mark: str) -> None:
+    """Refuse a form from before a progress file was loaded, whose number is now another's."""
+    if request.form.get(what, mark) != mark:
+        raise InputError(f"That {what} is not in the progress that was loaded since you opened it.")
+
+
 def box_name(task: Task, part: Part, index: int) -> str:
     return f"{task.id}-{part.name}-{index}"
 

@@ -1,0 +1,1 @@
+"""`byhand site`: the pages of `study.web`, packed to run in a browser with no server."""

@@ -1,0 +1,128 @@
+"""The functions that a site's page calls, inside the browser's worker.
+
+The page stores the progress file in pieces. It is given the pieces that each request changed.
+"""
+
+import py_compile
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from importlib.util import cache_from_source, find_spec
+from pathlib import Path
+from shutil import rmtree
+from typing import Any
+
+import msgspec
+from jinja2 import FileSystemBytecodeCache
+from werkzeug.http import parse_options_header
+
+from byhand.browser.inside import ROOT
+from byhand.record.problem import Problem
+from byhand.study.database import FILE, Database
+from byhand.study.dealing import load_kind, warm_up
+from byhand.study.drill import Drill
+from byhand.study.exams import Exams
+from byhand.study.site.asking import Field, send
+from byhand.study.site.contents import Contents
+from byhand.study.tasks import State
+from byhand.study.web.app import create_app
+from byhand.study.web.drills import asked_plan
+from byhand.study.web.handling import forget_forms
+
+PIECE_BYTES = 32_768
+_FOLDER = Path("/progress")
+
+
+class _Site:
+    def __init__(self) -> None:
+        contents = msgspec.json.decode((ROOT / "contents.json").read_bytes(), type=Contents)
+        self.drill = Drill(Database(_FOLDER), contents.bank())
+        self.app = create_app(self.drill, contents.courses, is_static=True)
+        self.app.jinja_env.bytecode_cache = FileSystemBytecodeCache(pattern="byhand-web-%s.cache")
+        # The file as the browser has stored it, and as it was last handed over to be stored.
+        self.stored = self.offered = b""
+        self.stored_changes = self.offered_changes = 0
+        self.warming = self._warming_steps()
+
+    def _warming_steps(self) -> Iterator[bool]:
+        """Do one short piece of loading before each yield."""
+        for name in self.app.jinja_env.list_templates(["html"]):
+            self.app.jinja_env.get_template(name)
+            yield True
+        for entry in self.drill.bank.entries.values():
+            load_kind(entry)
+            yield True
+        # One import of sympy would compile it all at once, and hold up a mark for many seconds.
+        with suppress(ConnectionError):
+            find_spec("sympy")
+            for name in (ROOT / "sympy-modules.txt").read_text().split():
+                if not Path(cache_from_source(ROOT / name)).exists():
+                    yield True
+                    py_compile.compile(str(ROOT / name), quiet=2)
+            yield True
+            warm_up(())
+
+
+_site = cache(_Site)
+
+
+def open_progress(pieces: Sequence[memoryview]) -> None:
+    """Start from what the browser has stored, which another tab may have changed."""
+    site = _site()
+    site.drill.database.close()
+    rmtree(_FOLDER)
+    _FOLDER.mkdir()
+    site.stored = b"".join(pieces)
+    (_FOLDER / FILE).write_bytes(site.stored)
+    site.drill.database = Database(_FOLDER)
+    site.stored_changes = site.drill.database.changes
+    with site.app.app_context():
+        forget_forms()
+
+
+def _unstored() -> dict[str, Any] | None:
+    site = _site()
+    if site.drill.database.changes == site.stored_changes:
+        return None
+    old, new = site.stored, site.drill.database.as_bytes()
+    site.offered, site.offered_changes = new, site.drill.database.changes
+    spans = [slice(start, start + PIECE_BYTES) for start in range(0, len(new), PIECE_BYTES)]
+    return {
+        "count": len(spans),
+        "pieces": [
+            [index, new[span]] for index, span in enumerate(spans) if new[span] != old[span]
+        ],
+        "examEnds": Exams(site.drill).last_deadline(),
+    }
+
+
+def mark_stored() -> None:
+    site = _site()
+    site.stored, site.stored_changes = site.offered, site.offered_changes
+
+
+def respond(address: str, fields: Sequence[Field] | None = None) -> dict[str, Any]:
+    """Answer a request, after any redirects."""
+    address, reply = send(_site().app, address, fields)
+    _, download = parse_options_header(reply.headers.get("Content-Disposition"))
+    return {
+        "address": address,
+        "status": reply.status_code,
+        "filename": download.get("filename"),
+        "body": reply.data if download else reply.text,
+        "unstored": _unstored(),
+    }
+
+
+def adopt(address: str, dealt: str) -> dict[str, Any]:
+    """Start the sitting that `address` asks for, with a problem that is already on the screen."""
+    site = _site()
+    problem, state = msgspec.json.decode(dealt, type=tuple[Problem, State])
+    with site.app.test_request_context(address):
+        task = site.drill.start_with(asked_plan(), problem, state)
+    return respond(f"/drill/{task.id}")
+
+
+def warm_up_a_little() -> bool:
+    """Do one short piece of loading ahead of need. Return whether there is more."""
+    return next(_site().warming, False)

@@ -1,0 +1,78 @@
+"""What a site holds: some courses, and only the kinds and quizzes that go with them."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import msgspec
+
+from byhand.authoring.bank import Bank
+from byhand.errors import InputError, unknown
+from byhand.papers.ready_made import ready_made
+from byhand.study.plans import plan_for
+
+
+class Contents(msgspec.Struct, frozen=True):
+    """The same record serves the build and the browser, with each one's own paths."""
+
+    banks: tuple[str, ...]
+    kinds: tuple[str, ...]
+    # The file of each ready-made quiz, by name.
+    quizzes: dict[str, str]
+    # What is drilled by default. There are none on a site of everything.
+    courses: tuple[str, ...]
+
+    def bank(self) -> Bank:
+        bank = Bank(self.banks)
+        bank.entries = {name: bank.entries[name] for name in self.kinds}
+        bank.quizzes = {name: Path(path) for name, path in self.quizzes.items()}
+        return bank
+
+
+def _course_named(name: str, bank: Bank) -> str:
+    """Return a course's name. A quiz file joins the bank's ready-made quizzes first."""
+    path = Path(name)
+    if path.suffix.lower() != ".toml":
+        if name not in bank.quizzes:
+            remedy = f"Give a quiz file, or one of {', '.join(bank.quizzes)}."
+            raise unknown("course", name, bank.quizzes, remedy)
+        return name
+    if not path.is_file():
+        raise InputError(f"There is no quiz file {path}.")
+    taken = path.stem in bank.entries or path.stem in bank.topics()
+    if bank.quizzes.setdefault(path.stem, path.resolve()) != path.resolve() or taken:
+        raise InputError(
+            f"There is already a quiz, a topic or a kind called {path.stem}. Rename {path}."
+        )
+    return path.stem
+
+
+def _kinds_of(quizzes: Iterable[str], bank: Bank) -> set[str]:
+    kinds = set()
+    for name in quizzes:
+        kinds |= {target.kind for target in plan_for(bank, [name]).targets}
+        asked = (q for q in ready_made(name, bank).questions if not q.one_off)
+        kinds |= {entry.name for q in asked for entry in bank.matching(q.kind, q.is_topic)}
+    return kinds
+
+
+def contents_for(names: Sequence[str], folders: Sequence[Path]) -> Contents:
+    """Return the named courses and all that is in the banks. With neither, return everything."""
+    bank = Bank(folders)
+    courses = [*dict.fromkeys(_course_named(name, bank) for name in names)]
+    named = bank.subjects.named
+    if not (courses or named):
+        quizzes, kinds = [*bank.quizzes], {*bank.entries}
+    else:
+        own = [n for n, path in bank.quizzes.items() if any(map(path.is_relative_to, named))]
+        quizzes = [*dict.fromkeys([*courses, *own])]
+        own_kinds = [name for name, entry in bank.entries.items() if entry.bank in named]
+        kinds = {*own_kinds, *_kinds_of(quizzes, bank)}
+        courses = courses or own
+    if not kinds:
+        raise InputError("That leaves nothing to drill. Name a course that draws problems.")
+    return Contents(
+        banks=tuple(map(str, named)),
+        kinds=tuple(name for name in bank.entries if name in kinds),
+        quizzes={name: str(bank.quizzes[name]) for name in quizzes},
+        courses=tuple(courses),
+    )
