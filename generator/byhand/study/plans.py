@@ -93,10 +93,15 @@ def target_for(quiz: Quiz, question: Question, entry: Entry, weight: float = 1) 
     )
 
 
-def _of_course(bank: Bank, quiz: Quiz) -> Iterator[Target]:
+def _of_course(bank: Bank, name: str, quiz: Quiz) -> Iterator[Target]:
     # Kinds that it only drills get the tolerance that most of its questions have.
     usual = mode(question.tolerance for question in quiz.questions)
-    extras = (Question(kind=name, tolerance=usual) for name in quiz.also_drills)
+    # One that asks in words keeps to the course's own statements.
+    in_words = {target.kind: target.shape for target in _in_words(bank, name)}
+    extras = (
+        Question(kind=kind, tolerance=usual, shape=in_words.get(kind, {}))
+        for kind in quiz.also_drills
+    )
     for listed in (*quiz.questions, *extras):
         total = sum(question.weight for question in listed.alternatives)
         for question in listed.alternatives:
@@ -126,7 +131,7 @@ def _named(bank: Bank, name: str) -> tuple[str, list[Target]]:
         return entry.title, [Target(entry.name)]
     if name in bank.quizzes:
         quiz = ready_made(name, bank)
-        own = list(_of_course(bank, quiz))
+        own = list(_of_course(bank, name, quiz))
         # Where the paper asks by topic, the course's other statements would never come up.
         more = [] if any(target.variant == name for target in own) else _in_words(bank, name, 1)
         return quiz.settings.course or bank.subjects.topic_title(name), own + more

@@ -12,7 +12,7 @@ UNLABELLED = """() => [...document.querySelectorAll("input:not([type=hidden]), s
 
 def test_a_drill_by_keyboard_alone(site, drill):
     site.get_by_role("checkbox", name="Step mode").press("Space")
-    site.get_by_role("checkbox", name="One round of Lloyd's").press("Space")
+    site.get_by_role("checkbox", name="One round of Lloyd's").first.press("Space")
     enter(site)
     task = drill.task(1)
     for part in task.parts:
