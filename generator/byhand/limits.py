@@ -28,6 +28,10 @@ QUESTIONS = 200
 PROBLEMS = 250_000
 PLACES = 12
 FILE_BYTES = 20_000_000
+# The files in a zip or folder of hand-ins, the largest that is opened, and all that are opened.
+HAND_IN_FILES = 100_000
+HAND_IN_BYTES = 500_000
+HAND_INS_BYTES = 1_000_000_000
 
 
 def at_most(count: int, limit: int, what: str, field: str = "") -> None:

@@ -1,6 +1,7 @@
 """Marking a class."""
 
 from collections.abc import Callable, Iterable
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -31,17 +32,22 @@ def mark_class(
     corrections: File | None = None,
     gradebook: File | None = None,
     gradebook_column: str | None = None,
+    worksheet: File | None = None,
+    due: datetime | str | None = None,
+    late: str | None = None,
+    excuse: Iterable[str] = (),
     out: File | None = None,
     force: bool = False,
     banks: Iterable[File] = (),
     notify: Callable[[str], None] = ignore,
 ) -> Marks:
-    """Mark a table of responses, and write the marks, feedback and report into a folder.
+    """Mark a table, scans or hand-ins, and write the marks, feedback and report into a folder.
 
     Every marker's decisions at the desk are used, beside any in the table `corrections`.
     """
     from byhand.results import classes, reports
     from byhand.results.gradebook import Gradebook
+    from byhand.results.sources.uploads import hand_in_options
 
     folder = target(Path(out) if out else None, force, "marks")
     if gradebook_column and not gradebook:
@@ -52,8 +58,9 @@ def mark_class(
     title = classes.plain(title) if stored.settings.markdown else title
     book = Gradebook(Path(gradebook), title, gradebook_column) if gradebook else None
     run = classes.folder_of_run(Path(record))
-    marked = classes.mark_class(stored, source, table, Bank(listed(banks)), notify, run)
-    reports.write_reports(marked, folder, book, notify, force)
+    options = hand_in_options(stored, worksheet, due, late, listed(excuse))
+    marked = classes.mark_class(stored, source, table, Bank(listed(banks)), notify, run, options)
+    reports.write_reports(marked, folder, book, notify, force, options.worksheet)
     for remark in reports.remarks(marked):
         notify(remark)
     return Marks(marked.results, marked.queries, folder)

@@ -15,6 +15,10 @@ _MOST_SHOWN = 8
 _scripts = options.together(
     click.argument("record", type=options.PATH, metavar="RECORD.json"),
     click.argument("responses", type=options.PATH, required=False),
+    options.file("--worksheet", "FILE", "The grading worksheet of a Moodle assignment."),
+    click.option("--due", metavar="TIME", help='The deadline, such as "2027-01-31 23:59".'),
+    click.option("--late", metavar="RULE", help="What late work loses: 20%, 10%/day or refuse."),
+    click.option("--excuse", metavar="ID", multiple=True, help="A student who is never late."),
 )
 
 
@@ -31,7 +35,8 @@ def mark(jobs: int | None, **arguments: Any) -> None:
     """Mark a class: marks, feedback pages and a report.
 
     RESPONSES is a table in CSV, TSV or xlsx, or the folder that `byhand scan` wrote;
-    `--format responses` writes a blank table. Leave it out if the scripts were typed at the desk.
+    `--format responses` writes a blank table. For homework it is the zip from Moodle or Canvas,
+    a folder of files, or a form's table. Leave it out if the scripts were typed at the desk.
     """
     from byhand import api
     from byhand.results.decisions.model import EVERYONE
@@ -78,6 +83,7 @@ def desk(
     port: int | None,
     no_browser: bool,
     banks: tuple[Path, ...],
+    **handing_in: Any,
 ) -> None:
     """Settle what needs a person, or type scripts in, in the browser.
 
@@ -89,13 +95,18 @@ def desk(
     from byhand.record.superseding import load_current
     from byhand.results.classes import Marking, folder_of_run
     from byhand.results.desk.app import USUAL_PORT, create_app
+    from byhand.results.sources.uploads import hand_in_options
     from byhand.serving.server import Server
 
     with working():
-        run = folder_of_run(record)
-        marking = Marking(load_current(record), run, responses, corrections, Bank(banks), tell)
+        run, stored = folder_of_run(record), load_current(record)
+        given = hand_in_options(stored, **handing_in)
+        marking = Marking(stored, run, responses, corrections, Bank(banks), tell, given)
     words = ["byhand", "mark", record, responses, corrections and "--corrections", corrections]
     words += [word for bank in banks for word in ("--bank", bank)]
+    for name, values in handing_in.items():
+        for value in values if isinstance(values, tuple) else filter(None, [values]):
+            words += [f"--{name}", value]
     command = " ".join(f'"{word}"' if " " in str(word) else str(word) for word in words if word)
     server = Server(create_app(marking, command, marker or _login_name()), port, USUAL_PORT)
     if marker:

@@ -25,6 +25,7 @@ from byhand.results.pieces import Work
 from byhand.results.rulings import ruled
 from byhand.results.scoring import Result, Score, Scorer, ToMark, to_mark
 from byhand.results.sources import source_at
+from byhand.results.sources.uploads import NO_OPTIONS, HandInOptions
 from byhand.results.wrong_papers import OtherKey, WrongPapers, are_most
 
 _SCRIPTS_A_CORE = 50
@@ -96,11 +97,12 @@ class Marking:
         corrections: Path | None,
         bank: Bank,
         notify: Callable[[str], None],
+        options: HandInOptions = NO_OPTIONS,
     ) -> None:
         self.record, self._bank = record, bank
         self.columns, chained = outline_of(record)
         columns = list(self.columns)
-        self.source = source_at(responses, record, columns, notify) if responses else None
+        self.source = source_at(responses, record, columns, options, notify) if responses else None
         self.store = DecisionStore(record, columns, run, self.source, corrections, notify)
         self._wrong_papers = WrongPapers(record)
         self._known: dict[str, _Known] = {}
@@ -115,7 +117,7 @@ class Marking:
         self._work = work = self.source.read() if self.source else Work([])
         self._stamp, self.matcher = stamp, Matcher(self.record, work.pieces)
         filled = {c for piece in work.pieces for c in piece.answers}
-        empty = self.columns.keys() - filled
+        empty = set() if work.blanks_are_meant else self.columns.keys() - filled
         scripts = {piece.row or piece.key for piece in work.pieces if not piece.is_blank}
         unfilled = empty.difference(work.columns) if len(scripts) < _ENOUGH_SCRIPTS else empty
         self._scorer = Scorer(self.record.settings, self._bank, unfilled, empty)
@@ -234,9 +236,10 @@ def mark_class(
     bank: Bank | None = None,
     notify: Callable[[str], None] = ignore,
     run: Path | None = None,
+    options: HandInOptions = NO_OPTIONS,
 ) -> Marked:
-    """Mark a table or a scan folder, with every decision that is kept beside it or in `run`."""
-    marking = Marking(record, run, responses, corrections, bank or Bank(), notify)
+    """Mark a table, scans or hand-ins, with every decision that is kept beside it or in `run`."""
+    marking = Marking(record, run, responses, corrections, bank or Bank(), notify, options)
     if not (responses or corrections or marking.store.decisions.steps):
         raise InputError(
             "There is nothing to mark. Give a table of responses or a scan folder, "

@@ -69,6 +69,10 @@ class Gradebook:
         # Past any title that someone typed above it.
         top = next((row for row in rows if sum(map(bool, row.cells)) >= _FEWEST_COLUMNS), rows[0])
         self.header = list(top.cells)
+        if {"identifier", "maximumgrade"} <= set(map(heading_key, self.header)):
+            raise InputError(
+                f"{path} is an assignment's grading worksheet. Give it to --worksheet."
+            )
         self.is_canvas = _is_canvas(self.header)
         self.system = "Canvas" if self.is_canvas else "Moodle"
         self.blank = "" if self.is_canvas else _MOODLE_BLANK

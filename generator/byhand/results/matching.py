@@ -5,6 +5,7 @@ Whatever contradicts itself becomes a question for a person, and nothing here st
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from msgspec import structs
@@ -25,6 +26,7 @@ from byhand.results.decisions.model import (
 from byhand.results.decisions.standing import Decisions, voices
 from byhand.results.decisions.wording import who_did_what
 from byhand.results.names import agree
+from byhand.results.numbering import answers_on
 from byhand.results.pieces import WHOSE, Piece, PieceIndex
 from byhand.results.scans import doubted
 from byhand.results.students import Students, version_key, versions_of
@@ -106,12 +108,20 @@ class Matcher:
         self.roster = Students(record.papers if record.roster else ())
         self.versions = versions_of(record)
         self.index = PieceIndex([*pieces, *(own for piece in pieces for own in piece.scans[1:])])
+        self._on_papers: dict[tuple[str, str], Piece] = {}
 
     def paper_called(self, text: str) -> Paper | None:
         """Return a version's paper, or where each student has their own, a student's by id."""
         if self.versions:
             return self.versions.get(version_key(text))
         return self.roster.papers.get(text)
+
+    def on_paper(self, piece: Piece, paper: Paper) -> Piece:
+        """Return a piece with any cells that go by a paper's numbering set against that paper."""
+        if piece.numbered and (piece.key, paper.id) not in self._on_papers:
+            answers = answers_on(paper, piece.numbered)
+            self._on_papers[piece.key, paper.id] = replace(piece, answers=answers)
+        return self._on_papers[piece.key, paper.id] if piece.numbered else piece
 
     def match(self, decisions: Decisions) -> Matched:
         """Return a script for each student, and what a person must settle about whose is whose."""
@@ -239,8 +249,12 @@ class _Matching:
                 if said[0].action == "ignore":
                     return
                 # A spreadsheet may have dropped the zeros of a line's id; the desk drops none.
-                exact = None if said[0].line else self.roster.papers.get(said[0].value)
+                may_be_cut = said[0].line and not said[0].value.startswith("0")
+                exact = None if may_be_cut else self.roster.papers.get(said[0].value)
                 paper = exact or self._student(piece, said[0].value)
+            elif piece.question:
+                self.held.add(placed.claims)
+                raise InputError(piece.question)
             elif paper:
                 self._check_name(piece, paper)
             else:
@@ -356,7 +370,7 @@ class _Matching:
         if id in self.held:
             return Script(paper, "held", sat=sat_name)
         if written or (is_typed and paper.questions):
-            pieces = tuple(placed.piece for placed in written)
+            pieces = tuple(self.matcher.on_paper(placed.piece, sat) for placed in written)
             is_mixed = any(piece.has_mixed_pictures for piece in pieces)
             return Script(paper, "sat", pieces, decisions, sat_name, False, is_mixed)
         problem, actions = "No answers were found.", "absent, or blank for each question"

@@ -22,7 +22,8 @@ def name_key(name: str) -> tuple[str, ...]:
     return tuple(sorted(words_of(name)))
 
 
-def _run_together(words: tuple[str, ...]) -> set[str]:
+def run_together(words: tuple[str, ...]) -> set[str]:
+    """Return a name's words with no spaces between, starting from each of them."""
     return {"".join(words[start:] + words[:start]) for start in range(len(words))}
 
 
@@ -43,4 +44,4 @@ def agree(one: str, other: str) -> bool:
     A name may lose words, be cut to initials or lose its spaces. An empty name agrees with any.
     """
     a, b = words_of(one), words_of(other)
-    return _shortens(a, b) or _shortens(b, a) or bool(_run_together(a) & _run_together(b))
+    return _shortens(a, b) or _shortens(b, a) or bool(run_together(a) & run_together(b))

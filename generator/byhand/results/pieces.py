@@ -1,12 +1,12 @@
 """What a source of scripts hands over: pieces of students' work, which are nobody's yet.
 
-A piece is the least that one student must have written: a row of a table, or one scanned page.
-Matching, deciding and scoring know pieces, and not where they came from.
+A piece is the least that one student must have written: a row of a table, one scanned page,
+or a hand-in. Matching, deciding and scoring know pieces, and not where they came from.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -15,6 +15,8 @@ from typing import NamedTuple, Protocol
 import msgspec
 
 from byhand.formats.responses.columns import Column
+from byhand.results.accounts import Account
+from byhand.results.lateness import Late
 
 # The evidence for a part of which byhand has seen nothing: no text and no picture.
 NOTHING = "nothing"
@@ -55,6 +57,16 @@ class Piece:
     is_blank: bool = False
     # Why it cannot be marked as it stands, in plain sentences.
     fault: str = ""
+    # Why it may not be its student's answers. It counts only once a person has given it to someone.
+    question: str = ""
+    # Its cells by the labels on a paper, such as "1(a)". `answers` then waits for the paper.
+    numbered: Mapping[str, str] = field(default_factory=dict)
+    # Whether its answers are just as they were typed, with no spreadsheet in between.
+    is_verbatim: bool = False
+    late: Late | None = None
+    # Who uploaded it, and what Canvas needs a file of feedback on it to be called.
+    account: Account = field(default_factory=Account)
+    reply_name: str = ""
     # Its row in a table, by which a line of corrections can name it. A sheet's pages share one.
     row: int = 0
     # A digest of its answers, where `source_name` is only what somebody typed and may be shared.
@@ -87,10 +99,26 @@ class Piece:
             said = [self.answers.get(column, ""), self.verdicts.get(column, "")]
             if column == WHOSE:
                 said = [self.id, self.name, self.version]
+            # A person looked at the upload itself, so any other in its place needs a new look.
+            if self.question:
+                said.append(self.contents)
             path = self.picture(column)
             shown = sha256(path.read_bytes()).hexdigest() if path else ""
             self._evidence[column] = digest(*said, shown) if any(said) or shown else NOTHING
         return self._evidence[column]
+
+
+def told_apart(pieces: Sequence[Piece]) -> list[Piece]:
+    """Give pieces that have the same `source_name` keys of their own."""
+    names, seen = Counter(piece.source_name for piece in pieces), Counter[str]()
+    apart = []
+    for piece in pieces:
+        if names[piece.source_name] > 1:
+            twins = seen[piece.key]
+            seen[piece.key] += 1
+            piece = replace(piece, has_namesake=True, contents=f"{piece.contents}{twins or ''}")
+        apart.append(piece)
+    return apart
 
 
 class PieceIndex:
@@ -129,6 +157,8 @@ class Work(NamedTuple):
     columns: Collection[Column] = ()
     # Whether it says which run it answers.
     names_run: bool = True
+    # Whether students filled it in themselves, so that no empty column can have been forgotten.
+    blanks_are_meant: bool = False
 
 
 class Source(Protocol):
@@ -139,8 +169,8 @@ class Source(Protocol):
 
     def read(self) -> Work: ...
 
-    def beside(self, name: str) -> Path:
-        """Return where a file of this name, about this source alone, is kept."""
+    def beside(self, name: str) -> Path | None:
+        """Return where such a file about this source is kept; None for beside the record."""
 
 
 def file_stamp(path: Path | None) -> tuple[int, int] | None:

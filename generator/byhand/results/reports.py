@@ -21,7 +21,9 @@ from byhand.record.run import Settings
 from byhand.results.classes import Marked, plain
 from byhand.results.decisions.corrections import entry_for, write_entries
 from byhand.results.gradebook import Gradebook
+from byhand.results.returning import Returns
 from byhand.results.scoring import OUTCOMES, Result, marks_number, marks_shown
+from byhand.results.worksheet import Worksheet
 
 TO_SETTLE = "to-settle.csv"
 _PAGES_A_CORE = 40
@@ -35,7 +37,8 @@ _ANSWER_HEADINGS = (
 def _mark_rows(marked: Marked) -> Iterator[list[str]]:
     whose = whose_headings(marked.record)
     headings = [column.heading for column in marked.columns]
-    yield [*whose, "status", "total", "out of", *headings]
+    lateness = ["late", "lost for lateness"] * any(result.late for result in marked.results)
+    yield [*whose, "status", "total", "out of", *lateness, *headings]
     for result in marked.results:
         cells = {
             s.column: "void" if s.outcome == "void" else marks_number(s.marks)
@@ -43,11 +46,14 @@ def _mark_rows(marked: Marked) -> Iterator[list[str]]:
         }
         # A total that may still change would be copied into a gradebook as it stands.
         total = marks_number(result.so_far) if result.status == "marked" else ""
+        late = result.late
+        lost = [late.words, marks_number(result.earned - result.so_far)] if late else ["", ""]
         yield [
             *(getattr(result.script.paper, field) for field in whose),
             result.status,
             total,
             marks_number(result.out_of) if result.scores else "",
+            *lost[: len(lateness)],
             *(cells.get(column, "") for column in marked.columns),
         ]
 
@@ -129,6 +135,9 @@ def remarks(marked: Marked) -> Iterator[str]:
             f"Answers that agree with the student's earlier ones but earned nothing: {consistent}. "
             "The report lists them, and `byhand desk` can accept them."
         )
+    if late := [result.late for result in marked.results if result.late]:
+        rule = "" if any(own.loss for own in late) else " They lose nothing unless you give --late."
+        yield f"Late hand-ins: {len(late)}. marks.csv lists them.{rule}"
     for result, paper, matching, wrong in marked.other_keys[:_MOST_REMARKS]:
         whose = student(result.script.paper.id, result.script.paper.name)
         yield f"{whose}: {matching} of {wrong} wrong answers are the key of paper {paper}."
@@ -142,11 +151,13 @@ def write_reports(
     gradebook: Gradebook | None = None,
     notify: Callable[[str], None] = ignore,
     force: bool = False,
+    worksheet: Worksheet | None = None,
 ) -> None:
     """Write everything into `folder`, or after a failure leave it as it was."""
     sat = [result for result in marked.results if result.scores]
     stems = file_stems(Sheet(r.script.paper.id, r.script.paper.name, "", ()) for r in sat)
     pages = [(f"{FEEDBACK}/{stem}.html", r) for stem, r in zip(stems, sat, strict=True)]
+    returns = Returns(marked.record, marked.results, worksheet)
     with staged(folder, force) as stage:
         if gradebook:
             gradebook.write(marked.results, stage, notify)
@@ -158,4 +169,5 @@ def write_reports(
         (stage / FEEDBACK).mkdir()
         work = partial(_write_feedback, marked.record.settings, stage)
         list(parallel.mapped(work, pages, "Writing feedback", _PAGES_A_CORE))
+        returns.write({r.script.paper.id: stage / on_disk(x) for x, r in pages}, stage, notify)
         _write_report(marked, pages, stage / "report.html")

@@ -10,13 +10,14 @@ from byhand.formats.responses.columns import Column
 from byhand.marking.credit import earned
 from byhand.marking.marker import mark
 from byhand.marking.verdicts import Verdict
-from byhand.record.marks import share, stored, total
+from byhand.record.marks import exact, share, stored, total
 from byhand.record.problem import Part, Problem
 from byhand.record.run import Settings
 from byhand.results.accepting import Accepted, with_accepted
 from byhand.results.dates import is_date
 from byhand.results.entries import JudgedEntry, judged_entries
 from byhand.results.evidence import Weighed, cell_of
+from byhand.results.lateness import Late
 from byhand.results.matching import Script
 from byhand.results.scans import doubted, is_about_the_marks
 
@@ -117,8 +118,20 @@ class Result(NamedTuple):
         return "to settle" if is_held or any(s.marks is None for s in self.scores) else "marked"
 
     @property
-    def so_far(self) -> float:
+    def late(self) -> Late | None:
+        return next((piece.late for piece in self.script.pieces if piece.late), None)
+
+    @property
+    def earned(self) -> float:
+        """The marks so far, before any are lost for lateness."""
         return total(score.marks for score in self.scores if score.marks)
+
+    @property
+    def so_far(self) -> float:
+        earned, late = self.earned, self.late
+        if not late or earned <= 0:
+            return earned
+        return stored(exact(earned) * (1 - exact(late.loss) / 100))
 
     @property
     def out_of(self) -> float:
@@ -172,11 +185,13 @@ class Scorer(NamedTuple):
         script, readings = job.script, job.readings
         parts = {Column(problem.id, part.name): part for part in problem.parts}
         texts = {column: readings.get(column, cell_of(script, column)) for column in parts}
+        is_verbatim = any(piece.is_verbatim for piece in script.pieces)
         markable = {
             part.name: text
             for column, part in parts.items()
             if (text := texts[column])
-            and not (part.in_words or doubted(text) or is_date(Asked(problem, part), text))
+            and not (part.in_words or doubted(text))
+            and (is_verbatim or not is_date(Asked(problem, part), text))
         }
         verdicts = mark(problem, markable, self.bank)
         for column, part in parts.items():

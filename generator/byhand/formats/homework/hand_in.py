@@ -17,7 +17,7 @@ FORMAT = 1
 MARKER = "byhand-hand-in-"
 _BLOCK = re.compile(r"(\d{1,4})-([A-Za-z0-9+/]+)-([0-9a-f]{8})-end")
 _TAG = re.compile(r"<[^<>]*>")
-_UNSEEN = re.compile(r"[\s\u00ad\u200b-\u200d\u2060\ufeff]+")
+_UNSEEN = re.compile(r"[\s\x00\u00ad\u200b-\u200d\u2060\ufeff]+")
 
 
 class HandIn(msgspec.Struct, frozen=True):

@@ -1,5 +1,6 @@
 """A paper as a web page, with the drill's answer boxes."""
 
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 from types import SimpleNamespace
@@ -15,6 +16,7 @@ from byhand.formats.homework.keyless import without_key
 from byhand.formats.html.fragments import inline_html, to_html
 from byhand.formats.html.style import stylesheet
 from byhand.formats.pages import sections, sheets
+from byhand.record.figure import Figure
 from byhand.record.problem import Part, Problem
 from byhand.templating import TEMPLATES, environment
 
@@ -60,11 +62,15 @@ def script() -> str:
     return fitting + _text("homework/hand-in.js", "homework/paper.js")
 
 
+def _blocks(markdown: str, figures: Mapping[str, Figure] | None = None) -> Markup:
+    return Markup(to_html(markdown, figures or {}))
+
+
 @lru_cache(maxsize=1)
 def _jinja(templates: Path | None) -> Environment:
     jinja = environment([templates] if templates else [], autoescape=True)
     jinja.filters |= {
-        "blocks": lambda markdown, figures={}: Markup(to_html(markdown, figures)),
+        "blocks": _blocks,
         "inline": lambda markdown: Markup(inline_html(markdown)),
         "plain": lambda markdown: Markup(inline_html(markdown)).striptags(),
     }

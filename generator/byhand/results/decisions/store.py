@@ -40,8 +40,8 @@ class DecisionStore:
         self._record, self._columns, self._corrections = record, columns, corrections
 
         def places(name: str) -> list[Path]:
-            paths = ([source.beside(name)] if source else []) + ([run / name] if run else [])
-            return list({path.resolve(): path for path in paths}.values())
+            paths = (source.beside(name) if source else None, run / name if run else None)
+            return list({path.resolve(): path for path in paths if path}.values())
 
         self.journal = Journal(places(DECISIONS), record.code, notify)
         desks = iter(places(OLD_DESK))

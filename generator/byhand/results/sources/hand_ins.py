@@ -1,0 +1,225 @@
+"""Homework that students handed in, as a source of scripts.
+
+The LMS or form says whose an upload is, and the upload says which paper it answers. Where those
+two are not the same student's, a person decides.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from byhand.answers import Asked
+from byhand.errors import InputError, quoted
+from byhand.formats.homework.hand_in import HandIn
+from byhand.formats.homework.links import paper_tag, typed_id
+from byhand.formats.pages.sheets import student
+from byhand.formats.responses.columns import Column
+from byhand.record.run import Paper, Record
+from byhand.results.accounts import Directory
+from byhand.results.lateness import Late
+from byhand.results.pieces import Piece, Work, digest, told_apart
+from byhand.results.scans import doubt, doubted
+from byhand.results.sources.uploads import HandInOptions, Upload
+from byhand.results.students import versions_of
+
+_NO_HAND_IN = "It is not a file that a paper's Hand in button made, so a person must read it."
+_UNREAD = doubt("The upload could not be read as a hand-in.")
+_MOST_NAMED = 5
+_LONGEST_LABEL = 150
+
+
+class _Sent(NamedTuple):
+    """An upload, with what it comes to."""
+
+    upload: Upload
+    # Names its sender. One sender's uploads are each other's resubmissions.
+    sender: str
+    # Empty if it is not known which student that is.
+    id: str
+    name: str
+    # The paper that it answers, if it can be read.
+    paper: Paper | None
+    # Why it needs a person, if it does.
+    question: str
+    late: Late | None = None
+
+
+def _answers(hand_in: HandIn, paper: Paper) -> Iterator[tuple[Column, str]]:
+    for problem in paper.questions:
+        for part in problem.parts:
+            column = Column(problem.id, part.name)
+            if boxes := hand_in.answers.get(column.heading):
+                text = Asked(problem, part).typed_in([box.replace("\0", "") for box in boxes])
+                # A student's words must not pass for the scanner's.
+                yield column, f'"{text}"' if doubted(text) else text
+
+
+class HandIns:
+    def __init__(
+        self,
+        record: Record,
+        columns: Sequence[Column],
+        options: HandInOptions,
+        notify: Callable[[str], None],
+    ) -> None:
+        if not (homework := record.homework):
+            raise InputError(
+                "This record has no homework, so hand-ins cannot be told apart. Give the "
+                "record.json that lies beside the folder homework/."
+            )
+        self._record, self._columns, self._notify = record, columns, notify
+        self._worksheet, self._deadline = options
+        self._directory = Directory(record.papers, record)
+        self._by_tag = {paper_tag(homework, paper.id): paper for paper in record.papers}
+        self._unvouched = 0
+
+    @cached_property
+    def _only_version(self) -> str:
+        versions = list(versions_of(self._record))
+        return versions[0] if len(versions) == 1 else ""
+
+    def _with_worksheet(self, upload: Upload) -> Upload:
+        if not (self._worksheet and upload.account.system == "Moodle"):
+            return upload
+        account, arrival, _ = self._worksheet.participant(upload.account)
+        return upload._replace(account=account, arrival=arrival)
+
+    def _paper(self, upload: Upload) -> tuple[Paper | None, str]:
+        """Return the paper that an upload answers, or else why there is none."""
+        if not (hand_in := upload.hand_in):
+            return None, upload.fault or _NO_HAND_IN
+        if hand_in.run != self._record.code:
+            return None, f"It answers the run {quoted(hand_in.run)}, and not {self._record.code}."
+        if paper := self._by_tag.get(hand_in.paper):
+            return paper, ""
+        return None, "It was not made from a link of this record's homework."
+
+    def _of_the_class(self, upload: Upload) -> _Sent:
+        account, (paper, question) = upload.account, self._paper(upload)
+        students = self._directory.students_of(account)
+        if not (students or self._directory.can_tell(account)) and paper and upload.hand_in:
+            self._unvouched += 1
+            students = [paper] if typed_id(upload.hand_in.id) == typed_id(paper.id) else []
+        made_from = (
+            f" It was made from the paper of {student(paper.id, paper.name)}." if paper else ""
+        )
+        if len(students) == 1:
+            id, name = students[0].id, students[0].name
+            if paper and paper.id != id:
+                question = f"It was handed in by {student(id, name)}.{made_from}"
+            return _Sent(upload, account.number or id, id, name, paper, question)
+        if students:
+            who = f"{quoted(account.label, 80)} may be {' or '.join(x.id for x in students[:3])}."
+            who += " Moodle's --worksheet can tell them apart." * (account.system == "Moodle")
+        elif account.label:
+            who = f"{quoted(account.label, 80)} is not on the class list."
+        else:
+            who = "Nothing says who handed it in."
+        sender = account.number or account.label or upload.place
+        return _Sent(
+            upload, sender, "", account.name, paper, f"{question} {who}{made_from}".strip()
+        )
+
+    def _without_roster(self, uploads: Sequence[Upload]) -> Iterator[_Sent]:
+        """Each sender is a student. The id typed on a paper shows if two have sent one's file."""
+        senders = Counter(name for name, _ in {(x.account.name, x.account.number) for x in uploads})
+        ids: list[str] = []
+        users: dict[str, set[str]] = defaultdict(set)
+        for upload in uploads:
+            account, typed = upload.account, upload.hand_in.id if upload.hand_in else ""
+            if account.system == "Moodle" and account.name and senders[account.name] == 1:
+                ids.append(account.name)
+            else:
+                ids.append(account.number or next(iter(account.ids), account.name) or typed[:200])
+            users[typed_id(typed)].add(ids[-1])
+        for upload, id in zip(uploads, ids, strict=True):
+            paper, question = self._paper(upload)
+            if paper and upload.hand_in and len(users[typed_id(upload.hand_in.id)]) > 1:
+                question = f"Another student's hand-in has the id {quoted(upload.hand_in.id)} too."
+            yield _Sent(upload, id or upload.place, id, upload.account.name, paper, question)
+
+    def _timed(self, sent: _Sent) -> _Sent:
+        late = self._deadline.lateness(sent.upload.arrival, sent.id, sent.upload.place)
+        return sent._replace(late=late)
+
+    def _those_that_count(self, own: list[_Sent]) -> list[_Sent]:
+        """Return one sender's latest hand-in, and whatever is not known to have come before it."""
+        good = [sent for sent in own if not sent.question]
+        if self._deadline.refuses and any(not sent.late for sent in good):
+            own, good = ([sent for sent in some if not sent.late] for some in (own, good))
+        hand_ins = [sent for sent in own if sent.upload.hand_in or sent.upload.fault]
+        if not hand_ins:
+            # Several photos of one script are one question.
+            contents = digest(sorted(sent.upload.contents for sent in own))
+            return [own[0]._replace(upload=own[0].upload._replace(contents=contents))]
+        left = [x for x in hand_ins if not any(x.upload.is_before(y.upload) for y in good)]
+        # Of a file and the same pasted, the file is kept, since feedback can go back on it.
+        left.sort(key=lambda sent: bool(sent.upload.reply_name))
+        return list({sent.upload.contents: sent for sent in left}.values())
+
+    def _piece(self, sent: _Sent) -> Piece:
+        upload, paper, has_roster = sent.upload, sent.paper, self._record.roster
+        if paper and upload.hand_in:
+            answers = {column: text for column, text in _answers(upload.hand_in, paper) if text}
+        else:
+            answers = dict.fromkeys(self._columns, _UNREAD)
+        version = (paper.version or paper.id) if paper else self._only_version
+        return Piece(
+            source_name=f"hand-in of {sent.sender}",
+            label=upload.place[-_LONGEST_LABEL:],
+            id=sent.id,
+            name=sent.name,
+            version="" if has_roster else version,
+            printed_for=paper.id if paper and has_roster else "",
+            answers=answers,
+            is_blank=not (answers or sent.question),
+            question=sent.question,
+            is_verbatim=True,
+            row=upload.row,
+            contents=digest(sent.sender, upload.contents),
+            late=sent.late,
+            account=upload.account,
+            reply_name=upload.reply_name,
+        )
+
+    def _tell(self, what: str, names: Sequence[str]) -> None:
+        if names:
+            more = f" and {len(names) - _MOST_NAMED} more" if names[_MOST_NAMED:] else ""
+            self._notify(f"{what}: {', '.join(names[:_MOST_NAMED])}{more}.")
+
+    def _tell_of(self, by_sender: dict[str, list[_Sent]], kept: Sequence[_Sent]) -> None:
+        counting = {id(sent.upload) for sent in kept}
+        readable = {sent.sender for sent in kept if sent.paper}
+        others = [
+            sent.upload
+            for sender, own in by_sender.items()
+            for sent in own
+            if sender in readable and id(sent.upload) not in counting
+        ]
+        if resubmitted := sum(bool(x.hand_in or x.fault) for x in others):
+            self._notify(
+                f"Left out, as the student has another hand-in that counts: {resubmitted}."
+            )
+        beside = [quoted(x.place, 120) for x in others if not (x.hand_in or x.fault)]
+        self._tell("Not looked at, as each came beside a hand-in", beside)
+        if self._unvouched:
+            self._notify(
+                f"Hand-ins with no sender that the class list could confirm: {self._unvouched}. "
+                "Each goes to the student whose paper it was made from."
+            )
+        participants = self._worksheet.participants if self._worksheet else {}
+        accounts = (sent.upload.account for sent in kept if sent.upload.account.system == "Moodle")
+        drafts = [x.label for x in accounts if participants and participants[x.number].is_draft]
+        self._tell("Marked, though Moodle holds them as drafts", drafts)
+
+    def work(self, uploads: Sequence[Upload]) -> Work:
+        uploads = list(map(self._with_worksheet, uploads))
+        has_roster = self._record.roster
+        found = map(self._of_the_class, uploads) if has_roster else self._without_roster(uploads)
+        by_sender: dict[str, list[_Sent]] = defaultdict(list)
+        for sent in map(self._timed, found):
+            by_sender[sent.sender].append(sent)
+        kept = [sent for own in by_sender.values() for sent in self._those_that_count(own)]
+        self._tell_of(by_sender, kept)
+        return Work(told_apart(list(map(self._piece, kept))), self._columns, blanks_are_meant=True)
