@@ -1,0 +1,1 @@
+"""Nearest neighbours, decision trees and naive Bayes."""

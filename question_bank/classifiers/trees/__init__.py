@@ -1,0 +1,1 @@
+"""Decision trees: their splits, their regions and their size."""
