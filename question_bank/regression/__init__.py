@@ -1,0 +1,1 @@
+"""Linear and kernel regression, regularisation and validation."""

@@ -1,0 +1,1 @@
+"""Least squares, its geometry, gradient descent and kernel regression."""
