@@ -7,7 +7,7 @@ from typing import Any
 from byhand.maths.exact import Exact, Point, Q, approximate, leaves
 from byhand.writing.brackets import bracketed
 from byhand.writing.numbers import fits, is_decimal, is_rational, places_for, tex, tex_rounded
-from byhand.writing.phrases import about, equals, linear, matrix, over, plus, power, times
+from byhand.writing.phrases import about, approx, equals, linear, matrix, over, plus, power, times
 
 _MOST_TERMS = 10
 _LONGEST_DECIMAL, _LONGEST_FRACTION, _LONGEST_IRRATIONAL = 9, 16, 60
@@ -53,6 +53,12 @@ def result(value: Any, rough: bool = False) -> str:
 def stated(*sides: Any, rough: bool = False) -> str:
     """`equals`, with a value as its last side."""
     return equals(*sides[:-1], result(sides[-1], rough))
+
+
+def answered(*sides: Any) -> str:
+    """Like `stated`, but a short exact value is followed by its rounding, as a final answer is."""
+    *working, value = sides
+    return equals(*working, approx(value) if neat(value) else result(value))
 
 
 def dotted(a: Sequence[Exact], b: Sequence[Exact]) -> str:
@@ -115,7 +121,7 @@ def from_one(positions: Sequence[int]) -> list[int]:
 HELPERS = {
     helper.__name__: helper
     for helper in (
-        *(dotted, factorised, from_one, monomial, near, neat, polynomial, result),
+        *(answered, dotted, factorised, from_one, monomial, near, neat, polynomial, result),
         *(shared_by, shrunk, squared, stated, summed),
     )
 }

@@ -6,12 +6,13 @@ from byhand import kit, limits
 from byhand.kit import Point, Q, mistake, part, step
 from byhand.maths import matrices
 from byhand.maths.matrices import Matrix
-from byhand.maths.points import dot
+from byhand.maths.points import dot, squared_distance
 
 from .. import base
 from ..algorithms import equations, linear_model
 
 _LARGEST_MISS = 9
+_LEAST_GAP = Q(1, 10)
 
 
 class Given(kit.Givens):
@@ -39,11 +40,11 @@ class LeaveOneOut(base.Kind[Given]):
     draws_compared = 1
     shapes = {
         "easy": [Shape(points=4, dimensions=1, variant="one-fold")],
-        "medium": [Shape(points=3, dimensions=1, variant="all-folds")],
-        "hard": [
+        "medium": [
+            Shape(points=3, dimensions=1, variant="all-folds"),
             Shape(points=3, dimensions=1, variant="intercept"),
-            Shape(points=4, dimensions=1, variant="all-folds"),
         ],
+        "hard": [Shape(points=4, dimensions=1, variant="all-folds")],
     }
 
     @classmethod
@@ -76,13 +77,17 @@ class LeaveOneOut(base.Kind[Given]):
 
     def fit(self, shape: Shape) -> bool:
         labelled = set(zip(self.given.points, self.given.y, strict=True))
+        unit = Q(1, 10 if self.given.held_out else 2)
         return (
-            all(base.is_multiple_of(self._fitted(i), Q(1, 2)) for i in self.folds)
+            all(base.is_multiple_of(self._fitted(i), unit) for i in self.folds)
             and len(labelled) == shape.points
             and len(set(self.given.points)) >= 3
             and not self.has_free_weights
             and 0 < base.largest_size(self.misses) <= _LARGEST_MISS
+            and all(map(any, self.fitted))
             and not base.is_multiple_of(self.fitted, 1)
+            # Fitting to all the points by mistake has to show in the weights.
+            and any(squared_distance(each, self.whole_fit) > _LEAST_GAP**2 for each in self.fitted)
         )
 
     @property

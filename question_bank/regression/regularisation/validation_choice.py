@@ -41,7 +41,7 @@ class Shape(kit.BaseShape, frozen=True):
     most = {"settings": 6, "folds": 5}
     least = {"settings": 3, "folds": 1}
 
-    # "folds", "search" (over several settings) and "nested" (after a test set) count the work.
+    # "folds", "search" (over several settings) and "test-set" (after a test set) count the work.
     # "table" chooses a setting, and alone has the two sizes.
     variant: str = ""
     settings: int = 0
@@ -76,7 +76,7 @@ class ValidationChoice(base.Kind[Given]):
     shapes = {
         "easy": [Shape(variant="folds"), Shape(variant="table", settings=5, folds=1)],
         "medium": [Shape(variant="search"), Shape(variant="table", settings=3, folds=3)],
-        "hard": [Shape(variant="nested"), Shape(variant="table", settings=4, folds=4)],
+        "hard": [Shape(variant="test-set"), Shape(variant="table", settings=4, folds=4)],
     }
 
     @classmethod
