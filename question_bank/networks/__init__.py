@@ -1,0 +1,1 @@
+"""Ensembles and networks: boosting, bagging, losses and small neural networks."""

@@ -1,0 +1,1 @@
+"""Kinds on boosting and bagging."""

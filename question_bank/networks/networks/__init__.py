@@ -1,0 +1,1 @@
+"""Kinds on loss functions and neural networks."""
