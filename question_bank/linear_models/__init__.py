@@ -1,0 +1,1 @@
+"""Linear classifiers and support vector machines."""

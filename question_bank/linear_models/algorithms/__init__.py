@@ -1,0 +1,1 @@
+"""Exact solvers for the perceptron and for support vector machines."""

@@ -1,0 +1,1 @@
+"""Separability, the perceptron and logistic regression."""

@@ -1,0 +1,1 @@
+"""Support vector machines with hard and soft margins, and their duals."""
