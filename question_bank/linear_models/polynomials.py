@@ -81,21 +81,23 @@ class Polynomial:
 @dataclass(frozen=True)
 class Constraint:
     left: Polynomial
-    is_at_most: bool
+    # "<=" or ">=" in any that can be solved.
+    relation: str
     right: Polynomial
 
     @property
     def standard(self) -> Polynomial:
         """The function g for which the constraint is g <= 0."""
-        return self.left.less(self.right) if self.is_at_most else self.right.less(self.left)
+        if self.relation == "<=":
+            return self.left.less(self.right)
+        return self.right.less(self.left)
 
     def written(self, size: int) -> str:
-        relation = r"\le " if self.is_at_most else r"\ge "
+        relation = r"\le " if self.relation == "<=" else r"\ge "
         return self.left.written(size) + relation + self.right.written(size)
 
     def settings(self) -> str:
-        relation = "<=" if self.is_at_most else ">="
-        return f"{self.left.settings()} {relation} {self.right.settings()}"
+        return f"{self.left.settings()} {self.relation} {self.right.settings()}"
 
 
 def _degree(expression: Any) -> int:
@@ -145,10 +147,10 @@ def read_constraint(raw: Any) -> Constraint:
     text = re.sub(r"\\([lg])eq?\b", lambda m: "<=" if m[1] == "l" else ">=", str(raw))
     relations = _RELATION.findall(text := _formula(text))
     if not relations:
-        return Constraint(read_polynomial(text), True, Polynomial(()))
-    if relations[1:] or relations[0] in ("<", ">", "="):
+        return Constraint(read_polynomial(text), "<=", Polynomial(()))
+    if relations[1:]:
         raise kit.InputError(
             f'{quoted(raw)} needs one <= or >=, as in "w1 + w2 >= 1". Put a ; between constraints.'
         )
     left, right = map(read_polynomial, _RELATION.split(text))
-    return Constraint(left, relations[0] in ("<=", "≤"), right)
+    return Constraint(left, relations[0].replace("≤", "<=").replace("≥", ">="), right)

@@ -59,7 +59,7 @@ class LogisticPredict(kit.Kind[Given]):
         elif given.weights or given.test or given.threshold == _HALF:
             missing = "test" if given.weights else "weights"
             raise kit.InputError("Give weights and a test point, or only a threshold.", missing)
-        if abs(self.score or 0) > _LARGEST_SCORE:
+        if abs(self.score or ZERO) > _LARGEST_SCORE:
             raise kit.InputError(
                 f"The score is further than {_LARGEST_SCORE:,} from 0, so the probability cannot "
                 "be told from 0 or 1. Check the weights.",

@@ -11,7 +11,7 @@ from byhand.maths.exact import ZERO, approximate
 from byhand.maths.points import dot, point
 
 from .. import base, layouts
-from ..polynomials import MOST_VARIABLES, Constraint, Polynomial, read_constraint, read_objective
+from ..polynomials import MOST_VARIABLES, Constraint, Polynomial, Powers, read_constraint, read_objective
 
 _MOST_CONSTRAINTS = 6
 # The share of drawn points that break a constraint. No one answer may be worth guessing.
@@ -48,7 +48,7 @@ def _constraint(rng: kit.Rng, at: Point, value: int, exponent: int, is_at_most: 
     a, b = layouts.vector(rng, 2, 3)
     left = Polynomial.of({(exponent, 0): a, (0, 1): b})
     bound = left.at(at) - (value if is_at_most else -value)
-    return Constraint(left, is_at_most, Polynomial.of({(): bound}))
+    return Constraint(left, "<=" if is_at_most else ">=", Polynomial.of({(): bound}))
 
 
 def _to_solve(rng: kit.Rng) -> Given:
@@ -58,7 +58,7 @@ def _to_solve(rng: kit.Rng) -> Given:
     slopes = (alpha * a - 2 * p * best[0], alpha * b - 2 * q * best[1])
     objective = Polynomial.of({(2, 0): p, (0, 2): q, (1, 0): slopes[0], (0, 1): slopes[1]})
     left, bound = Polynomial.of({(1, 0): a, (0, 1): b}), layouts.inner((a, b), best)
-    return Given(objective, (Constraint(left, False, Polynomial.of({(): bound})),))
+    return Given(objective, (Constraint(left, ">=", Polynomial.of({(): bound})),))
 
 
 def _function_names(chain: "Lagrangian") -> list[kit.Label]:
@@ -81,7 +81,7 @@ class Lagrangian(kit.Kind[Given]):
         if shape.variant == "solve":
             return _to_solve(rng)
         at, is_one = point(*layouts.vector(rng, 2, 4)), shape.variant == "one-constraint"
-        terms = {(2, 0): rng.integer(1, 3), (0, 2): rng.integer(1, 3)}
+        terms: dict[Powers, int] = {(2, 0): rng.integer(1, 3), (0, 2): rng.integer(1, 3)}
         values = [rng.integer(1, 9) if rng.chance(_INFEASIBLE) else -rng.integer(int(is_one), 9)]
         if is_one:
             constraint = _constraint(rng, at, values[0], 1, rng.chance(0.5))
@@ -93,6 +93,10 @@ class Lagrangian(kit.Kind[Given]):
 
     def validate(self) -> None:
         given = self.given
+        if any(constraint.relation not in ("<=", ">=") for constraint in given.constraint):
+            raise kit.InputError(
+                'Each constraint needs one <= or >=, as in "w1 + w2 >= 1".', "constraint"
+            )
         if given.alpha and (len(given.alpha) != len(given.constraint) or min(given.alpha) < 0):
             raise kit.InputError("Give one multiplier, 0 or more, for each constraint.", "alpha")
         limits.at_most(len(given.point), MOST_VARIABLES, "coordinates", "point")
