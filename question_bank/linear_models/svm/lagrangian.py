@@ -11,7 +11,14 @@ from byhand.maths.exact import ZERO, approximate
 from byhand.maths.points import dot, point
 
 from .. import base, layouts
-from ..polynomials import MOST_VARIABLES, Constraint, Polynomial, Powers, read_constraint, read_objective
+from ..polynomials import (
+    MOST_VARIABLES,
+    Constraint,
+    Polynomial,
+    Powers,
+    read_constraint,
+    read_objective,
+)
 
 _MOST_CONSTRAINTS = 6
 # The share of drawn points that break a constraint. No one answer may be worth guessing.
