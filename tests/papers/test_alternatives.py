@@ -74,6 +74,14 @@ def test_versions_make_ups_late_papers_and_reprints_keep_the_pick(run, tmp_path,
         assert outline(edited.record.papers[0]) == [(*same, 5) for *same, _ in wanted]
 
 
+def test_linked_questions_on_different_parts_of_one_kind_are_one_problem(run):
+    question = '[[question]]\nkind = "m-step"\ndata = "fit"\nask = "{}"\n'
+    made = run(question.format("new_weights") + question.format("new_means"), seed=1, versions=4)
+    givens = [[problem.given for problem in paper.questions] for paper in made.record.papers]
+    assert all(first == second for first, second in givens)
+    assert len({str(first) for first, _ in givens}) == 4
+
+
 def test_a_level_from_the_command_line_reaches_every_alternative():
     (question,) = adjusted(parse_quiz(QUIZ, Path("quiz.toml")), "hard", False).questions
     assert {own.level for own in question.alternatives} == {"hard"}

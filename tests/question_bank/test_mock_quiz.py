@@ -14,9 +14,10 @@ from byhand.authoring.courses import courses
 from byhand.papers.dealing import set_papers
 from byhand.papers.formats import WRITERS
 from byhand.papers.notices import report_tolerances
-from byhand.papers.quiz import named_questions
+from byhand.papers.quiz import Quiz, named_questions
 from byhand.papers.ready_made import ready_made
 from byhand.record.effort import effort
+from byhand.record.question import Question
 from byhand.study.plans import plan_for
 
 BANK = Bank()
@@ -30,6 +31,23 @@ FORMS = {"mlt-quiz-1": (44, 37, 20), "mlt-quiz-2": (56, 29, 15), "mlt-end-term":
 # The questions and the marks of a real paper.
 SIZES = {"mlt-quiz-1": (16, 50), "mlt-quiz-2": (16, 45), "mlt-end-term": (20, 50)}
 QUIZ_1 = {"pca": 30, "kernel-pca": 20, "k-means": 20, "mixtures": 15, "likelihood": 7, "bayes": 4}
+
+# Of the end term's marks, 9% could not be read, and are shared out over the rest.
+SORTS = {
+    "mlt-quiz-2": {"sums": 80, "statements": 20},
+    "mlt-end-term": {"sums": 59, "statements": 21, "weeks 1 to 4": 20},
+}
+# Per cent of the marks of twelve papers of those two exams, model-labelled.
+KINDS = {
+    **{"least-squares": 0.5, "fit-geometry": 2.3, "gradient-step": 2.3, "kernel-regression": 3.7},
+    **{"ridge": 2.8, "ridge-or-lasso": 2.5, "noise-and-prior": 1.9, "leave-one-out": 3.0},
+    **{"validation-choice": 1.1, "knn-predict": 1.6, "knn-error": 1.4, "information-gain": 3.5},
+    **{"tree-regions": 1.9, "tree-size": 0.9, "nb-parameters": 3.2, "nb-from-table": 5.6},
+    **{"nb-predict": 2.1, "linear-separator": 1.9, "perceptron-run": 2.8, "mistake-bound": 0.5},
+    **{"logistic-predict": 3.3, "hard-svm": 3.7, "svm-from-dual": 0.5, "lagrangian": 0.5},
+    **{"svm-slack": 2.1, "adaboost-round": 3.3, "bagging": 0.5, "loss-values": 0.5},
+    **{"nn-forward": 3.5},
+}
 
 
 @cache
@@ -114,6 +132,7 @@ def test_a_paper_has_linked_questions_fits_its_time_and_gives_nothing_away(name)
         assert len(asked) == len(set(asked))
         ideas = [idea for problem in paper for idea in ideas_in(problem)]
         assert len(ideas) == len(set(ideas))
+        assert not {f"kind:{problem.kind}" for problem in paper}.intersection(ideas)
         for asker, teller in permutations((problem for problem in paper if problem.data), 2):
             for answer in (asker.answers[part.name] for part in asker.parts):
                 is_list = isinstance(answer, list) and len(answer) > 1
@@ -121,6 +140,16 @@ def test_a_paper_has_linked_questions_fits_its_time_and_gives_nothing_away(name)
                     value for value in teller.given.values() if value not in asker.given.values()
                 ]
                 assert not (is_list and asker.data == teller.data and answer in told)
+
+
+def test_a_statement_that_gives_a_kinds_formula_stays_off_a_paper_with_that_kind():
+    def stated(*others):
+        words = Question(kind="true-false", level="easy", shape={"variant": "trees"})
+        record = set_papers(Quiz(questions=(words, *others)), BANK, 1, 30)
+        return {idea for paper in record.papers for idea in ideas_in(paper.questions[0])}
+
+    assert "kind:tree-size" in stated()
+    assert "kind:tree-size" not in stated(Question(kind="tree-size"))
 
 
 def ideas_in(problem):
@@ -141,6 +170,26 @@ def test_quiz_1_gives_each_topic_its_share_on_every_paper():
     for paper in picked("mlt-quiz-1", 50):
         found = shares((topic_of(entry, question), question.marks) for entry, question in paper)
         assert found == pytest.approx(QUIZ_1, abs=2)
+
+
+def sort_of(entry, question):
+    is_early = entry.subject in ("clustering", "pca", "estimation")
+    if is_early or question.shape.get("variant") == "mlt-quiz-1":
+        return "weeks 1 to 4"
+    return "statements" if entry.reads else "sums"
+
+
+@pytest.mark.parametrize("name", SORTS)
+def test_sums_statements_and_early_weeks_have_their_shares_on_every_paper(name):
+    for paper in picked(name, 50):
+        found = shares((sort_of(entry, question), question.marks) for entry, question in paper)
+        assert found == pytest.approx(SORTS[name], abs=2)
+
+
+def test_the_two_exams_together_set_each_kind_about_as_often_as_real_papers_do():
+    asked = [pair for name in SORTS for paper in picked(name, 300) for pair in paper]
+    found = shares((entry.name, question.marks) for entry, question in asked)
+    assert {kind: found[kind] for kind in KINDS} == pytest.approx(KINDS, abs=1.5)
 
 
 def test_about_half_the_numbers_of_quiz_1_are_ranges():

@@ -58,7 +58,8 @@ def _given_away(quiz: Quiz, questions: Sequence[Slot]) -> frozenset[str]:
     ideas = {idea for sections in formulas for section in sections for idea in section.reveals}
     for entry, given in ((slot.entry, slot.question.given) for slot in questions if slot.entry):
         kind = entry.load()
-        ideas |= kind.reserves
+        # A statement of this family tells how the kind's question is answered.
+        ideas |= {*kind.reserves, f"kind:{entry.name}"}
         if given and kind.reveals is not Kind.reveals:
             ideas.update(own_outcome(entry, given, quiz.settings).chain.reveals())
     return frozenset(ideas)

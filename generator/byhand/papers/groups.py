@@ -8,6 +8,7 @@ from byhand.authoring.finishing import finish
 from byhand.authoring.outcome import Outcome
 from byhand.authoring.rng import Rng
 from byhand.authoring.shape_choice import choose_shape, used_values
+from byhand.authoring.shapes import BaseShape
 from byhand.errors import InputError
 from byhand.maths.exact import leaves
 from byhand.papers.quiz import Slot, within
@@ -36,12 +37,14 @@ def _reshaped(
     group: Sequence[Slot], data: SharedData, first: int, conventions: Mapping[str, str], rng: Rng
 ) -> list[Slot]:
     """New shapes, with the sizes that the quiz states or else those of the one chosen `first`."""
-    sizes, shapes = _stated_sizes(group, data), {}
+    sizes, shapes, by_request = _stated_sizes(group, data), {}, dict[str, BaseShape]()
     for slot in (*group[first:], *group[:first]):
         entry, question = Member.of(slot).entry, slot.question
         wanted = {name: size for name, size in sizes.items() if name in used_values(entry)}
         wanted |= Member.of(slot).shape.upgraded(question.shape)
         shape = choose_shape(entry, question.level, rng, wanted, entry.rules(conventions))
+        # Questions that differ only in what they ask are parts of one problem.
+        shape = by_request.setdefault(repr((entry.name, question.level, question.shape)), shape)
         # A story would give the same numbers another meaning in each question.
         shapes[slot.id] = shape.without_story()
         sizes = {n: size for n, size in shape.fields().items() if n in _SIZES and size} | sizes

@@ -161,10 +161,24 @@ def _handed_over(
                     yield f"the {name} of {teller.id} would give away the {part} of {asker.id}"
 
 
+def _are_one_problem(members: Sequence[Member], data: SharedData) -> bool:
+    """Questions of one kind and shape that ask for different parts share all of their inputs."""
+    parts = [part for member in members for part in member.ask]
+    return (
+        len({(member.entry, member.shape) for member in members}) == 1
+        and all(member.ask for member in members)
+        and len(parts) == len(set(parts))
+        and not (data.inputs or data.given)
+    )
+
+
 def draw_together(
     members: Sequence[Member], data: SharedData, rng: Rng, sets: int = _SETS
 ) -> list[Outcome]:
     """An outcome for each member. They take turns to propose the data, and each may refuse it."""
+    if _are_one_problem(members, data):
+        first = members[0]
+        return [draw(first.entry, rng, first.shape, first.used)] * len(members)
     entries = [member.entry for member in members]
     names, fixed = shared_inputs(data, entries), own_numbers(data, entries)
     refusals: dict[str, int] = {}

@@ -163,8 +163,8 @@ def remembered(database: Database, bank: Bank, course: str = "") -> list[Memory]
 
 
 def _own_courses(database: Database, bank: Bank) -> list[str]:
-    own = stages_drilled(database, bank) or [own_stage(None, bank)]
-    return [stage.name for stage in own[:_COURSES] if stage]
+    own = stages_drilled(database, bank)[:_COURSES]
+    return [stage.name for stage in own or [own_stage(None, bank)] if stage]
 
 
 def progress(

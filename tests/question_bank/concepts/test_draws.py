@@ -22,7 +22,20 @@ from helpers import drawn, record_of, solve
 
 KINDS = ["true-false", "select-all", "pick-one", "recall"]
 LIBRARY = Library()
-WEEKS = [f"mlt-week-{week}" for week in range(1, 5)]
+# What the weeks and exams cover, besides the items that name them.
+COVERS = {
+    "mlt-quiz-1": "mlt-week-1 mlt-week-2 mlt-week-3 mlt-week-4",
+    "mlt-week-5": "regression",
+    "mlt-week-6": "regularisation",
+    "mlt-week-7": "neighbours trees",
+    "mlt-week-8": "naive-bayes",
+    "mlt-quiz-2": "regression regularisation neighbours trees naive-bayes",
+    "mlt-week-9": "linear-classifiers",
+    "mlt-week-10": "svm",
+    "mlt-week-11": "ensembles",
+    "mlt-week-12": "networks",
+    "mlt-end-term": "regression classifiers linear-models networks",
+}
 COURSES = LIBRARY.courses
 ITEMS = LIBRARY.every("statements", "stems", "prompts")
 filled = notation().filled
@@ -115,7 +128,7 @@ def test_a_variant_keeps_to_its_syllabus(variant, level):
     for kinds in (["true-false", "pick-one", "recall"], ["select-all", "recall"]):
         for paper in papers(kinds, level, 4, variant=variant):
             assert unrelated(paper)
-            names = {variant.removeprefix("all-"), *(WEEKS if variant == "mlt-quiz-1" else ())}
+            names = {variant.removeprefix("all-"), *COVERS.get(variant, "").split()}
             for item in (item for problem in paper for item in items(problem)):
                 whole = [item.subject] * (variant not in LIBRARY.topics)
                 assert names & {item.topic, *item.courses, *whole}
