@@ -1,11 +1,12 @@
 """What the subject's kinds share: their conventions as inputs, a shape, and ways to draw data."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Annotated, Any, TypeAlias, TypeVar
 
 from byhand import kit
 from byhand.kit import Point, Q
+from byhand.kit.matrices import neat
 from byhand.maths.exact import leaves
 from byhand.maths.matrices import Matrix
 
@@ -71,6 +72,11 @@ class Kind(kit.Kind[G]):
         """Each point's features, for a kind that has the input `bias`."""
         given: Any = self.given
         return linear_model.feature_rows(given.points, given.bias)
+
+
+def if_long(part: str) -> Callable[[Any], bool]:
+    """For a part's `rough`: real data give fractions that are too long to be of use in print."""
+    return lambda chain: not neat([n for n in leaves(getattr(chain, part)) if isinstance(n, Q)])
 
 
 def weight_symbol(count: int) -> str:

@@ -63,7 +63,7 @@ def allowed_region(
     markers = tuple(map(kit.Marker, map(kit.xy, weights), names))
     shape = "disc" if method == "ridge" else "diamond"
     alt = f"The weight vectors in the plane, and the {shape} that the budget allows."
-    drawn = Figure(alt, "plane", markers, x_title="w_1", y_title="w_2")
+    drawn = Figure(alt, "plane", markers, x_title="first weight", y_title="second weight")
     if method == "ridge":
         return structs.replace(drawn, circles=(kit.Circle((0, 0), round(sqrt(budget), 6)),))
     reach = float(budget)

@@ -52,10 +52,17 @@ class Relation(NamedTuple):
 
 
 def relations_among(rows: Matrix) -> list[Relation]:
-    found = []
-    for vector in matrices.null_space(matrices.transposed(rows)):
-        last = max(i for i, entry in enumerate(vector) if entry)
-        found.append(Relation(last, matrices.scaled(vector[:last], -1 / vector[last])))
+    """Write each row that depends on earlier ones in terms of the independent rows alone."""
+    found, independent = [], list[int]()
+    for position, row in enumerate(rows):
+        columns = matrices.transposed([*(rows[i] for i in independent), row])
+        if not (vectors := matrices.null_space(columns)):
+            independent.append(position)
+            continue
+        *earlier, own = vectors[0]
+        multiples = dict(zip(independent, earlier, strict=True))
+        each = tuple(-multiples.get(i, Q(0)) / own for i in range(position))
+        found.append(Relation(position, each))
     return found
 
 
@@ -71,7 +78,9 @@ def _dependent_points(rng: kit.Rng, shape: Shape) -> tuple[Point, ...]:
     for _ in range(max(shape.points - len(free), 1)):
         multiples = base.signed(rng, 2, 2)
         # With an intercept, the multiples have to add up to 1.
-        points.append(matrices.combination((*multiples, *[1 - sum(multiples)] * has_bias), free))
+        points.append(
+            matrices.combination((*multiples, *[1 - sum(multiples, Q(0))] * has_bias), free)
+        )
     return tuple(points)
 
 

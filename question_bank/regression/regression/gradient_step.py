@@ -109,7 +109,7 @@ class GradientStep(base.Kind[Given]):
         """The number in front of the gradient's sum."""
         return 2 * linear_model.loss_factor(self.given.squared_loss, len(self.rows))
 
-    @part("point", symbol=r"\nabla L")
+    @part("point", symbol=r"\nabla L", rough=base.if_long("gradient"))
     def gradient(self) -> Point:
         return self._gradient(self._residuals(self.start))
 
@@ -128,7 +128,12 @@ class GradientStep(base.Kind[Given]):
             moves.append(Move(start, residuals, gradient, end))
         return moves
 
-    @part("point", marks=lambda s: min(s.given.steps, 2), symbol=lambda s: s.symbol(s.given.steps))
+    @part(
+        "point",
+        marks=lambda s: min(s.given.steps, 2),
+        symbol=lambda s: s.symbol(s.given.steps),
+        rough=base.if_long("new_weights"),
+    )
     def new_weights(self) -> Point:
         return self.moves[-1].end
 
@@ -136,7 +141,7 @@ class GradientStep(base.Kind[Given]):
         """Return the name of the weights after this many steps."""
         return f"{base.weight_symbol(len(self.start))}^{{({steps})}}"
 
-    @part("number", symbol=r"\hat y")
+    @part("number", symbol=r"\hat y", rough=base.if_long("prediction"))
     def prediction(self) -> Q | None:
         return fitting.prediction_at_test(self, self.new_weights)
 
@@ -144,7 +149,7 @@ class GradientStep(base.Kind[Given]):
     def final_residuals(self) -> Point:
         return self._residuals(self.new_weights)
 
-    @part("numbers", marks=2, items=["before", "after"])
+    @part("numbers", marks=2, items=["before", "after"], rough=base.if_long("losses"))
     def losses(self) -> list[Q] | None:
         if self.given.test:
             return None

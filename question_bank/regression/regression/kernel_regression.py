@@ -1,6 +1,7 @@
 """Kernel regression: the coefficients, a prediction, or the one coefficient that is not given."""
 
 import re
+from collections.abc import Hashable
 from typing import Annotated, Any
 
 from msgspec import structs
@@ -56,7 +57,7 @@ class Given(kit.Givens):
 
 class Shape(kit.BaseShape, frozen=True):
     most = {"points": 5, "dimensions": 3, "degree": 3}
-    least = {"points": 2}
+    least = {"points": 2, "degree": 2}
     leading = ("variant", "kernel")
 
     points: int = 0
@@ -121,7 +122,8 @@ class KernelRegression(base.Kind[Given]):
                 "predicted",
             )
         try:
-            given.kernel.check([*given.points, *filter(None, [given.test])])
+            given.kernel.check(given.points)
+            given.kernel.check([given.test])
         except kit.InputError as error:
             raise kit.InputError(str(error), "points") from None
         if UNKNOWN in given.alpha and not approximate(self.kernel_values[self.unknown]):
@@ -143,6 +145,10 @@ class KernelRegression(base.Kind[Given]):
                 "but singular. Use a narrower kernel, or give a penalty.",
                 "kernel",
             )
+
+    def identity(self) -> Hashable:
+        # A question mark cannot be sorted among numbers, so the coefficients go as text.
+        return structs.replace(self.given, alpha=tuple(map(str, self.given.alpha))).unordered()
 
     def fit(self, shape: Shape) -> bool:
         if shape.kernel == "rbf":
@@ -194,7 +200,7 @@ class KernelRegression(base.Kind[Given]):
         "numbers",
         marks=2,
         items=lambda s: kit.subscripted(r"\alpha", "alpha", len(s.given.points)),
-        rough=lambda s: s.is_rough,
+        rough=base.if_long("coefficients"),
     )
     def coefficients(self) -> Point | None:
         if self.given.alpha:
@@ -221,7 +227,7 @@ class KernelRegression(base.Kind[Given]):
         values = map(approximate, self.kernel_values) if self.is_rough else self.kernel_values
         return [exact(v * a) for a, v in zip(self.alpha, values, strict=False) if a != UNKNOWN]
 
-    @part("number", marks=2, symbol=r"\hat y", rough=lambda s: s.is_rough)
+    @part("number", marks=2, symbol=r"\hat y", rough=base.if_long("prediction"))
     def prediction(self) -> Exact | None:
         is_asked = self.given.test and self.given.predicted is None
         return self._kept(total(self.terms)) if is_asked else None
@@ -230,7 +236,7 @@ class KernelRegression(base.Kind[Given]):
         "number",
         marks=2,
         symbol=lambda s: rf"\alpha_{{{s.unknown + 1}}}",
-        rough=lambda s: s.is_rough,
+        rough=base.if_long("missing"),
     )
     def missing(self) -> Exact | None:
         if self.given.predicted is None:

@@ -74,11 +74,16 @@ class LeastSquares(base.Kind[Given]):
     def sum_xy(self) -> Point:
         return linear_model.sum_xy(self.rows, self.given.y)
 
-    @part("point", marks=2, symbol=lambda s: base.weight_symbol(len(s.sum_xy)))
+    @part(
+        "point",
+        marks=2,
+        symbol=lambda s: base.weight_symbol(len(s.sum_xy)),
+        rough=base.if_long("weights"),
+    )
     def weights(self) -> Point:
         return shortest_solution(self.sum_xx, self.sum_xy)
 
-    @part("number", symbol=r"\hat y")
+    @part("number", symbol=r"\hat y", rough=base.if_long("prediction"))
     def prediction(self) -> Q | None:
         return fitting.prediction_at_test(self, self.weights)
 
@@ -86,7 +91,12 @@ class LeastSquares(base.Kind[Given]):
     def residuals(self) -> Point:
         return linear_model.residuals(self.rows, self.given.y, self.weights)
 
-    @part("number", symbol="L", ask=lambda s: s.has_spare_points or is_singular(s.sum_xx))
+    @part(
+        "number",
+        symbol="L",
+        ask=lambda s: s.has_spare_points or is_singular(s.sum_xx),
+        rough=base.if_long("error"),
+    )
     def error(self) -> Q:
         return linear_model.loss(self.residuals, self.given.squared_loss)
 
@@ -114,7 +124,7 @@ class LeastSquares(base.Kind[Given]):
     def ratio_of_totals(self) -> Point | None:
         if len(self.sum_xy) > 1:
             return None
-        return (sum(self.given.y) / sum(x for (x,) in self.rows),)
+        return (sum(self.given.y, Q(0)) / sum((x for (x,) in self.rows), Q(0)),)
 
     @mistake("error")
     def mean_for_sum(self) -> Q | None:

@@ -51,11 +51,12 @@ class LeaveOneOut(base.Kind[Given]):
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
         if shape.variant == "one-fold":
             points = base.small_points(rng, shape.points, 1)
-        elif shape.drawn_bias == "yes":
+        elif shape.drawn_bias == "yes" and shape.points == 3:
             points = tuple(sorted(kit.scattered(rng, shape.points, 1, -1, 3)))
         else:
             # Few sums of squares divide neatly, so the points are small and may repeat.
-            points = tuple((x,) for x in sorted(base.wholes(rng, shape.points, -2, 2)))
+            reach = 1 if shape.drawn_bias == "yes" else 2
+            points = tuple((x,) for x in sorted(base.wholes(rng, shape.points, -reach, reach)))
         rows = linear_model.feature_rows(points, shape.drawn_bias)
         trend = matrices.applied(rows, base.signed(rng, shape.weight_count, 4))
         y = matrices.difference(trend, base.wholes(rng, shape.points, -3, 3))
@@ -124,11 +125,16 @@ class LeaveOneOut(base.Kind[Given]):
     def fitted(self) -> list[Point]:
         return [self._fitted(i) for i in self.folds]
 
-    @part("point", marks=2, symbol=lambda s: base.weight_symbol(len(s.rows[0])))
+    @part(
+        "point",
+        marks=2,
+        symbol=lambda s: base.weight_symbol(len(s.rows[0])),
+        rough=base.if_long("weights"),
+    )
     def weights(self) -> Point | None:
         return self.fitted[0] if self.given.held_out else None
 
-    @part("points", marks=2, items=_fold_names)
+    @part("points", marks=2, items=_fold_names, rough=base.if_long("fold_weights"))
     def fold_weights(self) -> list[Point] | None:
         return None if self.given.held_out else self.fitted
 
@@ -141,11 +147,11 @@ class LeaveOneOut(base.Kind[Given]):
     def misses(self) -> Point:
         return matrices.difference(self.predictions, tuple(self.given.y[i] for i in self.folds))
 
-    @part("number")
+    @part("number", rough=base.if_long("fold_error"))
     def fold_error(self) -> Q | None:
         return self.misses[0] ** 2 if self.given.held_out else None
 
-    @part("number", marks=2)
+    @part("number", marks=2, rough=base.if_long("error"))
     def error(self) -> Q | None:
         return None if self.given.held_out else linear_model.loss(self.misses, "mean")
 

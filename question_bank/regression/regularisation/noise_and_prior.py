@@ -13,8 +13,8 @@ from ..algorithms.linear_model import soft_threshold
 
 # How a distribution's width is given: a Gaussian's variance or its sd, or a Laplace scale.
 MEASURES = ("variance", "sd", "scale")
-_VARIANCES = (*map(Q, (2, 3, 4, 5, 6, 8, 9, 10, 12, 15, 16, 18, 20, 24, 25, 30)), Q(1, 2), Q(3, 2))
-_WIDTHS = (*map(Q, (2, 3, 4, 5, 6, 8, 10)), Q(1, 2), Q(3, 2), Q(1, 5))
+# The pairs of noise and prior that "either" stands for. No answer is much likelier than another.
+_WITH_LAPLACE = (*[("variance", "scale"), ("scale", "variance")] * 5, ("scale", "scale"))
 
 
 def _width(help: str) -> kit.Input:
@@ -42,6 +42,7 @@ class Shape(kit.BaseShape, frozen=True):
     points: int = 0
     # What is to be found: the "penalty", the "prior", or the penalty and then the "estimate".
     variant: str = ""
+    # One of MEASURES each, or "either" to let the distribution differ between versions.
     noise: str = ""
     prior: str = ""
 
@@ -70,14 +71,11 @@ def _laws(given: Given, role: str) -> list[Law]:
 class NoiseAndPrior(base.Kind[Given]):
     headline = "penalty"
     pool = (150, 150)
-    # Every version of a question has the same two distributions.
-    recalled_parts = ("loss", "regulariser")
     shapes = {
         "easy": [Shape(variant="penalty", noise="variance", prior="variance")],
         "medium": [
             Shape(variant="penalty", noise="sd", prior="sd"),
-            Shape(variant="penalty", noise="variance", prior="scale"),
-            Shape(variant="penalty", noise="scale", prior="variance"),
+            Shape(variant="penalty", noise="either", prior="either"),
             Shape(variant="prior", noise="variance", prior="variance"),
             Shape(variant="prior", noise="variance", prior="scale"),
         ],
@@ -89,14 +87,17 @@ class NoiseAndPrior(base.Kind[Given]):
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
+        some_noise, some_prior = rng.choice(_WITH_LAPLACE)
+        noise = some_noise if shape.noise == "either" else shape.noise
+        prior = some_prior if shape.prior == "either" else shape.prior
         widths = {
-            f"{role}_{measure}": rng.choice(_WIDTHS if measure == "sd" else _VARIANCES)
-            for role, measure in (("noise", shape.noise), ("prior", shape.prior))
+            f"{role}_{measure}": Q(rng.integer(2, 12 if measure == "sd" else 30))
+            for role, measure in (("noise", noise), ("prior", prior))
         }
         given = structs.replace(Given(), **widths)
         if shape.variant == "prior":
-            asked = {f"prior_{shape.prior}": None, "penalty": cls(given).penalty}
-            method = "lasso" if shape.prior == "scale" else "ridge"
+            asked = {f"prior_{prior}": None, "penalty": cls(given).penalty}
+            method = "lasso" if prior == "scale" else "ridge"
             return structs.replace(given, method=method, **asked)
         if shape.variant == "penalty":
             return given
@@ -134,11 +135,10 @@ class NoiseAndPrior(base.Kind[Given]):
         if penalty == 1 or not Q(1, 50) <= penalty <= 100 or self.noise == self.prior:
             return False
         if shape.variant != "estimate":
-            return kit.tidy(penalty, 25)
+            return kit.tidy(penalty, 1 if shape.variant == "prior" else 25)
         return (
-            base.is_multiple_of(penalty, 2 if shape.prior == "scale" else 1)
+            base.is_multiple_of(penalty, 1 if self.is_ridge else 2)
             and penalty <= 40
-            and base.is_multiple_of(self.noise.width, 1)
             and not base.is_multiple_of(self.estimate, Q(1, 100))
         )
 
@@ -154,11 +154,27 @@ class NoiseAndPrior(base.Kind[Given]):
     def is_ridge(self) -> bool:
         return self.prior.is_gaussian if self.prior else self.given.method != "lasso"
 
-    @part("choice", marks=0.5, options=kit.worded("squared errors", "absolute errors"))
+    @property
+    def asks_forms(self) -> bool:
+        """Whether the loss and the penalty are asked by name. Two Gaussians leave no doubt."""
+        both_gaussian = self.noise.is_gaussian and self.prior and self.prior.is_gaussian
+        return not (both_gaussian or self.given.points)
+
+    @part(
+        "choice",
+        marks=0.5,
+        ask=lambda s: s.asks_forms,
+        options=kit.worded("squared errors", "absolute errors"),
+    )
     def loss(self) -> int | None:
         return None if self.given.penalty else 1 if self.noise.is_gaussian else 2
 
-    @part("choice", marks=0.5, options=kit.worded("squared weights", "absolute weights"))
+    @part(
+        "choice",
+        marks=0.5,
+        ask=lambda s: s.asks_forms,
+        options=kit.worded("squared weights", "absolute weights"),
+    )
     def regulariser(self) -> int | None:
         return (1 if self.prior.is_gaussian else 2) if self.prior else None
 
@@ -176,7 +192,7 @@ class NoiseAndPrior(base.Kind[Given]):
     def xs(self) -> Point:
         return tuple(x for (x,) in self.given.points)
 
-    @part("number", marks=2, symbol="w")
+    @part("number", marks=2, symbol="w", rough=base.if_long("estimate"))
     def estimate(self) -> Q | None:
         if not self.xs or self.penalty is None:
             return None

@@ -143,19 +143,28 @@ class Ridge(base.Kind[Given]):
         first = Q(0) if self.frees_intercept else self.added
         return equations.with_diagonal(self.sum_xx, (first, *[self.added] * (len(self.sum_xy) - 1)))
 
-    @part("point", marks=2, symbol=lambda s: base.weight_symbol(len(s.sum_xy)))
+    @part(
+        "point",
+        marks=2,
+        symbol=lambda s: base.weight_symbol(len(s.sum_xy)),
+        rough=base.if_long("weights"),
+    )
     def weights(self) -> Point:
         return equations.shortest_solution(self.system, self.sum_xy)
 
-    @part("number", symbol=r"\hat y")
+    @part("number", symbol=r"\hat y", rough=base.if_long("prediction"))
     def prediction(self) -> Q | None:
         return fitting.prediction_at_test(self, self.weights)
 
-    @part("point", symbol=lambda s: base.weight_symbol(len(s.sum_xy)) + r"_{\text{LS}}")
+    @part(
+        "point",
+        symbol=lambda s: base.weight_symbol(len(s.sum_xy)) + r"_{\text{LS}}",
+        rough=base.if_long("plain_weights"),
+    )
     def plain_weights(self) -> Point:
         return equations.shortest_solution(self.sum_xx, self.sum_xy)
 
-    @part("number", symbol=r"w/w_{\text{LS}}")
+    @part("number", symbol=r"w/w_{\text{LS}}", rough=base.if_long("ratio"))
     def ratio(self) -> Q | None:
         is_defined = len(self.sum_xy) == 1 and self.sum_xy[0]
         return self.weights[0] / self.plain_weights[0] if is_defined else None

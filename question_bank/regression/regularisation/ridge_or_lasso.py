@@ -198,8 +198,11 @@ class RidgeOrLasso(base.Kind[Given]):
             return is_clear and not base.is_multiple_of(self.given.candidates, Q(1, 2))
         if self.variant == "shrink":
             lasso = self.lasso_weights or ()
-            return 0 < lasso.count(Q(0)) < len(lasso) and base.is_multiple_of(
-                self.ridge_weights, Q(1, 20)
+            moved = [a for a, weight in zip(self.given.plain_weights, lasso, strict=True) if weight]
+            return (
+                len(moved) < len(lasso)
+                and not base.is_multiple_of(moved, 1)
+                and base.is_multiple_of(self.ridge_weights, Q(1, 20))
             )
         # The penalty or the budget has to matter, and so do the losses.
         return (
