@@ -186,10 +186,15 @@ class KernelRegression(base.Kind[Given]):
     def kernel(self) -> Kernel:
         return self.given.kernel
 
+    @step
+    def pair_inners(self) -> Matrix:
+        """The dot product of each two training points, or for RBF their squared distance."""
+        points = () if self.given.alpha else self.given.points
+        return tuple(tuple(self.kernel.inner(a, b) for b in points) for a in points)
+
     @part("matrix", symbol=r"\mathbf K")
     def kernel_matrix(self) -> Matrix | None:
-        points = () if self.given.alpha else self.given.points
-        return tuple(tuple(self.kernel(a, b) for b in points) for a in points) or None
+        return tuple(tuple(map(self.kernel.outer, row)) for row in self.pair_inners) or None
 
     @step
     def system(self) -> Matrix:

@@ -243,11 +243,15 @@ class RidgeOrLasso(base.Kind[Given]):
     def method(self) -> str:
         return self.given.method
 
+    @step
+    def shares(self) -> list[Point]:
+        """What each weight adds to the size of its candidate."""
+        candidates = self.given.candidates if self.method else ()
+        return [tuple(size_of((weight,), self.method) for weight in each) for each in candidates]
+
     @part("numbers", items=_candidate_names)
     def sizes(self) -> list[Q] | None:
-        if not self.method:
-            return None
-        return [size_of(each, self.method) for each in self.given.candidates]
+        return [sum(each, Q(0)) for each in self.shares] or None
 
     @property
     def halves_penalty(self) -> bool:
@@ -259,12 +263,15 @@ class RidgeOrLasso(base.Kind[Given]):
     def multiplier(self) -> Q:
         return (self.given.penalty or Q(0)) / (2 if self.halves_penalty else 1)
 
+    @step
+    def penalties(self) -> list[Q]:
+        return [self.multiplier * size for size in self.sizes or ()]
+
     @part("numbers", items=_candidate_names)
     def totals(self) -> list[Q] | None:
         if self.variant != "penalised":
             return None
-        pairs = zip(self.losses, self.sizes or (), strict=True)
-        return [loss + self.multiplier * size for loss, size in pairs]
+        return [loss + added for loss, added in zip(self.losses, self.penalties, strict=True)]
 
     @step
     def allowed(self) -> list[int]:
