@@ -82,8 +82,8 @@ def regions(
         kit.frame_for(extremes),
         markers=(kit.Marker(kit.xy(test), "x", "query"),) if len(test) == 2 else (),
         segments=tuple(kit.Segment(start, end) for start, end in sorted(edges)),
-        x_title="x_1",
-        y_title="x_2",
+        x_title="x₁",
+        y_title="x₂",
         regions=tuple(shaded),
         groups=tuple(f"class {label}" for label in labels.classes),
     )

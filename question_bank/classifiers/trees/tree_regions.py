@@ -1,12 +1,13 @@
 """Following a point down a tree, and the area that the tree gives to a class."""
 
+import re
 from collections.abc import Sequence
 from math import ceil
 from typing import Annotated, Any
 
 from byhand import kit
 from byhand.kit import Q, mistake, part, step
-from byhand.maths.exact import total
+from byhand.maths.exact import leaves, total
 
 from ..algorithms import trees
 from ..algorithms.trees import Fork, Leaf, Question, Range, Tree
@@ -18,7 +19,10 @@ _WHOLE_PLANE: tuple[Range, ...] = ((None, None), (None, None))
 
 
 def _read_box(raw: Any) -> tuple[Q, ...]:
-    ends = kit.read_numbers(raw.replace("(", " ").replace(")", " ") if type(raw) is str else raw)
+    """The ends may be grouped by feature, as in "[0, 10] x [0, 8]". Two ends serve both."""
+    if isinstance(raw, str):
+        raw = re.sub(r"[)\]] *[,x×]? *[(\[]|, *", ", ", raw).strip("()[] ")
+    ends = kit.read_numbers(leaves(raw) if isinstance(raw, list | tuple) else raw)
     ends = ends * 2 if len(ends) == 2 else ends
     if len(ends) != 4 or ends[0] >= ends[1] or ends[2] >= ends[3]:
         raise kit.InputError(

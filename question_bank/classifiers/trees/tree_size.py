@@ -110,8 +110,8 @@ class TreeSize(kit.Kind[Given]):
         return self.leaf_count - 1
 
     @part("count", may_be_large=True, ask=_from_depth)
-    def nodes(self) -> int:
-        return self.leaf_count + self.questions
+    def nodes(self) -> int | None:
+        return None if self.given.y else self.leaf_count + self.questions
 
     @part("count")
     def least_leaves(self) -> int | None:
@@ -165,8 +165,8 @@ class TreeSize(kit.Kind[Given]):
         return len(list(groupby(self.given.y))) or None
 
     @mistake("nodes")
-    def leaves_left_out(self) -> int:
-        return self.questions
+    def leaves_left_out(self) -> int | None:
+        return None if self.nodes is None else self.questions
 
     @mistake("least_depth")
     def levels_counted(self) -> int | None:
