@@ -396,3 +396,8 @@ def test_nb_predict_agrees_with_scipy():
 def test_an_impossible_problem_is_refused_with_its_cause(kind, given, cause):
     with pytest.raises(InputError, match=cause):
         solve(kind, **given)
+
+
+def test_a_tree_and_its_regions_share_a_paragraph():
+    blocks = sound("tree-regions", tree=TREE, box="0, 10").solution.split("\n\n")
+    assert [block.count("](figure:") for block in blocks if "](figure:" in block] == [2]

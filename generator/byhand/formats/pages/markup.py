@@ -129,6 +129,10 @@ class Markup(ABC):
     def paragraph(self, text: str, leads: bool, marker: str, level: int) -> str:
         """A paragraph. If it `leads`, it stays with what follows. A list's item has a marker."""
 
+    def side_by_side(self, pictures: str) -> str:
+        """A paragraph with several pictures, set in a row where the language needs telling."""
+        return pictures
+
     def emphasised(self, text: str, emphasis: str) -> str:
         """Text in the given emphasis. Only a language with no tags for that overrides this."""
         return self.text(text)
@@ -260,7 +264,8 @@ class Markup(ABC):
                 written.append(self.TAGS.get(kind, ""))
             elif text := " " if kind.endswith("break") else content:
                 written.append(self._words(text, place.as_typed or kind != "text", place.emphasis))
-        return "".join(written)
+        pictures = sum(token.type == "image" for token in line) if figures else 0
+        return self.side_by_side("".join(written)) if pictures > 1 else "".join(written)
 
     def fitted_formula(self, formula: str, place: Place) -> str:
         """An inline formula, broken into runs that fit its place."""

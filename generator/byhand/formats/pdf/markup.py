@@ -69,6 +69,10 @@ class TypstMarkup(Markup):
         drawn, alt = typst_string(svg.svg(figure)), typst_string(figure.alt)
         return f"#{{ set image(width: {centimetres}cm); picture({drawn}, {alt}) }}"
 
+    def side_by_side(self, pictures: str) -> str:
+        # Each picture is centred by itself. As boxes they share a line, while there is room.
+        return f"#align(center, {{ show align: it => box(inset: 4pt, it.body); [{pictures}] }})"
+
     def grid(self, rows: list[list[list[str]]], band: Band) -> str:
         widths = [f"{width + GUTTER:.2f}em" if band.wraps else "auto" for width in band.widths]
         header, *body = (
