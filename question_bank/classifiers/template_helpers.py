@@ -4,10 +4,19 @@ from collections.abc import Callable, Sequence
 from math import lcm
 
 from byhand.kit import Exact, Point, Q, tex
+from byhand.kit.expressions import (
+    equals,
+    fixed,
+    frac,
+    gaps,
+    in_full,
+    minus,
+    places_for,
+    plus,
+    power,
+)
 from byhand.maths.exact import approximate, rounded
 from byhand.maths.points import dot
-from byhand.writing.numbers import fixed, in_full, places_for
-from byhand.writing.phrases import equals, frac, gaps, minus, plus, power
 
 from .algorithms.trees import Question
 

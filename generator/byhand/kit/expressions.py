@@ -10,11 +10,22 @@ from byhand.reading.expressions import evaluate
 from byhand.reading.points import read_numbers
 from byhand.reading.text import split, tidied
 from byhand.writing.brackets import bracketed
-from byhand.writing.numbers import tex
-from byhand.writing.phrases import plus, power
+from byhand.writing.names import named
+from byhand.writing.numbers import fixed, in_full, places_for, plain, tex
+from byhand.writing.phrases import equals, frac, gaps, listed, minus, plus, power
 
 __all__ = [
     "bracketed",
+    "equals",
+    "fixed",
+    "frac",
+    "gaps",
+    "in_full",
+    "listed",
+    "minus",
+    "named",
+    "places_for",
+    "plain",
     "plus",
     "power",
     "read_expression",

@@ -7,9 +7,9 @@ from msgspec import structs
 
 from byhand import kit, limits
 from byhand.kit import Q, mistake, part, step
+from byhand.kit.expressions import named
 from byhand.maths.exact import approximate, rough_sqrt
 from byhand.maths.points import mean
-from byhand.writing.names import named
 
 from ..algorithms.neighbours import commonest, is_cut_in_a_tie, nearest_first, separation
 from ..classes import class_options

@@ -5,8 +5,7 @@ from itertools import count
 
 from byhand import kit
 from byhand.kit import Point, Q
-from byhand.writing.numbers import plain
-from byhand.writing.phrases import listed
+from byhand.kit.expressions import listed, plain
 
 from ..algorithms.trees import Fork, Question, Tree
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from byhand import kit, limits
 from byhand.errors import quoted
-from byhand.reading.text import tidied
+from byhand.kit.expressions import tidied
 
 from ..algorithms.trees import Fork, Question, Tree, forks_of
 
