@@ -64,7 +64,7 @@ class Polynomial:
         texts = []
         for powers, coefficient in self.terms:
             factors = [power(x, each) for x, each in zip(point, powers, strict=False) if each]
-            size = [] if abs(coefficient) == 1 and factors else [tex(abs(coefficient))]
+            size = [] if coefficient == 1 and factors else [tex(abs(coefficient))]
             texts.append("-" * (coefficient < 0) + times(*size, *factors))
         return plus(texts)
 

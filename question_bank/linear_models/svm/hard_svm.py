@@ -112,7 +112,7 @@ class HardSvm(kit.Kind[Given]):
 
     def fit(self, shape: Shape) -> bool:
         given = self.given
-        if given.test and (given.test in given.points or abs(self.score) in (0, 1)):
+        if given.test and (given.test in given.points or abs(self.score) in (0, 1, 2)):
             return False
         if given.weights and not self.on_margin:
             return False

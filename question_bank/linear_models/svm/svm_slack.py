@@ -7,7 +7,7 @@ from byhand import kit, limits
 from byhand.kit import Point, Q, mistake, part, step
 from byhand.maths import matrices
 from byhand.maths.exact import ZERO, total
-from byhand.maths.points import dot
+from byhand.maths.points import dot, point
 from byhand.writing.names import Name
 
 from .. import base, figures, layouts
@@ -16,6 +16,7 @@ from ..algorithms.margins import Machine
 
 # Points times coordinates, for which the optimum is found.
 _MOST_SOLVED = 5_000
+_TRIES_A_BAND = 8
 _ZERO, _CAPPED, _OPEN = 1, 2, 3
 _STATES = (kit.Label("zero", "$0$"), kit.Label("C", "$C$"), kit.Label("open", "not fixed"))
 
@@ -62,8 +63,10 @@ def _from_scores(rng: kit.Rng, count: int) -> Given:
 
 
 def _from_weights(rng: kit.Rng, count: int, has_bias: bool) -> Given | None:
-    band, signs = layouts.slanted_band(rng, (2, 4, 5), has_bias), layouts.both_signs(rng, 3)
-    ranges = ((-2 * band.level, -1), (1, band.level - 1), (band.level, band.level))
+    band, signs = layouts.slanted_band(rng, (2, 4, 5), has_bias), layouts.both_signs(rng, count - 1)
+    # On the wrong side, inside the margin and on it; any others have some slack.
+    ranges = [(-2 * band.level, -1), (1, band.level - 1), (band.level, band.level)]
+    ranges += [(-band.level, band.level - 1)] * (len(signs) - len(ranges))
     choices = [band.spots(sign, *ends) for sign, ends in zip(signs, ranges, strict=True)]
     if not all(choices):
         return None
@@ -74,19 +77,21 @@ def _from_weights(rng: kit.Rng, count: int, has_bias: bool) -> Given | None:
 
 
 def _from_optimum(rng: kit.Rng, count: int, has_bias: bool) -> Given | None:
-    """Support vectors on the margin, and one with slack that they can balance."""
+    """Support vectors on the margin, and one or two with slack that they can balance."""
     band, rows = layouts.two_directions(rng, has_bias)
-    sign, c = rng.choice((-1, 1)), rng.choice((Q(1, 2), Q(1), Q(2)))
-    if band.level == 1:
+    c = rng.choice((Q(1, 2), Q(1), Q(2)))
+    signs = layouts.both_signs(rng, 2 if count - len(rows) > 2 else 1)
+    inside = [band.spots(sign, -band.level, band.level - 1) for sign in signs]
+    if band.level == 1 or not all(inside):
         return None
-    inside = band.spots(sign, -band.level, band.level - 1)
-    columns = [(y * spot[0], y * spot[1], *[y] * has_bias) for spot, y in rows]
-    equations = [tuple(map(Q, row)) for row in matrices.transposed(columns)]
-    for spot in rng.sample(inside, min(len(inside), 8)):
-        left = [w - c * sign * x for w, x in zip(band.weights, spot, strict=True)]
-        alpha = margins.solution_of(equations, left + [-c * sign] * has_bias) or (ZERO,)
+    columns = [point(y * spot[0], y * spot[1], *[y] * has_bias) for spot, y in rows]
+    for _ in range(_TRIES_A_BAND):
+        capped = [(rng.choice(spots), y) for spots, y in zip(inside, signs, strict=True)]
+        left = [w - c * sum(y * spot[j] for spot, y in capped) for j, w in enumerate(band.weights)]
+        left += [-c * sum(signs)] * has_bias
+        alpha = margins.solution_of(matrices.transposed(columns), left) or (ZERO,)
         is_tidy = all(0 < each < c for each in alpha) and layouts.are_decimals(alpha, places=2)
-        if is_tidy and (data := layouts.filled(rng, band, [*rows, (spot, sign)], count)):
+        if is_tidy and (data := layouts.filled(rng, band, [*rows, *capped], count)):
             intercept = band.intercept if has_bias else None
             return Given(data.y, (), data.points, band.weights, intercept, c)
     return None
