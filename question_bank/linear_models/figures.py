@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from math import exp
 
 from byhand import kit
-from byhand.kit import Point, Q
-from byhand.writing.names import Name, named
+from byhand.kit import Name, Point, Q
+from byhand.kit.expressions import named
 
 
 def data_figure(

@@ -10,10 +10,9 @@ from typing import Any
 from byhand import kit, limits
 from byhand.errors import quoted
 from byhand.kit import Point, Q
-from byhand.kit.expressions import plus, power, read_expression, tex, tidied
+from byhand.kit.expressions import linear, plus, power, read_expression, tex, tidied, times
 from byhand.kit.matrices import monomial
 from byhand.maths.exact import ZERO, exact
-from byhand.writing.phrases import linear, times
 
 MOST_VARIABLES = 6
 _HIGHEST_DEGREE = 6

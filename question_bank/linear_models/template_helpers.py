@@ -4,12 +4,10 @@ from collections.abc import Sequence
 
 from byhand import kit
 from byhand.kit import Point, Q
-from byhand.kit.expressions import bracketed, plus, tex
+from byhand.kit.expressions import bracketed, plus, tex, tex_rounded, times
 from byhand.kit.matrices import dotted, neat
 from byhand.maths.matrices import scaled
 from byhand.maths.points import dot
-from byhand.writing.numbers import tex_rounded
-from byhand.writing.phrases import times
 
 from .base import MOST_ROWS
 from .figures import data_figure

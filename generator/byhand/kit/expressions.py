@@ -11,8 +11,8 @@ from byhand.reading.points import read_numbers
 from byhand.reading.text import split, tidied
 from byhand.writing.brackets import bracketed
 from byhand.writing.names import named
-from byhand.writing.numbers import fixed, in_full, places_for, plain, tex
-from byhand.writing.phrases import equals, frac, gaps, listed, minus, plus, power
+from byhand.writing.numbers import fixed, in_full, places_for, plain, tex, tex_rounded
+from byhand.writing.phrases import equals, frac, gaps, linear, listed, minus, plus, power, times
 
 __all__ = [
     "bracketed",
@@ -21,6 +21,7 @@ __all__ = [
     "frac",
     "gaps",
     "in_full",
+    "linear",
     "listed",
     "minus",
     "named",
@@ -32,7 +33,9 @@ __all__ = [
     "read_formulas",
     "read_vector",
     "tex",
+    "tex_rounded",
     "tidied",
+    "times",
     "without_roots",
 ]
 

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from typing import Annotated
 
 from byhand import kit, limits
-from byhand.kit import Point, Q, mistake, part, step
+from byhand.kit import Name, Point, Q, mistake, part, step
 from byhand.maths import matrices
 from byhand.maths.exact import ZERO, total
 from byhand.maths.points import dot, point
-from byhand.writing.names import Name
 
 from .. import base, figures, layouts
 from ..algorithms import margins
