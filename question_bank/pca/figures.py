@@ -13,6 +13,7 @@ _MEAN = kit.Name(r"\boldsymbol\mu", "mu", "μ")
 _ORIGIN = (0.0, 0.0)
 _STEPS_ROUND = 48
 _MOST_BARS = 40
+_MOST_RESIDUES = 12
 
 
 def _towards(start: tuple[float, float], vector: Point, length: float) -> tuple[float, float]:
@@ -86,4 +87,21 @@ def scree(eigenvalues: Sequence[Q]) -> Figure | None:
         y_title="Eigenvalue",
         x_ticks=tuple((x, f"{x:.0f}") for x, _ in tops if len(tops) <= 15 or x % 5 == 0),
         bars=tuple(map(kit.Bar, tops)),
+    )
+
+
+def residues(
+    points: Sequence[Point], names: Sequence[kit.Name], direction: Point, feet: Sequence[Point]
+) -> Figure | None:
+    if len(direction) != 2 or len(points) > _MOST_RESIDUES:
+        return None
+    return Figure(
+        "A grid with a line through the origin, and each point joined to it at right angles by "
+        "its residue, which is dashed.",
+        "plane",
+        tuple(Marker(xy(point), name.drawn) for point, name in zip(points, names, strict=True)),
+        (
+            *kit.level_line((-direction[1], direction[0])),
+            *(Segment(xy(a), xy(b), "residue") for a, b in zip(feet, points, strict=True)),
+        ),
     )

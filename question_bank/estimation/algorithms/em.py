@@ -1,4 +1,4 @@
-"""A mixture of Gaussians on a line: its density, and the two steps of EM."""
+"""A mixture of Gaussians or of exponentials on a line: its density, and the two steps of EM."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -47,6 +47,11 @@ class Mixture(Struct, frozen=True):
     @property
     def deviations(self) -> Numbers:
         return tuple(map(_deviation, self.variances))
+
+    @property
+    def heights(self) -> Numbers:
+        """What stands before the power of e in each density."""
+        return tuple(1 / (ROOT_TWO_PI * deviation) for deviation in self.deviations)
 
     def exponents(self, x: Q) -> Numbers:
         pairs = zip(self.means, self.variances, strict=True)
@@ -98,6 +103,25 @@ class Mixture(Struct, frozen=True):
             tops += (top := max(self.exponents(x)))
             product = rough.significant(product * sum(self.scores(x, top), ZERO) / constant, 25)
         return tops + rough.log(product)
+
+
+class Exponentials(Mixture, frozen=True):
+    """The E-step of a mixture of exponentials. A component's mean is 1 over its rate."""
+
+    @classmethod
+    def with_rates(cls, rates: Numbers, weights: Numbers) -> "Exponentials":
+        return cls(tuple(1 / r for r in rates), tuple(1 / r**2 for r in rates), weights)
+
+    @property
+    def heights(self) -> Numbers:
+        return tuple(1 / mean for mean in self.means)
+
+    def exponents(self, x: Q) -> Numbers:
+        return tuple(-x / mean for mean in self.means)
+
+    @property
+    def factors(self) -> Numbers:
+        return tuple(w / mean for w, mean in zip(self.weights, self.means, strict=True))
 
 
 def shares(scores: Sequence[Q], places: int) -> Numbers:

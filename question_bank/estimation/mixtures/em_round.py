@@ -1,14 +1,14 @@
-"""One round of EM for a mixture of Gaussians on a line."""
+"""One round of EM for a mixture of Gaussians, or of exponentials, on a line."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from math import log
 from operator import mul
-from typing import Any
+from typing import Annotated, Any
 
 from msgspec import structs
 
-from byhand import kit
+from byhand import kit, limits
 from byhand.kit import Exact, Q, mistake, part, step
 from byhand.kit.matrices import neat
 from byhand.maths import rough
@@ -18,7 +18,15 @@ from .. import base, figures, mistakes
 from ..algorithms import em
 from ..algorithms.em import Mixture, Numbers, Table
 from . import updating
-from .parameters import Means, Variances, Weights, drawn_weights, mixture_of
+from .parameters import (
+    MOST_COMPONENTS,
+    Means,
+    Variances,
+    Weights,
+    drawn_weights,
+    mixture_of,
+    weights_for,
+)
 
 # With more points, the responsibilities are worked out but not asked for or listed.
 MOST_LISTED = 20
@@ -32,10 +40,13 @@ _CLEAR, _OVERWHELMING = 0.85, 3.9
 
 class Given(kit.Givens):
     points: kit.Sample
-    means: Means
-    variances: Variances
+    means: Means = ()
+    variances: Variances = ()
     weights: Weights = ()
     up_to: updating.UpTo = "variances"
+    rates: Annotated[
+        Numbers, kit.described(kit.Numbers, "each component's rate, for exponentials")
+    ] = ()
 
 
 class Shape(kit.BaseShape, frozen=True):
@@ -45,6 +56,7 @@ class Shape(kit.BaseShape, frozen=True):
     points: int = 0
     # With a shared variance, the last thing that is asked for: "weights" or "variances".
     # "unequal" asks for all, and the components' variances differ.
+    # "exponential" has such components.
     variant: str = ""
 
 
@@ -70,6 +82,7 @@ def _leanings(mixture: Mixture) -> dict[int, float]:
 
 class EmRound(base.Kind[Given]):
     headline = "new_means"
+    variants = ("exponential",)
     template_helpers = {**base.Kind.template_helpers, "CARRIED": CARRIED}
     shapes = {
         "easy": [Shape(points=3, variant="weights")],
@@ -79,6 +92,12 @@ class EmRound(base.Kind[Given]):
 
     @classmethod
     def draw(cls, rng: kit.Rng, shape: Shape) -> Given:
+        if shape.variant == "exponential":
+            points = tuple(
+                Q(tenths, 10) for tenths in sorted(rng.sample(range(1, 16), shape.points))
+            )
+            rates = tuple(map(Q, sorted(rng.sample(range(1, 5), 2))))
+            return Given(points, weights=drawn_weights(rng, 2), rates=rates)
         while True:
             mixture = _start(rng, shape)
             leanings = _leanings(mixture)
@@ -92,13 +111,25 @@ class EmRound(base.Kind[Given]):
         return Given(points, mixture.means, mixture.variances, mixture.weights, up_to)
 
     def validate(self) -> None:
+        if rates := self.given.rates:
+            limits.at_most(len(rates), MOST_COMPONENTS, "components", "rates")
+            if self.given.means or self.given.variances:
+                raise kit.InputError("Give rates, or means and variances, but not both.", "rates")
+            if min(rates) <= 0:
+                raise kit.InputError("Every rate must be above 0.", "rates")
+            if min(self.given.points) < 0:
+                raise kit.InputError("No exponential gives a point below 0.", "points")
         for number, count in enumerate(em.counts(self.table), 1):
             if count < LEAST_COUNT:
                 raise kit.InputError(
                     f"Component {number} is as good as empty: its responsibilities add up to less "
                     "than a millionth, so it has no new mean or variance to speak of. "
-                    "Move its mean nearer the points, or widen its variance.",
-                    "means",
+                    + (
+                        "Change its rate."
+                        if rates
+                        else "Move its mean nearer the points, or widen its variance."
+                    ),
+                    "rates" if rates else "means",
                 )
 
     def fit(self, shape: Shape) -> bool:
@@ -116,6 +147,8 @@ class EmRound(base.Kind[Given]):
 
     @step
     def mixture(self) -> Mixture:
+        if rates := self.given.rates:
+            return em.Exponentials.with_rates(rates, weights_for(len(rates), self.given.weights))
         return mixture_of(self.given)
 
     @step
@@ -129,7 +162,7 @@ class EmRound(base.Kind[Given]):
     def closed_form(self) -> Exact | None:
         """The first responsibility as an exact expression, if that is short."""
         x = self.given.points[0]
-        is_short = len(self.given.means) <= 3 and self.mixture.is_short_at(x)
+        is_short = len(self.mixture.means) <= 3 and self.mixture.is_short_at(x)
         return self.mixture.exact_responsibility(x, 0) if is_short else None
 
     def _table(self, **changes: Numbers) -> Table:
@@ -169,8 +202,26 @@ class EmRound(base.Kind[Given]):
     divisors = updating.divisors
     weighted_points = updating.weighted_points
     new_means = updating.new_means
-    weighted_squares = updating.weighted_squares
+
+    @step
+    def weighted_squares(self) -> Table:
+        """An exponential's variance is fixed by its mean, so it is not fitted."""
+        return () if self.given.rates else updating.weighted_squares.work(self)
+
     new_variances = updating.new_variances
+
+    @part(
+        "numbers",
+        items=lambda s: kit.subscripted(r"\beta", "beta", len(s.counts)),
+        rough=lambda s: not (s.is_exact and neat(s.new_rates)),
+    )
+    def new_rates(self) -> Numbers | None:
+        means = self.new_means
+        if not (self.given.rates and means and all(means)):
+            return None
+        return tuple(
+            1 / mean if self.is_exact else rough.significant(1 / mean, 12) for mean in means
+        )
 
     @cached_property
     def written(self) -> updating.Written | None:
@@ -203,7 +254,7 @@ class EmRound(base.Kind[Given]):
         """Yields the responsibilities from rounded exponents, powers of e, densities or scores."""
         mixture, weights = self.mixture, self.mixture.weights
         exponents = tuple(map(mixture.exponents, self.given.points))
-        in_full = [1 / (em.ROOT_TWO_PI * deviation) for deviation in mixture.deviations]
+        in_full = mixture.heights
         in_short = [f / w for f, w in zip(mixture.factors, weights, strict=True)]
 
         def roundings(table: Table) -> set[Table]:
@@ -228,11 +279,18 @@ class EmRound(base.Kind[Given]):
         self, name: str, earlier: Mapping[str, Any], value: Any, places: int
     ) -> Iterator[Any]:
         points = self.given.points
-        if places < _FEWEST_CARRIED or len(points) * len(self.given.means) > updating.MOST_WRITTEN:
+        if (
+            places < _FEWEST_CARRIED
+            or len(points) * len(self.mixture.means) > updating.MOST_WRITTEN
+        ):
             return
         if name in ("responsibility", "responsibilities"):
             tables = set(self._rounded_tables(places))
             yield from (table[0][0] if name == "responsibility" else table for table in tables)
+            return
+        if name == "new_rates":
+            ways = self.rounded_ways("new_means", earlier, earlier["new_means"], places)
+            yield from (tuple(1 / mean for mean in means) for means in ways if all(means))
             return
         table = earlier["responsibilities"]
         tables = {table, em.table_rounded(table, places)}
@@ -254,20 +312,34 @@ class EmRound(base.Kind[Given]):
         return updating.variances_about(self, self.given.means)
 
     @mistakes.dropped_factor_two("table")
-    def dropped_factor_two(self) -> Table:
+    def dropped_factor_two(self) -> Table | None:
+        if self.given.rates:
+            return None
         return self._table(variances=tuple(v / 2 for v in self.mixture.variances))
 
     @mistakes.deviation_left_out("table")
     def deviation_left_out(self) -> Table | None:
         mixture = self.mixture
-        if mixture.shares_variance:
+        if mixture.shares_variance or self.given.rates:
             return None
         pairs = zip(mixture.weights, mixture.deviations, strict=True)
         return self._table(weights=tuple(weight * deviation for weight, deviation in pairs))
 
     @mistakes.variance_squared("table")
-    def variance_squared(self) -> Table:
+    def variance_squared(self) -> Table | None:
+        if self.given.rates:
+            return None
         return self._table(variances=tuple(v**2 for v in self.mixture.variances))
+
+    @mistake("table")
+    def rate_left_out(self) -> Table | None:
+        if len(set(self.given.rates)) < 2:
+            return None
+        return self._table(weights=tuple(map(mul, self.mixture.weights, self.mixture.means)))
+
+    @mistake("table")
+    def rate_taken_for_mean(self) -> Table | None:
+        return self._table(means=self.given.rates) if len(set(self.given.rates)) > 1 else None
 
     divided_by_count = updating.divided_by_count
     hard_means = updating.hard_means

@@ -28,7 +28,9 @@ class Stated(Protocol):
 
 
 def mixture_of(given: Stated) -> Mixture:
-    k, variances, weights = len(given.means), given.variances, given.weights
+    k, variances = len(given.means), given.variances
+    if not k:
+        raise kit.InputError('Give each component\'s mean, such as "0, 4".', "means")
     limits.at_most(k, MOST_COMPONENTS, "components", "means")
     if len(variances) not in (1, k):
         raise kit.InputError(
@@ -42,13 +44,17 @@ def mixture_of(given: Stated) -> Mixture:
             "density, so give every variance above 0.",
             "variances",
         )
+    return Mixture(given.means, variances * (k // len(variances)), weights_for(k, given.weights))
+
+
+def weights_for(k: int, weights: Numbers) -> Numbers:
     if weights and (len(weights) != k or min(weights) <= 0 or sum(weights) != 1):
         raise kit.InputError(
             f"The weights {', '.join(map(str, weights))} will not do. Give a number above 0 for "
             f"each component ({k} in all), adding up to 1; write a third as 1/3.",
             "weights",
         )
-    return Mixture(given.means, variances * (k // len(variances)), weights or (Q(1, k),) * k)
+    return weights or (Q(1, k),) * k
 
 
 def weight_names(k: int) -> list[kit.Name]:

@@ -10,15 +10,18 @@ import sympy
 
 from byhand.errors import InputError
 from byhand.maths.definiteness import Square, examine, quadratic_form
-from byhand.maths.exact import Exact, Point, Q, approximate, exact, sign, symbolic
+from byhand.maths.exact import Exact, Point, Q, approximate, exact, sign, sqrt, symbolic
 from byhand.maths.matrices import Matrix, primitive
 from byhand.maths.points import dot, point
 
-# A function is an expression in these: the dot product, the squared distance, and coordinates.
-DOT, GAP = sympy.symbols("s r")
+# A function is an expression in these: the dot product, the squared distance, the distance, and
+# coordinates.
+DOT, GAP, DISTANCE = sympy.symbols("s r t")
 X, Y = sympy.symbols("x y")
 XS, YS = sympy.symbols("x1:4"), sympy.symbols("y1:4")
-MOST_DEGREE = 12
+MOST_DEGREE = 40
+# A polynomial of a higher degree has too many terms to search for its feature map.
+_MOST_MAPPED = 12
 
 _SWAP = dict(zip((X, Y, *XS, *YS), (Y, X, *YS, *XS), strict=True))
 _NUMBERS = (1, -1, 0, 2, -2, 3, -3)
@@ -27,7 +30,9 @@ _MARGIN = 1e-9
 # Far above the error of an approximate power of e.
 _SURELY = Q(1, 10**30)
 
-Rule = Literal["dot", "split", "rbf", "sum", "product", "multiple", "power", "exp", "expand"]
+Rule = Literal[
+    "dot", "split", "rbf", "laplace", "sum", "product", "multiple", "power", "exp", "expand"
+]
 
 
 class Proof(NamedTuple):
@@ -86,25 +91,29 @@ def _worked(function: Exact, at: Mapping[Any, Any], number: Any, exp: Callable[[
     return exp(*pieces)
 
 
-def _places(x: Any, y: Any) -> dict[Any, Any]:
+def _places(x: Any, y: Any, root: Callable[[Any], Any] | None = None) -> dict[Any, Any]:
+    """The value of each symbol. The distance needs an arithmetic that has a `root`."""
     pairs = list(zip(x, y, strict=True))
+    gap = sum((a - b) ** 2 for a, b in pairs)
     return {
         **dict(zip(XS, x, strict=False)),
         **dict(zip(YS, y, strict=False)),
         X: x[0],
         Y: y[0],
         DOT: sum(a * b for a, b in pairs),
-        GAP: sum((a - b) ** 2 for a, b in pairs),
+        GAP: gap,
+        DISTANCE: root and root(gap),
     }
 
 
 def value(function: Exact, x: Point, y: Point) -> Exact:
-    return exact(_worked(function, _places(x, y), exact, lambda t: sympy.exp(symbolic(t))))
+    at = _places(x, y, sqrt if function.has(DISTANCE) else None)
+    return exact(_worked(function, at, exact, lambda t: sympy.exp(symbolic(t))))
 
 
 def _float_value(function: Exact, x: Any, y: Any) -> float:
     try:
-        return float(_worked(function, _places(x, y), lambda q: q.p / q.q, math.exp))
+        return float(_worked(function, _places(x, y, math.sqrt), lambda q: q.p / q.q, math.exp))
     except OverflowError:
         return math.nan
 
@@ -129,6 +138,8 @@ def _closure(function: Exact) -> list[tuple[Exact, Rule]] | None:
         factor, rest = function.exp.as_coeff_Mul()
         if factor < 0 and rest in (GAP, (X - Y) ** 2, (Y - X) ** 2):
             return [(function, "rbf")]
+        if factor < 0 and rest == DISTANCE:
+            return [(function, "laplace")]
     if function.is_Mul:
         factor, rest = function.as_coeff_Mul()
         rule, pieces = ("product", pieces) if factor == 1 else ("multiple", (factor, rest))
@@ -223,11 +234,12 @@ def _counterexample(function: Exact, size: int) -> Proof | None:
 
 
 def judge(function: Exact) -> Proof:
-    size, is_polynomial = dimensions(function), not function.has(sympy.exp)
+    size, is_polynomial = dimensions(function), not function.has(sympy.exp, DISTANCE)
+    is_mappable = is_polynomial and degree(function) <= _MOST_MAPPED
     is_of_vectors = function.has(DOT, GAP)
-    if (is_of_vectors or not is_polynomial) and (rules := _closure(function)):
+    if (is_of_vectors or not is_mappable) and (rules := _closure(function)):
         return Proof("closure", tuple(rules))
-    if is_polynomial and (mapped := _feature_map(function, size)):
+    if is_mappable and (mapped := _feature_map(function, size)):
         if is_of_vectors and (rules := _closure(expanded := function.expand())):
             return Proof("closure", ((expanded, "expand"), *rules))
         return mapped

@@ -20,7 +20,7 @@ from byhand.kit.expressions import (
 from byhand.maths.exact import Exact, exact
 
 from ..algorithms import kernel_proofs
-from ..algorithms.kernel_proofs import DOT, GAP, XS, YS, Proof, X, Y
+from ..algorithms.kernel_proofs import DISTANCE, DOT, GAP, XS, YS, Proof, X, Y
 
 MOST_FUNCTIONS = 12
 _LONGEST = 200
@@ -30,9 +30,13 @@ _DOT = re.compile(
     r"x ?(?:[.·⋅@']|\\cdot|(?:ᵀ|\^ ?(?:T|\\top|\{(?:T|\\top)\})) ?[*.]?) ?y(?![_\d])|< ?x ?, ?y ?>"
 )
 _BAR = r"(?:\|\|?|‖|\\\||\\[lr]?Vert)"
-_GAP = re.compile(rf"{_BAR} ?(?:x ?[-−] ?y|y ?[-−] ?x) ?{_BAR}(?:_2)?(?:\^2|\^\{{2\}}|²)(?!\d)")
-_NAMES = {"dot": DOT, "gap": GAP} | {str(symbol): symbol for symbol in (X, Y, *XS, *YS)}
-_TEX = {DOT: r"\mathbf x<< our.dot_product >>\mathbf y", GAP: r"\lVert\mathbf x-\mathbf y\rVert^2"}
+_DISTANCE = re.compile(rf"{_BAR} ?(?:x ?[-−] ?y|y ?[-−] ?x) ?{_BAR}(?:_2|_\{{2\}}|₂)?")
+_NAMES = {"dot": DOT, "gap": DISTANCE} | {str(symbol): symbol for symbol in (X, Y, *XS, *YS)}
+_TEX = {
+    DOT: r"\mathbf x<< our.dot_product >>\mathbf y",
+    GAP: r"\lVert\mathbf x-\mathbf y\rVert^2",
+    DISTANCE: r"\lVert\mathbf x-\mathbf y\rVert",
+}
 
 
 class Function(NamedTuple):
@@ -41,15 +45,24 @@ class Function(NamedTuple):
     proof: Proof
 
 
+def _is_even_power(piece: Exact) -> bool:
+    return bool(piece.is_Pow and piece.base == DISTANCE and piece.exp.is_even)
+
+
+def _as_squares(piece: Exact) -> Exact:
+    """An even power of the distance is a polynomial."""
+    return GAP ** (piece.exp // 2)
+
+
 @lru_cache(maxsize=2048)
 def function_of(text: str) -> Function:
     limits.at_most(len(text), _LONGEST, "characters in a function")
     body = re.sub(r"\\(?:mathbf|boldsymbol) ?\{?([xy])\}?", r"\1", text.rpartition("=")[2])
-    body = tidied(_GAP.sub("(gap)", _DOT.sub("(dot)", body)))
+    body = tidied(_DISTANCE.sub("(gap)", _DOT.sub("(dot)", body)))
     try:
         if re.search(r"[a-wz]", re.sub(r"\((?:dot|gap)\)|exp|e|\\frac", "", body.lower())):
-            raise InputError(f"Write it in x and y, as in {_HELP.partition(' as ')[2]}.")
-        expression = read_expression(body, _NAMES)
+            raise InputError(f"Write it in x and y and numbers. Give {_HELP}.")
+        expression = read_expression(body, _NAMES).replace(_is_even_power, _as_squares)
         if kernel_proofs.degree(expression) > kernel_proofs.MOST_DEGREE:
             raise InputError(f"Its degree in x and y together is over {kernel_proofs.MOST_DEGREE}.")
         return Function(text, expression, kernel_proofs.judge(expression))

@@ -35,6 +35,13 @@ _FAMILIES = {
         ("(x.y+{a})exp(-{b}|x-y|^2)", "(x.y-{a})exp(-{b}|x-y|^2)"),
         ("exp({a}(x.y))+{b}", "exp(-{a}(x.y))+{b}"),
     ],
+    "distances": [
+        ("exp(-{a}|x-y|)", "exp({a}|x-y|)"),
+        ("{b}exp(-|x-y|)", "{b}|x-y|"),
+        ("(x.y+{a})^{d}", "(x.y-{a})^{d}"),
+        ("exp(-|x-y|^2/{a})", "|x-y|+{a}"),
+        ("(x.y)exp(-|x-y|/{a})", "1-{a}|x-y|"),
+    ],
 }
 
 
@@ -60,6 +67,7 @@ def _labels(chain: "ValidKernel") -> Iterator[kit.Label]:
 
 class ValidKernel(Kind[Given]):
     headline = "valid"
+    variants = ("distances",)
     template_helpers = Kind.template_helpers | {"root_of": sqrt, "written": written}
     shapes = {
         "easy": [Shape(functions=4, variant="numbers")],
@@ -74,7 +82,7 @@ class ValidKernel(Kind[Given]):
         for position, forms in enumerate(rng.sample(_FAMILIES[shape.variant], shape.functions)):
             a, b = rng.integer(2, 7), rng.integer(2, 7)
             numbers = {"ab": a + b, "m": a * a - 1, "n": 2 * a - 1, "p": a * a + b, "q": 2 * a + b}
-            texts.append(forms[position >= kernels].format(a=a, b=b, **numbers))
+            texts.append(forms[position >= kernels].format(a=a, b=b, d=2 + b % 3, **numbers))
         return Given(tuple(rng.shuffled(texts)))
 
     @step

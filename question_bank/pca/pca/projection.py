@@ -1,7 +1,9 @@
-"""A point's coefficients, projection and residue on orthogonal directions."""
+"""The projection and residue of a point, or of a whole data set, on orthogonal directions."""
 
+from collections.abc import Hashable
 from itertools import combinations
 from math import ceil, isqrt
+from operator import truediv
 from typing import Annotated
 
 from byhand import kit
@@ -19,7 +21,7 @@ _LARGEST = 12
 
 
 class Given(kit.Givens):
-    point: kit.OnePoint
+    point: kit.OnePoint = ()
     directions: Annotated[
         tuple[Point, ...],
         kit.Input(
@@ -27,7 +29,10 @@ class Given(kit.Givens):
             'orthogonal vectors such as "(1,1,0) (1,-1,2)"',
             spatial=True,
         ),
-    ]
+    ] = ()
+    points: Annotated[
+        tuple[Point, ...], kit.described(kit.Points, "a data set, for the residue of every point")
+    ] = ()
 
 
 class Shape(kit.BaseShape, frozen=True):
@@ -36,7 +41,7 @@ class Shape(kit.BaseShape, frozen=True):
 
     dimensions: int = 0
     directions: int = 0
-    # "whole" or "decimals": the projection's coordinates.
+    # "whole" or "decimals": the projection's coordinates. "residues" projects a data set.
     variant: str = ""
 
 
@@ -48,17 +53,32 @@ def _rational(value: Exact) -> Q:
 def _believable(chain: "Projection") -> tuple[int, int]:
     """No error exceeds the point's squared length. Among the options, the error's own root would
     point to it, so that is kept out where there is room above it."""
-    least = isqrt(int(chain.error)) + 1 if chain.error > 7 else 0
+    error = chain.error or 0
+    least = isqrt(int(error)) + 1 if error > 7 else 0
     return least, ceil(dot(chain.given.point, chain.given.point))
 
 
 def _unless_the_rest(chain: "Projection", error: Q) -> Q | None:
     """Two options that add up to the point's squared length would point to each other."""
-    return None if error + chain.error == dot(chain.given.point, chain.given.point) else error
+    return (
+        None if error + (chain.error or 0) == dot(chain.given.point, chain.given.point) else error
+    )
+
+
+def _centred_points(rng: kit.Rng, basis: list[list[int]]) -> tuple[Point, ...]:
+    """Draws four points with the mean 0, which spread less along the last of `basis`."""
+    while True:
+        sizes = [3] * (len(basis) - 1) + [2]
+        rows = [[whole_data.signed(rng, 1, size) for size in sizes] for _ in range(3)]
+        rows.append([-sum(column) for column in zip(*rows, strict=True)])
+        *along, across = (inner(column, column) for column in map(list, zip(*rows, strict=True)))
+        if all(rows[-1]) and across < min(along):
+            return tuple(point(*whole_data.mixed(row, basis)) for row in rows)
 
 
 class Projection(Kind[Given]):
     headline = "error"
+    variants = ("residues",)
     pool = (1_000, 3_000)
     shapes = {
         "easy": [Shape(dimensions=2, directions=1, variant="whole")],
@@ -89,12 +109,21 @@ class Projection(Kind[Given]):
         rest = matrices.null_space(tuple(point(*each) for each in basis))
         across = matrices.combination(point(*(rng.choice((-1, 1)) for _ in rest)), tuple(rest))
         basis.append([int(entry) for entry in matrices.primitive(across)])
-        weights = [whole_data.signed(rng, 1, 5 if size == 2 else 3) for _ in basis]
         vectors = tuple(point(*each) for each in basis[:-1])
+        if shape.variant == "residues":
+            return Given(directions=vectors, points=_centred_points(rng, basis))
+        weights = [whole_data.signed(rng, 1, 5 if size == 2 else 3) for _ in basis]
         return Given(point(*whole_data.mixed(weights, basis)), vectors)
 
     def validate(self) -> None:
-        directions = self.given.directions
+        if not (self.given.point or self.given.points):
+            raise kit.InputError(
+                'Give a point such as "(3, 4)", or the points of a data set.', "point"
+            )
+        if not (directions := self.given.directions):
+            raise kit.InputError(
+                'Give the directions to project onto, such as "(1, 1)".', "directions"
+            )
         for number, direction in enumerate(directions, 1):
             if not any(direction):
                 raise kit.InputError(
@@ -110,15 +139,24 @@ class Projection(Kind[Given]):
 
     def fit(self, shape: Shape) -> bool:
         vectors = [[int(entry) for entry in each] for each in self.given.directions]
+        if points := self.given.points:
+            largest = max(abs(entry) for each in points for entry in each)
+            return (
+                largest <= _LARGEST and len(set(points)) == len(points) and is_whole(self.residues)
+            )
         return (
             max(map(abs, self.given.point)) <= _LARGEST + 4 * (shape.dimensions == 2)
             and not any(is_square(inner(each, each)) for each in vectors)
             and is_whole(self.projection) == (shape.variant == "whole")
         )
 
+    def identity(self) -> Hashable:
+        given = self.given
+        return given.point, given.directions, *sorted(given.points)
+
     @step
     def products(self) -> Point:
-        return matrices.applied(self.given.directions, self.given.point)
+        return self.given.point and matrices.applied(self.given.directions, self.given.point)
 
     @step
     def squares(self) -> Point:
@@ -130,47 +168,86 @@ class Projection(Kind[Given]):
         return [(sqrt(square), sqrt(square)) for square in self.squares]
 
     @part("numbers", items=lambda s: kit.subscripted("c", "c", len(s.squares)))
-    def coefficients(self) -> list[Exact]:
+    def coefficients(self) -> list[Exact] | None:
+        if not self.given.point:
+            return None
         return [
             exact(p / length) for p, (length, _) in zip(self.products, self.divisors, strict=True)
         ]
 
     @step
     def multiples(self) -> Point:
-        pairs = zip(self.coefficients, self.divisors, strict=True)
+        pairs = zip(self.coefficients or (), self.divisors, strict=False)
         return tuple(_rational(coefficient / length) for coefficient, (_, length) in pairs)
 
     @part("point", symbol=r"\mathbf p")
-    def projection(self) -> Point:
-        return matrices.combination(self.multiples, self.given.directions)
+    def projection(self) -> Point | None:
+        multiples = self.multiples
+        return matrices.combination(multiples, self.given.directions) if multiples else None
 
     @part("point", symbol=r"\mathbf r")
-    def residue(self) -> Point:
-        return matrices.difference(self.given.point, tuple(map(_rational, self.projection)))
+    def residue(self) -> Point | None:
+        projection = tuple(map(_rational, self.projection or ()))
+        return matrices.difference(self.given.point, projection) or None
 
     @part(
         "number", symbol=r"\lVert\mathbf r\rVert^2", between=_believable, as_option=_unless_the_rest
     )
-    def error(self) -> Q:
-        residue = tuple(map(_rational, self.residue))
-        return dot(residue, residue)
+    def error(self) -> Q | None:
+        residue = tuple(map(_rational, self.residue or ()))
+        return dot(residue, residue) if residue else None
+
+    @step
+    def all_multiples(self) -> list[Point]:
+        """For each point of the data set, the multiple of each direction in its projection."""
+        products = (matrices.applied(self.given.directions, each) for each in self.given.points)
+        return [tuple(map(truediv, row, self.squares)) for row in products]
+
+    @step
+    def projections(self) -> list[Point]:
+        return [matrices.combination(row, self.given.directions) for row in self.all_multiples]
+
+    @part("points", marks=2, ask=lambda s: len(s.given.points) <= 12, items=lambda s: s.names)
+    def residues(self) -> list[Point] | None:
+        return list(map(matrices.difference, self.given.points, self.projections)) or None
+
+    @part("number", ask=False)
+    def total_error(self) -> Q | None:
+        residues = [tuple(map(_rational, each)) for each in self.residues or ()]
+        return sum((dot(each, each) for each in residues), Q(0)) if residues else None
+
+    @part("number")
+    def mean_error(self) -> Q | None:
+        return self.total_error and self.total_error / len(self.given.points)
 
     @mistake("divisors")
-    def not_unit(self) -> list[tuple[Exact, Exact]]:
-        return [(Q(1), Q(1)) for _ in self.squares]
+    def not_unit(self) -> list[tuple[Exact, Exact]] | None:
+        return [(Q(1), Q(1)) for _ in self.squares] if self.given.point else None
 
     @mistake("divisors")
-    def divided_by_square(self) -> list[tuple[Exact, Exact]]:
-        return [(square, Q(1)) for square in self.squares]
+    def divided_by_square(self) -> list[tuple[Exact, Exact]] | None:
+        return [(square, Q(1)) for square in self.squares] if self.given.point else None
 
     @mistake("error")
-    def unsquared(self) -> Q:
-        return rough_sqrt(self.error)
+    def unsquared(self) -> Q | None:
+        return self.error and rough_sqrt(self.error)
 
     @mistake("error")
-    def projection_for_residue(self) -> Q:
-        return dot(self.projection, self.projection)
+    def projection_for_residue(self) -> Q | None:
+        return dot(self.projection, self.projection) if self.projection else None
 
     @mistake("residue")
-    def residue_reversed(self) -> Point:
-        return matrices.scaled(self.residue, -1)
+    def residue_reversed(self) -> Point | None:
+        return self.residue and matrices.scaled(self.residue, -1)
+
+    @mistake("all_multiples")
+    def not_unit_for_any(self) -> list[Point] | None:
+        return [matrices.applied(self.given.directions, each) for each in self.given.points] or None
+
+    @mistake("residues")
+    def projections_for_residues(self) -> list[Point] | None:
+        return self.projections or None
+
+    @mistake("mean_error")
+    def not_averaged(self) -> Q | None:
+        return self.total_error

@@ -1,0 +1,136 @@
+"""Residues of a data set, rank from relations, distance kernels, and mixtures' likelihoods."""
+
+import random
+
+import numpy as np
+import pytest
+import sympy
+from msgspec import structs
+from scipy.linalg import null_space
+from scipy.spatial.distance import cdist
+from scipy.stats import expon, norm
+
+import byhand
+from byhand.authoring.bank import Bank
+from byhand.checks.survey import survey
+from helpers import solve
+
+VARIANTS = [
+    ("projection", "residues"),
+    ("rank", "columns"),
+    ("rank", "features"),
+    ("valid-kernel", "distances"),
+    ("mixture-density", "likelihood"),
+    ("mixture-density", "weight-likelihood"),
+    ("em-round", "exponential"),
+]
+
+
+def numbers(value):
+    return np.vectorize(lambda text: float(sympy.sympify(str(text))))(np.array(value, object))
+
+
+@pytest.mark.parametrize("level", ["easy", pytest.param("hard", marks=pytest.mark.sweep)])
+@pytest.mark.parametrize(("name", "variant"), VARIANTS)
+def test_check_finds_no_fault_in_the_variant(name, variant, level, monkeypatch):
+    bank = Bank()
+    kind = bank.entry(name).load()
+    shapes = [structs.replace(shape, variant=variant) for shape in kind.shapes[level]]
+    monkeypatch.setattr(kind, "shapes", kind.shapes | {level: shapes})
+    assert list(survey(bank, 12, (bank.entry(name), level)).fault_lines()) == []
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_data_sets_residues_are_those_of_least_squares(seed):
+    points = np.random.default_rng(seed).integers(-9, 9, (3 * seed + 1, 3))
+    directions = np.array([[1, 2, 2], [2, 1, -2]][: 1 + seed % 2])
+    answers = solve("projection", points=points.tolist(), directions=directions.tolist()).answers
+    residues = points - np.linalg.lstsq(directions.T, points.T)[0].T @ directions
+    assert np.allclose(numbers(answers["residues"]), residues)
+    assert np.isclose(numbers(answers["mean_error"]), (residues**2).sum(axis=1).mean())
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_rank_from_relations_is_that_of_data_which_obey_them(seed):
+    rng, letter = np.random.default_rng(seed), "xf"[seed % 2]
+    rows = rng.integers(-2, 3, (3, 5))
+    rows[2] = rows[0] + rows[1] if seed % 3 else rows[2]
+    if seed % 5 < 2:
+        rows[:, -1] -= rows.sum(axis=1)
+    texts = ["".join(f"{c:+}{letter}{j}" for j, c in enumerate(row, 1)) + "=0" for row in rows]
+    answers = solve("rank", relations="; ".join(texts)).answers
+    basis = null_space(rows)
+    data = basis @ rng.normal(size=(basis.shape[1], 20))
+    points = data if letter == "x" else data.T
+    assert answers["components"] == np.linalg.matrix_rank(points - points.mean(axis=0), 1e-8)
+    assert answers.get("matrix_rank") == (np.linalg.matrix_rank(data) if letter == "x" else None)
+
+
+@pytest.mark.parametrize(
+    ("relations", "components"),
+    [
+        ("x3 = x1 + x2, x4 = 2*x1", 2),
+        ("x₃ = (1/2)x₁ + x₂/2", 1),
+        (r"\mathbf{x}_3 = -\mathbf x_{1}", 2),
+        ("f2 = 3f1 + 1; f3 = 0.5 f2", 1),
+    ],
+)
+def test_relations_are_read_as_people_type_them(relations, components):
+    assert solve("rank", relations=relations).answers["components"] == components
+
+
+@pytest.mark.parametrize(
+    ("relations", "message"),
+    [("f1 = 1; f1 = 2", "contradict"), ("x2 = x1 + 1", "letter f"), ("x2 = x1^2", "no multiple")],
+)
+def test_impossible_relations_are_refused(relations, message):
+    with pytest.raises(byhand.InputError, match=message):
+        solve("rank", relations=relations)
+
+
+KERNELS = {
+    "||x-y||": lambda r, s: r,
+    "-||x-y||": lambda r, s: -r,
+    "exp(-||x-y||)": lambda r, s: np.exp(-r),
+    "exp(-‖x−y‖/2)+1": lambda r, s: np.exp(-r / 2) + 1,
+    "exp(|x-y|)": lambda r, s: np.exp(r),
+    "exp(-(||x-y||)^2)": lambda r, s: np.exp(-(r**2)),
+    **{
+        f"(x·y+({c}))^{d}": lambda r, s, c=c, d=d: (s + c) ** d
+        for c in (-3, -1, -0.25, 0, 2)
+        for d in (1, 2, 3, 10)
+    },
+}
+
+
+@pytest.mark.parametrize("text", KERNELS)
+def test_a_function_is_a_kernel_just_when_its_matrix_is_semi_definite(text):
+    points = np.random.default_rng(0).normal(size=(40, 2)) / 2
+    eigenvalues = np.linalg.eigvalsh(KERNELS[text](cdist(points, points), points @ points.T))
+    is_kernel = eigenvalues[0] > -1e-12 * abs(eigenvalues).max()
+    assert list(solve("valid-kernel", functions=text).answers["valid"]) == [is_kernel]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_mixtures_likelihood_is_the_product_of_scipys_densities(seed):
+    sample = random.Random(seed).sample(range(-3, 5), seed + 1)
+    common = {"sample": sample, "variances": [2, 9]}
+    right = np.prod(0.3 * norm.pdf(sample, 1, 2**0.5) + 0.7 * norm.pdf(sample, -2, 3))
+    in_means = solve("mixture-density", weights="0.3, 0.7", **common).answers["likelihood"]
+    in_weight = solve("mixture-density", means=[1, -2], unknown="weight", **common).answers
+    known = solve("mixture-density", means=[1, -2], weights="0.3, 0.7", **common).answers
+    assert np.isclose(float(sympy.sympify(in_means).subs({"mu1": 1, "mu2": -2})), right, atol=0)
+    assert np.isclose(float(sympy.sympify(in_weight["likelihood"]).subs("p", 0.3)), right, atol=0)
+    assert np.isclose(numbers(known["log_likelihood"]), np.log(right))
+
+
+@pytest.mark.parametrize("rates", [(1, 2), (0.5, 3), (2, 2)])
+def test_em_with_exponential_components_agrees_with_scipy(rates):
+    points = np.array([0, 0.5, 1, 4])
+    answers = solve("em-round", points=points.tolist(), rates=rates, weights="0.4, 0.6").answers
+    scores = [0.4, 0.6] * expon.pdf(points[:, None], scale=1 / np.array(rates))
+    table = scores / scores.sum(axis=1, keepdims=True)
+    assert np.allclose(numbers(answers["responsibilities"]), table)
+    assert np.isclose(numbers(answers["responsibility"]), table[0, 0])
+    assert np.allclose(numbers(answers["new_rates"]), table.sum(axis=0) / (points @ table))
+    assert "new_variances" not in answers
