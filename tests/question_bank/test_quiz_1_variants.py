@@ -1,6 +1,7 @@
 """Residues of a data set, rank from relations, distance kernels, and mixtures' likelihoods."""
 
 import random
+import re
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from scipy.stats import expon, norm
 
 import byhand
 from byhand.authoring.bank import Bank
+from byhand.checks.arithmetic import value_of
 from byhand.checks.survey import survey
 from helpers import solve
 
@@ -122,6 +124,18 @@ def test_a_mixtures_likelihood_is_the_product_of_scipys_densities(seed):
     assert np.isclose(float(sympy.sympify(in_means).subs({"mu1": 1, "mu2": -2})), right, atol=0)
     assert np.isclose(float(sympy.sympify(in_weight["likelihood"]).subs("p", 0.3)), right, atol=0)
     assert np.isclose(numbers(known["log_likelihood"]), np.log(right))
+
+
+@pytest.mark.parametrize("given", [{"means": "3, 8", "unknown": "weight"}, {"weights": "0.3, 0.7"}])
+@pytest.mark.parametrize("sample", ["0", "3, 8", "-1, 0.5, 2"])
+def test_the_likelihood_as_it_is_printed_is_the_key(given, sample):
+    problem = solve("mixture-density", sample=sample, variances="4, 9", **given)
+    text, key = problem.parts[0].shown.strip("$")[2:], sympy.sympify(problem.answers["likelihood"])
+    for name, symbol, value in ((r"\mu_{1}", "mu1", 1), (r"\mu_{2}", "mu2", 2), ("{p}", "p", 0.25)):
+        text, key = text.replace(name, f"{{{value}}}"), key.subs(symbol, value)
+    text = re.sub(r"\\left|\\right", "", text.replace("1 - p", "0.75"))
+    printed = value_of(re.findall(r"\\[a-z]+|[\d.]+|\S", text.replace("^{3/2}", r"\sqrt{2\pi}")))
+    assert np.isclose(float(printed), float(key), atol=0)
 
 
 @pytest.mark.parametrize("rates", [(1, 2), (0.5, 3), (2, 2)])
