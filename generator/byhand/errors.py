@@ -1,6 +1,7 @@
 """The errors that a user can mend."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 
@@ -44,6 +45,18 @@ class KindError(InputError):
 
 class DrawError(InputError):
     """No fit problem could be drawn."""
+
+
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    """An error in the block says what it is about."""
+    try:
+        yield
+    except InputError as error:
+        placed = type(error)(f"{place}: {error}")
+        if not isinstance(error, AmbiguousInput):
+            vars(placed).update(vars(error))
+        raise placed from None
 
 
 def quoted(value: object, most: int = 40) -> str:

@@ -53,7 +53,7 @@ STATED = {
     "Sum of the counts": "question_bank.estimation.estimation.likelihood:MOST_TOTAL",
     "Components": "question_bank.estimation.mixtures.parameters:MOST_COMPONENTS",
     "working `space`": "record.question:MOST_SPACE",
-    "text of a quiz file": "papers.quiz_values:LONGEST_TEXT",
+    "text of a quiz file": "reading.quiz_values:LONGEST_TEXT",
     "Roster columns": "papers.arrangements:MOST_COLUMNS",
     "extra time": "papers.arrangements:MOST_EXTRA_MINUTES",
     "Questions on a paper": "limits:QUESTIONS",

@@ -7,9 +7,10 @@ import pytest
 from PIL import Image
 
 from byhand.errors import InputError
-from byhand.formats.figures import own, pictures, svg
+from byhand.formats.figures import pictures, svg
 from byhand.formats.figures.pictures import SCALE
 from byhand.kit import Q, scatter
+from byhand.reading import pictures as own
 from byhand.record.figure import Bar, Circle, Curve, Figure, Marker, Segment
 
 

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from byhand import sheet
 from byhand.formats.html.fragments import inline_html, to_html
 from byhand.formats.latex import writer as latex
-from byhand.formats.pages.soundness import MarkdownError, check_markdown, with_signs_as_text
+from byhand.formats.pages.soundness import MarkdownError, check_markdown
 from byhand.formats.pdf import writer as pdf
+from byhand.reading.signs import with_signs_as_text
 from printed import compiled, page_texts, worded, written
 
 

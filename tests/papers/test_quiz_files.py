@@ -21,7 +21,8 @@ def problems(run):
 def test_the_starter_quiz_does_what_its_comments_say(tmp_path):
     [path], _ = starters.quiz("mine", tmp_path)
     made = byhand.sheet(path, out=tmp_path / "out", formats="md", seed=1)
-    first, kernel, seeding, _, own, one_off = problems(made)
+    first, kernel, seeding, _, own, one_off, joins = problems(made)
+    assert set(joins.given) == {"n", "m", "x"}
     assert (one_off.answers, one_off.marks) == ({"answer": "4"}, 2)
     assert [part.name for part in first.parts] == ["assignment", "centres", "objective"]
     assert (first.marks, len(first.given["points"])) == (4, 6)

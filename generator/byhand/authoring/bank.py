@@ -3,9 +3,10 @@
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -16,14 +17,21 @@ from byhand.authoring.bank_folders import BUILT_IN, import_file
 from byhand.authoring.kind_errors import blaming
 from byhand.authoring.subjects import Subjects, subjects
 from byhand.errors import InputError, KindError, unknown
+from byhand.record.question import OneOff
+from byhand.record.run import OWN
 
 if TYPE_CHECKING:
     from byhand.authoring.kind import Kind
+    from byhand.authoring.own.files import OwnQuestion
 
 T = TypeVar("T")
 
 _SUFFIX = ".md.j2"
 _FRONT_MATTER = re.compile(r"\{#-?\s*\n(.*?)\n-?#\}", re.DOTALL)
+# Any other TOML file in a bank may hold own questions.
+_OTHER_FOLDERS = ("statements", "stems", "prompts", "quizzes", "courses", "pages", "steps")
+_OTHER_FILES = ("subject", "symbols", "formulas", "examples", "stories", "pyproject")
+_QUESTION_KEY = re.compile(rb"\btext *=")
 _SEE_LIST = "`byhand list --all` shows them all; your own kinds need --bank DIR."
 
 
@@ -58,7 +66,7 @@ class Entry:
 
     @cached_property
     def topic(self) -> str:
-        by_folder = "own" if self.template.parent == self.bank else self.template.parent.name
+        by_folder = OWN if self.template.parent == self.bank else self.template.parent.name
         return (_front_matter(self.template).topic or by_folder).replace("_", "-")
 
     @property
@@ -77,6 +85,11 @@ class Entry:
     @property
     def summary(self) -> str:
         return self.notation().filled(_front_matter(self.template).summary)
+
+    @property
+    def picture(self) -> bytes:
+        """The file of the picture that an own question shows."""
+        return b""
 
     def notation(self, chosen: Mapping[str, str] = {}) -> conventions.Notation:
         """What its wording knows as `our`, in a quiz that has `chosen` these conventions."""
@@ -120,6 +133,46 @@ class Entry:
         return Entry, (self.name, self.template, self.bank, self.subject, self.subjects)
 
 
+@dataclass(frozen=True)
+class OwnEntry(Entry):
+    """An instructor's own question. Its `template` is the TOML file that holds it."""
+
+    question: "OwnQuestion"
+
+    @cached_property
+    def topic(self) -> str:
+        by_folder = OWN if self.template.parent == self.bank else self.template.parent.name
+        return (self.question.topic or by_folder).replace("_", "-")
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def own_title(self) -> str:
+        return self.question.title or self.name.replace("-", " ").capitalize() * (self.name != OWN)
+
+    @property
+    def summary(self) -> str:
+        return self.question.summary
+
+    @property
+    def picture(self) -> bytes:
+        return self.question.picture
+
+    def blamed(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    @cached_property
+    def _kind(self) -> "type[Kind[Any]]":
+        from byhand.authoring.own.kind import own_kind
+
+        return own_kind(self.question.own)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return OwnEntry, (*super().__reduce__()[1], self.question)
+
+
 class Bank:
     """Everything that is built in or installed, and what is in the folders that the user named."""
 
@@ -129,6 +182,8 @@ class Bank:
         # Kinds may have been added to a named folder since it was last looked at.
         entries = _entries(self.subjects) if self.folders else _usual_entries()
         self.entries: dict[str, Entry] = {}
+        # The own questions of quiz files that were opened to be drilled or checked.
+        self._adopted: dict[OneOff, OwnEntry] = {}
         for entry in entries:
             # A user's kind hides ours, so that a new built-in kind breaks nobody's bank.
             if (other := self.entries.get(entry.name)) and (
@@ -146,7 +201,8 @@ class Bank:
                     "Or put TOML files in folders of it called statements, stems or prompts."
                 )
             for entry in own:
-                _front_matter(entry.template)
+                # A title that cannot be read is reported now.
+                _ = entry.own_title
 
     def topics(self) -> dict[str, list[Entry]]:
         found: dict[str, list[Entry]] = {
@@ -174,6 +230,22 @@ class Bank:
         if name not in self.entries:
             raise unknown("kind", name, self.entries, _SEE_LIST)
         return self.entries[name]
+
+    def adopt(self, name: str, path: Path, question: "OwnQuestion") -> None:
+        """Makes an own question of the quiz file at `path` one of its kinds."""
+        if question.own not in self._adopted:
+            name = next(
+                x for n in count() if (x := name + f"-{n + 1}" * bool(n)) not in self.entries
+            )
+            entry = OwnEntry(name, path, path.parent, "", self.subjects, question)
+            self.entries[name] = self._adopted[question.own] = entry
+
+    def own_entry(self, own: OneOff) -> OwnEntry:
+        """The kind of a question that a quiz file words. It has no name unless it was adopted."""
+        from byhand.authoring.own.files import OwnQuestion
+
+        unnamed = OwnEntry(OWN, Path(), Path(), "", self.subjects, OwnQuestion(own, topic=OWN))
+        return self._adopted.get(own, unnamed)
 
     def matching(self, name: str, topic: bool = False) -> list[Entry]:
         """A kind, or all the kinds of a topic or of a subject, tried in that order.
@@ -215,7 +287,27 @@ def _entries(subjects: Subjects) -> list[Entry]:
         for folder, bank, subject in folders
         for path in _kinds_in(folder, of_subjects)
     ]
+    found += (
+        OwnEntry(name.replace("_", "-").lower(), path, bank, subject, subjects, question)
+        for folder, bank, subject in folders
+        for path in _question_files(folder, of_subjects)
+        for name, question in _questions_in(path)
+    )
     return sorted(found, key=lambda entry: (subjects.banks.index(entry.bank), entry.name))
+
+
+def _question_files(folder: Path, skipped: set[Path]) -> Iterator[Path]:
+    topics = [path for path in folder.glob("[!_.]*/") if path.name not in _OTHER_FOLDERS]
+    for topic in (folder, *(path for path in topics if path not in skipped)):
+        for path in topic.glob("[!_.]*.toml"):
+            if path.stem not in _OTHER_FILES and _QUESTION_KEY.search(path.read_bytes()):
+                yield path
+
+
+def _questions_in(path: Path) -> "Iterator[tuple[str, OwnQuestion]]":
+    from byhand.authoring.own.files import questions_in
+
+    return questions_in(path)
 
 
 def _kinds_in(folder: Path, skipped: set[Path]) -> Iterator[Path]:

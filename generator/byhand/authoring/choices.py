@@ -14,7 +14,7 @@ from byhand.authoring.links import settled
 from byhand.authoring.outcome import Outcome
 from byhand.authoring.rng import Rng
 from byhand.maths.exact import Q, approximate, leaves
-from byhand.record.narrowing import asking_only
+from byhand.record.narrowing import asking_only, carried_prompts
 from byhand.record.problem import LETTERS, Option, Problem
 
 OPTIONS = 4
@@ -144,7 +144,7 @@ def as_multiple_choice(problem: Problem, outcome: Outcome, rng: Rng) -> Problem:
     """The problem with only its headline part asked, by options; unchanged if that cannot be."""
     part = next(part for part in problem.parts if part.name == problem.headline)
     asked, right = Asked(problem, part), outcome.answers[part.name]
-    if part.in_words or asked.form.is_a_choice:
+    if part.in_words or asked.form.is_a_choice or carried_prompts(problem, part):
         return problem
     options = _Options(asked, right, outcome)
     slips = [

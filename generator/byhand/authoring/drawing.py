@@ -12,8 +12,6 @@ from byhand.errors import DrawError, InputError
 
 # A shape that draws more numbers than this gets fewer proposals.
 _USUAL_SIZE = 20
-# How many repeats a kind that `may_repeat` throws away before it takes one.
-_PATIENCE = 30
 
 
 def propose(
@@ -58,9 +56,11 @@ def _draw(
         candidates.append((outcome.clashes(), outcome))
         if candidates[-1][0] == 0 or len(candidates) == kind.draws_compared:
             best = min(candidates, key=lambda candidate: candidate[0])[1]
-            if best.fingerprint not in used or (kind.may_repeat and repeats == _PATIENCE):
+            if best.fingerprint not in used or (kind.may_repeat and repeats == kind.most_repeats):
                 return best
             candidates, repeats = [], repeats + 1
+    if repeats and kind.may_repeat:
+        return best
     fields = shape.described()
     if repeats:
         raise DrawError(

@@ -160,7 +160,9 @@ def _steps(outcome: Outcome, wording: Wording) -> tuple[Step, ...]:
 
 def _watch_out(outcome: Outcome, parts: Sequence[Part], wording: Wording) -> str:
     """The first declared mistake that shows in what is asked, with the value that it gives."""
-    headline_first = sorted(parts, key=lambda part: part.name != outcome.chain.headline)
+    # An own question has no chosen headline, and its mistake is shown where it is made.
+    headline = "" if wording.is_own else outcome.chain.headline
+    headline_first = sorted(parts, key=lambda part: part.name != headline)
     for name, values in outcome.mistakes.items():
         for part in headline_first:
             wrong, type = values.get(part.name), type_of(part)
@@ -218,6 +220,8 @@ def finish(
             figures=wording.figures,
             steps=_steps(outcome, wording),
         )
+        whole = chain.last_touches(whole)
+        asked_parts = tuple(part for part in whole.chain if part.name in asked)
         problem = asking_only(whole, asked_parts)
         watch_out = _watch_out(outcome, asked_parts, wording) or problem.watch_out
         return structs.replace(problem, watch_out=watch_out)

@@ -2,17 +2,28 @@
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from byhand.authoring.givens import Givens
 from byhand.authoring.links import Link, Slip
 from byhand.authoring.rng import Rng
 from byhand.authoring.subjects import Subjects
 from byhand.errors import InputError
-from byhand.record.problem import Label, Level
+from byhand.record.figure import Figure
+from byhand.record.problem import Label, Level, Problem, Step
+from byhand.record.run import Style
 from byhand.writing.names import Name, numbered, point_names
 
 G = TypeVar("G", bound=Givens)
+
+
+class OwnWording(NamedTuple):
+    """What a kind with no template gives in its place."""
+
+    # Markdown, by the names that a template would set.
+    sections: dict[str, str]
+    steps: list[Step]
+    figures: dict[str, Figure]
 
 
 class Kind(Generic[G]):
@@ -32,6 +43,10 @@ class Kind(Generic[G]):
     pool: ClassVar[tuple[int, int]] = (1_000, 10_000)
     # Whether a repeated problem is better than a refusal, once new ones are hard to find.
     may_repeat: ClassVar[bool] = False
+    # How many repeats it then throws away before it takes one.
+    most_repeats: ClassVar[int] = 30
+    # Its own decimal places, in place of the quiz's.
+    own_precision: ClassVar[int | None] = None
     # How many proposals to try before a shape is refused.
     most_proposals: ClassVar[int] = 20_000
     # How many fit proposals to look through for one on which all the mistakes differ.
@@ -127,6 +142,27 @@ class Kind(Generic[G]):
         The marker itself tries rounding the `earlier` parts, and each root or power of e.
         """
         return ()
+
+    def own_wording(self, style: Style) -> OwnWording | None:
+        """The sentences of a kind that has no template."""
+        return None
+
+    def last_touches(self, problem: Problem) -> Problem:
+        """The problem with whatever the kind adds once it is worded."""
+        return problem
+
+    def link_value(self, name: str) -> Any:
+        return getattr(self, name)
+
+    def with_links(self, own: Mapping[str, Any]) -> Self:
+        """The chain with these values in place of those links."""
+        first = next((name for name in self.links if name in own), None)
+        if first is None:
+            return self
+        # The links above the first changed one need no second working.
+        chain = self.replacing(first, own[first])
+        vars(chain).update(own)
+        return chain
 
     def replacing(self, link: str, value: Any) -> Self:
         """The chain with one link changed, and those below it worked out again."""

@@ -54,7 +54,7 @@ class Outcome(NamedTuple):
             # Beside far larger ones, an entry that is as good as 0 needs no places of its own.
             sizes = [abs(approximate(number)) for number in leaves(value)]
             value = [size for size in sizes if 10 * size >= max(sizes)]
-        places = precision + asking.probability + asking.extra_places
+        places = (self.chain.own_precision or precision) + asking.probability + asking.extra_places
         return places_for(value, min(places, limits.PLACES))
 
     def clashes(self) -> int:
@@ -86,7 +86,7 @@ def alike(a: Any, b: Any, places: int | None) -> bool:
 def part_values(chain: Kind[Any], names: Iterable[str]) -> dict[str, Any]:
     values = {}
     for name in names:
-        if (asking := chain.links[name].asking) and (value := getattr(chain, name)) is not None:
+        if (asking := chain.links[name].asking) and (value := chain.link_value(name)) is not None:
             try:
                 values[name] = TYPES[asking.type].normalised(value)
             except Exception as error:

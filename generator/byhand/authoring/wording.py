@@ -189,6 +189,14 @@ class Wording:
         self.interims: list[Interim] = []
         self.our = entry.notation(style.conventions)
         self._entry = entry
+        self._own = chain.own_wording(style)
+        if self._own:
+            _, self.steps, figures = self._own
+            self.figures = {
+                n: structs.replace(x, picture=entry.picture) for n, x in figures.items()
+            }
+            self._sections: dict[str, Any] = {}
+            return
         names = {"s": chain, "given": chain.given, "x": chain.names}
         token = _current.set(self)
         try:
@@ -196,7 +204,14 @@ class Wording:
         finally:
             _current.reset(token)
 
+    @property
+    def is_own(self) -> bool:
+        """Whether the kind words itself, with no template."""
+        return self._own is not None
+
     def optional(self, name: str) -> str:
+        if self._own:
+            return self._own.sections.get(name, "")
         return tidied(self._sections[name]) if name in self._sections else ""
 
     def columns(self, part: str, value: Any) -> tuple[str, ...]:
@@ -206,7 +221,7 @@ class Wording:
         return _headings(names, len(value[0] if isinstance(value[0], tuple) else value))
 
     def __getitem__(self, name: str) -> str:
-        if not (text := self.optional(name)):
+        if not ((text := self.optional(name)) or self._own):
             raise InputError(
                 f"{self._entry.template} has no text for {name}. "
                 f"Add {{% set {name} %}}...{{% endset %}}."

@@ -2,22 +2,25 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
 from byhand import parallel
-from byhand.authoring.bank import Bank, Entry
+from byhand.authoring.bank import Bank, Entry, OwnEntry
 from byhand.authoring.choices import as_multiple_choice
 from byhand.authoring.drawing import draw, propose
 from byhand.authoring.finishing import finish
 from byhand.authoring.rng import Rng
+from byhand.checks import own_questions
 from byhand.checks.credit import Marks
 from byhand.checks.faults import Fault, key_faults, option_faults, text_faults
 from byhand.checks.steps import declares_steps, step_faults
 from byhand.checks.versions import Versions
 from byhand.errors import InputError
 from byhand.formats.pdf.writer import prove_typeset
+from byhand.papers.dealing import set_papers
+from byhand.papers.ready_made import adopt_questions, opened, ready_made
 from byhand.record.problem import Level, Problem
 
 _COLUMNS = (
@@ -47,7 +50,15 @@ class Survey:
     work: tuple[str, str] = ("", "")
     marks: tuple[str, str, str] = ("", "", "")
 
+    # Of an instructor's own question, only some findings are faults.
+    is_own: bool = False
+    mistakes_seen: set[str] = field(default_factory=set)
+
     def add(self, fault: Fault) -> None:
+        if self.is_own and fault.category not in own_questions.FAULTS:
+            is_new = all(fault.category != other.category for other in self.advice)
+            self.advice += [fault] * (is_new and fault.category not in own_questions.UNSAID)
+            return
         self.counts[fault.category] += 1
         examples = self.examples.setdefault(fault.category, [])
         if len(examples) < _MOST_EXAMPLES and fault.detail not in examples:
@@ -86,7 +97,7 @@ def _examine(found: Survey, bank: Bank, entry: Entry, draws: int) -> None:
         found.add(Fault("too few mistakes", f"{len(kind.slips)} of {kind.least_mistakes}"))
     samples: list[Problem] = []
     versions, marks = Versions(kind.recalled_parts), Marks(bank)
-    advise = found.add if entry.is_built_in else found.advice.append
+    advise = found.add if entry.is_built_in or found.is_own else found.advice.append
     for number in range(draws):
         shape, rng = shapes[number % len(shapes)], Rng("check", entry.name, level, number)
         start = time.process_time()
@@ -94,6 +105,7 @@ def _examine(found: Survey, bank: Bank, entry: Entry, draws: int) -> None:
         problem = finish(entry, outcome, level=level, shape=shape)
         found.seconds += time.process_time() - start
         found.fingerprints[problem.fingerprint] += 1
+        found.mistakes_seen.update(mistake.name for mistake in problem.mistakes)
         choice = as_multiple_choice(problem, outcome, rng)
         faults = [*text_faults(problem), *key_faults(problem, bank), *option_faults(choice, bank)]
         for fault in faults:
@@ -122,10 +134,13 @@ def _examine(found: Survey, bank: Bank, entry: Entry, draws: int) -> None:
 
 def survey(bank: Bank, draws: int, job: tuple[Entry, Level]) -> Survey:
     entry, level = job
-    found = Survey(entry.name, level)
+    found = Survey(entry.name, level, is_own=isinstance(entry, OwnEntry))
     try:
         with entry.blamed():
-            _examine(found, bank, entry, draws)
+            is_fixed = found.is_own and not entry.load().given_type.inputs()
+            _examine(found, bank, entry, 1 if is_fixed else draws)
+        if isinstance(entry, OwnEntry):
+            found.advice += own_questions.advice_on(entry.question.own, found.mistakes_seen)
     except InputError as error:
         found.add(Fault("cannot be drawn", str(error)))
     except Exception as error:
@@ -134,8 +149,22 @@ def survey(bank: Bank, draws: int, job: tuple[Entry, Level]) -> Survey:
     return found
 
 
+def kinds_to_check(name: str, bank: Bank, notify: Callable[[str], None]) -> list[Entry]:
+    """Those of a topic or a subject; or a quiz file's own questions, once the quiz has been set."""
+    if (quiz := opened(name, bank)) == name:
+        return bank.matching(name, topic=True)
+    set_papers(ready_made(quiz, bank), bank, "check", notify=notify)
+    asked = (q for listed in ready_made(quiz, bank).questions for q in listed.alternatives)
+    of_banks = [bank.entries[q.kind] for q in asked if q.kind in bank.entries]
+    return [*adopt_questions(quiz, bank), *(entry for entry in of_banks if not entry.is_built_in)]
+
+
 def surveys(
     bank: Bank, entries: Sequence[Entry], levels: Sequence[Level], draws: int
 ) -> Iterator[Survey]:
-    jobs = [(entry, level) for entry in entries for level in levels]
+    # An own question is the same at every level.
+    own_levels = levels[len(levels) // 2 :][:1]
+    jobs = [
+        (x, level) for x in entries for level in (own_levels if isinstance(x, OwnEntry) else levels)
+    ]
     return parallel.mapped(partial(survey, bank, draws), jobs, "Checking", share=1)

@@ -43,7 +43,7 @@ def list_kinds(
 
 
 @click.command()
-@click.argument("kinds", nargs=-1, metavar="[KIND|TOPIC|SUBJECT]...")
+@click.argument("kinds", nargs=-1, metavar="[KIND|TOPIC|SUBJECT|QUIZ.toml]...")
 @click.option("--draws", type=click.IntRange(1, 100_000), default=100, help="Draws at each level.")
 @click.option("--level", type=options.LEVEL, help="Default: all three.")
 @options.banks
@@ -57,12 +57,12 @@ def check(
 ) -> None:
     """Draw many problems of a kind and look for faults. Exits 1 if it finds any."""
     from byhand.authoring.bank import Bank
-    from byhand.checks.survey import HEADER, surveys
+    from byhand.checks.survey import HEADER, kinds_to_check, surveys
     from byhand.record.problem import LEVELS
 
     loaded = Bank(banks)
-    named = [entry for name in kinds for entry in loaded.matching(name, topic=True)]
-    entries = list(dict.fromkeys(named or loaded.entries.values()))
+    named = [entry for name in kinds for entry in kinds_to_check(name, loaded, tell)]
+    entries = list(dict.fromkeys(named if kinds else loaded.entries.values()))
     with working(jobs):
         found = list(surveys(loaded, entries, [level] if level else LEVELS, draws))
     print(HEADER, *(survey.row() for survey in found), sep="\n")

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("names", nargs=-1, metavar="[COURSE|SUBJECT|TOPIC|KIND]...")
+@click.argument("names", nargs=-1, metavar="[COURSE|SUBJECT|TOPIC|KIND|QUIZ.toml]...")
 @click.option("--level", type=options.LEVEL, help="Default: it rises as you succeed.")
 @options.flag("--steps", "Fill in every value on the way to the answer.")
 @options.flag("--review", "Only what is due, each as your course sets it.")
@@ -38,6 +38,7 @@ def drill(
     from rich.console import Console
 
     from byhand.authoring.bank import Bank
+    from byhand.papers.ready_made import opened
     from byhand.study.database import Database
     from byhand.study.dealing import warm_up
     from byhand.study.drill import Drill
@@ -52,6 +53,7 @@ def drill(
             import readline  # noqa: F401
 
     bank = Bank(banks)
+    names = tuple(opened(name, bank) for name in names)
     if review and names[1:]:
         raise click.UsageError("--review takes one course, or none.")
     plan = plan_for(bank, names, level=level, steps=steps, seed=seed)
@@ -68,17 +70,21 @@ def drill(
 
 
 @click.command()
+@click.argument("quizzes", nargs=-1, metavar="[QUIZ.toml]...")
 @click.option(
     "--port", type=click.IntRange(0, 65535), metavar="N", help="Default: 8642, or any that is free."
 )
 @options.flag("--no-browser", "Only print the address.")
 @options.banks
-def serve(port: int | None, no_browser: bool, banks: tuple[Path, ...]) -> None:
+def serve(
+    quizzes: tuple[str, ...], port: int | None, no_browser: bool, banks: tuple[Path, ...]
+) -> None:
     """Practise in the browser: drills, mock exams, your own problems."""
     from contextlib import closing
     from threading import Thread
 
     from byhand.authoring.bank import Bank
+    from byhand.papers.ready_made import opened
     from byhand.serving.server import Server
     from byhand.study.database import Database
     from byhand.study.dealing import warm_up
@@ -86,6 +92,9 @@ def serve(port: int | None, no_browser: bool, banks: tuple[Path, ...]) -> None:
     from byhand.study.web.app import USUAL_PORT, create_app
 
     bank = Bank(banks)
+    for quiz in quizzes:
+        if opened(quiz, bank) not in bank.quizzes:
+            raise click.UsageError(f"{quiz} is no quiz file. Give one whose name ends in .toml.")
     with closing(Database()) as database:
         server = Server(create_app(Drill(database, bank)), port, USUAL_PORT)
         print(server.address, flush=True)

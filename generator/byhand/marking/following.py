@@ -5,6 +5,8 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+import msgspec
+
 from byhand.answers.values import encode
 from byhand.authoring.bank import Bank
 from byhand.authoring.kind import Kind
@@ -18,22 +20,34 @@ from byhand.record.problem import Part, Problem
 _UNWORKABLE = (*BROKEN_CHAIN, ValueError, TypeError, AttributeError)
 
 
+def kind_of(problem: Problem, bank: Bank | None) -> type[Kind[Any]] | None:
+    """From the problem's own formulas if it holds any, and else from the bank."""
+    if problem.formulas:
+        from byhand.authoring.own.kind import stored_kind
+
+        with suppress(ValueError, LookupError, msgspec.ValidationError):
+            return stored_kind(problem.formulas)
+        return None
+    entry = (bank or Bank()).entries.get(problem.kind)
+    return entry.load() if entry else None
+
+
 class Follower:
-    """Works only with a kind that is built in or in `bank`, and that still gives the key."""
+    """Works only with a kind that the problem or `bank` holds, and that still gives the key."""
 
     def __init__(self, problem: Problem, bank: Bank | None) -> None:
         self.problem, self.bank = problem, bank
 
     @cached_property
     def chain(self) -> Kind[Any] | None:
-        entry = (self.bank or Bank()).entries.get(self.problem.kind)
-        if entry is None:
-            return None
         # A fault in a user's kind is reported, or its marks would be lost in silence.
-        kind = entry.load()
+        if not (kind := kind_of(self.problem, self.bank)):
+            return None
         try:
             chain = kind(kind.given_type.read(self.problem.given))
-            if encode(part_values(chain, self.problem.answers)) == self.problem.answers:
+            in_words = {part.name for part in self.problem.chain if part.in_words}
+            worked = {n: v for n, v in self.problem.answers.items() if n not in in_words}
+            if encode(part_values(chain, worked)) == worked:
                 return chain
         except _UNWORKABLE as error:
             if not isinstance(error, InputError) and (fault := raised_in_a_bank(error)):
@@ -43,13 +57,7 @@ class Follower:
     def worked(self, own: Mapping[str, Any]) -> Kind[Any]:
         """The chain with the student's `own` values in place of those links."""
         assert self.chain
-        first = next((name for name in self.chain.links if name in own), None)
-        if first is None:
-            return self.chain
-        # The links above the first changed one need no second working.
-        chain = self.chain.replacing(first, own[first])
-        vars(chain).update(own)
-        return chain
+        return self.chain.with_links(own)
 
     def value(self, name: str, own: Mapping[str, Any]) -> Any:
         """A part's value given `own` values of earlier ones; None if they lead nowhere."""

@@ -10,7 +10,7 @@ from msgspec import structs
 from byhand import limits
 from byhand.authoring.rng import Rng
 from byhand.errors import InputError, quoted
-from byhand.papers.quiz_values import as_list, keyed
+from byhand.reading.quiz_values import as_list, keyed
 from byhand.record.question import Question
 
 Table = dict[str, Any]

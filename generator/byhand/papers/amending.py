@@ -12,14 +12,16 @@ from byhand.authoring.bank import Bank
 from byhand.authoring.choices import with_options
 from byhand.authoring.conventions import rules
 from byhand.authoring.finishing import solved
-from byhand.errors import InputError, quoted
+from byhand.authoring.own.scope import scope_of
+from byhand.authoring.own.solving import type_for
+from byhand.errors import InputError, quoted, within
+from byhand.maths.exact import leaves
 from byhand.papers.formula_sheet import formula_sections, formula_sheet
 from byhand.papers.make_up import stored_questions
-from byhand.papers.one_offs import one_off_problem
 from byhand.papers.questions import worded
-from byhand.papers.quiz import Quiz, Slot, named_questions, within
+from byhand.papers.quiz import Quiz, Slot, entries_for, named_questions, with_bank_pictures
 from byhand.papers.quiz_rules import set_out, with_quiz_rules
-from byhand.papers.quiz_values import S
+from byhand.reading.quiz_values import S
 from byhand.record.on_disk import held, packed
 from byhand.record.problem import Problem
 from byhand.record.question import Question, SharedData
@@ -34,7 +36,17 @@ _PAPERS_A_CORE = 12
 def _boxes(question: Question) -> list[object]:
     """What a student has filled in for a one-off."""
     parts = question.one_off.parts if question.one_off else ()
-    return [(p.id, p.answer is None, len(p.options), isinstance(p.right, int)) for p in parts]
+    return [(part.id, type_for(part), len(part.options)) for part in parts]
+
+
+def _printed_variables(question: Question) -> object:
+    """All that decides which numbers an own question prints."""
+    if not (own := question.one_off):
+        return None
+    scope = scope_of(own)
+    printed = {name for node in scope.printed for name in scope.needed_by(node)}
+    formulas = {name: scope.formulas[name] for name in (*scope.drawn, *printed)}
+    return formulas, set(scope.conditions.values())
 
 
 def _drawing(data: SharedData | None) -> SharedData | None:
@@ -67,7 +79,8 @@ def _check_order(printed: Mapping[str, Question], edited: Mapping[str, Question]
         parts = (q.one_off.parts if q.one_off else () for q in (question, edited[id]))
         for before, after in zip(*parts, strict=True):
             # Options that were reworded as they were moved would look just like this.
-            if before.options != after.options and before.right != after.right:
+            keys = [(part.right, part.formula) for part in (before, after)]
+            if before.options != after.options and keys[0] != keys[1]:
                 raise InputError(
                     f"The quiz changes both the options and the key of question {id}. "
                     "Keep the printed order, and correct them in one reprint each."
@@ -93,6 +106,8 @@ def _matched(record: Record, quiz: Quiz, bank: Bank) -> dict[str, Slot]:
                 raise InputError(f"The quiz changes the {field} of question {id}. {_REMEDY}")
         if _drawing(old.data) != _drawing(edited[id].data):
             raise InputError(f"The quiz changes the data of question {id}. {_REMEDY}")
+        if _printed_variables(old) != _printed_variables(edited[id]):
+            raise InputError(f"The quiz changes the variables of question {id}. {_REMEDY}")
         if _boxes(old) != _boxes(edited[id]):
             raise InputError(
                 f"The quiz changes the parts or the number of options of question {id}. "
@@ -100,9 +115,8 @@ def _matched(record: Record, quiz: Quiz, bank: Bank) -> dict[str, Slot]:
             )
         question = structs.replace(edited[id], level=old.level, choices=old.choices)
         marks = {} if old.one_off or old.marks != question.marks else _marks_of(problem)
-        slots[id] = Slot(
-            id, None if old.one_off else bank.entry(problem.kind), question, None, marks
-        )
+        [entry] = entries_for(structs.replace(question, kind=problem.kind, is_topic=False), bank)
+        slots[id] = Slot(id, entry, question, None, marks)
     _check_order({id: old for id, (old, _) in stored.items()}, edited)
     return slots
 
@@ -111,11 +125,22 @@ def _marks_of(problem: Problem) -> dict[str, float]:
     return {part.name: part.marks for part in problem.parts}
 
 
+def _corrected(slot: Slot, settings: Settings, old: Problem, ask: list[str]) -> Problem:
+    """An own question on the printed numbers. Its key may change, but not the boxes for it."""
+    drawn = {name: old.given[name] for name in slot.entry.load().given_type.inputs()}
+    new = worded(slot, slot.entry, solved(slot.entry, drawn), settings, ask)
+    sizes = [[len(leaves(value)) for value in x.answers.values()] for x in (old, new)]
+    if sizes[0] != sizes[1] or (old.options and old.answers != new.answers):
+        raise InputError(f"The new key does not fit the printed boxes or options. {_REMEDY}")
+    if drawn:
+        new = structs.replace(new, level=old.level, shape=old.shape, fingerprint=old.fingerprint)
+    return with_options(new, old.options) if old.options else new
+
+
 def _reworded(slot: Slot, settings: Settings, old: Problem, ask: list[str]) -> Problem | None:
     """None if its kind no longer gives the recorded answers, in the printed order."""
-    if not slot.entry:
-        assert slot.question.one_off
-        return one_off_problem(slot.id, slot.question.one_off, settings.precision)
+    if slot.question.one_off:
+        return _corrected(slot, settings, old, ask)
     try:
         outcome = solved(slot.entry, old.given)
     except InputError:
@@ -140,6 +165,7 @@ def _amended_paper(
         ask = [] if old.options or old.id in asked_anew else [part.name for part in old.parts]
         with within(f"Question {old.id}"):
             if new := _reworded(slot, settings, old, ask):
+                new = structs.replace(new, data_values=old.data_values)
                 problems.append(with_quiz_rules(new, slot, settings.markdown))
             else:
                 kept.add(old.id)
@@ -147,6 +173,11 @@ def _amended_paper(
     if (sections := [problem.section for problem in problems]) != sorted(sections):
         raise InputError("These sections would reorder the printed questions. Change them back.")
     return packed(problems), kept
+
+
+def _is_corrected(old: Problem, new: Problem) -> bool:
+    """Whether a formula has changed, which may change the key on other papers than this."""
+    return bool(old.given) and old.formulas != new.formulas
 
 
 def _over(edited: S, printed: S, stated: Container[str]) -> S:
@@ -159,6 +190,7 @@ def amended(
     record: Record, quiz: Quiz, bank: Bank, notify: Callable[[str], None], scratch: Path | None
 ) -> Record:
     slots, kept = _matched(record, quiz, bank), set[str]()
+    quiz = with_bank_pictures(quiz, slots.values())
     asked_anew = {p.id for q, p in stored_questions(record) if q.ask != slots[p.id].question.ask}
     distinct = distinct_papers(record)
 
@@ -174,7 +206,9 @@ def amended(
     for id in sorted(kept):
         notify(f"Question {id} keeps its wording: its kind no longer gives the recorded answers.")
     for old, new in zip(record.papers[0].questions, papers[0].questions, strict=True):
-        if not slots[old.id].entry and old.answers != new.answers:
+        if slots[old.id].question.one_off and (
+            old.answers != new.answers or _is_corrected(old, new)
+        ):
             notify(f"The key to question {old.id} has changed.")
     has_formulas = (quiz if "formula_sheet" in quiz.stated else record).formula_sheet
     formulas = formula_sections(list(slots.values())) if has_formulas else {}

@@ -8,8 +8,7 @@ from math import ceil
 from msgspec import structs
 
 from byhand import limits
-from byhand.errors import InputError, quoted
-from byhand.papers.quiz import within
+from byhand.errors import InputError, quoted, within
 from byhand.record.run import Arrangements, Paper
 
 # From a heading of the roster to its cells by students' ids.

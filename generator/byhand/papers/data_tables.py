@@ -1,12 +1,17 @@
 """Reading the data that several questions of a quiz file share."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import groupby
 from typing import Any
 
-from byhand.errors import InputError, quoted
-from byhand.papers.quiz import within
-from byhand.papers.quiz_values import Source, converted, keyed
+from msgspec import structs
+
+from byhand.authoring.own.shared import as_question
+from byhand.authoring.own.tables import checked, with_its_line
+from byhand.authoring.own.variable_tables import read_conditions, read_variables, with_given
+from byhand.errors import InputError, quoted, within
+from byhand.reading.quiz_values import Source, converted, keyed
 from byhand.record.question import Question, SharedData
 
 _EXAMPLE = 'Give the data a name, such as data = "houses", in each question that shares it.'
@@ -16,8 +21,17 @@ def _data(id: str, table: Any, source: Source) -> SharedData:
     values = keyed(table, SharedData.__struct_fields__)
     if isinstance(values.get("inputs"), str):
         values["inputs"] = values["inputs"].replace(",", " ").split()
-    values["text"] = source.markdown("text", values.get("text", ""))
-    return converted(values | {"id": id}, SharedData)
+    with with_its_line(source):
+        as_word = partial(source.markdown, "variables")
+        values["variables"] = read_variables(values.get("variables", {}), as_word)
+    values["where"] = read_conditions(values.get("where", []))
+    values["text"] = source.markdown("text", values.get("text", ""), bool(values["variables"]))
+    data = converted(values | {"id": id}, SharedData)
+    if not (data.variables or data.where):
+        return data
+    with with_its_line(source):
+        own = checked(with_given(as_question(data), data.given), source)
+    return structs.replace(data, variables=own.variables, where=own.where, given=None)
 
 
 def read_all(tables: Any, source: Source) -> dict[str, SharedData]:
@@ -60,7 +74,7 @@ def check_groups(questions: Sequence[Question], declared: Mapping[str, SharedDat
         group = list(neighbours)
         if sum(question.count for question in group) == 1 and data.id not in declared:
             raise InputError(f"Only one question has data = {quoted(data.id)}. {_EXAMPLE}")
-        if any(question.given is not None for question in group):
+        if any(question.given is not None and not question.one_off for question in group):
             raise InputError(
                 f"A question that shares data has given of its own. Put it under [data.{data.id}]."
             )

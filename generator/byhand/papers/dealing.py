@@ -12,7 +12,7 @@ import msgspec
 from msgspec import structs
 
 from byhand import limits, parallel
-from byhand.authoring.bank import Bank
+from byhand.authoring.bank import Bank, OwnEntry
 from byhand.authoring.kind import Kind
 from byhand.authoring.rng import Rng
 from byhand.errors import InputError
@@ -20,8 +20,8 @@ from byhand.formats.pages.layout import ignore
 from byhand.papers.formula_sheet import default_title, formula_sections, formula_sheet
 from byhand.papers.groups import with_agreed_shapes
 from byhand.papers.make_up import avoiding, sat_before
-from byhand.papers.questions import Avoid, draw_questions, own_outcome
-from byhand.papers.quiz import Quiz, Slot, slots
+from byhand.papers.questions import Avoid, draw_questions, fixed_outcome
+from byhand.papers.quiz import Quiz, Slot, slots, with_bank_pictures
 from byhand.papers.seating import Seat, seated_versions
 from byhand.papers.students import Student
 from byhand.record.on_disk import held, packed, unpacked
@@ -43,7 +43,7 @@ class _Drawn(NamedTuple):
 
 def _memory(slot: Slot) -> int:
     """How many earlier versions a question must differ from: all, unless its pool is small."""
-    if not (slot.entry and slot.shape):
+    if slot.shape is None:
         return 0
     kind = slot.entry.load()
     pool = kind.pool[slot.question.level != "easy"]
@@ -56,12 +56,12 @@ def _given_away(quiz: Quiz, questions: Sequence[Slot]) -> frozenset[str]:
     """The ideas that every paper reveals, whatever is drawn."""
     formulas = formula_sections(questions).values() if quiz.formula_sheet else ()
     ideas = {idea for sections in formulas for section in sections for idea in section.reveals}
-    for entry, given in ((slot.entry, slot.question.given) for slot in questions if slot.entry):
-        kind = entry.load()
+    for slot in questions:
+        kind = slot.entry.load()
         # A statement of this family tells how the kind's question is answered.
-        ideas |= {*kind.reserves, f"kind:{entry.name}"}
-        if given and kind.reveals is not Kind.reveals:
-            ideas.update(own_outcome(entry, given, quiz.settings).chain.reveals())
+        ideas |= {*kind.reserves, f"kind:{slot.entry.name}"}
+        if slot.question.given and kind.reveals is not Kind.reveals:
+            ideas.update(fixed_outcome(slot, quiz.settings).chain.reveals())
     return frozenset(ideas)
 
 
@@ -110,8 +110,7 @@ class Setter:
         affected = {
             slot.id
             for slot in self._questions
-            if slot.entry
-            and (slot.entry.name in kinds or slot.entry.load().reveals is not Kind.reveals)
+            if slot.entry.name in kinds or slot.entry.load().reveals is not Kind.reveals
         }
         shared = [slot.question.data for slot in self._questions if slot.id in affected]
         some = [
@@ -123,15 +122,32 @@ class Setter:
         new = {problem.id: problem for problem in drawn}
         return _packed([new.get(problem.id, problem) for problem in old])
 
+    def _report_few(self, had: Mapping[str, set[str]], papers: int) -> None:
+        """Two students may draw alike by chance. It is reported only if some have to."""
+        for slot in self._questions:
+            if isinstance(slot.entry, OwnEntry) and 0 < len(had.get(slot.id, ())) < papers:
+                from byhand.authoring.own.trial import count_of_versions
+
+                if (count := count_of_versions(slot.entry.question.own, papers)) < papers:
+                    versions = "version" if count == 1 else "versions"
+                    self._notify(
+                        f"Question {slot.id} has only {count:,} different {versions} "
+                        f"for {papers:,} papers, so some come again. Widen its ranges."
+                    )
+
     def _in_turn(self, ids: Sequence[str], all_different: bool) -> Iterator[bytes]:
         memories = {slot.id: _memory(slot) if all_different else 0 for slot in self._questions}
         seen: dict[str, dict[str, None]] = {id: {} for id in memories}
         again: set[str] = set()
+        # For each own question with variables, the versions that it has had.
+        own = (x for x in self._questions if isinstance(x.entry, OwnEntry) and x.shape is not None)
+        had = {slot.id: set[str]() for slot in own}
         drawn = parallel.batched(partial(self._draw, self._avoid), ids, "Drawing", _PAPERS_A_CORE)
         for id, paper in zip(ids, drawn, strict=True):
             if any(mark in seen[question] for question, mark in paper.fingerprints.items()):
                 paper = self._redrawn(id, paper, seen)
             for question, mark in paper.fingerprints.items():
+                had.get(question, set()).add(mark)
                 earlier = seen[question]
                 if mark in earlier:
                     # Its kind has run out, and to go on trying would draw every paper twice.
@@ -143,6 +159,7 @@ class Setter:
                     again.add(question)
             self.digests[id] = paper.digest
             yield paper.data
+        self._report_few(had, len(ids))
         if again:
             self._notify(f"Too few are left for {', '.join(sorted(again))}, so some come again.")
 
@@ -167,7 +184,7 @@ def check_size(papers: int, questions: int) -> None:
 
 
 def _report_twins(questions: Sequence[Slot], notify: Notify) -> None:
-    proofs = Counter(s.entry.name for s in questions if s.entry and s.entry.load().reserves)
+    proofs = Counter(s.entry.name for s in questions if s.entry.load().reserves)
     for kind, count in proofs.items():
         if count > 1:
             notify(f"The {count} questions of the kind {kind} give each other away. Ask for one.")
@@ -190,6 +207,7 @@ def set_papers(
     size, questions = versions or len(students or ()) or 1, slots(quiz, bank, seed)
     check_size(max(size, len(students or ())), len(questions))
     _report_twins(questions, notify)
+    quiz = with_bank_pictures(quiz, questions)
     own_papers = bool(students) and not versions
     ids = [s.id for s in students] if students and own_papers else [*map(str, range(1, size + 1))]
     earlier = sat_before(sittings, bank, Earlier())

@@ -25,7 +25,7 @@ class Formulas(msgspec.Struct, forbid_unknown_fields=True):
 def _on_paper(slots: Iterable[Slot]) -> list[tuple[Subject, Subjects]]:
     """The subjects of the questions, in the bank's order. Each comes with all those known."""
     found: dict[str, Subjects] = {}
-    for entry, shape in ((slot.entry, slot.question.shape) for slot in slots if slot.entry):
+    for entry, shape in ((slot.entry, slot.question.shape) for slot in slots):
         if entry.subject:
             found[entry.subject] = entry.subjects
         elif entry.reads:
@@ -43,7 +43,7 @@ def default_title(slots: Iterable[Slot]) -> str:
 
 def formula_sections(slots: Sequence[Slot]) -> dict[str, list[Formulas]]:
     """The sections that these questions need, under their subjects' titles."""
-    asked, found = {slot.entry.name for slot in slots if slot.entry}, dict[str, list[Formulas]]()
+    asked, found = {slot.entry.name for slot in slots}, dict[str, list[Formulas]]()
     for subject, known in _on_paper(slots):
         path = subject.folder / "formulas.toml"
         tables = read_toml(path, dict[str, list[Formulas]]) if path.is_file() else {}

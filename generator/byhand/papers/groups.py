@@ -4,15 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, groupby, permutations
 from typing import Any
 
+from byhand.answers.values import encode
 from byhand.authoring.finishing import finish
 from byhand.authoring.outcome import Outcome
+from byhand.authoring.own.kind import OwnKind
 from byhand.authoring.rng import Rng
 from byhand.authoring.shape_choice import choose_shape, used_values
 from byhand.authoring.shapes import BaseShape
-from byhand.errors import InputError
+from byhand.errors import InputError, within
 from byhand.maths.exact import leaves
-from byhand.papers.quiz import Slot, within
-from byhand.papers.sharing import Member, draw_together, own_numbers
+from byhand.papers.quiz import Slot
+from byhand.papers.sharing import Member, draw_together, drawn_variables, own_numbers
+from byhand.record.problem import Value
 from byhand.record.question import SharedData
 from byhand.writing.numbers import tex
 from byhand.writing.phrases import matrix
@@ -24,8 +27,10 @@ _SHAPINGS, _TRIALS, _TRIAL_SETS = 24, 3, 60
 
 
 def _stated_sizes(group: Sequence[Slot], data: SharedData) -> dict[str, Any]:
-    points = own_numbers(data, [Member.of(slot).entry for slot in group]).get("points")
-    sizes = dict(zip(_SIZES, (len(points), len(points[0])), strict=True)) if points else {}
+    own = own_numbers(data, [slot.entry for slot in group]) | drawn_variables(data, Rng("sizes"))
+    points, sizes = own.get("points"), dict[str, Any]()
+    if isinstance(points, list) and points:
+        sizes = {"points": len(points), "dimensions": len(leaves(points[0]))}
     for shape in (slot.question.shape for slot in group):
         for name in shape.keys() & _SIZES:
             if sizes.setdefault(name, shape[name]) != shape[name]:
@@ -39,7 +44,7 @@ def _reshaped(
     """New shapes, with the sizes that the quiz states or else those of the one chosen `first`."""
     sizes, shapes, by_request = _stated_sizes(group, data), {}, dict[str, BaseShape]()
     for slot in (*group[first:], *group[:first]):
-        entry, question = Member.of(slot).entry, slot.question
+        entry, question = slot.entry, slot.question
         wanted = {name: size for name, size in sizes.items() if name in used_values(entry)}
         wanted |= Member.of(slot).shape.upgraded(question.shape)
         shape = choose_shape(entry, question.level, rng, wanted, entry.rules(conventions))
@@ -51,15 +56,22 @@ def _reshaped(
     return [slot._replace(shape=shapes[slot.id]) for slot in group]
 
 
+def _printed(outcome: Outcome) -> list[Value]:
+    """The values that an own question prints."""
+    return outcome.chain.printed_values() if isinstance(outcome.chain, OwnKind) else []
+
+
 def _stated_answers(members: Sequence[Member], outcomes: Sequence[Outcome]) -> Iterator[str]:
-    """Says where one question's wording states a list that another asks for."""
+    """Says where one question's wording states what another asks for."""
     texts = {}
     for member, outcome in zip(members, outcomes, strict=True):
         problem = finish(member.entry, outcome, ask=member.ask, shares_data=True)
         texts[member.id] = " ".join([problem.question, *(part.prompt for part in problem.parts)])
-    for (asker, asked), (teller, _) in permutations(zip(members, outcomes, strict=True), 2):
+    for (asker, asked), (teller, told) in permutations(zip(members, outcomes, strict=True), 2):
         for part in asked.asked(asker.ask):
             value = asked.answers[part]
+            if encode(value) in _printed(told) and encode(value) not in _printed(asked):
+                yield f"Question {teller.id} states the {part} that {asker.id} asks for."
             if asked.places(part, 2) is not None and leaves(value)[1:]:
                 forms = (tex(value), *([matrix(value)] if isinstance(value[0], tuple) else ()))
                 if any(x in texts[teller.id] and x not in texts[asker.id] for x in forms):
@@ -80,7 +92,7 @@ def _repeats(members: Sequence[Member], outcomes: Sequence[Outcome]) -> set[tupl
 def _tried(group: Sequence[Slot], data: SharedData, rng: Rng) -> list[Slot]:
     """The group without the parts that it would ask twice. Raises if it cannot well be drawn."""
     members = list(map(Member.of, group))
-    trials = [draw_together(members, data, rng, _TRIAL_SETS) for _ in range(_TRIALS)]
+    trials = [draw_together(members, data, rng, _TRIAL_SETS)[0] for _ in range(_TRIALS)]
     if all(told := [next(_stated_answers(members, outcomes), "") for outcomes in trials]):
         raise InputError(f"{told[0]} Change what they ask, or take one out of the group.")
     repeats = set.intersection(*(_repeats(members, outcomes) for outcomes in trials))
@@ -97,7 +109,7 @@ def _agreeing(
     group: list[Slot], data: SharedData, conventions: Mapping[str, str], rng: Rng
 ) -> list[Slot]:
     """The first choice of shapes that passes the trial. A make-up keeps the shapes that it has."""
-    is_settled = all(slot.question.exact_shape is not None for slot in group)
+    is_settled = all(slot.question.exact_shape or slot.question.one_off for slot in group)
     errors = []
     for attempt in range(_SHAPINGS):
         try:

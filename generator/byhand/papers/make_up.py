@@ -8,7 +8,7 @@ import msgspec
 from msgspec import structs
 
 from byhand import parallel
-from byhand.authoring.bank import Bank, Entry
+from byhand.authoring.bank import Bank, Entry, OwnEntry
 from byhand.authoring.drawing import draw
 from byhand.authoring.finishing import solved
 from byhand.authoring.outcome import fingerprint
@@ -19,7 +19,7 @@ from byhand.papers.questions import Avoid
 from byhand.papers.quiz import Quiz
 from byhand.record.problem import Level, Problem
 from byhand.record.question import Question
-from byhand.record.run import OWN, Earlier, Paper, Record, distinct_papers
+from byhand.record.run import Earlier, Paper, Record, distinct_papers
 
 _PAPERS_A_CORE = 200
 
@@ -62,8 +62,14 @@ def _sizes_like(problem: Problem, entry: Entry, level: Level) -> dict[str, int]:
 def make_up_quiz(record: Record, bank: Bank, notify: Callable[[str], None]) -> Quiz:
     quiz, questions = stored_quiz(record), []
     for question, (_, problem) in zip(quiz.questions, stored_questions(record), strict=True):
-        if question.one_off:
-            notify(f"Question {problem.id} is a one-off, so it comes again as it was.")
+        if question.one_off or isinstance(bank.entries.get(problem.kind), OwnEntry):
+            if not problem.given:
+                notify(f"Question {problem.id} is a one-off, so it comes again as it was.")
+            elif problem.shape is None and question.given:
+                notify(f"Question {problem.id} had your own numbers, so it gets drawn ones.")
+                question = structs.replace(question, given=None)
+            elif problem.shape is None:
+                notify(f"Question {problem.id} draws nothing, so it comes again as it was.")
         elif not problem.shape:
             notify(f"Question {problem.id} had your own numbers, so it gets drawn ones.")
             shape = _sizes_like(problem, bank.entry(problem.kind), question.level)
@@ -78,7 +84,7 @@ def make_up_quiz(record: Record, bank: Bank, notify: Callable[[str], None]) -> Q
 
 def _traces(bank: Bank, paper: Paper) -> tuple[set[str], set[str]]:
     """Its fingerprints, as stored and by today's recipes, and the ideas that it gave away."""
-    prints = {problem.fingerprint for problem in paper.questions if problem.kind != OWN}
+    prints = {problem.fingerprint for problem in paper.questions if problem.given}
     ideas: set[str] = set()
     for problem in paper.questions:
         # A kind or a statement that has since left the bank cannot come again.

@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from byhand.authoring.bank import Entry
+from msgspec import structs
+
+from byhand.authoring.bank import Entry, OwnEntry
 from byhand.authoring.choices import as_multiple_choice
 from byhand.authoring.drawing import draw
 from byhand.authoring.finishing import finish, solved
 from byhand.authoring.outcome import Outcome
 from byhand.authoring.rng import Rng
-from byhand.papers.one_offs import one_off_problem
-from byhand.papers.quiz import Slot, within
+from byhand.errors import within
+from byhand.papers.quiz import Slot
 from byhand.papers.quiz_rules import with_quiz_rules
 from byhand.papers.sharing import Member, draw_together
 from byhand.record.problem import Problem
@@ -46,6 +48,12 @@ def own_outcome(entry: Entry, given: Mapping[str, Any], settings: Settings) -> O
     return solved(entry, {**ruled, **given})
 
 
+def fixed_outcome(slot: Slot, settings: Settings) -> Outcome:
+    """An own question has its fixed variables in it already."""
+    given = {} if isinstance(slot.entry, OwnEntry) else slot.question.given
+    return own_outcome(slot.entry, given or {}, settings)
+
+
 def own_problem(entry: Entry, given: Mapping[str, Any], choices: bool = False) -> Problem:
     outcome = solved(entry, given)
     problem = finish(entry, outcome)
@@ -75,6 +83,7 @@ class _Draft:
     problems: list[Problem] = field(default_factory=list)
     # By question id, what was drawn for questions that share their data.
     together: dict[str, Outcome] = field(default_factory=dict)
+    data_values: dict[str, Any] = field(default_factory=dict)
 
     def used(self, slot: Slot, avoid: Avoid) -> Container[str]:
         return AnyOf((self.fingerprints, avoid.earlier, avoid.used.get(slot.id, ())))
@@ -84,29 +93,36 @@ def _draw_group(
     group: Sequence[Slot], data: SharedData, seed: int | str, avoid: Avoid, draft: _Draft
 ) -> None:
     members = [Member.of(slot, draft.used(slot, avoid)) for slot in group]
-    outcomes = draw_together(members, data, Rng(seed, draft.id, "data", data.id))
+    outcomes, draft.data_values = draw_together(members, data, Rng(seed, draft.id, "data", data.id))
     draft.together = {member.id: own for member, own in zip(members, outcomes, strict=True)}
 
 
 def _drawn(
     slot: Slot, settings: Settings, seed: int | str, avoid: Avoid, drafts: Sequence[_Draft]
 ) -> list[Problem]:
-    if not (entry := slot.entry):
-        assert slot.question.one_off
-        return [one_off_problem(slot.id, slot.question.one_off, settings.precision)] * len(drafts)
-    outcomes = []
+    entry = slot.entry
+    outcomes: list[Outcome] = []
     for draft in drafts:
         if slot.id in draft.together:
             outcome = draft.together[slot.id]
         elif slot.shape is None:
-            outcome = own_outcome(entry, slot.question.given or {}, settings)
+            # It is the same on every paper.
+            outcome = outcomes[0] if outcomes else fixed_outcome(slot, settings)
         else:
             used = draft.used(slot, avoid)
             outcome = draw(entry, Rng(seed, draft.id, slot.id), slot.shape, used, draft.revealed)
         outcomes.append(outcome)
         draft.fingerprints.add(outcome.fingerprint)
         draft.revealed = draft.revealed.union(outcome.chain.reveals())
-    problems = [worded(slot, entry, outcome, settings) for outcome in outcomes]
+    if slot.shape is None and not slot.question.data:
+        problems = [worded(slot, entry, outcome, settings) for outcome in outcomes[:1]] * len(
+            drafts
+        )
+    else:
+        problems = [worded(slot, entry, outcome, settings) for outcome in outcomes]
+    if slot.question.data and slot.question.data.variables:
+        pairs = zip(problems, drafts, strict=True)
+        problems = [structs.replace(problem, data_values=x.data_values) for problem, x in pairs]
     if not slot.question.choices:
         return problems
     streams = (Rng(seed, draft.id, slot.id, "options") for draft in drafts)

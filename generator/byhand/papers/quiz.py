@@ -1,24 +1,24 @@
 """What a quiz asks for, and the questions that this comes to."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from msgspec import Struct, convert, structs
+from msgspec import Struct, convert, json, structs
 
 from byhand import limits
-from byhand.authoring.bank import Bank, Entry
+from byhand.authoring.bank import Bank, Entry, OwnEntry
 from byhand.authoring.conventions import is_rule
 from byhand.authoring.rng import Rng
 from byhand.authoring.shape_choice import choose_shape, stored_shape, used_values
 from byhand.authoring.shapes import BaseShape
 from byhand.authoring.subjects import subjects
-from byhand.errors import InputError, quoted
+from byhand.errors import InputError, quoted, within
 from byhand.papers.alternatives import in_turn, usual_name
 from byhand.record.problem import Level
-from byhand.record.question import Question
+from byhand.record.question import OneOff, Question
 from byhand.record.run import Arrangements, Section, Settings
 
 
@@ -43,8 +43,7 @@ class Slot(NamedTuple):
     """One question of the quiz, as it stands on every paper."""
 
     id: str
-    # None for a one-off.
-    entry: Entry | None
+    entry: Entry
     question: Question
     # None where nothing is drawn.
     shape: BaseShape | None
@@ -52,15 +51,6 @@ class Slot(NamedTuple):
     printed_marks: Mapping[str, float] = {}
     # Its parts that an earlier question on the same data has asked already.
     asked_before: frozenset[str] = frozenset()
-
-
-@contextmanager
-def within(place: str) -> Iterator[None]:
-    """An error in the block says what it is about."""
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"{place}: {error}") from None
 
 
 def quiz_of(
@@ -91,15 +81,45 @@ def adjusted(quiz: Quiz, level: Level | None, choices: bool) -> Quiz:
     changes = {name: value for name, value in (("level", level), ("choices", choices)) if value}
 
     def changed(question: Question) -> Question:
-        own = {} if question.one_off else changes
+        own = changes
+        if question.one_off:
+            # It has no levels, and one that is the same on every paper stays as it was written.
+            own = {"choices": True} if choices and question.one_off.variables else {}
         return structs.replace(question, one_of=tuple(map(changed, question.one_of)), **own)
 
     return structs.replace(quiz, questions=tuple(map(changed, quiz.questions)))
 
 
+def own_as_set(own: OneOff, given: Mapping[str, object] | None) -> OneOff:
+    if not given:
+        return own
+    from byhand.authoring.own.trial import fixing
+
+    return fixing(own, json.encode(given))
+
+
+def entries_for(question: Question, bank: Bank) -> list[Entry]:
+    """The kinds that may stand for a question. An own question has the variables that it fixes."""
+    if question.one_off:
+        return [bank.own_entry(own_as_set(question.one_off, question.given))]
+    return [
+        replace(x, question=x.question._replace(own=own_as_set(x.question.own, question.given)))
+        if isinstance(x, OwnEntry)
+        else x
+        for x in bank.matching(question.kind, question.is_topic)
+    ]
+
+
+def with_bank_pictures(quiz: Quiz, questions: Iterable[Slot]) -> Quiz:
+    """A record holds each picture once, even if it is a bank's."""
+    own = (slot.entry.question for slot in questions if isinstance(slot.entry, OwnEntry))
+    pictures = {question.own.picture: question.picture for question in own if question.picture}
+    return structs.replace(quiz, pictures=quiz.pictures | pictures)
+
+
 def named_questions(
     quiz: Quiz, bank: Bank, seed: int | str, picked: Mapping[str, int] = {}
-) -> Iterator[tuple[str, Entry | None, Question]]:
+) -> Iterator[tuple[str, Entry, Question]]:
     """Each question's id, kind and request, with counts, topics and alternatives spelt out.
 
     `picked` holds, by id, the alternatives that are on printed papers already.
@@ -116,9 +136,7 @@ def named_questions(
             order = order or in_turn(listed, seed, id)
             as_printed = (own for own in order if own.alternative == picked.get(id))
             question = next(as_printed, order[(copy - 1) % len(order)])
-            entries: Sequence[Entry | None] = [None]
-            if not question.one_off:
-                entries = bank.matching(question.kind, question.is_topic)
+            entries = entries_for(question, bank)
             # A topic deals its kinds in turn, so that none comes twice before all have come.
             dealt = Rng(seed, "topic", question.id or question.kind).shuffled(entries)
             yield id, dealt[(turn - 1) % len(dealt)], question
@@ -158,11 +176,12 @@ def slots(quiz: Quiz, bank: Bank, seed: int | str) -> list[Slot]:
             raise InputError(f"Two questions have the id {quoted(id)}. Give each its own.")
         shape = None
         with within(f"Question {id}"):
-            if entry:
-                _check_notation(entry, quiz.settings.conventions)
-            if entry and question.exact_shape:
+            _check_notation(entry, quiz.settings.conventions)
+            if isinstance(entry, OwnEntry):
+                shape = BaseShape() if entry.load().given_type.inputs() else None
+            elif question.exact_shape:
                 shape = stored_shape(entry, question.exact_shape)
-            elif entry and question.given is None:
+            elif question.given is None:
                 rng, ruled = Rng(seed, "shape", id), entry.rules(quiz.settings.conventions)
                 wanted = entry.load().shapes["medium"][0].upgraded(question.shape)
                 choose = partial(choose_shape, entry, question.level, rng, wanted, ruled)

@@ -12,11 +12,12 @@ from msgspec import structs
 from byhand import limits
 from byhand.authoring.bank import Bank, Entry
 from byhand.authoring.conventions import chosen_by, quiz_keys
+from byhand.authoring.own import tables as own_tables
 from byhand.authoring.subjects import Subjects
-from byhand.errors import InputError, quoted, unknown
-from byhand.papers import alternatives, data_tables, one_off_tables
-from byhand.papers.quiz import Quiz, within
-from byhand.papers.quiz_values import S, Source, as_list, converted, keyed, share, tolerance
+from byhand.errors import InputError, quoted, unknown, within
+from byhand.papers import alternatives, data_tables
+from byhand.papers.quiz import Quiz, own_as_set
+from byhand.reading.quiz_values import S, Source, as_list, converted, keyed, share, tolerance
 from byhand.record.marks import total
 from byhand.record.question import Question, SharedData
 from byhand.record.run import OWN, Arrangements, Section, Settings
@@ -25,6 +26,8 @@ from byhand.record.run import OWN, Arrangements, Section, Settings
 _MARKING = ("tolerance", "method_marks", "negative_marks")
 _ANY = ("id", "marks", "title", "note", "space", "figure", "data", *_MARKING)
 _DRAWN = ("kind", "topic", "count", "level", "ask", "choices", "shape", "given", "prompts")
+# Those of them that an own question may have too.
+_OF_OWN = ("count", "ask", "choices", "given")
 _SETTINGS = tuple(name for name in Settings.__struct_fields__ if name != "conventions")
 _QUIZ = ("shuffle", "formula_sheet", "templates", "also_drills")
 _WHOLE_QUIZ = (*_SETTINGS, *_QUIZ, *Arrangements.__struct_fields__)
@@ -57,7 +60,7 @@ def _marking(values: dict[str, Any]) -> dict[str, Any]:
 def _refusal(key: str, known: list[str], subjects: Subjects) -> InputError:
     if key in (*_WHOLE_QUIZ, *quiz_keys(subjects)):
         return InputError(f"{key} is for the whole quiz. Move it above [[question]].")
-    if key in (*_DRAWN, *one_off_tables.KEYS):
+    if key in (*_DRAWN, *own_tables.KEYS):
         return InputError(
             f"{key} is out of place. A question has a kind or its own text, not both."
         )
@@ -97,10 +100,14 @@ def _drawn(values: dict[str, Any], bank: Bank) -> dict[str, Any]:
         values["shape"] = _shape(shape, bank.matching(kind, is_topic))
         if "given" in values:
             raise InputError("It has both a shape and your own numbers. Keep one.")
+    return _as_asked(values) | {"kind": kind, "is_topic": is_topic}
+
+
+def _as_asked(values: dict[str, Any]) -> dict[str, Any]:
     if isinstance(values.get("ask"), str):
         values["ask"] = values["ask"].replace(",", " ").split()
     stated = [name for name in ("level", "choices") if name in values]
-    return values | {"kind": kind, "is_topic": is_topic, "stated": stated}
+    return values | {"stated": stated}
 
 
 def _question(
@@ -119,15 +126,19 @@ def _question(
     if values.keys() & {"kind", "topic"}:
         values = _drawn(values, bank)
     elif values.keys() & {"text", "part"}:
-        own = {key: values.pop(key) for key in one_off_tables.KEYS if key in values}
-        for key in (key for key in values if key not in _ANY):
-            raise _refusal(key, [*one_off_tables.KEYS, *_ANY], bank.subjects)
-        one_off, values["kind"] = one_off_tables.read_one_off(own, source, quiz.pictures), OWN
+        own = {key: values.pop(key) for key in own_tables.KEYS if key in values}
+        for key in (key for key in values if key not in (*_ANY, *_OF_OWN)):
+            raise _refusal(key, [*own_tables.KEYS, *_ANY, *_OF_OWN], bank.subjects)
+        one_off = own_tables.read_one_off(own, source, quiz.pictures, data)
+        values = _as_asked(values) | {"kind": OWN}
     else:
         raise InputError(
             'It names no kind or topic. Add a line such as kind = "lloyd-round", or its own text.'
         )
     question = converted(values | marking | {"id": id}, Question)
+    if one_off:
+        with own_tables.with_its_line(source):
+            own_as_set(one_off, question.given)
     if one_off and isinstance(question.marks, float):
         given = [part.marks for part in one_off.parts if part.marks is not None]
         if given and (len(given) < len(one_off.parts) or total(given) != question.marks):
@@ -211,9 +222,15 @@ def _quiz(source: Source, bank: Bank) -> Quiz:
     )
 
 
+def _check_markdown(text: str) -> None:
+    from byhand.formats.pages.soundness import check_markdown
+
+    check_markdown(text)
+
+
 def parse_quiz(text: str, path: Path, bank: Bank | None = None) -> Quiz:
     try:
-        return _quiz(Source(path, text), bank or Bank())
+        return _quiz(Source(path, text, check=_check_markdown), bank or Bank())
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         remedies = (say for sign, say in _TOML_SLIPS.items() if re.search(sign, text))
         remedy = next(remedies, "Write key = value, with double quotes round text.")

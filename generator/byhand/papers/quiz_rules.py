@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 from msgspec import UNSET, structs
 
 from byhand.answers import Asked
+from byhand.authoring.bank import OwnEntry
 from byhand.errors import unknown
 from byhand.escaping import markdown_text
 from byhand.formats.figures.links import FIGURE_LINK
@@ -59,11 +60,11 @@ def _wider(asked: Tolerance | None, rounding: Tolerance | None) -> Tolerance | N
     return Tolerance(max(asked.absolute, rounding.absolute, key=Fraction), asked.relative)
 
 
-def _ruled(problem: Problem, part: Part, marks: float, question: Question) -> Part:
+def _ruled(problem: Problem, part: Part, marks: float, slot: Slot) -> Part:
     """A choice may be docked, and earns nothing for being a known mistake."""
-    asked = Asked(problem, part)
+    asked, question, is_own = Asked(problem, part), slot.question, isinstance(slot.entry, OwnEntry)
     is_choice = (question.penalty or question.mistake_share) and asked.form.is_a_choice
-    tolerance = _wider(question.tolerance, part.tolerance if question.one_off else None)
+    tolerance = _wider(question.tolerance, part.tolerance if is_own else None)
     return structs.replace(
         part,
         marks=marks,
@@ -83,7 +84,7 @@ def set_out(problem: Problem, slot: Slot) -> Problem:
     question, marks = slot.question, zip(problem.parts, _marks(problem, slot), strict=True)
     return structs.replace(
         problem,
-        parts=tuple(_ruled(problem, *pair, question) for pair in marks),
+        parts=tuple(_ruled(problem, *pair, slot) for pair in marks),
         question=problem.question if question.figure else _without_figures(problem.question),
         space=question.space,
         section=question.section,
@@ -91,9 +92,18 @@ def set_out(problem: Problem, slot: Slot) -> Problem:
     )
 
 
+def _stem(problem: Problem, question: Question) -> str:
+    """The text of its shared data. A question that the quiz words has that in it already."""
+    if not question.data or question.one_off:
+        return ""
+    from byhand.authoring.own.shared import stem_text
+
+    return stem_text(question.data, problem.data_values or {})
+
+
 def with_quiz_rules(problem: Problem, slot: Slot, is_markdown: bool) -> Problem:
     problem, question = set_out(problem, slot), slot.question
-    stem = question.data.text if question.data else ""
+    stem = _stem(problem, question)
     if not (question.title or question.note or question.prompts or stem):
         return problem
     _check_parts(problem, question.prompts)

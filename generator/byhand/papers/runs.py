@@ -74,10 +74,14 @@ def _arranged(papers: Iterable[Paper], run: Quiz | Record, request: Request) -> 
     return tuple(arranged(papers, run.arrangements, run.settings.time, roster and roster.column))
 
 
+def _names_questions(request: Request) -> bool:
+    return bool(request.quiz or request.kinds or request.count is not None)
+
+
 def _quiz_to_set(request: Request, sittings: Sequence[Record]) -> Quiz:
-    if (request.quiz or sittings) and (request.kinds or request.count is not None):
+    if request.quiz and (request.kinds or request.count is not None):
         raise InputError("The quiz names its own questions. Leave out --kind and --count.")
-    if sittings:
+    if sittings and not _names_questions(request):
         from byhand.papers.make_up import make_up_quiz
 
         quiz = make_up_quiz(sittings[0], request.bank, request.notify)
@@ -131,8 +135,11 @@ def _enlarged(
 
 
 def _check_options(request: Request) -> None:
-    if request.make_up and (request.quiz or request.level or request.choices):
-        raise InputError("A make-up paper takes its questions from the record. Leave out the rest.")
+    if request.make_up and (request.level or request.choices) and not _names_questions(request):
+        raise InputError(
+            "A make-up paper takes its questions from the record. "
+            "Leave out --level and --choices, or give the quiz too."
+        )
     about_questions = (request.quiz, request.kinds, request.count, request.level, request.choices)
     about_papers = (request.versions, request.formula_sheet, request.settings, request.arrangements)
     if request.add_to and any((*about_questions, *about_papers, request.seed is not None)):

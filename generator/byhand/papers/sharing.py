@@ -7,11 +7,13 @@ from itertools import permutations
 from typing import Any, NamedTuple
 
 from byhand.answers.values import encode
-from byhand.authoring.bank import Entry
-from byhand.authoring.drawing import draw
+from byhand.authoring.bank import Entry, OwnEntry
+from byhand.authoring.drawing import draw, propose
 from byhand.authoring.inputs import read_inputs
 from byhand.authoring.kind import Kind
 from byhand.authoring.outcome import Outcome, work_out
+from byhand.authoring.own.kind import OwnKind
+from byhand.authoring.own.shared import kind_of_data
 from byhand.authoring.rng import Rng
 from byhand.authoring.shapes import BaseShape
 from byhand.errors import DrawError, InputError, unknown
@@ -40,9 +42,8 @@ class Member(NamedTuple):
 
     @classmethod
     def of(cls, slot: Slot, used: Container[str] = ()) -> "Member":
-        assert slot.entry
-        assert slot.shape
-        return cls(slot.id, slot.entry, slot.shape, slot.question.ask, used)
+        shape = BaseShape() if slot.shape is None else slot.shape
+        return cls(slot.id, slot.entry, shape, slot.question.ask, used)
 
 
 def shared_inputs(data: SharedData, entries: Sequence[Entry]) -> list[str]:
@@ -54,9 +55,10 @@ def shared_inputs(data: SharedData, entries: Sequence[Entry]) -> list[str]:
             raise unknown("input", name, every)
     in_several = [name for name in every if sum(name in own for own in inputs) > 1]
     usual = [name for name in in_several if name in _DATA_SET] or in_several
-    shared = list(dict.fromkeys([*(data.inputs or usual), *(data.given or ())]))
+    usual = [name for name, _ in data.variables] or usual
+    shared = list(dict.fromkeys([*usual * (not data.inputs), *data.inputs, *(data.given or ())]))
     for entry, own in zip(entries, inputs, strict=True):
-        if entries[1:] and not own.keys() & shared:
+        if entries[1:] and not (own.keys() & shared or isinstance(entry, OwnEntry)):
             raise InputError(
                 f"{entry.name} has no input in common with the other questions. "
                 f"Its inputs are {', '.join(own)}. Take it out of the group."
@@ -72,6 +74,18 @@ def own_numbers(data: SharedData, entries: Sequence[Entry]) -> dict[str, Value]:
         typed = {name: value for name, value in (data.given or {}).items() if name in inputs}
         values |= read_inputs(inputs, typed, (), None)
     return dict(encode(values))
+
+
+def drawn_variables(data: SharedData, rng: Rng) -> dict[str, Value]:
+    """A draw of the data's own variables, if it has any."""
+    if not data.variables:
+        return {}
+    kind = kind_of_data(data)
+    proposals = (propose(kind, rng, BaseShape()) for _ in range(kind.most_proposals))
+    chain = next((chain for chain in proposals if isinstance(chain, OwnKind)), None)
+    if chain is None:
+        raise DrawError("Its conditions are hardly ever met. Widen its ranges.")
+    return chain.variables()
 
 
 def _encoded(chain: Kind[Any]) -> dict[str, Value]:
@@ -110,11 +124,21 @@ def _moved(kind: type[Kind[Any]], own: dict[str, Value], points: Value) -> dict[
     return {name: moved(value) if inputs[name].spatial else value for name, value in own.items()}
 
 
+def _own_on_data(kind: type[OwnKind], rng: Rng, data: Mapping[str, Value]) -> Outcome | None:
+    for _ in range(_TRIES if kind.given_type.inputs().keys() - data.keys() else 1):
+        with suppress(InputError):
+            if (chain := kind(kind.draw_around(rng, data))).fit(None):
+                return work_out(chain)
+    return None
+
+
 def _on_data(
     member: Member, rng: Rng, data: Mapping[str, Value], is_choosy: bool
 ) -> Outcome | None:
     """A problem with these shared inputs, and with its other inputs drawn to suit them."""
     kind, tried = member.entry.load(), []
+    if issubclass(kind, OwnKind):
+        return _own_on_data(kind, rng, data)
     inputs = kind.given_type.inputs()
     for _ in range(_TRIES):
         own = _encoded(kind(kind.draw(rng, member.shape)))
@@ -151,6 +175,9 @@ def _handed_over(
 ) -> Iterator[str]:
     """Says where one question is given what another asks for."""
     for (asker, asked), (teller, told) in permutations(zip(members, outcomes, strict=True), 2):
+        if isinstance(told.chain, OwnKind):
+            # It may have a variable that it never prints.
+            continue
         given = {n: v for n, v in told.chain.given.encoded().items() if n not in data}
         for part in asked.asked(asker.ask):
             answer = encode(asked.answers[part])
@@ -174,19 +201,26 @@ def _are_one_problem(members: Sequence[Member], data: SharedData) -> bool:
 
 def draw_together(
     members: Sequence[Member], data: SharedData, rng: Rng, sets: int = _SETS
-) -> list[Outcome]:
-    """An outcome for each member. They take turns to propose the data, and each may refuse it."""
-    if _are_one_problem(members, data):
+) -> tuple[list[Outcome], dict[str, Value]]:
+    """An outcome for each member, and the data's own variables if it has any.
+
+    Otherwise the members take turns to propose the data. Each may refuse it.
+    """
+    if not data.variables and _are_one_problem(members, data):
         first = members[0]
-        return [draw(first.entry, rng, first.shape, first.used)] * len(members)
+        return [draw(first.entry, rng, first.shape, first.used)] * len(members), {}
     entries = [member.entry for member in members]
     names, fixed = shared_inputs(data, entries), own_numbers(data, entries)
+    # An instructor's own data may have few versions, and a repeat is then better than a refusal.
+    is_own = fixed or any(isinstance(entry, OwnEntry) for entry in entries) or data.variables
+    patience = 4 * _TRIES if is_own else sets
     refusals: dict[str, int] = {}
     for attempt in range(sets):
         turn = attempt % len(members)
-        values, outcomes = dict(fixed), dict[str, Outcome]()
+        variables = drawn_variables(data, rng)
+        values, outcomes = fixed | variables, dict[str, Outcome]()
         # The instructor's own data stays, even if a kind would not have drawn it.
-        is_choosy = not data.given or attempt < _TRIES
+        is_choosy = not values or attempt < _TRIES
         for member in (*members[turn:], *members[:turn]):
             with member.entry.blamed():
                 if values:
@@ -194,7 +228,7 @@ def draw_together(
                 else:
                     drawn = draw(member.entry, rng, member.shape).chain
                     outcome = work_out(type(drawn)(type(drawn.given).read(_encoded(drawn))))
-            if outcome is None or (is_choosy and outcome.fingerprint in member.used):
+            if outcome is None or (attempt < patience and outcome.fingerprint in member.used):
                 refusal = f"the data did not suit {member.id}"
                 break
             outcomes[member.id] = outcome
@@ -202,7 +236,7 @@ def draw_together(
         else:
             found = [outcomes[member.id] for member in members]
             if not (refusal := next(_handed_over(members, found, values), "")):
-                return found
+                return found, variables
         refusals[refusal] = refusals.get(refusal, 0) + 1
     raise DrawError(
         f"No draw of {' and '.join(names)} was fit for all of its questions: "

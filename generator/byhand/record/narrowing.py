@@ -12,6 +12,12 @@ def checks_of(parts: Iterable[Part]) -> str:
     return " ".join(dict.fromkeys(part.check for part in parts if part.check))
 
 
+def carried_prompts(problem: Problem, part: Part) -> list[str]:
+    """Return the earlier prompts of an own question that bring numbers which this part may need."""
+    earlier = problem.parts[: problem.parts.index(part)] if problem.formulas else ()
+    return [other.prompt for other in earlier if any(map(str.isdigit, other.prompt))]
+
+
 def _steps_for(problem: Problem, names: set[str]) -> tuple[Step, ...]:
     """Return the steps up to the last of these parts, less those that only other parts need."""
     settling = [place for place, step in enumerate(problem.steps) if names & {*step.parts}]

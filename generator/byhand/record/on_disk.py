@@ -22,7 +22,7 @@ _DECODER = msgspec.json.Decoder(tuple[Problem, ...])
 def with_pictures(problems: Iterable[Problem], pictures: Mapping[str, bytes]) -> Iterator[Problem]:
     """A record stores each picture once, under the name that a one-off's figure has."""
     for problem in problems:
-        if problem.kind == OWN and problem.figures:
+        if problem.figures and (problem.kind == OWN or problem.formulas):
             figures = {
                 name: structs.replace(figure, picture=pictures.get(name, b""))
                 for name, figure in problem.figures.items()

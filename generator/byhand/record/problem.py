@@ -217,6 +217,10 @@ class Problem(Struct, frozen=True, kw_only=True):
     section: int = 0
     # The name of the data that it shares with its neighbours on the paper.
     data: str | UnsetType = UNSET
+    # The values of that data's own variables, if it has any.
+    data_values: dict[str, Value] | UnsetType = UNSET
+    # Of an instructor's own question: a `OneOff` without its wording, for follow-through.
+    formulas: dict[str, Any] | UnsetType = UNSET
 
     @property
     def working(self) -> tuple[Step, ...]:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from byhand import limits
-from byhand.record.problem import Level, ShapeFields, Tolerance
+from byhand.record.problem import Level, PartType, ShapeFields, Tolerance
 
 # Centimetres of working space: about what a page holds.
 MOST_SPACE = 20
@@ -13,8 +13,15 @@ MOST_SPACE = 20
 Marks = Annotated[float, Meta(ge=0, le=1000)]
 
 
+class OwnMistake(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    id: str
+    # What a student who makes it works out, and Markdown to tell them.
+    formula: str
+    says: str = ""
+
+
 class OwnPart(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """Part of a one-off question. With neither an answer nor options, a person marks it."""
+    """Part of an own question. With no answer, formula or options, a person marks it."""
 
     id: str
     # All text here is Markdown.
@@ -29,10 +36,16 @@ class OwnPart(Struct, frozen=True, kw_only=True, omit_defaults=True):
     options: tuple[str, ...] = ()
     # The right option's place from 1, or a list of places where any number may be ticked.
     right: int | tuple[int, ...] = 0
+    # A formula that gives the answer, and the type of what it gives.
+    formula: str = ""
+    type: PartType | None = None
+    # TeX for the answer, in the working and beside its box.
+    symbol: str = ""
+    mistakes: tuple[OwnMistake, ...] = ()
 
 
 class OneOff(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """A question that the quiz file itself words."""
+    """An instructor's own question. With no variables, it is the same on every paper."""
 
     text: str
     solution: str = ""
@@ -42,6 +55,11 @@ class OneOff(Struct, frozen=True, kw_only=True, omit_defaults=True):
     picture: str = ""
     alt: str = ""
     precision: Annotated[int, Meta(ge=1, le=limits.PLACES - 1)] | None = None
+    # Each name with its formula, which may draw; and the conditions that a draw must meet.
+    variables: tuple[tuple[str, str], ...] = ()
+    where: tuple[str, ...] = ()
+    # Whether << >> in its texts holds formulas.
+    has_holes: bool = False
 
 
 class SharedData(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -54,6 +72,9 @@ class SharedData(Struct, frozen=True, kw_only=True, omit_defaults=True):
     inputs: tuple[str, ...] = ()
     # The instructor's own numbers, in place of a draw.
     given: dict[str, Any] | None = None
+    # As in an own question. A built-in kind takes those that are called as its inputs are.
+    variables: tuple[tuple[str, str], ...] = ()
+    where: tuple[str, ...] = ()
 
 
 class Question(Struct, frozen=True, kw_only=True, omit_defaults=True):

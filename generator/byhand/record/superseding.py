@@ -23,7 +23,9 @@ def marking_digest(record: Record) -> str:
         for problem in record.papers[0].questions
         for part in problem.parts
     ]
-    rules = (record.code, record.settings.follow_through, parts)
+    # A corrected formula may leave the first paper's key as it was.
+    formulas = [problem.formulas for problem in record.papers[0].questions if problem.formulas]
+    rules = (record.code, record.settings.follow_through, parts, *formulas)
     return sha256(json.encode(rules)).hexdigest()[:16]
 
 

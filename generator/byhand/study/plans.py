@@ -13,7 +13,7 @@ from byhand.authoring.courses import stages
 from byhand.authoring.rng import seed_from
 from byhand.authoring.subjects import WHOLE
 from byhand.errors import InputError, unknown
-from byhand.papers.quiz import Quiz
+from byhand.papers.quiz import Quiz, entries_for
 from byhand.papers.ready_made import ready_made
 from byhand.record.problem import LEVELS, Level, Tolerance
 from byhand.record.question import Question
@@ -105,7 +105,8 @@ def _of_course(bank: Bank, name: str, quiz: Quiz) -> Iterator[Target]:
     for listed in (*quiz.questions, *extras):
         total = sum(question.weight for question in listed.alternatives)
         for question in listed.alternatives:
-            entries = () if question.one_off else bank.matching(question.kind, question.is_topic)
+            # An own question can be drilled once its quiz has been opened for that.
+            entries = [e for e in entries_for(question, bank) if e.name in bank.entries]
             share = question.count * question.weight / total
             yield from (target_for(quiz, question, e, share / len(entries)) for e in entries)
 

@@ -76,8 +76,8 @@ def _batch(
 
 
 def write(record: Record, folder: Path, layout: Layout) -> None:
-    # Items cannot be linked, but a one-off has one version, so each of its parts can be asked.
-    questions = by_question(record, lambda problem: problem.kind == OWN)
+    # Items cannot be linked, but each part of an own question can be asked by itself.
+    questions = by_question(record, lambda problem: problem.kind == OWN or bool(problem.formulas))
     quiz, run = f"byhand_{record.code.replace('-', '').lower()}", Run.of(record)
     images: dict[str, None] = {}
     render: Callable[[str], str] = partial(

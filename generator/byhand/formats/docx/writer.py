@@ -13,12 +13,12 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from byhand.formats.docx.markup import DocxMarkup
 from byhand.formats.figures import pictures, svg
-from byhand.formats.figures.own import own_picture
 from byhand.formats.pages.arranging import HELPERS
 from byhand.formats.pages.documents import Document, Pages, in_pieces
 from byhand.formats.pages.layout import Layout
 from byhand.formats.pages.sheets import footer, span_label
 from byhand.formats.pdf.measuring import roomier_plan
+from byhand.reading.pictures import own_picture
 from byhand.record.figure import Figure
 from byhand.record.run import Record
 

@@ -36,7 +36,7 @@ def _picks(asked: Asked) -> Gaps:
     form = asked.form
     if form.style == "tick":
         return Gaps(form, lambda value: tuple(map(bool, asked.type.entries(value))))
-    if form.is_true_or_false:
+    if form.is_true_or_false and isinstance(asked.key, tuple):
         return Gaps(form, lambda value: tuple(int(not truth) for truth in value))
     return Gaps(form, lambda value: tuple(choice - 1 for choice in leaves(value)))
 

@@ -11,6 +11,7 @@ from msgspec import structs
 
 from byhand import parallel
 from byhand.formats.pages.sections import asks
+from byhand.record.narrowing import carried_prompts
 from byhand.record.problem import Problem
 from byhand.record.run import OWN, Record, Section, Settings
 
@@ -50,7 +51,14 @@ class Version(NamedTuple):
         if self.part is None:
             return structs.replace(problem, title=title)
         label, part = asks(problem)[self.part]
-        return structs.replace(problem, title=f"{title} {label}", parts=(part,), headline=part.name)
+        carried = (f"*An earlier part read:* {text}" for text in carried_prompts(problem, part))
+        return structs.replace(
+            problem,
+            title=f"{title} {label}",
+            question="\n\n".join([problem.question, *carried]),
+            parts=(part,),
+            headline=part.name,
+        )
 
     @property
     def name(self) -> str:

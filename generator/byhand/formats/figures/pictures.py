@@ -6,8 +6,8 @@ from functools import cache
 from typing import TYPE_CHECKING, Literal
 
 from byhand import parallel
-from byhand.formats.figures.own import Picture, own_picture
 from byhand.formats.figures.svg import drawing, svg
+from byhand.reading.pictures import Picture, own_picture
 from byhand.record.figure import Figure
 
 if TYPE_CHECKING:

@@ -12,9 +12,9 @@ import msgspec
 from byhand.formats.figures.diagram import diagram_of
 from byhand.formats.figures.frame import Extent, Frame, frame_of
 from byhand.formats.figures.looks import Look, look
-from byhand.formats.figures.own import own_picture
 from byhand.formats.figures.scene import Mark, scene_of
 from byhand.formats.figures.text import TICK_SIZE, clipped, text_width, typeset, xml_text
+from byhand.reading.pictures import own_picture
 from byhand.record.figure import XY, Figure
 from byhand.templating import environment
 

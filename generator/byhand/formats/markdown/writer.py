@@ -9,12 +9,12 @@ from typing import Any
 from byhand.escaping import markdown_text
 from byhand.formats.figures import svg
 from byhand.formats.figures.links import FIGURE_LINK, figure_named
-from byhand.formats.figures.own import own_picture
 from byhand.formats.pages.documents import Document, Pages, in_pieces
 from byhand.formats.pages.figure_files import FigureFiles
 from byhand.formats.pages.key import Table
 from byhand.formats.pages.layout import Layout, ignore
 from byhand.formats.pages.plan import Plan
+from byhand.reading.pictures import own_picture
 from byhand.record.figure import Figure
 from byhand.record.problem import Problem
 from byhand.record.run import Record

@@ -161,9 +161,9 @@ def option_notes(problem: Problem) -> list[str]:
     """Return a sentence for each wrong option that a named mistake leads to."""
     sentences = {mistake.name: mistake.sentence for mistake in problem.mistakes}
     return [
-        f"If you chose {LETTERS[i]}, y{sentences[option.mistake][1:]}"
+        f"If you chose {LETTERS[i]}, {says[0].lower()}{says[1:]}"
         for i, option in enumerate(problem.options or ())
-        if option.mistake
+        if (says := sentences.get(option.mistake or ""))
     ]
 
 

@@ -65,9 +65,8 @@ def _under_one_stem(group: Sequence[Problem], start: int) -> Iterator[Problem]:
     heading = f"**Common data for questions {numbers}.**" + (
         "\n\n" if stem.startswith(_NOT_PROSE) else " "
     )
-    yield UnderStem(
-        **structs.asdict(first) | {"question": rest, "data": UNSET}, stem=heading + stem
-    )
+    alone = structs.replace(first, question=rest, data=UNSET)
+    yield UnderStem(**structs.asdict(alone), stem=heading + stem)
     for problem in later:
         taken, rest = _parted(problem.question, _all_pieces(stem))
         pointer = f"Use the data above question {start}." * bool(taken)

@@ -68,7 +68,7 @@ def outline_of(record: Record) -> Outline:
                 for letter, part in asks(problem):
                     prompt = prompt_of(problem, part)
                     seen.setdefault(part.name, (letter, problem.title, prompt, part.in_words))
-            if len(problem.parts) > 1 and problem.kind != OWN:
+            if len(problem.parts) > 1 and problem.kind != OWN and not problem.formulas:
                 chained.setdefault(problem.kind, problem)
     columns = {
         Column(question, part): Name(f"Q{number}", *about)

@@ -1,9 +1,10 @@
 """The keys and values of a quiz file, with messages that say how to mend them."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
 from inspect import cleandoc
+from itertools import product
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
@@ -11,6 +12,8 @@ import msgspec
 from msgspec import Struct, structs
 
 from byhand.errors import InputError, quoted, unknown
+from byhand.reading.holes import HOLE
+from byhand.reading.signs import with_signs_as_text
 
 S = TypeVar("S", bound=Struct)
 
@@ -22,6 +25,7 @@ _TYPES = {
 _SPELLINGS = {
     **{"questions": "question", "sections": "section", "parts": "part", "image": "picture"},
     **{"answer_sheets": "answer_sheet", "correct": "right"},
+    **{"variable": "variables", "vars": "variables"},
 }
 _AMOUNT = re.compile(r"(\d{0,12}\.?\d{1,12}(?:e-?\d\d?)?|\d{1,6}/[1-9]\d{0,5}) ?(%?)")
 # What TOML makes of \frac, \beta, \nu, \rho and \top between double quotes.
@@ -34,6 +38,8 @@ _SPANS = re.compile(
     re.DOTALL,
 )
 _IN_PARAGRAPHS = ("text", "solution", "note", "instructions")
+# The first digits of the number that stands for a formula while its text is checked.
+_STAND_IN = "90817263"
 _BARE = str.maketrans("", "", "\\$()[] ")
 
 
@@ -113,6 +119,8 @@ class Source(NamedTuple):
     path: Path
     text: str
     start: int = 0
+    # Refuses Markdown that some format cannot set. Its error has the text's `line`.
+    check: Callable[[str], None] = lambda _: None
 
     def _line_of(self, written: str) -> str:
         """TOML's double quotes double backslashes, and a formula's ends may be rewritten."""
@@ -138,10 +146,20 @@ class Source(NamedTuple):
 
         return _SPANS.sub(span, text).strip("\n")
 
-    def markdown(self, key: str, value: Any) -> str:
-        """The text, if every format can set it."""
-        from byhand.formats.pages.soundness import MarkdownError, check_markdown, with_signs_as_text
+    def line_of_formula(self, written: str, key: str) -> str:
+        """Where a formula stands: as it was written, or else under its key."""
+        quoted_or_hole = (
+            re.escape(written) if "<<" in written else f"[\"']{re.escape(written)}[\"']"
+        )
+        under_key = rf"(?<![\w.]){re.escape(key.rpartition('.')[2])}[\"']? *="
+        patterns = (under_key + " *" + quoted_or_hole, quoted_or_hole, under_key)
+        for start, pattern in product((self.start, 0), patterns if key else patterns[1:2]):
+            if found := re.compile(pattern).search(self.text, start):
+                return f"line {self.text.count(chr(10), 0, found.start()) + 1}"
+        return f"line {self.text.count(chr(10), 0, self.start) + 1}"
 
+    def markdown(self, key: str, value: Any, has_holes: bool = False) -> str:
+        """The text, if every format can set it. With `has_holes`, << >> is taken for a number."""
         if not isinstance(value, str) or len(value) > LONGEST_TEXT:
             raise InputError(
                 f"{key} = {quoted(value)} will not do. "
@@ -155,15 +173,31 @@ class Source(NamedTuple):
                     f"In {key}{self._line_of(command)}, {command} has lost its backslash. "
                     "Put text that has a backslash in single quotes."
                 )
-        text = cleandoc(value)
+        holes = [hole[0] for hole in HOLE.finditer(value)] if has_holes else []
+        numbers = iter(range(len(holes)))
+        text = cleandoc(
+            HOLE.sub(lambda _: f"{_STAND_IN}{next(numbers):04}", value, len(holes))
+            if holes
+            else value
+        )
+
+        def restored(masked: str) -> str:
+            return (
+                re.sub(rf"{_STAND_IN}(\d{{4}})", lambda x: holes[int(x[1])], masked)
+                if holes
+                else masked
+            )
+
         if prices := re.search(r"(?<![\\$])\$\d[^$\n]*\s\$\d", text):
+            written = restored(prices[0])
             raise InputError(
-                f"In {key}{self._line_of(prices[0])}, {quoted(prices[0])} would be set as a "
+                f"In {key}{self._line_of(written)}, {quoted(written)} would be set as a "
                 "formula. Write \\$ for a dollar sign."
             )
+        text = with_signs_as_text(self._portable(key, text))
         try:
-            check_markdown(text := with_signs_as_text(self._portable(key, text)))
-        except MarkdownError as error:
-            where = self._line_of(text.split("\n")[error.line - 1])
-            raise InputError(f"In {key}{where}: {error}") from None
-        return text
+            self.check(text)
+        except InputError as error:
+            where = self._line_of(restored(text.split("\n")[getattr(error, "line", 1) - 1]))
+            raise InputError(f"In {key}{where}: {restored(str(error))}") from None
+        return restored(text)

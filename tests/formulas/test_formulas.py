@@ -1,0 +1,136 @@
+"""Formulas against sympy and numpy, and their working against the reader of equations."""
+
+import random
+import re
+
+import numpy as np
+import pytest
+import sympy
+
+from byhand import InputError
+from byhand.checks.equations import comparisons, false_equations
+from byhand.checks.prose import awkward
+from byhand.formats.tex.parser import parse
+from byhand.formulas.evaluating import Evaluator
+from byhand.formulas.filling import filled
+from byhand.formulas.parsing import parsed
+from byhand.formulas.tree import Undefined
+from byhand.formulas.working import Worker
+from byhand.maths.exact import Q, approximate, leaves
+
+
+def value(text, **names):
+    return Evaluator(names)(parsed(text))
+
+
+def true_working(text, names):
+    equation = Worker(names, {}, 2).equation("s", parsed(text))
+    parse(equation)
+    assert not false_equations(f"${equation}$"), text
+    assert not [fault for fault in awkward(f"${equation}$") if "two signs" in fault], text
+    return len(list(comparisons(f"${equation}$")))
+
+
+def random_formula(rng, depth):
+    if not depth:
+        return rng.choice(["a", "b", "c", "2", "3"])
+    forms = ["{} + {}", "{} - {}", "{} * {}", "{} / {}", "({}) * ({})", "({}) / ({})", "-({})"]
+    forms += ["({})^2", "{} - ({})", "abs({})", "max({}, {})", "sqrt(abs({}))", "ln(1 + ({})^2)"]
+    return rng.choice(forms).format(*(random_formula(rng, depth - 1) for _ in range(2)))
+
+
+def test_random_formulas_agree_with_sympy_and_their_working_is_true():
+    rng, compared = random.Random(1), 0
+    for _ in range(150):
+        text = random_formula(rng, rng.randint(1, 3))
+        names = {name: Q(rng.randint(-9, 9), rng.choice([1, 1, 2, 3])) for name in "abc"}
+        try:
+            ours = value(text, **names)
+        except Undefined:
+            continue
+        known = {name: sympy.Rational(str(x)) for name, x in names.items()} | {"max": sympy.Max}
+        assert float(approximate(ours)) == pytest.approx(float(sympy.sympify(text, known))), text
+        compared += true_working(text, names)
+    assert compared > 150
+
+
+ON_ARRAYS = {
+    "A*B": "A @ B", "A@x + y": "A @ x + y", "A^T*A - 2*B": "A.T @ A - 2*B", "A^3": "A @ A @ A",
+    "det(A)": "np.linalg.det(A)", "inv(A)": "np.linalg.inv(A)", "trace(A*B)": "np.trace(A @ B)",
+    "solve(A, x)": "np.linalg.solve(A, x)", "x^T*A*x": "x @ A @ x", "x*y^T": "np.outer(x, y)",
+    "dot(x, y)": "x @ y", "norm(x - y)^2": "((x - y)**2).sum()", "norm(x)": "np.linalg.norm(x)",
+    "mean((x - mean(x))**2)": "x.var()", "sd(y)": "y.std()", "mean(A)": "A.mean(axis=0)",
+    "A - mean(A)": "A - A.mean(axis=0)", "median(x)": "np.median(x)", "x/2 - y": "x/2 - y",
+    "sum(x[i]*y[i] for i in 1..2)": "x[:2] @ y[:2]", "rank(A)": "np.linalg.matrix_rank(A)",
+    "max(x) if A[1, 2] > 0 else min(y)": "x.max() if A[0, 1] > 0 else y.min()",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("text", ON_ARRAYS)
+def test_lists_and_matrices_agree_with_numpy(text):
+    rng = np.random.default_rng(2)
+    for size in (2, 3, 2, 3):
+        arrays = {n: rng.integers(-5, 6, (size,) * (1 + n.isupper())) for n in "ABxy"}
+        if round(np.linalg.det(arrays["A"])):
+            names = {name: value(str(array.tolist())) for name, array in arrays.items()}
+            ours = [float(approximate(x)) for x in leaves(value(text, **names))]
+            assert ours == pytest.approx(np.ravel(eval(ON_ARRAYS[text], {"np": np}, arrays)))
+            true_working(text, names)
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        ("-2^2", -4), ("2^3^2", 512), ("2(3 + 1)", 8), ("7 mod 4", 3), ("log(8)/log(2)", 3),
+        ("whole((sqrt(2) + 1)*(sqrt(2) - 1))", True), ("1 < 2 <= 2 and not 3 = 4", True),
+        ("if 1 > 2 then 3 else 4", 4), ("if(true, 1, 1/0)", 1), ("round(2.345, 2)", Q(47, 20)),
+        ("choose(5, 2) + 3!", 16), ("0 not in [1, 2]", True), ("0.1 + 0.2 == 0.3", True),
+    ],
+)  # fmt: skip
+def test_formulas_are_read_as_people_write_them(text, right):
+    assert value(text) == right
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "9^9^9", "(10^200)*(10^200)", "1000000!", "exp(exp(50))", "identity(10^6)", "1e999999999",
+        "sum(1..10^8)", "(" * 500 + "1" + ")" * 500, "-" * 900 + "1", "2" + "*2" * 5000,
+        "sum(sum(sum(i*j*k for i in 1..99) for j in 1..99) for k in 1..99)", "1/2x",
+        "[[1, 1], [1, 0]]^(10^9)", "choose(10^9, 10^8)", "__import__('os')", "open('quiz.toml')",
+    ],
+    ids=lambda text: text[:20],
+)  # fmt: skip
+def test_a_hostile_formula_is_refused(text):
+    with pytest.raises(InputError):
+        value(text)
+
+
+def fill(template, **names):
+    known = {name: Q(number) for name, number in names.items()}
+    return filled(template, lambda text: (parsed(text), value(text, **known)))
+
+
+@pytest.mark.parametrize(
+    ("template", "w", "b", "right"),
+    [
+        ("$<< w >>x + << b >>$", 1, -3, "$x-3$"), ("$<< w >>x + << b >>$", -1, 0, "$-x$"),
+        ("$y=<< w >>x + << b >>$", 0, -3, "$y=-3$"), ("$<< w >>x + << b >>$", 0, 0, "$0$"),
+        ("$x - << b >>$", 0, -3, "$x+3$"), ("$(<< w >> - << b >>)$", 2, -3, "$(2-(-3))$"),
+        ("$<< w >>^2$", -3, 0, "$(-3)^2$"), ("$2<< w >>$", 3, 0, r"$2\cdot3$"),
+        ("$2^<< w >>$", 10, 0, "$2^{10}$"), ("<< w >> points", 1, 0, "1point"),
+        (r"$<< w >>\cdot << b >>$", 1, -2, r"$1\cdot(-2)$"), ("at << b >>", 0, -2, "at$-2$"),
+    ],
+)  # fmt: skip
+def test_signs_come_out_as_a_person_writes_them(template, w, b, right):
+    assert fill(template, w=w, b=b).replace(" ", "") == right
+
+
+def test_a_filled_formula_keeps_its_value():
+    template = "$<< a >>x^2 - << b >>x + << c >> - << a >>(x - << b >>) + << c >>^2$"
+    for a, b, c in np.ndindex(4, 4, 4):
+        a, b, c = a - 2, b - 2, c - 2
+        text = fill(template, a=a, b=b, c=c)
+        assert not re.search(r"[-+] *[-+]|\b[01]x", text)
+        ours = value(text.strip("$").replace("x", "(x)"), x=Q(7))
+        assert ours == a * 49 - b * 7 + c - a * (7 - b) + c**2, text
