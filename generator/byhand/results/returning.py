@@ -64,7 +64,8 @@ class Returns:
 
     def _why_no_file(self, result: Result) -> str:
         id = result.script.paper.id
-        if not result.scores or result.script.is_queried:
+        # Whoever has nothing marked may yet be asked to hand in again, and must not see the key.
+        if all(score.marks is None for score in result.scores) or result.script.is_queried:
             return result.status
         if id not in self._names or id in self._shared:
             return "no one account is known to be theirs"

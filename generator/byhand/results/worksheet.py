@@ -112,7 +112,8 @@ class Worksheet:
                 writer.writerow((cells | {self._grade: grade}).values())
         notify(
             f"{WORKSHEET} has grades for {len(shares)} of {len(self._rows)} participants, "
-            f"scaled to the assignment's maximum of {self.maximum:g}."
+            f"scaled to the assignment's maximum of {self.maximum:g}. Upload it before the "
+            "feedback, which Moodle counts as a newer grade."
         )
 
     def participant(self, account: Account) -> Participant:

@@ -191,6 +191,18 @@ def test_feedback_never_goes_to_one_who_sent_anothers_file(marked, tmp_path):
     assert (done.totals, done.feedback) == ({"007": FULL}, {})
 
 
+def test_a_photo_is_typed_in_and_gets_no_solutions_until_then(marked, tmp_path):
+    files = {moodle("Bo Ñandú", 58, f"{page}.jpg"): f"page {page}" for page in (1, 2)}
+    first = marked(files)
+    assert len([query for query in first.to_settle if query.piece]) == 1
+    settled = settle(first, tmp_path, **{"7": ("assign", "7")})
+    given = marked(files, corrections=settled)
+    assert (given.totals, given.feedback) == ({"7": "to settle"}, {})
+    typed = RECORD.papers[1].questions[0].parts[0].typed
+    done = marked(files, corrections=settle(given, tmp_path, **{"7": ("answer", typed)}))
+    assert (done.results[1].so_far, len(done.feedback)) == (first_marks(), 1)
+
+
 def test_a_hand_in_is_only_a_students_text(marked):
     record = homework_for(kinds=["objective"])
     (heading,) = list(right_boxes(record.papers[0]))[-1:]
