@@ -2,8 +2,8 @@
 
 python tests/benchmarks/homework.py [QUIZ]
 
-Each student has their own paper. Two in three are right; the rest hand in a neighbour's answers, which
-are slower to mark. The exit status is 1 if marking takes over ten seconds.
+Each student has their own paper. Two in three are right; the rest hand in a neighbour's answers,
+which are slower to mark. The exit status is 1 if marking takes over ten seconds.
 """
 
 import resource

@@ -13,7 +13,6 @@ from msgspec import structs
 import byhand
 from byhand import InputError
 from byhand.answers import Asked
-from byhand.browser import runtime
 from byhand.formats.homework import checking
 from byhand.formats.homework.keyless import without_key
 from byhand.formats.homework.writer import write
@@ -22,7 +21,7 @@ from byhand.marking.marker import mark
 from byhand.record.run import Homework
 from helpers import KINDS, record_of
 from results.classes import table
-from static_host import cached_runtime, hosting
+from static_host import cached_runtime
 
 CLASS = """\
 Tutor,id,name,E-mail
@@ -33,10 +32,8 @@ t@example.edu,20270002,Bohumil Ñandú,bohumil@example.edu
 
 @pytest.fixture
 def no_runtime(tmp_path, monkeypatch):
+    """An empty cache. No test can download the runtime."""
     monkeypatch.setenv("BYHAND_CACHE", str(tmp_path / "cache"))
-    with hosting(tmp_path / "nothing") as host:
-        monkeypatch.setattr(runtime, "DISTRIBUTION", host.address)
-        yield
 
 
 @pytest.fixture

@@ -25,7 +25,6 @@ HASHES = {
     "pyodide-lock.json": "5dc2fc119108bc148c7457dc86e7675b5c87e1cafd420b9c34c1eaef7b36c010",
 }
 _PLATFORM = "pyemscripten_2026_0_wasm32"
-_WAIT_SECONDS = 20
 
 
 class Wheel(NamedTuple):
@@ -78,9 +77,9 @@ def _distribution() -> str:
     return os.environ.get("BYHAND_PYODIDE_URL", DISTRIBUTION).rstrip("/") + "/"
 
 
-def _download(name: str) -> bytes:
+def _download(name: str, patience: int) -> bytes:
     try:
-        with urlopen(_distribution() + name, timeout=_WAIT_SECONDS) as reply:
+        with urlopen(_distribution() + name, timeout=patience) as reply:
             return bytes(reply.read())
     except (OSError, HTTPException) as error:
         raise InputError(
@@ -90,12 +89,12 @@ def _download(name: str) -> bytes:
         ) from None
 
 
-def _download_wheel(library: str, name: str) -> bytes:
+def _download_wheel(library: str, name: str, patience: int) -> bytes:
     """Fetch a wheel with pip, which knows the user's own index, proxy and certificates."""
     command = ["download", f"{library}=={WHEELS[library].version}", "--no-deps"]
     command += ["--platform", _PLATFORM, "--python-version", "3.14"]
     with TemporaryDirectory() as scratch:
-        options = ["--dest", scratch, "--retries", "1", "--timeout", str(_WAIT_SECONDS)]
+        options = ["--dest", scratch, "--retries", "1", "--timeout", str(patience)]
         subprocess.run([sys.executable, "-m", "pip", *command, *options], capture_output=True)
         if Path(scratch, name).is_file():
             return Path(scratch, name).read_bytes()
@@ -110,12 +109,16 @@ class Runtime(NamedTuple):
     """The runtime's files, from `folder` if one is given, or else from the cache or the network."""
 
     folder: Path | None = None
+    # How many seconds a download may stay silent.
+    patience: int = 20
 
     def file(self, name: str) -> bytes:
         """Return one of Pyodide's own files."""
         if not self.folder:
             cached = _cached(name, HASHES[name])
-            return cached or _accepted(name, HASHES[name], _download(name), _distribution())
+            return cached or _accepted(
+                name, HASHES[name], _download(name, self.patience), _distribution()
+            )
         if not (self.folder / name).is_file():
             raise InputError(
                 f"There is no {name} in {self.folder}. Give --runtime the folder `package` that "
@@ -128,7 +131,9 @@ class Runtime(NamedTuple):
         name, hash = _wheel_name(library), WHEELS[library].hash
         if self.folder and (self.folder / name).is_file():
             return _accepted(name, hash, (self.folder / name).read_bytes(), self.folder)
-        return _cached(name, hash) or _accepted(name, hash, _download_wheel(library, name), "pip")
+        return _cached(name, hash) or _accepted(
+            name, hash, _download_wheel(library, name, self.patience), "pip"
+        )
 
 
 def is_cached() -> bool:

@@ -253,7 +253,7 @@ class _Matching:
                 exact = None if may_be_cut else self.roster.papers.get(said[0].value)
                 paper = exact or self._student(piece, said[0].value)
             elif piece.question:
-                self.held.add(placed.claims)
+                self.held.update([placed.claims, *piece.may_be])
                 raise InputError(piece.question)
             elif paper:
                 self._check_name(piece, paper)

@@ -1,6 +1,7 @@
 """Columns that are headed as on the paper, such as 1(a). Each paper may number in its own way."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from string import ascii_lowercase
 
@@ -22,7 +23,7 @@ def numbered_places(header: Row, path: object) -> dict[str, int]:
     """Return each such column's place by its label: "1(a)", or "2" for a lone part."""
     places: dict[str, int] = {}
     for place, heading in enumerate(header.cells):
-        if found := _NUMBERED.fullmatch(heading):
+        if found := _NUMBERED.fullmatch(unicodedata.normalize("NFKC", heading)):
             label = f"{found[1]}({found[2].lower()})" if found[2] else found[1]
             if places.setdefault(label, place) != place:
                 raise InputError(

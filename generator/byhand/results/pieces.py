@@ -59,6 +59,8 @@ class Piece:
     fault: str = ""
     # Why it may not be its student's answers. It counts only once a person has given it to someone.
     question: str = ""
+    # The ids of the students whose it may be, who get no total until then.
+    may_be: tuple[str, ...] = ()
     # Its cells by the labels on a paper, such as "1(a)". `answers` then waits for the paper.
     numbered: Mapping[str, str] = field(default_factory=dict)
     # Whether its answers are just as they were typed, with no spreadsheet in between.

@@ -142,7 +142,8 @@ def test_a_stranger_and_namesakes_are_not_guessed(marked):
     assert (done.totals, "not on the class list" in done.problems) == ({}, True)
     twins = homework_for({"1": "Ann Lee", "2": "Ann Lee", "3": "Bo Li"})
     done = marked({ANN: hand_in("1", twins), moodle("Bo J. Li", 3): hand_in("3", twins)}, twins)
-    assert (done.totals, "may be 1 or 2" in done.problems) == ({"3": FULL}, True)
+    assert done.totals == {"1": "to settle", "2": "to settle", "3": FULL}
+    assert "may be 1 or 2" in done.problems
 
 
 def test_an_empty_hand_in_is_asked_about_but_a_part_that_all_skip_is_not(marked):

@@ -49,7 +49,8 @@ def test_a_later_paste_that_cannot_count_goes_to_a_person(marked, text):
 
 def test_a_typed_id_does_not_outrank_the_forms_own_address(marked):
     done = marked([["Email", "Your student ID", "Text"], [BO, "007", hand_in("007")]])
-    assert (done.totals, "may be 7 or 007" in done.problems) == ({}, True)
+    assert done.totals == {"007": "to settle", "7": "to settle"}
+    assert "may be 7 or 007" in done.problems
 
 
 def test_a_workbook_from_microsoft_forms(tmp_path):
@@ -162,3 +163,12 @@ def test_a_forms_resubmissions_leave_nothing_to_settle(marked):
         ]
     )
     assert (done.totals, done.problems) == ({"007": FULL}, "")
+
+
+def test_an_earlier_row_is_not_final_while_a_later_one_may_be_the_students(marked):
+    answers = typed(RECORD.papers[0])
+    rows = [
+        ["2027-01-02 10:00", "007", "Ann Lee", *answers.values()],
+        ["2027-01-03 10:00", "007", "Annie L", *answers.values()],
+    ]
+    assert marked([["Timestamp", "id", "name", *answers], *rows]).totals == {"007": "to settle"}

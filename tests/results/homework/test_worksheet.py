@@ -72,6 +72,11 @@ def test_a_worksheet_in_another_language(marked):
     assert grades(marked(rows, header=header), "Spalte e")[1:] == ["20.00", "20.00", ""]
 
 
+def test_a_worksheet_whose_columns_were_moved(marked):
+    done = marked([row[::-1] for row in ROWS[:3]], header=WORKSHEET_HEADER[::-1])
+    assert grades(done)[1:] == ["100.00", "100.00"]
+
+
 def test_addresses_tell_namesakes_apart(marked):
     twins = homework_for({"1": "Ann Lee", "2": "Ann Lee"})
     rows = [

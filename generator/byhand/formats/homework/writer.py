@@ -21,6 +21,8 @@ from byhand.record.run import Homework, Paper, Record
 from byhand.templating import TEMPLATES
 
 _PAPERS_A_CORE = 20
+# Seconds. Papers work without the runtime, so a silent network is not waited for long.
+_PATIENCE = 4
 
 
 def _page(record: Record, templates: Path | None, paper: Paper, **names: object) -> bytes:
@@ -80,7 +82,7 @@ def _write_reader(folder: Path, layout: Layout) -> bool:
     """Write the marker's reader for a browser, and tell whether its runtime could be had."""
     code = module_files(checking.__name__)
     try:
-        files = python_files(Runtime(layout.runtime), code, ["msgspec"], later=["sympy"])
+        files = python_files(Runtime(layout.runtime, _PATIENCE), code, ["msgspec"], later=["sympy"])
     except InputError as error:
         if layout.runtime:
             raise

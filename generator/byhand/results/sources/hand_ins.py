@@ -42,6 +42,7 @@ class _Sent(NamedTuple):
     paper: Paper | None
     # Why it needs a person, if it does.
     question: str
+    may_be: tuple[str, ...] = ()
     late: Late | None = None
 
 
@@ -117,9 +118,8 @@ class HandIns:
         else:
             who = "Nothing says who handed it in."
         sender = account.number or account.label or upload.place
-        return _Sent(
-            upload, sender, "", account.name, paper, f"{question} {who}{made_from}".strip()
-        )
+        question, may_be = f"{question} {who}{made_from}".strip(), tuple(x.id for x in students)
+        return _Sent(upload, sender, "", account.name, paper, question, may_be)
 
     def _without_roster(self, uploads: Sequence[Upload]) -> Iterator[_Sent]:
         """Each sender is a student. The id typed on a paper shows if two have sent one's file."""
@@ -175,6 +175,7 @@ class HandIns:
             answers=answers,
             is_blank=not (answers or sent.question),
             question=sent.question,
+            may_be=sent.may_be,
             is_verbatim=True,
             row=upload.row,
             contents=digest(sent.sender, upload.contents),

@@ -120,7 +120,8 @@ def latest_rows(
             likely = " or ".join(student(paper.id, paper.name) for paper in students[:3])
             question = f"It was sent by {quoted(account.label, 80)}. Is that {likely}?"
             id = ""
-        late = deadline.lateness(Arrival(time), id, piece.label)
+            piece = replace(piece, may_be=tuple(paper.id for paper in students))
+        late = None if piece.is_blank else deadline.lateness(Arrival(time), id, piece.label)
         piece = replace(piece, source_name=f"row of {id}/{name}", id=id, name=name)
         by_student[id or piece.label].append((replace(piece, question=question, late=late), time))
     kept = []
