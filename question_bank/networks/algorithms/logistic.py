@@ -11,4 +11,4 @@ def sigmoid(score: Q) -> Q:
 
 def loss(margin: Q) -> Q:
     """Returns ln(1 + e^-margin), without ever raising e to a large power."""
-    return rough.significant(max(-margin, 0) + rough.log(1 + rough.exp(-abs(margin))))
+    return rough.significant(max(-margin, Q(0)) + rough.log(1 + rough.exp(-abs(margin))))

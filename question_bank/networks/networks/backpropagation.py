@@ -177,7 +177,7 @@ class Backpropagation(Forward[Given]):
             delta = exact(delta * factor)
         return delta
 
-    def _passed_back(self, deltas: Numbers, rows: Matrix, values: Numbers | None) -> Numbers:
+    def passed_back(self, deltas: Numbers, rows: Matrix, values: Numbers | None) -> Numbers:
         """Returns a layer's deltas from the next layer's. With no `values`, no slope is used."""
         sums = (
             total(exact(delta * weight) for delta, weight in zip(deltas, column, strict=True))
@@ -196,7 +196,7 @@ class Backpropagation(Forward[Given]):
     def second_deltas(self) -> Numbers | None:
         if not self.second or self.weight.layer == "output":
             return None
-        return self._passed_back(*self._from_output, self.second)
+        return self.passed_back(*self._from_output, self.second)
 
     @property
     def after_hidden(self) -> tuple[Numbers, Matrix]:
@@ -207,7 +207,7 @@ class Backpropagation(Forward[Given]):
     @part("numbers", items=_deltas("delta", "hidden"), rough=_is_rough)
     def hidden_deltas(self) -> Numbers | None:
         is_needed = self.weight.layer == "hidden"
-        return self._passed_back(*self.after_hidden, self.hidden) if is_needed else None
+        return self.passed_back(*self.after_hidden, self.hidden) if is_needed else None
 
     @property
     def own_delta(self) -> Exact:
@@ -232,12 +232,12 @@ class Backpropagation(Forward[Given]):
     @mistake("second_deltas")
     def dead_relu_in_second_layer(self) -> Numbers | None:
         is_met = self.second_deltas and self._is_relu and not all(self.second or ())
-        return self._passed_back(*self._from_output, None) if is_met else None
+        return self.passed_back(*self._from_output, None) if is_met else None
 
     @mistake("hidden_deltas")
     def dead_relu_passes(self) -> Numbers | None:
         is_met = self.hidden_deltas and self._is_relu and not all(self.hidden)
-        return self._passed_back(*self.after_hidden, None) if is_met else None
+        return self.passed_back(*self.after_hidden, None) if is_met else None
 
     @mistake("output_delta")
     def factor_two(self) -> Exact | None:
