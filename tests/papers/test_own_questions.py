@@ -51,6 +51,23 @@ def test_the_record_alone_gives_working_mistakes_and_follow_through(run):
     assert verdicts(problem, mean="0", rise="516") == ["wrong", "wrong"]
 
 
+@pytest.mark.parametrize(
+    ("lines", "key"),
+    [
+        ('answer = "x > 2"', [False, True, True]),
+        ('answer = ["x[1] > 2", "x[2] > 2"]\noptions = ["p", "q"]', [False, True]),
+        ('answer = "sum(x)"\noptions = ["<< max(x) >>", "<< sum(x) >>"]', 2),
+        ("answer = \"'up' if x[2] > x[1] else 'down'\"", 2),
+        ('answer = "x*x^T"', [["1", "3", "5"], ["3", "9", "15"], ["5", "15", "25"]]),
+    ],
+)
+def test_an_answer_takes_the_type_of_its_value(run, lines, key):
+    quiz = f'[[question]]\ntext = "<< x >>"\nvariables = {{ x = "[1, 3, 5]" }}\n{lines}'
+    [problem] = firsts(run(quiz, formats="md,moodle,canvas"))
+    assert problem.answers == {"answer": key}
+    assert verdicts(problem, answer=problem.parts[0].typed) == ["right"]
+
+
 def test_a_mistake_that_is_right_is_dropped(run):
     assert firsts(run(FIXED.replace("n = 5", "n = 1")))[0].mistakes == ()
 

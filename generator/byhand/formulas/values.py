@@ -11,7 +11,7 @@ from typing import Any
 from byhand.errors import InputError, quoted
 from byhand.formulas.tree import MOST_DIGITS, MOST_ENTRIES, MOST_OPERATIONS, Undefined
 from byhand.maths.exact import Exact, Q, approximate, exact, leaves, sign, symbolic, total
-from byhand.reading.arithmetic import Arithmetic, Refusal
+from byhand.reading.arithmetic import HIGHEST_ROOT, Arithmetic, Refusal, constant
 
 _LARGEST = 10**MOST_DIGITS
 # The pieces of an irrational number, and how many operations on rationals one on it is worth.
@@ -198,11 +198,18 @@ class Calculator:
         is_list = not is_matrix(b) or (not is_matrix(a) and len(rows) == 1)
         return tuple(leaves(product)) if is_list else product
 
+    def _power(self, base: Any, exponent: Any) -> Exact:
+        is_plain = type(exponent := number(exponent)) is Q and exponent.denominator <= HIGHEST_ROOT
+        if not is_plain and (type(number(base)) is Q or base != constant("e")):
+            raise InputError(
+                f"An exponent must be a fraction with a denominator of up to {HIGHEST_ROOT}, "
+                "unless the base is e. Use such exponents."
+            )
+        return Q(1) if exponent == 0 else self.do("power", base, exponent)
+
     def power(self, base: Any, exponent: Any) -> Any:
         if not is_matrix(base):
-            return entrywise(
-                lambda x, y: Q(1) if y == 0 else self.do("power", x, y), base, exponent
-            )
+            return entrywise(self._power, base, exponent)
         count, result = integer(exponent), identity(len(square(base)))
         base = self.inverse(base) if count < 0 else base
         for _ in range(abs(count)):

@@ -229,6 +229,8 @@ class Worker:
         verdict = "true" if Evaluator(self._values).holds(condition) else "false"
         stated = f"${Writer(self._symbols)(condition).strip()}$" if condition.names() else "it"
         facts = phrases.math(self._facts(condition))
+        if any(fact.count("=") > 1 for fact in facts):
+            return f"We have {phrases.listed(facts)}. So {stated} is {verdict}."
         start = f"Since {phrases.listed(facts)}," if facts else "So"
         return f"{start} {stated} is {verdict}."
 

@@ -85,7 +85,7 @@ def drawn_variables(data: SharedData, rng: Rng) -> dict[str, Value]:
     chain = next((chain for chain in proposals if isinstance(chain, OwnKind)), None)
     if chain is None:
         raise DrawError("Its conditions are hardly ever met. Widen its ranges.")
-    return chain.variables()
+    return dict(chain.variables())
 
 
 def _encoded(chain: Kind[Any]) -> dict[str, Value]:

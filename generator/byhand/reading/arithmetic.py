@@ -6,7 +6,7 @@ from byhand.maths.exact import Exact, Q, exact, exp, is_symbolic, log2, sigmoid,
 
 _SPARE_BITS = 4_000
 _LARGEST_EXPONENT = 1_000
-_HIGHEST_ROOT = 12
+HIGHEST_ROOT = 12
 # Of a symbol, such as the p of a likelihood.
 _HIGHEST_POWER = 1_000_000
 # Approximating an expression takes time that doubles with each level of its tree.
@@ -105,14 +105,14 @@ class Arithmetic:
             # Before it takes a root of a power, sympy expands that power.
             inner = () if symbolic(exponent).is_Integer else symbolic(base).atoms(sympy.Pow)
             if _largest(exponent) > _HIGHEST_POWER or any(
-                _largest(x.exp) > _HIGHEST_ROOT for x in inner
+                _largest(x.exp) > HIGHEST_ROOT for x in inner
             ):
                 raise Refusal(_TOO_LARGE)
             # Only a factor with no symbol in it is ever multiplied out.
             factor = symbolic(base).as_independent(sympy.Symbol, as_Add=False)[0]
             self._spend((_bits(factor) - (abs(factor) == 1)) * _largest(exponent))
             return exact(symbolic(base) ** symbolic(exponent))
-        if not isinstance(exponent, Q) or exponent.denominator > _HIGHEST_ROOT:
+        if not isinstance(exponent, Q) or exponent.denominator > HIGHEST_ROOT:
             raise Refusal(_TOO_LARGE)
         size, is_root = _roughly(base), exponent.denominator > 1
         if size == 0 and exponent <= 0:

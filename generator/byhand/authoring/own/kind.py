@@ -31,6 +31,7 @@ from byhand.record.marks import stored
 from byhand.record.problem import LETTERS, LEVELS, Label, Part, Problem, Tolerance, Value
 from byhand.record.question import OneOff, OwnMistake, OwnPart
 from byhand.record.run import Style
+from byhand.writing.names import numbered
 
 
 def _read_value(words: frozenset[str], raw: Any) -> Any:
@@ -217,13 +218,17 @@ def _labels(own: OwnPart, chain: OwnKind) -> list[Label]:
     return [Label(letter, text=text) for letter, text in zip(LETTERS, texts, strict=False)]
 
 
+def _numbered(own: OwnPart, chain: OwnKind) -> list[Label]:
+    return numbered(len(chain.link_value(own.id)))
+
+
 def _link(own: OwnPart) -> Link[Any]:
     type, labels = type_for(own), partial(_labels, own)
     return part(
         type,
         marks=1 if own.marks is None else stored(own.marks),
         symbol=own.symbol,
-        items=labels if type == "selection" else None,
+        items={"selection": labels, "truths": partial(_numbered, own)}.get(type),
         options=labels if type == "choice" else None,
         key_points=lambda chain: map(chain.solver.filled, own.key_points),
     )(lambda chain: chain.link_value(own.id))

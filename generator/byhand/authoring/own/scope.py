@@ -109,7 +109,7 @@ class Scope:
         return node
 
     def _unknown(self, name: str) -> InputError:
-        known = [x for x in self._meanings if "." not in x]
+        known = [x for x in self._meanings if "." not in x and self._meanings[x] != PART + "answer"]
         if name[1:] and all(letter in known for letter in name):
             return InputError(
                 f"Unknown name {quoted(name)}. For a product, write {'*'.join(name)}."
