@@ -105,9 +105,9 @@ def test_every_concept_kind_takes_its_statements_back(drill, clock, kind):
 
 def test_a_banks_statements_are_drilled_and_wait_while_it_is_closed(drill, clock, tmp_path):
     (tmp_path / "mine" / "statements").mkdir(parents=True)
-    (tmp_path / "mine" / "statements" / "trees.toml").write_text(OWN_STATEMENTS, "utf-8")
+    (tmp_path / "mine" / "statements" / "orchard.toml").write_text(OWN_STATEMENTS, "utf-8")
     own = Drill(drill.database, Bank([tmp_path / "mine"]), clock)
-    task = start(own, "trees")
+    task = start(own, "orchard")
     own.solution(task.id)
     clock.now += 3600
     assert all(id.startswith("tree-") for id in task.statements)

@@ -27,7 +27,7 @@ def test_a_form_that_is_sent_twice_acts_once(site, drill, address):
         assert first == second
         site.goto(first)
 
-    site.locator("[value='kind:kernel-distance']").evaluate("box => box.checked = true")
+    site.locator("[value='kind:kernel-distance']").first.evaluate("box => box.checked = true")
     twice("Start drill")
     site.get_by_label("Your answer", exact=True).fill("-1")
     for name in ("Check", "Show the next step", "Skip"):
