@@ -154,7 +154,7 @@ class AdaboostRound(Kind[Given]):
 
     def fit(self, shape: Shape) -> bool:
         if shape.variant == "first":
-            return True
+            return 0 < self.error < Q(1, 2)
         errors = [split.error for split in self.splits]
         return (
             0 < self.error < Q(1, 2)
@@ -249,7 +249,7 @@ class AdaboostRound(Kind[Given]):
 
     @part(
         "numbers",
-        marks=2,
+        marks=3,
         probability=True,
         items=lambda s: kit.subscripted("D", "D", len(s.signs), r"^{\text{new}}"),
     )

@@ -79,8 +79,8 @@ class Bagging(Kind[Given]):
         if shape.variant == "votes":
             votes = kit.read_classes([rng.choice((-1, 1)) for _ in range(shape.models)])
             return Given(rng.choice((3, 6, 7, 9, 11, 12, 13, 14)), rng.integer(3, 4), votes)
-        n = rng.integer(10, 60)
-        draws = rng.integer(max(9, n // 2), 3 * n // 2)
+        n = rng.integer(21, 60)
+        draws = rng.integer(n // 2, 3 * n // 2)
         if shape.variant == "probabilities":
             chances = tuple(Q(rng.integer(1, 19), 20) for _ in range(shape.models))
             return Given(n, draws, probabilities=chances)
