@@ -81,7 +81,8 @@ def test_lists_and_matrices_agree_with_numpy(text):
 @pytest.mark.parametrize(
     ("text", "right"),
     [
-        ("-2^2", -4), ("2^3^2", 512), ("2(3 + 1)", 8), ("7 mod 4", 3), ("log(8)/log(2)", 3),
+        ("-2^2", -4), ("(5 – 2)²", 9),
+        ("2^3^2", 512), ("2(3 + 1)", 8), ("7 mod 4", 3), ("log(8)/log(2)", 3),
         ("whole((sqrt(2) + 1)*(sqrt(2) - 1))", True), ("1 < 2 <= 2 and not 3 = 4", True),
         ("if 1 > 2 then 3 else 4", 4), ("if(true, 1, 1/0)", 1), ("round(2.345, 2)", Q(47, 20)),
         ("choose(5, 2) + 3!", 16), ("0 not in [1, 2]", True), ("0.1 + 0.2 == 0.3", True),

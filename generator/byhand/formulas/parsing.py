@@ -18,9 +18,20 @@ _TOKEN = re.compile(
     r"""|"(?:\\.|[^"\\])*"|'[^']*'|\.T\b|\*\*|//|[<>=!]=|&&|\|\||<>|\S"""
 )
 _SIGNS = {
-    **{"**": "^", "−": "-", "×": "*", "·": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!="},
+    **{
+        "**": "^",
+        "−": "-",
+        "–": "-",
+        "×": "*",
+        "·": "*",
+        "÷": "/",
+        "≤": "<=",
+        "≥": ">=",
+        "≠": "!=",
+    },
     **{"<>": "!=", "=": "==", "&&": "and", "||": "or", "...": "..", "…": "..", "mod": "%"},
 }
+_SUPERSCRIPT = re.compile(r"""("(?:\\.|[^"\\])*"|'[^']*')|[²³]""")
 _RELATIONS = ("==", "!=", "<", "<=", ">", ">=")
 # These mean something only after a number or a range, so they are free as names.
 _RANGE_WORDS = ("to", "step", "by", "except", "of", "different", "distinct")
@@ -40,6 +51,7 @@ _ADVICE = {
     "&": "Write `and` between conditions.",
     "{": "Use round brackets, and square ones for a list.",
     ";": "Write a matrix as [[1, 2], [3, 4]].",
+    **dict.fromkeys("‘’“”", "Use straight quotes round a word."),
     "'": "Write transpose(A), and put quotes on both sides of a word.",
 }
 
@@ -274,6 +286,8 @@ def parsed(text: str) -> Node:
     """The tree of a formula. Values with commas between them are a list."""
     if len(text) > LONGEST:
         raise InputError(f"It has over {LONGEST:,} characters. Give a shorter formula.")
+    # Outside its words, ² is a power.
+    text = _SUPERSCRIPT.sub(lambda x: x[1] or f"^{'²³'.index(x[0]) + 2}", text)
     text = re.sub(r"^\s*(\d+) ?[x×] ?(\d+) of (.*)", r"matrix(\1, \2, \3)", text)
     tree = _Parser(text).bracketed("")
     level = [tree]
