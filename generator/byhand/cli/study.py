@@ -92,11 +92,11 @@ def serve(
     from byhand.study.web.app import USUAL_PORT, create_app
 
     bank = Bank(banks)
-    for quiz in quizzes:
-        if opened(quiz, bank) not in bank.quizzes:
-            raise click.UsageError(f"{quiz} is no quiz file. Give one whose name ends in .toml.")
+    courses = [opened(quiz, bank) for quiz in quizzes]
+    if odd := [name for name in courses if name not in bank.quizzes]:
+        raise click.UsageError(f"{odd[0]} is no quiz file. Give one whose name ends in .toml.")
     with closing(Database()) as database:
-        server = Server(create_app(Drill(database, bank)), port, USUAL_PORT)
+        server = Server(create_app(Drill(database, bank), courses), port, USUAL_PORT)
         print(server.address, flush=True)
         tell("Only this computer can open that address. Press Ctrl-C to stop.")
         Thread(target=warm_up, args=[bank.entries.values()], daemon=True).start()

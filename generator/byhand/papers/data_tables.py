@@ -7,9 +7,6 @@ from typing import Any
 
 from msgspec import structs
 
-from byhand.authoring.own.shared import as_question
-from byhand.authoring.own.tables import checked, with_its_line
-from byhand.authoring.own.variable_tables import read_conditions, read_variables, with_given
 from byhand.errors import InputError, quoted, within
 from byhand.reading.quiz_values import Source, converted, keyed
 from byhand.record.question import Question, SharedData
@@ -18,6 +15,10 @@ _EXAMPLE = 'Give the data a name, such as data = "houses", in each question that
 
 
 def _data(id: str, table: Any, source: Source) -> SharedData:
+    from byhand.authoring.own.shared import as_question
+    from byhand.authoring.own.tables import checked, with_its_line
+    from byhand.authoring.own.variable_tables import read_conditions, read_variables, with_given
+
     values = keyed(table, SharedData.__struct_fields__)
     if isinstance(values.get("inputs"), str):
         values["inputs"] = values["inputs"].replace(",", " ").split()

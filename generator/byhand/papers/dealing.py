@@ -18,7 +18,6 @@ from byhand.authoring.rng import Rng
 from byhand.errors import InputError
 from byhand.formats.pages.layout import ignore
 from byhand.papers.formula_sheet import default_title, formula_sections, formula_sheet
-from byhand.papers.groups import with_agreed_shapes
 from byhand.papers.make_up import avoiding, sat_before
 from byhand.papers.questions import Avoid, draw_questions, fixed_outcome
 from byhand.papers.quiz import Quiz, Slot, slots, with_bank_pictures
@@ -94,7 +93,10 @@ class Setter:
         earlier: Earlier,
         notify: Notify,
     ) -> None:
-        questions = with_agreed_shapes(questions, quiz.settings.conventions, seed)
+        if any(slot.question.data for slot in questions):
+            from byhand.papers.groups import with_agreed_shapes
+
+            questions = with_agreed_shapes(questions, quiz.settings.conventions, seed)
         self._pictures, self._questions, self._notify = quiz.pictures, questions, notify
         self._draw = partial(_papers, quiz, questions, seed)
         self._draw_some = partial(draw_questions, settings=quiz.settings, seed=seed)

@@ -16,7 +16,6 @@ from byhand.authoring.rng import Rng
 from byhand.errors import within
 from byhand.papers.quiz import Slot
 from byhand.papers.quiz_rules import with_quiz_rules
-from byhand.papers.sharing import Member, draw_together
 from byhand.record.problem import Problem
 from byhand.record.question import SharedData
 from byhand.record.run import Settings
@@ -92,6 +91,8 @@ class _Draft:
 def _draw_group(
     group: Sequence[Slot], data: SharedData, seed: int | str, avoid: Avoid, draft: _Draft
 ) -> None:
+    from byhand.papers.sharing import Member, draw_together
+
     members = [Member.of(slot, draft.used(slot, avoid)) for slot in group]
     outcomes, draft.data_values = draw_together(members, data, Rng(seed, draft.id, "data", data.id))
     draft.together = {member.id: own for member, own in zip(members, outcomes, strict=True)}

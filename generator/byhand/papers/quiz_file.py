@@ -12,7 +12,6 @@ from msgspec import structs
 from byhand import limits
 from byhand.authoring.bank import Bank, Entry
 from byhand.authoring.conventions import chosen_by, quiz_keys
-from byhand.authoring.own import tables as own_tables
 from byhand.authoring.subjects import Subjects
 from byhand.errors import InputError, quoted, unknown, within
 from byhand.papers import alternatives, data_tables
@@ -58,6 +57,8 @@ def _marking(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def _refusal(key: str, known: list[str], subjects: Subjects) -> InputError:
+    from byhand.authoring.own import tables as own_tables
+
     if key in (*_WHOLE_QUIZ, *quiz_keys(subjects)):
         return InputError(f"{key} is for the whole quiz. Move it above [[question]].")
     if key in (*_DRAWN, *own_tables.KEYS):
@@ -126,6 +127,8 @@ def _question(
     if values.keys() & {"kind", "topic"}:
         values = _drawn(values, bank)
     elif values.keys() & {"text", "part"}:
+        from byhand.authoring.own import tables as own_tables
+
         own = {key: values.pop(key) for key in own_tables.KEYS if key in values}
         for key in (key for key in values if key not in (*_ANY, *_OF_OWN)):
             raise _refusal(key, [*own_tables.KEYS, *_ANY, *_OF_OWN], bank.subjects)

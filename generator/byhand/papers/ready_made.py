@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 from byhand.authoring.bank import Bank, Entry
-from byhand.authoring.own.files import OwnQuestion
 from byhand.errors import unknown
 from byhand.papers.quiz import Quiz, own_as_set
 from byhand.papers.quiz_file import parse_quiz
@@ -30,6 +29,8 @@ def file_or_ready_made(name: str, bank: Bank | None = None) -> Quiz:
 
 def adopt_questions(name: str, bank: Bank) -> list[Entry]:
     """Makes the own questions of one of the bank's quizzes into kinds of it, and returns those."""
+    from byhand.authoring.own.files import OwnQuestion
+
     quiz, entries = ready_made(name, bank), list[Entry]()
     for number, listed in enumerate(quiz.questions, 1):
         for question in listed.alternatives:
