@@ -90,7 +90,8 @@ def drawn_variables(data: SharedData, rng: Rng) -> dict[str, Value]:
 
 def _encoded(chain: Kind[Any]) -> dict[str, Value]:
     """Its givens, with the points as rows, which is how every kind can take them."""
-    inputs, given = type(chain.given).inputs(), chain.given.encoded()
+    inputs = type(chain.given).inputs()
+    given: dict[str, Value] = chain.given.encoded()
     if "points" in given and (rows := chain.given.listed_points()):
         return {n: v for n, v in given.items() if not inputs[n].gives_layout} | {
             "points": encode(rows)
