@@ -89,16 +89,17 @@ def _crops(result: Result) -> Iterator[tuple[Column, str]]:
             yield score.column, f"data:image/png;base64,{b64encode(path.read_bytes()).decode()}"
 
 
-def _write_feedback(settings: Settings, folder: Path, page: tuple[str, Result]) -> None:
+def _write_feedback(settings: Settings, folder: Path, page: tuple[str, Result]) -> Path:
     address, result = page
     _write_page(
-        folder / on_disk(address),
+        path := folder / on_disk(address),
         "feedback",
         settings=settings,
         result=result,
         scores={score.column: score for score in result.scores},
         crops=dict(_crops(result)),
     )
+    return path
 
 
 def _write_report(marked: Marked, pages: list[tuple[str, Result]], path: Path) -> None:
@@ -168,6 +169,7 @@ def write_reports(
         write_entries(stage / TO_SETTLE, marked.record, entries)
         (stage / FEEDBACK).mkdir()
         work = partial(_write_feedback, marked.record.settings, stage)
-        list(parallel.mapped(work, pages, "Writing feedback", _PAGES_A_CORE))
-        returns.write({r.script.paper.id: stage / on_disk(x) for x, r in pages}, stage, notify)
+        # Each page is zipped while the workers write the next.
+        written = parallel.mapped(work, pages, "Writing feedback", _PAGES_A_CORE)
+        returns.write(zip(sat, written, strict=True), stage, notify)
         _write_report(marked, pages, stage / "report.html")

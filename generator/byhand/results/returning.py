@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -71,30 +71,34 @@ class Returns:
             return "no one account is known to be theirs"
         return "" if self._names[id] else "Canvas takes feedback only on an uploaded web page"
 
-    def write(self, pages: Mapping[str, Path], folder: Path, notify: Callable[[str], None]) -> None:
-        """`pages` has each student's feedback by their id."""
-        if self._sheet:
-            shares = {
-                self._numbers[id]: result.so_far / result.out_of
-                for result in self._results
-                if (id := result.script.paper.id) in self._numbers
-                and id not in self._shared
-                and result.status == "marked"
-                and result.out_of
-            }
-            self._sheet.write(shares, folder, notify)
+    def _shares(self) -> dict[str, float]:
+        """Return by participant the share of the marks that they earned, if that is final."""
+        return {
+            self._numbers[id]: result.so_far / result.out_of
+            for result in self._results
+            if (id := result.script.paper.id) in self._numbers
+            and id not in self._shared
+            and result.status == "marked"
+            and result.out_of
+        }
+
+    def write(
+        self, pages: Iterable[tuple[Result, Path]], folder: Path, notify: Callable[[str], None]
+    ) -> None:
+        """Write the files to upload. Every one of the feedback `pages` is taken, wanted or not."""
         if not self._system:
+            list(pages)
             return
-        left_out = []
         with ZipFile(folder / FEEDBACK_ZIP, "w") as archive:
-            for result in self._results:
-                paper = result.script.paper
-                if why := self._why_no_file(result):
-                    left_out.append([paper.id, paper.name, why])
-                else:
-                    entry, page = ZipInfo(self._names[paper.id]), pages[paper.id].read_bytes()
-                    archive.writestr(entry, page, ZIP_DEFLATED, compresslevel=1)
+            for result, path in pages:
+                if not self._why_no_file(result):
+                    entry = ZipInfo(self._names[result.script.paper.id])
+                    archive.writestr(entry, path.read_bytes(), ZIP_DEFLATED, compresslevel=1)
+        reasons = ((result.script.paper, self._why_no_file(result)) for result in self._results)
+        left_out = [[paper.id, paper.name, why] for paper, why in reasons if why]
         write_csv(folder / LEFT_OUT, [["id", "name", "why"], *left_out])
+        if self._sheet:
+            self._sheet.write(self._shares(), folder, notify)
         system, count = self._system, len(self._results) - len(left_out)
         notify(f'{FEEDBACK_ZIP} has {count} pages for {system}\'s "{_WAYS_IN[system]}".')
         if left_out:
