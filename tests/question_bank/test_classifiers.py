@@ -32,7 +32,7 @@ TREE = "if x1 < 3 then 0 else if x2 <= 5 then 1 else 0"
 def numbers(value):
     if isinstance(value, list | tuple):
         return np.array([numbers(entry) for entry in value])
-    return float(sympy.sympify(value, {"log2": lambda x: sympy.log(x, 2)}))
+    return float(sympy.sympify(value))
 
 
 def close(value, expected):

@@ -25,7 +25,7 @@ ACTIVATIONS = {"relu": lambda t: np.maximum(t, 0), "sigmoid": expit, "linear": l
 
 def numbers(value):
     def number(text):
-        return float(sympy.sympify(str(text), {"sigmoid": lambda t: 1 / (1 + sympy.exp(-t))}))
+        return float(sympy.sympify(str(text)))
 
     return np.vectorize(number)(np.array(value, object))
 

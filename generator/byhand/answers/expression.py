@@ -19,6 +19,7 @@ from byhand.errors import InputError, quoted
 from byhand.maths.exact import Exact, Q, approximate, exact, symbolic
 from byhand.reading.expressions import evaluate
 from byhand.reading.numbers import read_stored, with_decimal_point
+from byhand.reading.stored_text import with_names
 from byhand.reading.text import split, tidied
 from byhand.record.problem import Part, Value, Variable
 from byhand.writing.numbers import plain, tex
@@ -121,7 +122,7 @@ class Expression(AnswerType):
         return evaluate(text, room, {tidied(name).lower(): _symbol(name) for name in names})
 
     def decode(self, stored: Value) -> Any:
-        return self._parsed(tidied(str(stored)), len(str(stored)))
+        return self._parsed(tidied(with_names(str(stored))), len(str(stored)))
 
     def read(self, text: str, like: Value, points: Sequence[Value] = ()) -> Answer:
         first, *others = split(with_decimal_point(text), "=")

@@ -5,6 +5,7 @@ from typing import Any
 
 from byhand import limits
 from byhand.maths.exact import LISTS, Q, leaves, rounded, terms
+from byhand.reading.stored_text import spelt_out
 from byhand.record.problem import Value
 from byhand.writing.numbers import printed
 
@@ -48,4 +49,6 @@ def encode(value: Any) -> Value:
         return {name: encode(entry) for name, entry in value.items()}
     if value is None or isinstance(value, (int, str)):
         return value
-    return encode(value.settings()) if hasattr(value, "settings") else printed(value)
+    if hasattr(value, "settings"):
+        return encode(value.settings())
+    return spelt_out(value, printed(value))

@@ -15,7 +15,7 @@ class Kept(sympy.Function):  # type: ignore[misc]
         return self._eval_expand_func().diff(symbol)
 
 
-# A class's name is the one that a record stores, and that a student types.
+# A class's name is the one that a student types.
 class log2(Kept):
     @classmethod
     def eval(cls, value: sympy.Expr) -> sympy.Expr:

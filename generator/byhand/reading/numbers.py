@@ -11,6 +11,7 @@ from byhand import limits
 from byhand.errors import InputError, quoted
 from byhand.maths.exact import Exact, Q, exact
 from byhand.reading.expressions import DECIMAL, evaluate, whole
+from byhand.reading.stored_text import with_names
 from byhand.reading.text import tidied, two_readings
 
 _LONGEST_GIVEN = 200
@@ -82,7 +83,7 @@ def read_rational(raw: Any) -> Q:
 
 @lru_cache(maxsize=1024)
 def _stored_expression(text: str) -> Exact:
-    return read_exact(text, room=len(text))
+    return read_exact(with_names(text), room=len(text))
 
 
 def read_stored(text: str) -> Exact:

@@ -1,0 +1,33 @@
+"""How a record spells the functions that sympy does not know.
+
+sympy must be able to read a stored number, and we must get the function back from it. So each is
+written as its definition, with an opening that sympy itself never prints.
+"""
+
+from byhand.maths.exact import Exact
+
+_OPENINGS = {"log2": "(1/log(2)*log(", "sigmoid": "(1/(1 + exp(-1*("}
+
+
+def _unclosed(name: str) -> int:
+    return _OPENINGS[name].count("(") - _OPENINGS[name].count(")")
+
+
+def spelt_out(value: Exact, printed: str) -> str:
+    """The text to store for a value that sympy prints as `printed`."""
+    if not any(name in printed for name in _OPENINGS):
+        return printed
+    import sympy
+
+    def definition(call: Exact) -> Exact:
+        name = call.func.__name__
+        return sympy.Symbol(f"{_OPENINGS[name]}{call.args[0]}{')' * _unclosed(name)}")
+
+    return str(value.replace(lambda node: node.func.__name__ in _OPENINGS, definition))
+
+
+def with_names(stored: str) -> str:
+    """The text with each such function called by its name again."""
+    for name, opening in _OPENINGS.items():
+        stored = stored.replace(opening, f"{'(' * (_unclosed(name) - 1)}{name}(")
+    return stored
