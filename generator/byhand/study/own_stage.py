@@ -15,8 +15,8 @@ SELECT COALESCE(
 
 def stages_drilled(database: Database, bank: Bank) -> list[Stage]:
     """Return the stages that the student has drilled, the latest first."""
-    known = stages(bank)
-    return [known[name] for (name,) in database.rows(_STAGES_DRILLED) if name in known]
+    names = [name for (name,) in database.rows(_STAGES_DRILLED) if name]
+    return [stages(bank)[name] for name in names if name in stages(bank)]
 
 
 def stage_named(bank: Bank, name: str) -> Stage:

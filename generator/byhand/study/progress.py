@@ -163,8 +163,9 @@ def remembered(database: Database, bank: Bank, course: str = "") -> list[Memory]
 
 
 def _own_courses(database: Database, bank: Bank) -> list[str]:
-    own = stages_drilled(database, bank)[:_COURSES]
-    return [stage.name for stage in own or [own_stage(None, bank)] if stage]
+    start = own_stage(None, bank)
+    drilled = [stage.name for stage in stages_drilled(database, bank)[:_COURSES]]
+    return drilled or ([start.name] if start else [])
 
 
 def progress(
