@@ -96,9 +96,9 @@ def test_every_exam_can_be_reached(site, drill):
 
 
 def test_a_ready_made_sheet_takes_multiple_choice(client, monkeypatch):
-    records, publish = [], publishing.publish
+    records, publish = [], publishing.write_run
     monkeypatch.setattr(
-        publishing, "publish", lambda r, *a, **k: [records.append(r), publish(r, *a, **k)]
+        publishing, "write_run", lambda r, *a, **k: [records.append(r), publish(r, *a, **k)]
     )
     assert (
         client.get("/sheet?source=quiz:kernel&choices=on", follow_redirects=True).status_code == 200
