@@ -2,7 +2,9 @@
 
 from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from queue import Queue
 from threading import Event, Thread
+from urllib.parse import unquote
 
 from byhand.browser import runtime
 from helpers import missing
@@ -36,6 +38,8 @@ class Host(ThreadingHTTPServer):
         # While this is clear, the large files are held back, as by a slow network.
         self.flowing = Event()
         self.flowing.set()
+        # What pages have told the test, by asking for /tell?TEXT.
+        self.told = Queue()
 
     def handle_error(self, request, client_address):
         """Say nothing of a browser that hangs up."""
@@ -46,11 +50,17 @@ class _Handler(SimpleHTTPRequestHandler):
         super().__init__(request, client, host, directory=host.folder)
 
     def do_GET(self):
+        if self.path.startswith("/tell?"):
+            # A page that no test can drive switches the host off for itself.
+            self.server.is_up &= self.path != "/tell?offline"
+            self.server.told.put(unquote(self.path.removeprefix("/tell?")))
+            return self.send_error(404)
         if self.path.endswith(".bin"):
             self.server.flowing.wait()
         if self.server.is_up:
             self.server.asked.append(self.path)
             super().do_GET()
+        return None
 
     def translate_path(self, path):
         inside = path.startswith(SUB_PATH)

@@ -27,6 +27,8 @@ export function startPython({ onFetch = () => {} } = {}) {
     worker.onmessage = receive;
     worker.onerror = (event) => reject(new Error(event.message ?? "The worker did not load."));
   });
+  // A caller that never looks at `ready` learns of a failure from its first call.
+  ready.catch(() => {});
 
   async function call(name, ...values) {
     await ready;

@@ -158,9 +158,10 @@ def _feature_map(function: Exact, size: int) -> Proof | None:
     """A polynomial is a kernel exactly when the matrix of its coefficients is semi-definite."""
     ring = _ring(size)
     at = _places(ring.gens[:size], ring.gens[size:])
-    terms = ring(_worked(function, at, exact, exact))
+    polynomial = ring(_worked(function, at, exact, exact))
+    terms = {term: Q(c.numerator, c.denominator) for term, c in polynomial.items()}
     powers = sorted({half for term in terms for half in (term[:size], term[size:])}, key=_by_degree)
-    rows = tuple(tuple(Q(terms.get(a + b, 0)) for b in powers) for a in powers)
+    rows = tuple(tuple(terms.get(a + b, Q(0)) for b in powers) for a in powers)
     if not (rows and (finding := examine(rows)).valid):
         return None if rows else Proof("map")
     letters = (X,) if size == 1 else XS[:size]

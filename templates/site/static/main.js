@@ -181,13 +181,14 @@ async function run() {
   setState("loading");
   holdOwnBuild();
   notify("python", sentEarly().length ? KEPT : LOADING);
-  visit(wholeAddress(), { isNew: false });
+  const firstVisit = visit(wholeAddress(), { isNew: false });
   try {
     await started;
   } catch (error) {
     sayItFailed(error);
     return keepUpToDate();
   }
+  await firstVisit;
   await catchUp().catch(console.error);
   setState("ready");
   withdraw("python");

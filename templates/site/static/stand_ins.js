@@ -28,10 +28,9 @@ function keepMemory() {
 function readyFor(address) {
   const [path, query] = address.split("?");
   if (path !== "/drill") return ready[address];
-  const fields = new URLSearchParams(query);
-  if ([...fields.keys()].some((key) => key !== "name")) return undefined;
-  const name = fields.get("name");
-  return name ? (ready[`/drill?name=${name}`] ?? ready[`/drill?name=${name.replace("kind:", "")}`]) : ready[path];
+  const fields = [...new URLSearchParams(query)];
+  const once = fields.filter(([key], index) => index === fields.findIndex(([k]) => k === key));
+  return ready[once.length ? `${path}?${new URLSearchParams(once)}` : path];
 }
 
 // Returns { body }, with `dealt` if the page has a problem that Python has yet to take on.

@@ -1,16 +1,11 @@
 """One page holds the drill's pages of every kind. Each browser opens it, and it checks itself."""
 
 import json
-import os
 import re
-import shutil
-import signal
-import subprocess
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from queue import Queue
 from threading import Thread
-from urllib.parse import urlsplit
 
 import pytest
 from flask import request
@@ -22,7 +17,8 @@ from byhand.study.database import Database
 from byhand.study.drill import Drill
 from byhand.study.exams import Exams
 from byhand.study.web.app import create_app
-from helpers import KINDS, missing
+from helpers import KINDS
+from other_browsers import in_firefox, in_webkit
 from study.students import start
 
 WIDTH = 375
@@ -78,46 +74,14 @@ def check(reports):
     assert report["scrolling"] < len(KINDS) / 2
 
 
-@contextmanager
-def running(command, home):
-    process = subprocess.Popen(
-        command, env=os.environ | {"HOME": str(home)}, start_new_session=True
-    )
-    try:
-        yield
-    finally:
-        os.killpg(process.pid, signal.SIGTERM)
-        process.wait()
-
-
 def test_nothing_is_clipped_or_overlaps_in_chromium(served, page):
     address, reports = served
     page.goto(address, timeout=240_000)
     check(reports)
 
 
-def test_nothing_is_clipped_or_overlaps_in_firefox(served, tmp_path):
+@pytest.mark.parametrize("opened_in", [in_firefox, in_webkit])
+def test_nothing_is_clipped_or_overlaps_in_other_browsers(served, tmp_path, opened_in):
     address, reports = served
-    program = shutil.which("firefox-esr") or shutil.which("firefox") or missing("firefox-esr")
-    # What Firefox would send to its makers goes to our own server instead, which refuses it.
-    proxy = {"type": 1, "failover_direct": False, "allow_bypass": False}
-    for scheme in ("http", "ssl"):
-        proxy |= {scheme: "127.0.0.1", f"{scheme}_port": urlsplit(address).port}
-    settings = {f"network.proxy.{name}": value for name, value in proxy.items()} | {
-        "network.captive-portal-service.enabled": False,
-        "network.connectivity-service.enabled": False,
-        "network.trr.mode": 5,
-        "dom.max_script_run_time": 0,
-    }
-    lines = (f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in settings.items())
-    (tmp_path / "user.js").write_text("".join(lines), "utf-8")
-    with running([program, "--headless", "--no-remote", "--profile", tmp_path, address], tmp_path):
-        check(reports)
-
-
-def test_nothing_is_clipped_or_overlaps_in_webkit(served, tmp_path):
-    address, reports = served
-    found = Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser")
-    program = next(found, None) or missing("webkit2gtk-driver")
-    with running([shutil.which("xvfb-run") or missing("xvfb"), "-a", program, address], tmp_path):
+    with opened_in(address, tmp_path):
         check(reports)

@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 from functools import lru_cache
 from html import escape
+from math import fsum
 from unicodedata import east_asian_width
 
 LABEL_SIZE = 14
@@ -28,7 +29,7 @@ def clipped(text: str, most: int = _LONGEST) -> str:
 
 def text_width(text: str, size: float) -> float:
     """About how wide the text is in pixels. A browser may set it in another serif font."""
-    return size * sum(
+    return size * fsum(
         0.27 if c in " ,.()il" else 1 if east_asian_width(c) in "WF" else 0.5 + 0.2 * c.isupper()
         for c in text
     )

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from math import fsum
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -60,7 +61,8 @@ Row: TypeAlias = Sequence[Node]
 
 
 def width_of(row: Row) -> float:
-    return sum([node.width for node in row])
+    # Python 3.12 changed how `sum` rounds, and a line must break at the same place in any.
+    return fsum([node.width for node in row])
 
 
 def is_tall(*rows: Row) -> bool:
@@ -69,7 +71,7 @@ def is_tall(*rows: Row) -> bool:
 
 def text_width(text: str) -> float:
     """About how wide the text is in ems, erring on the wide side."""
-    return sum(map(_character_width, text))
+    return fsum(map(_character_width, text))
 
 
 @lru_cache(maxsize=1024)
@@ -225,7 +227,7 @@ class _Reader:
         if (across := max(map(len, rows))) > most:
             raise ValueError(f"a row of its {name} has more than {most} cells")
         widths = (max(row[i].width for row in rows if i < len(row)) + 1 for i in range(across))
-        return Node("table", name, sum(widths) + 1, tuple(map(tuple, rows)), columns, tall=True)
+        return Node("table", name, fsum(widths) + 1, tuple(map(tuple, rows)), columns, tall=True)
 
 
 @lru_cache(maxsize=4096)

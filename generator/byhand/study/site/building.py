@@ -15,6 +15,7 @@ from shutil import rmtree
 import msgspec
 
 from byhand.authoring.bank import Bank
+from byhand.authoring.courses import stages
 from byhand.browser.packing import Files, folder_files, python_files
 from byhand.browser.runtime import Runtime
 from byhand.errors import InputError
@@ -22,14 +23,14 @@ from byhand.formats.html.style import math_font, stylesheet
 from byhand.study.plans import plan_for
 from byhand.study.site.contents import Contents
 from byhand.study.site.packed_code import site_code
-from byhand.study.site.ready_pages import ready_pages
+from byhand.study.site.ready_pages import ReadyPage, ready_pages
 from byhand.study.web.subject_pages import pages_of
 from byhand.templating import TEMPLATES, environment
 
 LISTING = "build.json"
 _BUILD_FOLDER = re.compile(r"build-[0-9a-f]{12}")
-_LIBRARIES = ("flask", "fsrs", "markdown-it-py", "mdit-py-plugins", "msgspec", "platformdirs")
-_LATER = ("sympy", "numpy")
+LIBRARIES = ("flask", "fsrs", "markdown-it-py", "mdit-py-plugins", "msgspec", "platformdirs")
+LATER = ("sympy", "numpy")
 _LIST_SYMPY = """
 import os, sys, sympy
 for name, module in sorted(sys.modules.items()):
@@ -61,7 +62,9 @@ def _static_files(bank: Bank) -> Files:
 
 
 def _title(contents: Contents, bank: Bank) -> str:
-    titles = {plan_for(bank, [name]).title for name in contents.courses}
+    staged = {stage.course.title for stage in stages(bank).values()}
+    named = contents.courses.names
+    titles = {plan_for(bank, named).title} if len(named) == 1 else staged
     return titles.pop() if len(titles) == 1 else "byhand"
 
 
@@ -81,18 +84,18 @@ def site_files(contents: Contents, runtime: Runtime) -> Files:
     title, code = _title(contents, bank), site_code(contents, bank)
     # Asked of a new process, as this one may have imported more of sympy than a start does.
     code["sympy-modules.txt"] = subprocess.check_output([sys.executable, "-I", "-c", _LIST_SYMPY])
-    python = python_files(runtime, code, _LIBRARIES, _LATER)
+    python = python_files(runtime, code, LIBRARIES, LATER)
     kept = {f"python/{name}": data for name, data in python.items()} | _static_files(bank)
     kept |= folder_files(TEMPLATES / "site" / "static", "site") | {
         "manifest.json": _manifest(title)
     }
     # These serve only a first visit, so they are not kept for offline use.
-    ready: Files = {}
-    addresses: dict[str, list[int]] = {}
-    for address, pages in ready_pages(bank, contents.courses).items():
-        for page in pages:
-            addresses.setdefault(address, []).append(len(ready))
-            ready[f"ready/{len(ready)}.json"] = msgspec.json.encode(page)
+    numbers: dict[ReadyPage, int] = {}
+    addresses = {
+        address: [numbers.setdefault(page, len(numbers)) for page in pages]
+        for address, pages in ready_pages(bank, contents.courses).items()
+    }
+    ready = {f"ready/{n}.json": msgspec.json.encode(page) for page, n in numbers.items()}
     template = environment(autoescape=True).get_template("site/index.html")
     values = {"title": title, "ready": addresses}
     hashes = {name: sha256(data).hexdigest() for name, data in kept.items()}

@@ -6,8 +6,10 @@ from pathlib import Path
 import msgspec
 
 from byhand.authoring.bank import Bank
+from byhand.authoring.courses import courses as whole_courses
 from byhand.errors import InputError, unknown
 from byhand.papers.ready_made import ready_made
+from byhand.study.own_courses import OwnCourses
 from byhand.study.plans import plan_for
 
 
@@ -19,7 +21,7 @@ class Contents(msgspec.Struct, frozen=True):
     # The file of each ready-made quiz, by name.
     quizzes: dict[str, str]
     # What is drilled by default. There are none on a site of everything.
-    courses: tuple[str, ...]
+    courses: OwnCourses
 
     def bank(self) -> Bank:
         bank = Bank(self.banks)
@@ -28,14 +30,16 @@ class Contents(msgspec.Struct, frozen=True):
         return bank
 
 
-def _course_named(name: str, bank: Bank) -> str:
-    """Return a course's name. A quiz file joins the bank's ready-made quizzes first."""
+def _quizzes_of(name: str, bank: Bank) -> list[str]:
+    """Return the names of a course's quizzes. A quiz file first joins the bank's own."""
     path = Path(name)
     if path.suffix.lower() != ".toml":
-        if name not in bank.quizzes:
-            remedy = f"Give a quiz file, or one of {', '.join(bank.quizzes)}."
-            raise unknown("course", name, bank.quizzes, remedy)
-        return name
+        if name in bank.quizzes:
+            return [name]
+        if name not in (whole := whole_courses(bank)):
+            remedy = f"Give a quiz file, or a course such as {', '.join(whole)}."
+            raise unknown("course", name, [*whole, *bank.quizzes], remedy)
+        return list(whole[name].stages)
     if not path.is_file():
         raise InputError(f"There is no quiz file {path}.")
     taken = path.stem in bank.entries or path.stem in bank.topics()
@@ -43,14 +47,15 @@ def _course_named(name: str, bank: Bank) -> str:
         raise InputError(
             f"There is already a quiz, a topic or a kind called {path.stem}. Rename {path}."
         )
-    return path.stem
+    return [path.stem]
 
 
 def _kinds_of(quizzes: Iterable[str], bank: Bank) -> set[str]:
     kinds = set()
     for name in quizzes:
         kinds |= {target.kind for target in plan_for(bank, [name]).targets}
-        asked = (q for q in ready_made(name, bank).questions if not q.one_off)
+        listed = ready_made(name, bank).questions
+        asked = (q for question in listed for q in question.alternatives if not q.one_off)
         kinds |= {entry.name for q in asked for entry in bank.matching(q.kind, q.is_topic)}
     return kinds
 
@@ -58,7 +63,7 @@ def _kinds_of(quizzes: Iterable[str], bank: Bank) -> set[str]:
 def contents_for(names: Sequence[str], folders: Sequence[Path]) -> Contents:
     """Return the named courses and all that is in the banks. With neither, return everything."""
     bank = Bank(folders)
-    courses = [*dict.fromkeys(_course_named(name, bank) for name in names)]
+    courses = [*dict.fromkeys(quiz for name in names for quiz in _quizzes_of(name, bank))]
     named = bank.subjects.named
     if not (courses or named):
         quizzes, kinds = [*bank.quizzes], {*bank.entries}
@@ -74,5 +79,5 @@ def contents_for(names: Sequence[str], folders: Sequence[Path]) -> Contents:
         banks=tuple(map(str, named)),
         kinds=tuple(name for name in bank.entries if name in kinds),
         quizzes={name: str(bank.quizzes[name]) for name in quizzes},
-        courses=tuple(courses),
+        courses=OwnCourses.named(courses, bank),
     )

@@ -87,7 +87,7 @@ def _used_files(folder: Path, bank: Bank) -> set[Path]:
         path
         for path in every
         if path.suffix in _CODE
-        or path.name == "subject.toml"
+        or path.name in ("subject.toml", "courses.toml")
         or (path.suffix == ".toml" and path.parent.name in _ITEM_FOLDERS)
         or (path.suffix == ".html" and path.with_suffix(".py").is_file())
         or any(path.is_relative_to(page / "static") for page in pages)

@@ -1,6 +1,5 @@
 """The Flask application: its pages, and what templates may call."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from secrets import token_hex
 
@@ -16,6 +15,7 @@ from byhand.record.problem import LEVELS
 from byhand.serving.app import base_app
 from byhand.study import plans, words
 from byhand.study.drill import Drill
+from byhand.study.own_courses import OwnCourses
 from byhand.study.sharing import shared_text
 from byhand.study.statements import judgements
 from byhand.study.web import drills, exams, keeping, sheets, solving, subject_pages
@@ -31,14 +31,14 @@ class _RowId(IntegerConverter):
         super().__init__(map, max=2**63 - 1)
 
 
-def create_app(drill: Drill, courses: Sequence[str] = (), is_static: bool = False) -> Flask:
+def create_app(drill: Drill, own: OwnCourses | None = None, is_static: bool = False) -> Flask:
     """Return the student's pages.
 
-    With `courses`, those are what is drilled by default, and their notation is used throughout.
+    With `own` courses, those are what is drilled by default, and their notation is used throughout.
     `is_static` says that it runs in the browser, where there is no Typst and no file to point to.
     """
     app = base_app(TEMPLATES / "web")
-    app.config |= {"COURSES": tuple(courses), "IS_STATIC": is_static}
+    app.config |= {"COURSES": own or OwnCourses(), "IS_STATIC": is_static}
     assert app.jinja_loader
     app.jinja_loader = ChoiceLoader([app.jinja_loader, subject_pages.template_loader(drill.bank)])
     app.extensions["drill"] = drill

@@ -5,7 +5,7 @@ from msgspec import structs
 from werkzeug import Response
 
 from byhand.authoring.rng import seed_from
-from byhand.study.own_courses import as_courses_set
+from byhand.study.own_courses import OwnCourses
 from byhand.study.plans import Plan, as_last_met, for_review, plan_for
 from byhand.study.progress import progress, remembered
 from byhand.study.sharing import shared_problem
@@ -54,10 +54,10 @@ def asked_plan() -> Plan:
     drill, form = current_drill(), request.values
     names, seed = form.getlist("again") or form.getlist("name"), form.get("seed") or None
     stage = stage_in_view() if form.get("course") and "review" not in form else None
-    setting = [stage.name] if stage else list(own_courses())
-    names = names or setting
+    setting = OwnCourses.named([stage.name], drill.bank) if stage else own_courses()
+    names = names or list(setting.names)
     plan = plan_for(drill.bank, names, level=chosen_level(), steps="steps" in form, seed=seed)
-    plan = as_courses_set(plan, setting, drill.bank)
+    plan = setting.applied_to(plan)
     plan = structs.replace(plan, stage=plan.stage or stage.name) if stage else plan
     if "review" in form:
         return for_review(plan, drill.bank, drill.due(form["review"]))

@@ -15,6 +15,7 @@ from byhand.authoring.subjects import Subject
 from byhand.errors import InputError, quoted, unknown
 from byhand.record.problem import LEVELS, Level, Part
 from byhand.study.drill import Drill
+from byhand.study.own_courses import OwnCourses
 from byhand.study.own_stage import own_stage, stage_named
 from byhand.study.tasks import Task
 
@@ -29,9 +30,9 @@ def current_drill() -> Drill:
     return drill
 
 
-def own_courses() -> tuple[str, ...]:
+def own_courses() -> OwnCourses:
     """Return the courses that this application was made for; none if it is for all."""
-    courses: tuple[str, ...] = current_app.config["COURSES"]
+    courses: OwnCourses = current_app.config["COURSES"]
     return courses
 
 

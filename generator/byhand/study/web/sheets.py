@@ -17,7 +17,7 @@ from byhand.papers.dealing import set_papers
 from byhand.papers.quiz import adjusted, quiz_of
 from byhand.papers.ready_made import ready_made
 from byhand.record.problem import Level
-from byhand.study.own_courses import style_for
+from byhand.study.own_courses import OwnCourses
 from byhand.study.web.handling import (
     chosen_level,
     current_drill,
@@ -76,7 +76,7 @@ def _main_kinds(bank: Bank) -> list[str]:
 
 
 @lru_cache(maxsize=4)
-def _make(order: Order, bank: Bank, courses: tuple[str, ...], format: str) -> Sheet:
+def _make(order: Order, bank: Bank, courses: OwnCourses, format: str) -> Sheet:
     # No other page prints papers, so none of them has to load what does.
     from byhand.formats.pages.layout import Layout
     from byhand.papers.publishing import write_run
@@ -87,7 +87,7 @@ def _make(order: Order, bank: Bank, courses: tuple[str, ...], format: str) -> Sh
     else:
         kinds = [name] if name else []
         quiz = quiz_of(kinds, order.questions, order.level, mixed=_main_kinds(bank))
-        style = structs.asdict(style_for(quiz.questions[0].kind, courses, bank))
+        style = structs.asdict(courses.style_for(quiz.questions[0].kind))
         quiz = structs.replace(quiz, settings=structs.replace(quiz.settings, **style))
     if sort == "topic":
         questions = (structs.replace(question, is_topic=True) for question in quiz.questions)

@@ -10,7 +10,6 @@ from byhand.authoring.bank import Bank
 from byhand.authoring.finishing import finish, solved
 from byhand.authoring.givens import Input
 from byhand.record.problem import Problem
-from byhand.study.own_courses import style_for
 from byhand.study.web.fields import KindForm, example_fields, filled_fields, is_rare
 from byhand.study.web.handling import current_drill, first_subject, go_with_fields, own_courses
 
@@ -55,7 +54,7 @@ def solve(kind: str) -> ResponseReturnValue:
     form, problem = _form_for(kind), None
     with form.noting_errors():
         form.read()
-        style = style_for(kind, own_courses(), current_drill().bank)
+        style = own_courses().style_for(kind)
         problem = finish(form.entry, solved(form.entry, form.fields), style=style)
     return _page(form, problem)
 

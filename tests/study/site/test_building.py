@@ -1,0 +1,151 @@
+"""What goes into a site, and what stays out."""
+
+import json
+import lzma
+import re
+from io import BytesIO
+from zipfile import ZipFile
+
+import pytest
+
+from byhand.authoring.bank import Bank
+from byhand.errors import InputError
+from byhand.study.drill import Drill
+from byhand.study.site.asking import send
+from byhand.study.site.contents import contents_for
+from byhand.study.site.packed_code import site_code
+from byhand.study.web.app import create_app
+from static_host import cached_runtime
+from study.site.visiting import build, follow, opened, press
+
+QUIZ = """
+title = "Tutorial 4"
+course = "Café analytics"
+objective = "WCSS"
+centre = "centroid"
+
+[[question]]
+kind = "lloyd-round"
+
+[[question]]
+text = "Who named k-means?"
+answer = "MacQueen"
+"""
+
+
+@pytest.fixture
+def own_bank(tmp_path, byhand):
+    """A bank with a kind and a quiz, among things that students must not see."""
+    bank = tmp_path / "bank"
+    byhand("new", "kind", "my-mean", "--bank", bank)
+    (bank / "quizzes").mkdir()
+    (bank / "quizzes" / "tutorial.toml").write_bytes(QUIZ.encode("utf-16"))
+    (bank / "run").mkdir()
+    for name in ("class.csv", "final-exam.toml", "run/record.json", "run/solutions.html", ".env"):
+        (bank / name).write_text("# SECRET" if name != "final-exam.toml" else 'title = "SECRET"')
+    return bank
+
+
+def pages_for(drill, *courses, banks=()):
+    contents = contents_for(courses, banks)
+    return create_app(Drill(drill.database, contents.bank()), contents.courses, is_static=True)
+
+
+def test_a_site_holds_only_the_course_that_it_was_given():
+    contents = contents_for(["mlt-week-3"], [])
+    assert list(contents.quizzes) == ["mlt-week-3"]
+    assert "lloyd-run" in contents.kinds and "em-round" not in contents.kinds
+    code = site_code(contents, contents.bank())
+    assert [name.rpartition("/")[2] for name in code if "/quizzes/" in name] == ["mlt-week-3.toml"]
+    assert not [name for name in code if name.endswith("em_round.md.j2") or "/results/" in name]
+
+
+def test_a_whole_course_brings_its_weeks_and_nothing_named_brings_everything():
+    assert {"mlt-week-1", "mlt-quiz-1"} <= contents_for(["mlt"], []).quizzes.keys()
+    assert "monash" not in contents_for(["mlt"], []).quizzes
+    assert contents_for([], []).kinds == tuple(Bank().entries)
+    with pytest.raises(InputError, match="Did you mean 'mlt-week-3'"):
+        contents_for(["mlt-wek-3"], [])
+
+
+@pytest.mark.parametrize("course", ["mlt-week-1", "mlt-week-4", "monash", "seeding", "concepts"])
+def test_every_link_and_start_works_whatever_is_left_out(drill, course):
+    app = pages_for(drill, course)
+    links = re.findall(r'<a [^>]*href="(/[^"#]*)', send(app, "/")[1].text)
+    for address in {*links, "/drill", "/sheet?questions=3&seed=1"}:
+        assert send(app, address.replace("&amp;", "&"))[1].status_code == 200, address
+    assert send(app, "/exams", [("quiz", course)])[1].status_code == 200
+    assert send(app, "/exams/new?quiz=mlt-quiz-1")[1].status_code == 400
+
+
+def test_a_quiz_files_notation_is_used_on_every_page(drill, tmp_path):
+    (tmp_path / "tutorial.toml").write_text(QUIZ, "utf-8")
+    app = pages_for(drill, str(tmp_path / "tutorial.toml"))
+    assert "Café analytics" in send(app, "/")[1].text
+    for address in (
+        "/drill",
+        "/drill?name=kind:lloyd-round",
+        "/solve/lloyd-round/working?points=0,2,4,10&centres=1,9",
+        "/sheet/solutions.html?source=lloyd-round&seed=1",
+    ):
+        text = send(app, address)[1].text
+        assert "WCSS" in text and "centroid" in text, address
+
+
+def test_of_a_bank_only_its_kinds_and_quizzes_are_packed(own_bank):
+    contents = contents_for([], [own_bank])
+    assert {"my-mean", "lloyd-round"} <= {*contents.kinds} and "lloyd-run" not in contents.kinds
+    code = site_code(contents, contents.bank())
+    assert not [name for name, data in code.items() if b"SECRET" in data]
+    assert not [name for name, data in code.items() if bytes(own_bank) in data]
+
+
+def test_a_bank_that_needs_another_library_is_refused(own_bank):
+    (own_bank / "helpers.py").write_text("def fit():\n    from scipy import optimize\n")
+    contents = contents_for([], [own_bank])
+    with pytest.raises(InputError, match=r"helpers\.py in your bank imports scipy"):
+        site_code(contents, contents.bank())
+
+
+@pytest.mark.sweep
+def test_a_banks_own_kinds_and_questions_run_in_the_browser(own_bank, tmp_path, phone, host):
+    host.folder = build(tmp_path / "site", banks=[own_bank])
+    page = opened(phone, host.address + "#/drill?name=my-mean")
+    press(page, "Full solution")
+    assert page.locator(".final").is_visible()
+    follow(page, "Mock exam")
+    press(page, "Start the clock")
+    text = page.locator("main").inner_text()
+    assert "Who named k-means?" in text and "centroid" in text
+
+
+def test_the_command_replaces_its_own_site_and_no_other_folder(byhand, tmp_path, course_site):
+    cached_runtime()
+    (tmp_path / "site" / "build-0123456789ab").mkdir(parents=True)
+    (tmp_path / "site" / "CNAME").write_text("example.org")
+    assert "not empty" in byhand("site", "--out", "site", status=2).stderr
+    (tmp_path / "site" / "build.json").write_text("{}")
+    assert "can be solved by it" in byhand("site", "mlt-week-3", "--out", "site").stderr
+    # The same code gives the same site, so students download nothing anew.
+    names = {path.name for path in course_site.iterdir()}
+    assert {path.name for path in (tmp_path / "site").iterdir()} == {"CNAME", *names}
+
+
+def test_with_no_runtime_the_command_writes_nothing_and_names_the_option(byhand, tmp_path):
+    done = byhand("site", "monash", "--out", "site", status=2, BYHAND_CACHE=str(tmp_path / "none"))
+    assert "no network" in done.stderr and "--runtime DIR" in done.stderr
+    assert not (tmp_path / "site").exists()
+
+
+def test_all_but_numpy_is_under_ten_megabytes_and_libraries_keep_their_licences(course_site):
+    listing = json.loads((course_site / "build.json").read_text())
+    folder = course_site / listing["build"]
+    files = [folder / name for name in listing["files"] if name != "python/numpy.bin"]
+    assert sum(path.stat().st_size for path in files) < 10**7
+    for archive in ("libraries", "sympy", "numpy"):
+        data = lzma.decompress((folder / "python" / f"{archive}.bin").read_bytes())
+        names = ZipFile(BytesIO(data)).namelist()
+        libraries = {name.partition("/")[0] for name in names if ".dist-info/" in name}
+        assert (
+            libraries == {name.partition("/")[0] for name in names if "LICENSE" in name} & libraries
+        )
