@@ -29,7 +29,7 @@ class Host(ThreadingHTTPServer):
     """Serves a folder at a sub-path, with no special headers and no compression."""
 
     def __init__(self, folder):
-        super().__init__(("127.0.0.1", 0), _Handler)
+        super().__init__(("127.0.0.1", 0), Handler)
         self.folder = folder
         self.address = f"http://127.0.0.1:{self.server_port}{SUB_PATH}"
         self.asked = []
@@ -45,7 +45,7 @@ class Host(ThreadingHTTPServer):
         """Say nothing of a browser that hangs up."""
 
 
-class _Handler(SimpleHTTPRequestHandler):
+class Handler(SimpleHTTPRequestHandler):
     def __init__(self, request, client, host):
         super().__init__(request, client, host, directory=host.folder)
 

@@ -29,7 +29,7 @@ kind = "lloyd-round"
 
 [[question]]
 text = "Who named k-means?"
-answer = "MacQueen"
+solution = "MacQueen"
 """
 
 
