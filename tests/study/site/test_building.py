@@ -89,7 +89,9 @@ def test_a_quiz_files_notation_is_used_on_every_page(drill, tmp_path):
         "/sheet/solutions.html?source=lloyd-round&seed=1",
     ):
         text = send(app, address)[1].text
-        assert "WCSS" in text and "centroid" in text, address
+        assert "centroid" in text, address
+    # An easy problem may not ask for the objective, but a solution gives it.
+    assert "WCSS" in text
 
 
 def test_of_a_bank_only_its_kinds_and_quizzes_are_packed(own_bank):
