@@ -90,8 +90,7 @@ def test_a_quiz_files_notation_is_used_on_every_page(drill, tmp_path):
     ):
         text = send(app, address)[1].text
         assert "centroid" in text, address
-    # An easy problem may not ask for the objective, but a solution gives it.
-    assert "WCSS" in text
+    assert "WCSS" in send(app, "/solve/lloyd-run/working?points=0,2,4,10&centres=1,9")[1].text
 
 
 def test_of_a_bank_only_its_kinds_and_quizzes_are_packed(own_bank):

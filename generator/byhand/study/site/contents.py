@@ -8,7 +8,7 @@ import msgspec
 from byhand.authoring.bank import Bank
 from byhand.authoring.courses import courses as whole_courses
 from byhand.errors import InputError, unknown
-from byhand.papers.ready_made import ready_made
+from byhand.papers.ready_made import adopt_questions, ready_made
 from byhand.study.own_courses import OwnCourses
 from byhand.study.plans import plan_for
 
@@ -20,13 +20,17 @@ class Contents(msgspec.Struct, frozen=True):
     kinds: tuple[str, ...]
     # The file of each ready-made quiz, by name.
     quizzes: dict[str, str]
+    # The quizzes that were given as files, whose own questions are drilled as kinds.
+    quiz_files: tuple[str, ...]
     # What is drilled by default. There are none on a site of everything.
     courses: OwnCourses
 
     def bank(self) -> Bank:
         bank = Bank(self.banks)
-        bank.entries = {name: bank.entries[name] for name in self.kinds}
         bank.quizzes = {name: Path(path) for name, path in self.quizzes.items()}
+        for name in self.quiz_files:
+            adopt_questions(name, bank)
+        bank.entries = {name: bank.entries[name] for name in self.kinds}
         return bank
 
 
@@ -47,6 +51,7 @@ def _quizzes_of(name: str, bank: Bank) -> list[str]:
         raise InputError(
             f"There is already a quiz, a topic or a kind called {path.stem}. Rename {path}."
         )
+    adopt_questions(path.stem, bank)
     return [path.stem]
 
 
@@ -63,7 +68,9 @@ def _kinds_of(quizzes: Iterable[str], bank: Bank) -> set[str]:
 def contents_for(names: Sequence[str], folders: Sequence[Path]) -> Contents:
     """Return the named courses and all that is in the banks. With neither, return everything."""
     bank = Bank(folders)
-    courses = [*dict.fromkeys(quiz for name in names for quiz in _quizzes_of(name, bank))]
+    courses = [
+        *dict.fromkeys(quiz for name in dict.fromkeys(names) for quiz in _quizzes_of(name, bank))
+    ]
     named = bank.subjects.named
     if not (courses or named):
         quizzes, kinds = [*bank.quizzes], {*bank.entries}
@@ -79,5 +86,6 @@ def contents_for(names: Sequence[str], folders: Sequence[Path]) -> Contents:
         banks=tuple(map(str, named)),
         kinds=tuple(name for name in bank.entries if name in kinds),
         quizzes={name: str(bank.quizzes[name]) for name in quizzes},
+        quiz_files=tuple({Path(n).stem: n for n in names if n.lower().endswith(".toml")}),
         courses=OwnCourses.named(courses, bank),
     )
