@@ -38,8 +38,14 @@ def _too_large() -> InputError:
     )
 
 
+# What `own_picture` gave for these files when a static site was built. A browser has no Pillow.
+prepared: dict[bytes, Picture] = {}
+
+
 @lru_cache(maxsize=64)
 def own_picture(content: bytes) -> Picture:
+    if content in prepared:
+        return prepared[content]
     from PIL import ExifTags, Image, ImageOps
 
     if len(content) > PICTURE_BYTES:

@@ -115,6 +115,8 @@ def worded_for(
     """Finish a problem with the target's parts, notation and tolerance."""
     ask = [name for name in target.ask if name in outcome.answers]
     problem = finish(entry, outcome, level=level, shape=shape, style=target.style, ask=ask)
+    # An own question with fixed numbers has no level on paper, but the drill goes by levels.
+    problem = structs.replace(problem, level=level)
     parts = (
         structs.replace(part, tolerance=target.tolerance) if part.places is not None else part
         for part in problem.parts

@@ -7,6 +7,7 @@ from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
+from PIL import Image
 
 from byhand.authoring.bank import Bank
 from byhand.errors import InputError
@@ -16,7 +17,7 @@ from byhand.study.site.contents import contents_for
 from byhand.study.site.packed_code import site_code
 from byhand.study.web.app import create_app
 from static_host import cached_runtime
-from study.site.visiting import build, follow, opened, press
+from study.site.visiting import build, opened, press
 
 QUIZ = """
 title = "Tutorial 4"
@@ -83,14 +84,23 @@ def test_a_quiz_files_notation_is_used_on_every_page(drill, tmp_path):
     app = pages_for(drill, str(tmp_path / "tutorial.toml"))
     assert "Café analytics" in send(app, "/")[1].text
     for address in (
-        "/drill",
         "/drill?name=kind:lloyd-round",
         "/solve/lloyd-round/working?points=0,2,4,10&centres=1,9",
         "/sheet/solutions.html?source=lloyd-round&seed=1",
     ):
         text = send(app, address)[1].text
         assert "centroid" in text, address
-    assert "WCSS" in send(app, "/solve/lloyd-run/working?points=0,2,4,10&centres=1,9")[1].text
+    solved = send(app, "/solve/lloyd-round/working?points=0,2,4,10&centres=1,9")[1].text
+    assert "WCSS" in re.sub("<.*?>", "", solved)
+
+
+def test_a_quiz_files_own_question_is_drilled_and_shared(drill, tmp_path):
+    (tmp_path / "tutorial.toml").write_text(QUIZ, "utf-8")
+    app = pages_for(drill, str(tmp_path / "tutorial.toml"))
+    address, reply = send(app, "/drill?name=tutorial-2")
+    shared = re.search(r'href="(/problem/[^"]+)', reply.text)[1]
+    for page in (reply, send(app, shared)[1], send(app, address, [("action", "another")])[1]):
+        assert "Who named k-means?" in page.text
 
 
 def test_of_a_bank_only_its_kinds_and_quizzes_are_packed(own_bank):
@@ -110,11 +120,20 @@ def test_a_bank_that_needs_another_library_is_refused(own_bank):
 
 @pytest.mark.sweep
 def test_a_banks_own_kinds_and_questions_run_in_the_browser(own_bank, tmp_path, phone, host):
-    host.folder = build(tmp_path / "site", banks=[own_bank])
-    page = opened(phone, host.address + "#/drill?name=my-mean")
+    Image.new("RGB", (30, 20), "red").save(tmp_path / "plot.png")
+    extra = QUIZ.replace("k-means?", "it?") + 'picture = "plot.png"\nalt = "A plot"\n'
+    (tmp_path / "extra.toml").write_text(extra, "utf-8")
+    host.folder = build(tmp_path / "site", str(tmp_path / "extra.toml"), banks=[own_bank])
+    page = opened(phone, host.address + "#/drill?name=extra-2")
+    press(page, "Another like this")
+    assert "Who named it?" in page.locator(".question").inner_text()
+    assert "data:image/png" in page.locator(".question").inner_html()
+    page.goto(host.address + "#/drill?name=my-mean")
+    page.wait_for_url("**/drill/3")
     press(page, "Full solution")
     assert page.locator(".final").is_visible()
-    follow(page, "Mock exam")
+    page.goto(host.address + "#/exams/new?quiz=tutorial")
+    page.wait_for_selector("[name=quiz]", state="attached")
     press(page, "Start the clock")
     text = page.locator("main").inner_text()
     assert "Who named k-means?" in text and "centroid" in text

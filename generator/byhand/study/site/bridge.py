@@ -17,6 +17,7 @@ from jinja2 import FileSystemBytecodeCache
 from werkzeug.http import parse_options_header
 
 from byhand.browser.inside import ROOT
+from byhand.reading.pictures import Picture, prepared
 from byhand.record.problem import Problem
 from byhand.study.database import FILE, Database
 from byhand.study.dealing import load_kind, warm_up
@@ -35,6 +36,8 @@ _FOLDER = Path("/progress")
 
 class _Site:
     def __init__(self) -> None:
+        packed = (ROOT / "pictures.msgpack").read_bytes()
+        prepared.update(msgspec.msgpack.decode(packed, type=dict[bytes, Picture]))
         contents = msgspec.json.decode((ROOT / "contents.json").read_bytes(), type=Contents)
         self.drill = Drill(Database(_FOLDER), contents.bank())
         self.app = create_app(self.drill, contents.courses, is_static=True)

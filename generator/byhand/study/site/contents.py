@@ -8,7 +8,7 @@ import msgspec
 from byhand.authoring.bank import Bank
 from byhand.authoring.courses import courses as whole_courses
 from byhand.errors import InputError, unknown
-from byhand.papers.ready_made import adopt_questions, ready_made
+from byhand.papers.ready_made import adopt_questions, opened, ready_made
 from byhand.study.own_courses import OwnCourses
 from byhand.study.plans import plan_for
 
@@ -35,24 +35,12 @@ class Contents(msgspec.Struct, frozen=True):
 
 
 def _quizzes_of(name: str, bank: Bank) -> list[str]:
-    """Return the names of a course's quizzes. A quiz file first joins the bank's own."""
-    path = Path(name)
-    if path.suffix.lower() != ".toml":
-        if name in bank.quizzes:
-            return [name]
-        if name not in (whole := whole_courses(bank)):
-            remedy = f"Give a quiz file, or a course such as {', '.join(whole)}."
-            raise unknown("course", name, [*whole, *bank.quizzes], remedy)
-        return list(whole[name].stages)
-    if not path.is_file():
-        raise InputError(f"There is no quiz file {path}.")
-    taken = path.stem in bank.entries or path.stem in bank.topics()
-    if bank.quizzes.setdefault(path.stem, path.resolve()) != path.resolve() or taken:
-        raise InputError(
-            f"There is already a quiz, a topic or a kind called {path.stem}. Rename {path}."
-        )
-    adopt_questions(path.stem, bank)
-    return [path.stem]
+    if name in bank.quizzes:
+        return [name]
+    if name not in (whole := whole_courses(bank)):
+        remedy = f"Give a quiz file, or a course such as {', '.join(whole)}."
+        raise unknown("course", name, [*whole, *bank.quizzes], remedy)
+    return list(whole[name].stages)
 
 
 def _kinds_of(quizzes: Iterable[str], bank: Bank) -> set[str]:
@@ -68,9 +56,9 @@ def _kinds_of(quizzes: Iterable[str], bank: Bank) -> set[str]:
 def contents_for(names: Sequence[str], folders: Sequence[Path]) -> Contents:
     """Return the named courses and all that is in the banks. With neither, return everything."""
     bank = Bank(folders)
-    courses = [
-        *dict.fromkeys(quiz for name in dict.fromkeys(names) for quiz in _quizzes_of(name, bank))
-    ]
+    before = {*bank.quizzes}
+    names = [opened(name, bank) for name in dict.fromkeys(names)]
+    courses = [*dict.fromkeys(quiz for name in names for quiz in _quizzes_of(name, bank))]
     named = bank.subjects.named
     if not (courses or named):
         quizzes, kinds = [*bank.quizzes], {*bank.entries}
@@ -85,7 +73,7 @@ def contents_for(names: Sequence[str], folders: Sequence[Path]) -> Contents:
     return Contents(
         banks=tuple(map(str, named)),
         kinds=tuple(name for name in bank.entries if name in kinds),
-        quizzes={name: str(bank.quizzes[name]) for name in quizzes},
-        quiz_files=tuple({Path(n).stem: n for n in names if n.lower().endswith(".toml")}),
+        quizzes={name: str(bank.quizzes[name].absolute()) for name in quizzes},
+        quiz_files=tuple(name for name in quizzes if name not in before),
         courses=OwnCourses.named(courses, bank),
     )

@@ -14,6 +14,7 @@ from byhand.browser.inside import ROOT
 from byhand.browser.packing import SOURCE, Files, folder_files, imported_by, module_files
 from byhand.errors import InputError
 from byhand.reading.files import file_text
+from byhand.reading.pictures import own_picture
 from byhand.study.site.contents import Contents
 from byhand.study.web.subject_pages import pages_of
 from byhand.templating import TEMPLATES
@@ -24,6 +25,7 @@ _MODULES = ("byhand.study.site.bridge", "byhand.formats.html.writer", "byhand.st
 _PACKAGES = ("kit", "maths")
 _TEMPLATE_FOLDERS = ("web", "html", "figure", "markdown")
 _IMPORTABLE = ("byhand", "flask", "jinja2", "markupsafe", "mpmath", "msgspec", "numpy", "sympy")
+_PICTURE_STARTS = (b"\x89PNG", b"\xff\xd8")
 _CODE = (".py", ".j2")
 _ITEM_FOLDERS = ("statements", "stems", "prompts")
 
@@ -126,6 +128,18 @@ def _quiz_files(path: Path, place: str) -> Files:
     return files | {f"{place}/{path.name}": file_text(path).encode()}
 
 
+def _prepared_pictures(files: Files) -> bytes:
+    """Return what each picture among the files reads as, before and after it is set upright."""
+    prepared = {}
+    for content in files.values():
+        if content.startswith(_PICTURE_STARTS):
+            # One that is damaged has been refused already, if a question shows it.
+            with suppress(InputError):
+                picture = own_picture(content)
+                prepared |= {content: picture, picture.content: picture}
+    return msgspec.msgpack.encode(prepared)
+
+
 def site_code(contents: Contents, bank: Bank) -> Files:
     """Return all that a site's Python needs besides libraries. `bank` is the contents' own."""
     files, places, left_out = Files(), _places(bank), _left_out(contents)
@@ -141,6 +155,7 @@ def site_code(contents: Contents, bank: Bank) -> Files:
         files |= _quiz_files(path, place)
         quizzes[name] = f"{ROOT.as_posix()}/{place}/{path.name}"
     banks = tuple(f"{ROOT.as_posix()}/{place}" for place in [*places.values()][1:])
+    files["pictures.msgpack"] = _prepared_pictures(files)
     files["contents.json"] = msgspec.json.encode(
         structs.replace(contents, banks=banks, quizzes=quizzes)
     )
