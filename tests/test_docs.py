@@ -17,7 +17,7 @@ from byhand.formats.markdown.writer import problem_text
 from helpers import KINDS, assert_current, drawn
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^( *)```(\w+) ?(\S*)\n(.*?)^\1```", re.DOTALL | re.MULTILINE)
 # These wait for a person; tests/study drives them.
 INTERACTIVE = ("desk", "drill", "serve")
@@ -54,7 +54,7 @@ def test_links_lead_somewhere(page):
 def test_the_readme_counts_the_kinds_and_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
     assert f"{len(KINDS)} kinds" in readme
-    assert all(f"docs/{page.name}" in readme for page in PAGES[1:])
+    assert all(page.relative_to(ROOT).as_posix() in readme for page in PAGES[1:])
 
 
 def test_the_walk_through_gives_a_clean_kind(byhand, tmp_path):

@@ -1,4 +1,4 @@
-"""The sizes past which input is refused at once. docs/limits.md lists them for users."""
+"""The sizes past which input is refused at once. docs/reference/limits.md lists them for users."""
 
 from collections.abc import Iterable
 from math import lcm

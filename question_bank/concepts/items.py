@@ -1,4 +1,4 @@
-"""A statement, a stem and a prompt, and reading a file of them. See docs/statements.md."""
+"""A statement, a stem and a prompt, and a file of them. See docs/reference/statements.md."""
 
 import re
 import tomllib

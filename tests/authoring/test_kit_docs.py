@@ -1,4 +1,4 @@
-"""docs/kit.md names everything that a kind is written with."""
+"""docs/reference/kit.md names everything that a kind is written with."""
 
 import inspect
 import re
@@ -15,7 +15,7 @@ from byhand.authoring.bank import Bank
 from byhand.authoring.subjects import Subject
 from byhand.authoring.wording import template_of
 
-PAGE = (Path(__file__).parents[2] / "docs" / "kit.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "reference" / "kit.md").read_text("utf-8")
 
 
 def in_code(text):

@@ -1,4 +1,4 @@
-"""The limits refuse what is past them, and docs/limits.md states them."""
+"""The limits refuse what is past them, and docs/reference/limits.md states them."""
 
 import random
 from fractions import Fraction
@@ -13,7 +13,7 @@ from byhand import limits
 from byhand.errors import InputError
 from helpers import solve
 
-PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
+PAGE = Path(__file__).parents[2] / "docs" / "reference" / "limits.md"
 STATED = {
     "Points, or rows": "limits:POINTS",
     "Coordinates of": "limits:DIMENSIONS",
