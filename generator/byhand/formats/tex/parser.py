@@ -238,5 +238,5 @@ def parse(formula: str) -> Row:
     except ValueError as fault:
         raise InputError(
             f"The formula {quoted(formula, 80)} cannot be typeset: {fault}. "
-            "Write it with the TeX that docs/documents.md lists."
+            "Write it with the TeX that docs/reference/formats.md lists."
         ) from None
