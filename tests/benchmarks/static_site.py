@@ -19,7 +19,8 @@ from statistics import median, quantiles
 
 from playwright.sync_api import sync_playwright
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+# In place of this folder, whose study.py would hide the tests of that name.
+sys.path[0] = str(Path(__file__).parents[1])
 
 from byhand.authoring.bank import Bank
 from static_host import Handler, hosting
