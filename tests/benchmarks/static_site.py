@@ -14,13 +14,15 @@ import sys
 import tempfile
 import threading
 import time
+from itertools import chain
 from pathlib import Path
 from statistics import median, quantiles
 
 from playwright.sync_api import sync_playwright
 
 # In place of this folder, whose study.py would hide the tests of that name.
-sys.path[0] = str(Path(__file__).parents[1])
+sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.remove(str(Path(__file__).parent))
 
 from byhand.authoring.bank import Bank
 from static_host import Handler, hosting
@@ -92,16 +94,17 @@ def drilling(page, host, count):
 
 
 def main(count=100):
+    is_missed = False
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_context(viewport=PHONE).new_page()
         page.set_default_timeout(300_000)
         with hosting(build(Path(folder))) as host:
-            figures = [*first_visit(page, host), *drilling(page, host, count)]
-    for name, value, goal in figures:
-        print(f"{name:42}{value:8.2f}" + (f"   goal {goal}" if goal else ""))
+            for name, value, goal in chain(first_visit(page, host), drilling(page, host, count)):
+                print(f"{name:42}{value:8.2f}" + (f"   goal {goal}" if goal else ""), flush=True)
+                is_missed |= bool(goal and value > goal)
     print(f"Load: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
-    return any(goal and value > goal for _, value, goal in figures)
+    return is_missed
 
 
 if __name__ == "__main__":

@@ -89,6 +89,7 @@ def serve(
     from byhand.study.database import Database
     from byhand.study.dealing import warm_up
     from byhand.study.drill import Drill
+    from byhand.study.own_courses import OwnCourses
     from byhand.study.web.app import USUAL_PORT, create_app
 
     bank = Bank(banks)
@@ -96,7 +97,9 @@ def serve(
     if odd := [name for name in courses if name not in bank.quizzes]:
         raise click.UsageError(f"{odd[0]} is no quiz file. Give one whose name ends in .toml.")
     with closing(Database()) as database:
-        server = Server(create_app(Drill(database, bank), courses), port, USUAL_PORT)
+        server = Server(
+            create_app(Drill(database, bank), OwnCourses.named(courses, bank)), port, USUAL_PORT
+        )
         print(server.address, flush=True)
         tell("Only this computer can open that address. Press Ctrl-C to stop.")
         Thread(target=warm_up, args=[bank.entries.values()], daemon=True).start()

@@ -14,7 +14,7 @@ from byhand.browser.inside import ROOT
 from byhand.browser.packing import SOURCE, Files, folder_files, imported_by, module_files
 from byhand.errors import InputError
 from byhand.reading.files import file_text
-from byhand.reading.pictures import own_picture
+from byhand.reading.pictures import Picture, own_picture
 from byhand.study.site.contents import Contents
 from byhand.study.web.subject_pages import pages_of
 from byhand.templating import TEMPLATES
@@ -130,7 +130,7 @@ def _quiz_files(path: Path, place: str) -> Files:
 
 def _prepared_pictures(files: Files) -> bytes:
     """Return what each picture among the files reads as, before and after it is set upright."""
-    prepared = {}
+    prepared: dict[bytes, Picture] = {}
     for content in files.values():
         if content.startswith(_PICTURE_STARTS):
             # One that is damaged has been refused already, if a question shows it.
