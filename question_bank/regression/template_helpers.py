@@ -1,5 +1,6 @@
 """Functions for the subject's templates."""
 
+from byhand.maths.exact import Point, rounded
 from byhand.maths.matrices import applied, null_space, transposed
 from byhand.maths.points import dot
 
@@ -16,6 +17,11 @@ __all__ = [
     "loss_factor",
     "null_space",
     "row_steps",
+    "to_four_places",
     "transposed",
     "weight_symbol",
 ]
+
+
+def to_four_places(values: Point) -> Point:
+    return tuple(rounded(value, 4) for value in values)

@@ -348,3 +348,52 @@ def test_validation_counts_scikit_learns_splits_and_takes_the_least_mean():
 def test_what_has_no_answer_is_refused_with_its_cause(kind, given, cause):
     with pytest.raises(InputError, match=cause):
         solve(kind, **given)
+
+
+@pytest.mark.parametrize("points", ["0, 1", "0, 20"])
+def test_what_is_solved_in_decimals_is_never_called_equal(points):
+    problem = worked("kernel-regression", points=points, y="1, 2", kernel="rbf", test=40)
+    assert r"\boldsymbol\alpha\approx" in problem.solution
+    assert r"$$\hat y\approx" in problem.solution
+    assert all(part.rough for part in problem.parts[1:])
+
+
+def test_an_unknown_rbf_coefficient_has_a_closed_form():
+    given = {"points": "0, 2", "alpha": "?, 1", "kernel": "rbf", "test": 1, "predicted": 2}
+    missing = worked("kernel-regression", **given).answers["missing"]
+    assert sympy.sympify(missing) == 2 * sympy.exp(sympy.Rational(1, 2)) - 1
+
+
+def test_a_slip_that_leaves_a_singular_matrix_is_given_no_value():
+    problem = worked("kernel-regression", points="0, 2, 1", y="0, -48, -17", test=-4)
+    assert [list(mistake.values) for mistake in problem.mistakes] == [["prediction"]] * 2
+
+
+def test_a_label_of_zero_takes_no_minus_sign():
+    problem = worked("fit-geometry", points="(1,0) (0,1) (-1,-1)", candidates="(0,8,-8) (1,1,1)")
+    assert "-0" not in problem.solution
+
+
+def test_the_lasso_moves_twice_as_far_under_half_the_loss():
+    given = {"plain_weights": "3, -1.5, -5", "penalty": 2, "squared_loss": "half"}
+    lasso = Lasso(2 / 3, fit_intercept=False).fit(np.eye(3), [3, -1.5, -5])
+    problem = worked("ridge-or-lasso", **given)
+    assert_answers(problem, lasso_weights=lasso.coef_, ridge_weights=[1, -0.5, -5 / 3])
+
+
+@pytest.mark.parametrize(("budget", "allowed"), [(5, [True, False]), (1, [False, False])])
+def test_a_budget_without_losses_says_which_candidates_it_allows(budget, allowed):
+    problem = worked("ridge-or-lasso", candidates="(1,2) (0,3)", method="ridge", budget=budget)
+    assert list(problem.answers["within_budget"]) == allowed
+
+
+@pytest.mark.parametrize(
+    ("given", "answers"),
+    [
+        ({"n": 100, "folds": 5, "penalties": "0.1, 1, 10"}, {"fits": 15, "size": 80}),
+        ({"errors": "5 6 7; 3 4 5", "folds": 3}, {"means": [6, 4], "best": 2}),
+        ({"errors": "5, 6, 10", "folds": 3}, {"means": [7]}),
+    ],
+)
+def test_validation_uses_every_input_that_it_is_given(given, answers):
+    assert_answers(worked("validation-choice", **given), **answers)

@@ -1,7 +1,7 @@
 """Kernel regression: the coefficients, a prediction, or the one coefficient that is not given."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Annotated, Any
 
 from msgspec import structs
@@ -68,6 +68,11 @@ class Shape(kit.BaseShape, frozen=True):
     variant: str = ""
 
 
+def _if_rough(part: str) -> Callable[[Any], bool]:
+    """A value that was worked out in decimals is not exact, however short it happens to be."""
+    return lambda chain: chain.is_rough or base.if_long(part)(chain)
+
+
 class KernelRegression(base.Kind[Given]):
     headline = "prediction"
     pool = (1_000, 2_000)
@@ -128,11 +133,11 @@ class KernelRegression(base.Kind[Given]):
             raise kit.InputError(str(error), "points") from None
         if UNKNOWN in given.alpha and not approximate(self.kernel_values[self.unknown]):
             raise kit.InputError(
-                f"The kernel value of point {self.unknown + 1} with test is 0, so the prediction "
-                "says nothing about its coefficient. Give another test point.",
+                f"The kernel value of point {self.unknown + 1} with test is 0 or all but 0, so the "
+                "prediction says nothing about its coefficient. Give another test point.",
                 "test",
             )
-        if self.is_rough and not given.alpha:
+        if self.is_rough:
             self._check_conditioning()
 
     def _check_conditioning(self) -> None:
@@ -176,8 +181,7 @@ class KernelRegression(base.Kind[Given]):
     @property
     def is_rough(self) -> bool:
         """Whether equations in powers of e are solved, which is done in decimals."""
-        is_solved = not self.given.alpha or UNKNOWN in self.given.alpha
-        return self.given.kernel.name == "rbf" and is_solved
+        return self.given.kernel.name == "rbf" and not self.given.alpha
 
     def _kept(self, value: Exact) -> Exact:
         return rounded(value, _ROUGH_PLACES) if self.is_rough else value
@@ -205,7 +209,7 @@ class KernelRegression(base.Kind[Given]):
         "numbers",
         marks=2,
         items=lambda s: kit.subscripted(r"\alpha", "alpha", len(s.given.points)),
-        rough=base.if_long("coefficients"),
+        rough=_if_rough("coefficients"),
     )
     def coefficients(self) -> Point | None:
         if self.given.alpha:
@@ -232,7 +236,7 @@ class KernelRegression(base.Kind[Given]):
         values = map(approximate, self.kernel_values) if self.is_rough else self.kernel_values
         return [exact(v * a) for a, v in zip(self.alpha, values, strict=False) if a != UNKNOWN]
 
-    @part("number", marks=2, symbol=r"\hat y", rough=base.if_long("prediction"))
+    @part("number", marks=2, symbol=r"\hat y", rough=_if_rough("prediction"))
     def prediction(self) -> Exact | None:
         is_asked = self.given.test and self.given.predicted is None
         return self._kept(total(self.terms)) if is_asked else None
@@ -246,13 +250,23 @@ class KernelRegression(base.Kind[Given]):
     def missing(self) -> Exact | None:
         if self.given.predicted is None:
             return None
-        rest = self.given.predicted - total(self.terms)
-        return self._kept(rest / approximate(self.kernel_values[self.unknown]))
+        # Term by term, powers of e divide into powers of e.
+        value = self.kernel_values[self.unknown]
+        return total(exact(term / value) for term in self._rest())
+
+    def _rest(self) -> list[Exact]:
+        """Return the terms whose sum is what the unknown coefficient adds to the prediction."""
+        return [self.given.predicted, *(-term for term in self.terms)]
+
+    def _if_solvable(self, kernel: Kernel) -> Kernel | None:
+        """Return a mistaken kernel, unless a student would be stuck at its singular matrix."""
+        chain = KernelRegression(structs.replace(self.given, kernel=kernel))
+        return kernel if self.given.alpha or not equations.is_singular(chain.system) else None
 
     @mistake("kernel")
     def no_offset(self) -> Kernel | None:
         has_offset = self.kernel.name == "polynomial" and self.kernel.offset
-        return structs.replace(self.kernel, offset=Q(0)) if has_offset else None
+        return self._if_solvable(structs.replace(self.kernel, offset=Q(0))) if has_offset else None
 
     @mistake("alpha")
     def labels_for_coefficients(self) -> Point | None:
@@ -261,7 +275,7 @@ class KernelRegression(base.Kind[Given]):
     @mistake("kernel")
     def not_raised(self) -> Kernel | None:
         is_raised = self.kernel.name == "polynomial" and self.kernel.degree > 1
-        return structs.replace(self.kernel, degree=1) if is_raised else None
+        return self._if_solvable(structs.replace(self.kernel, degree=1)) if is_raised else None
 
     @mistake("kernel")
     def half_the_width(self) -> Kernel | None:
@@ -274,5 +288,4 @@ class KernelRegression(base.Kind[Given]):
 
     @mistake("missing")
     def not_divided(self) -> Exact | None:
-        predicted = self.given.predicted
-        return None if predicted is None else self._kept(predicted - total(self.terms))
+        return None if self.given.predicted is None else total(self._rest())

@@ -126,7 +126,8 @@ class NoiseAndPrior(base.Kind[Given]):
         ):
             raise kit.InputError(
                 "An estimate is worked out for one feature, Gaussian noise and a given prior. "
-                "Leave the points out, and give the λ that you get to the kind ridge.",
+                "Leave the points out to get λ. If both distributions are Gaussian, the kind "
+                "ridge then finds the weights.",
                 "points",
             )
 

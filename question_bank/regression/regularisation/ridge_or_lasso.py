@@ -58,17 +58,15 @@ def size_of(weights: Point, method: str) -> Q:
     return dot(weights, weights) if method == "ridge" else absolute_sum(weights)
 
 
-def _shrunk(plain: Point, penalty: Q) -> tuple[Point, Point]:
-    """Return ridge's and the lasso's weights, where the loss is the squared distance to `plain`."""
-    lasso = tuple(soft_threshold(weight, penalty / 2) for weight in plain)
-    return matrices.scaled(plain, 1 / (1 + penalty)), lasso
+def _moved_towards_zero(weights: Point, amount: Q) -> Point:
+    return tuple(soft_threshold(weight, amount) for weight in weights)
 
 
 def _three_fits(rng: kit.Rng, dimensions: int) -> Matrix:
     """Draw the fits of one data set, with orthonormal features and a penalty for each method."""
     plain = matrices.scaled(base.signed(rng, dimensions, 15), Q(1, 5))
-    ridge, _ = _shrunk(plain, rng.choice((Q(1, 4), Q(1), Q(3))))
-    _, lasso = _shrunk(plain, Q(rng.integer(3, 15), 5))
+    ridge = matrices.scaled(plain, rng.choice((Q(4, 5), Q(1, 2), Q(1, 4))))
+    lasso = _moved_towards_zero(plain, Q(rng.integer(3, 15), 10))
     return tuple(rng.shuffled([plain, ridge, lasso]))
 
 
@@ -158,6 +156,10 @@ class RidgeOrLasso(base.Kind[Given]):
             self._check_fits()
         elif variant != "shrink":
             self._check_losses()
+        elif given.squared_loss == "mean":
+            raise kit.InputError(
+                "With plain_weights, the loss must be the sum or half of it.", "squared_loss"
+            )
 
     def _check_fits(self) -> None:
         candidates = self.given.candidates
@@ -180,6 +182,8 @@ class RidgeOrLasso(base.Kind[Given]):
 
     def _check_losses(self) -> None:
         given = self.given
+        if self.variant == "budget" and not (given.losses or given.points or given.y):
+            return
         if bool(given.losses) == bool(given.points) or bool(given.points) != bool(given.y):
             raise kit.InputError("Give either the losses, or points and y.", "losses")
         if given.losses and (len(given.losses) != len(given.candidates) or min(given.losses) < 0):
@@ -278,6 +282,13 @@ class RidgeOrLasso(base.Kind[Given]):
         budget = self.given.budget
         return [i for i, size in enumerate(self.sizes or ()) if budget is None or size <= budget]
 
+    @part("selection", items=_candidate_names)
+    def within_budget(self) -> list[bool] | None:
+        """With no losses to choose by, which candidates are allowed is all that can be said."""
+        if self.variant != "budget" or self.losses:
+            return None
+        return [i in self.allowed for i in range(len(self.given.candidates))]
+
     @step
     def scores(self) -> Point:
         return tuple(self.totals or self.losses)
@@ -285,23 +296,26 @@ class RidgeOrLasso(base.Kind[Given]):
     @step
     def winners(self) -> list[int]:
         """The positions of the allowed candidates with the least score."""
-        own = [self.scores[i] for i in self.allowed]
+        own = [self.scores[i] for i in self.allowed if self.scores]
         return [self.allowed[i] for i in smallest(own)] if own else []
 
     @part("choice", options=_candidate_names, also=lambda s: [i + 1 for i in s.winners])
     def best(self) -> int | None:
         return self.winners[0] + 1 if self.winners else None
 
-    def _shrunk(self) -> tuple[Point, Point]:
-        return _shrunk(self.given.plain_weights, self.given.penalty or Q(0))
+    @step
+    def lasso_move(self) -> Q:
+        """How far the lasso moves each weight of orthonormal features towards 0."""
+        return (self.given.penalty or Q(0)) / (1 if self.given.squared_loss == "half" else 2)
 
     @part("point", marks=2, symbol=r"\mathbf w_{\text{ridge}}")
     def ridge_weights(self) -> Point | None:
-        return self._shrunk()[0] or None
+        divisor = 1 + (self.given.penalty or Q(0))
+        return matrices.scaled(self.given.plain_weights, 1 / divisor) or None
 
     @part("point", marks=2, symbol=r"\mathbf w_{\text{lasso}}")
     def lasso_weights(self) -> Point | None:
-        return self._shrunk()[1] or None
+        return _moved_towards_zero(self.given.plain_weights, self.lasso_move) or None
 
     @mistake("best")
     def size_ignored(self) -> int | None:
@@ -326,9 +340,9 @@ class RidgeOrLasso(base.Kind[Given]):
 
     @mistake("lasso_weights")
     def moved_by_penalty(self) -> Point | None:
-        return _shrunk(self.given.plain_weights, 2 * (self.given.penalty or Q(0)))[1] or None
+        return _moved_towards_zero(self.given.plain_weights, self.given.penalty or Q(0)) or None
 
     @mistake("lasso_weights")
     def moved_past_zero(self) -> Point | None:
-        half = (self.given.penalty or Q(0)) / 2
-        return tuple(w - half if w > 0 else w + half for w in self.given.plain_weights) or None
+        move = self.lasso_move
+        return tuple(w - move if w > 0 else w + move for w in self.given.plain_weights) or None

@@ -97,7 +97,13 @@ class ValidationChoice(base.Kind[Given]):
         given = self.given
         if given.errors:
             self._check_table()
-        if given.errors and not (given.n or given.folds):
+        elif given.training_errors:
+            raise kit.InputError("Training errors cannot choose a setting. Give errors.", "errors")
+        if given.settings not in (1, self.settings):
+            raise kit.InputError(
+                f"The other inputs have {self.settings} settings. Leave settings out.", "settings"
+            )
+        if given.errors and not given.n:
             return
         for name in ("n", "folds"):
             if not getattr(given, name):
@@ -125,8 +131,6 @@ class ValidationChoice(base.Kind[Given]):
                     "numbers.",
                     name,
                 )
-        if given.settings not in (1, count):
-            raise kit.InputError(f"errors has {count} settings. Leave settings out.", "settings")
         if given.folds and len(self.table[0]) not in (1, given.folds):
             raise kit.InputError(f"errors has {len(self.table[0])} folds to a row.", "folds")
 
@@ -136,12 +140,14 @@ class ValidationChoice(base.Kind[Given]):
     @step
     def table(self) -> Matrix:
         """A row of errors for each setting. A plain list has one error for each."""
-        errors = self.given.errors
-        return matrices.transposed(errors) if len(errors) == 1 else errors
+        given = self.given
+        # Without n, the only use of `folds` is to say that a plain list is one setting's folds.
+        is_list = len(given.errors) == 1 and (given.n or not given.folds)
+        return matrices.transposed(given.errors) if is_list else given.errors
 
     @step
     def settings(self) -> int:
-        return len(self.table) or self.given.settings
+        return len(self.table or self.given.penalties) or self.given.settings
 
     @part("count", may_be_large=True)
     def fits(self) -> int | None:
@@ -181,7 +187,8 @@ class ValidationChoice(base.Kind[Given]):
 
     @part("choice", options=_setting_names, also=lambda s: [i + 1 for i in s.winners])
     def best(self) -> int | None:
-        return self.winners[0] + 1 if self.winners else None
+        is_only_a_mean = self.means and len(self.table) == 1
+        return self.winners[0] + 1 if self.winners and not is_only_a_mean else None
 
     @mistake("size")
     def held_out_size(self) -> int | None:
@@ -190,7 +197,7 @@ class ValidationChoice(base.Kind[Given]):
     @mistake("best")
     def training_error(self) -> int | None:
         errors = self.given.training_errors
-        return smallest(errors)[0] + 1 if errors and self.table else None
+        return smallest(errors)[0] + 1 if errors and self.best else None
 
     @mistake("used")
     def test_set_used(self) -> int | None:
@@ -210,4 +217,6 @@ class ValidationChoice(base.Kind[Given]):
 
     @mistake("best")
     def best_single_fold(self) -> int | None:
-        return smallest([min(row) for row in self.table])[0] + 1 if self.means else None
+        return (
+            smallest([min(row) for row in self.table])[0] + 1 if self.means and self.best else None
+        )
