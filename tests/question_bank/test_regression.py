@@ -371,7 +371,7 @@ def test_a_slip_that_leaves_a_singular_matrix_is_given_no_value():
 
 def test_a_label_of_zero_takes_no_minus_sign():
     problem = worked("fit-geometry", points="(1,0) (0,1) (-1,-1)", candidates="(0,8,-8) (1,1,1)")
-    assert "-0" not in problem.solution
+    assert "$0-8=-8$" in problem.solution
 
 
 def test_the_lasso_moves_twice_as_far_under_half_the_loss():
@@ -393,6 +393,8 @@ def test_a_budget_without_losses_says_which_candidates_it_allows(budget, allowed
         ({"n": 100, "folds": 5, "penalties": "0.1, 1, 10"}, {"fits": 15, "size": 80}),
         ({"errors": "5 6 7; 3 4 5", "folds": 3}, {"means": [6, 4], "best": 2}),
         ({"errors": "5, 6, 10", "folds": 3}, {"means": [7]}),
+        ({"errors": "6, 5, 10", "folds": 3, "penalties": "0, 1, 2"}, {"best": 2}),
+        ({"errors": "6, 5, 10", "folds": 5}, {"best": 2}),
     ],
 )
 def test_validation_uses_every_input_that_it_is_given(given, answers):

@@ -141,9 +141,11 @@ class ValidationChoice(base.Kind[Given]):
     def table(self) -> Matrix:
         """A row of errors for each setting. A plain list has one error for each."""
         given = self.given
-        # Without n, the only use of `folds` is to say that a plain list is one setting's folds.
-        is_list = len(given.errors) == 1 and (given.n or not given.folds)
-        return matrices.transposed(given.errors) if is_list else given.errors
+        if len(given.errors) != 1:
+            return given.errors
+        # A list that comes with nothing but its own length as `folds` is one setting's folds.
+        is_one_setting = given == Given(folds=len(given.errors[0]), errors=given.errors)
+        return given.errors if is_one_setting else matrices.transposed(given.errors)
 
     @step
     def settings(self) -> int:
