@@ -16,6 +16,7 @@ from byhand.authoring.rng import Rng
 from byhand.maths.exact import Q, approximate, leaves
 from byhand.record.narrowing import asking_only, carried_prompts
 from byhand.record.problem import LETTERS, Option, Problem
+from byhand.writing.numbers import is_rational
 
 OPTIONS = 4
 _NEAR_TRIES = 80
@@ -43,7 +44,7 @@ class _Options:
         """A mirror image points to the right value, and a tidier or rougher value stands out."""
         if self.asked.part.places is None:
             return False
-        if self.asked.part.rough and not is_rough(slip):
+        if self.asked.part.rough and is_rational(slip) and not is_rough(slip):
             return True
         is_whole = all(map(_is_whole, leaves(self.right)))
         if not isinstance(self.right, tuple):

@@ -197,7 +197,7 @@ class Wording:
             }
             self._sections: dict[str, Any] = {}
             return
-        names = {"s": chain, "given": chain.given, "x": chain.names}
+        names = {"s": chain, "given": chain.given, "x": chain.names, "precision": style.precision}
         token = _current.set(self)
         try:
             self._sections = vars(template_of(entry, self.our).make_module(names))

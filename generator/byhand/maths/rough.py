@@ -29,6 +29,18 @@ def sqrt(value: Q) -> Q:
     return Q(*_CONTEXT.sqrt(_decimal(value)).as_integer_ratio())
 
 
+def sigmoid(score: Q) -> Q:
+    """The lesser of p and 1 - p is the one that is rounded, so that both keep their digits."""
+    power = exp(-abs(score))
+    lesser = significant(power / (1 + power))
+    return 1 - lesser if score > 0 else lesser
+
+
+def logistic_loss(margin: Q) -> Q:
+    """Returns ln(1 + e^-margin), without ever raising e to a large power."""
+    return significant(max(-margin, ZERO) + log(1 + exp(-abs(margin))))
+
+
 def significant(value: Q, digits: int = 15) -> Q:
     rounding = Context(prec=digits)
     return Q(*rounding.divide(int(value.numerator), int(value.denominator)).as_integer_ratio())
