@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Annotated, Any, TypeAlias
 
 from byhand import kit
-from byhand.kit import Point, Q
-from byhand.maths.exact import approximate
+from byhand.kit import Exact, Point, Q
+from byhand.maths.exact import approximate, exact, exp, symbolic
 
 # Working is set out point by point for up to this many points, and summarised for more.
 MOST_ROWS = 20
@@ -58,6 +58,11 @@ def features(points: Sequence[Point], bias: str) -> tuple[Point, ...]:
 def rationals(values: Sequence[Any]) -> Point:
     """A student's own values may hold roots."""
     return tuple(map(approximate, values))
+
+
+def logistic_probability(score: Q) -> Exact:
+    """The sigmoid of a score, written with its power of e."""
+    return exact(1 / (1 + symbolic(exp(-score))))
 
 
 def check_length(

@@ -18,6 +18,7 @@ import byhand
 from byhand.authoring.bank import Bank
 from byhand.authoring.drawing import draw
 from byhand.authoring.finishing import finish
+from byhand.authoring.finishing import solved as worked_out
 from byhand.authoring.rng import Rng
 from byhand.authoring.shape_choice import choose_shape
 from byhand.checks.faults import key_faults, text_faults
@@ -25,6 +26,7 @@ from byhand.checks.steps import step_faults
 from byhand.errors import InputError
 from byhand.maths.exact import Q
 from byhand.maths.points import dot, point
+from byhand.record.run import Style
 from helpers import drawn, solve
 from linear_references import is_separable, perceptron, svm, with_ones
 
@@ -125,18 +127,24 @@ def test_a_soft_margin_is_scipys(seed):
     _, points, y, has_bias = crowded(seed)
     c = (0.25, 1, 5)[seed % 3]
     w, b, objective = svm(points, y, has_bias, c)
-    try:
-        answers = solved("svm-slack", points=points, y=y, C=c, bias=yes(has_bias))
-    except InputError as error:
-        # Another bias must then do as well as scipy's.
-        slack = [np.maximum(0, 1 - y * (points @ w + b + d)).sum() for d in (0, -1e-3, 1e-3)]
-        assert "the slacks are not fixed" in str(error)
-        assert np.isclose(slack[0], min(slack[1:]), rtol=0, atol=1e-5)
-        return
+    answers = solved("svm-slack", points=points, y=y, C=c, bias=yes(has_bias))
     assert np.allclose(floats(answers["weights"]), w, atol=1e-4)
     assert np.isclose(floats(answers["objective"]), objective, atol=1e-6)
-    slacks = np.maximum(0, 1 - y * (points @ w + b))
+    # Where several biases are optimal, the key's must do as well as scipy's.
+    slacks, scipys = (
+        np.maximum(0, 1 - y * (points @ w + bias))
+        for bias in (floats(answers.get("intercept", 0)), b)
+    )
     assert np.allclose(floats(answers["slacks"]), slacks, atol=1e-4)
+    assert np.isclose(slacks.sum(), scipys.sum(), atol=1e-4)
+
+
+@pytest.mark.parametrize(("points", "c"), [([[1], [2]], 1), ([[-1, 0], [3, 1]], 0.01)])
+def test_of_several_optimal_biases_the_middle_one_is_taken_as_scikit_learn_does(points, c):
+    given = {"points": points, "y": [-1, 1], "c": c, "bias": "yes"}
+    fitted = SVC(kernel="linear", C=c).fit(points, [-1, 1])
+    assert np.isclose(floats(solved("svm-slack", **given)["intercept"]), fitted.intercept_[0])
+    assert "in the middle of their range" in solve("svm-slack", **given).question
 
 
 def test_the_iris_data_give_scikit_learns_machines():
@@ -291,6 +299,28 @@ def test_a_logistic_step_follows_the_finite_differences_of_the_log_loss(seed):
     assert np.allclose(floats(answers["new_weights"]), moved, atol=1e-5)
 
 
+def test_a_short_logistic_step_is_exact():
+    given = {"points": [[1, 2], [-1, 1]], "y": [1, 0], "rate": 0.5}
+    assert sympy.sympify(solved("logistic-step", **given)["loss"]) == 2 * sympy.log(2)
+    answers = solved("logistic-step", **given, weights=[1, 1])
+    found = [answers["loss"], answers["probabilities"][0], answers["new_weights"][1]]
+    right = ["log(1 + exp(-3)) + log(2)", "1/(1 + exp(-3))", "3/4 + 1/(1 + exp(3))"]
+    for key, value in zip(found, right, strict=True):
+        assert sympy.simplify(sympy.sympify(key) - sympy.sympify(value)) == 0
+
+
+@pytest.mark.parametrize(("precision", "key"), [(1, "0.73$"), (4, "0.73106$")])
+def test_a_probability_is_printed_to_the_places_that_are_asked_for(precision, key):
+    entry = Bank().entry("logistic-predict")
+    outcome = worked_out(entry, {"weights": [1], "test": [1]})
+    problem = finish(entry, outcome, style=Style(precision=precision))
+    assert problem.parts[0].shown.endswith(key)
+
+
+def test_the_working_tells_a_probability_from_one():
+    assert "0.9999997" in solve("logistic-predict", weights=[7, 4], test=[1, 2]).solution
+
+
 def test_a_huge_score_has_a_finite_loss():
     answers = solve("logistic-step", points=[500, 50], y=[0, 0], weights=[1]).answers
     assert np.allclose([floats(answers["loss"]), *floats(answers["gradient"])], 550)
@@ -339,7 +369,6 @@ def test_a_constrained_minimum_is_scipys(seed):
         ("hard-svm", {"points": "1, 2", "y": "1, 1", "bias": "yes"}, "of one class"),
         ("hard-svm", {"points": "1, 2", "y": "1, 1", "weights": "0.5"}, "x1 times its score"),
         ("hard-svm", {"weights": "0, 0"}, "no boundary"),
-        ("svm-slack", {"points": "1, 2", "y": "-1, 1", "c": 1, "bias": "yes"}, "from -2 to -1"),
         ("svm-slack", {"scores": "1, 2", "y": "1"}, "one score for each"),
         ("svm-from-dual", {"points": "1, 2", "y": "-1, 1", "alpha": "-1, 1"}, "never negative"),
         ("mistake-bound", {"radius": 1, "margin": 2}, "more than the radius"),

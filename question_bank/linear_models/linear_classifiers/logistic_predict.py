@@ -5,8 +5,9 @@ from typing import Annotated
 from byhand import kit
 from byhand.kit import Exact, Point, Q, mistake, part, step
 from byhand.maths import rough
-from byhand.maths.exact import ZERO, approximate, exact, exp, symbolic
+from byhand.maths.exact import ZERO, approximate, exact, symbolic
 from byhand.maths.points import dot, point
+from byhand.writing.numbers import places_for
 
 from .. import base, figures, layouts
 from ..base import Shape
@@ -24,11 +25,6 @@ class Given(kit.Givens):
     ] = _HALF
     intercept: base.Intercept | None = None
     bias: base.Bias = "no"
-
-
-def _rough_sigmoid(score: Q) -> Q:
-    small = rough.exp(-abs(score))
-    return (1 if score >= 0 else small) / (1 + small)
 
 
 class LogisticPredict(kit.Kind[Given]):
@@ -69,7 +65,7 @@ class LogisticPredict(kit.Kind[Given]):
     def fit(self, shape: Shape) -> bool:
         score = self.score or ZERO
         # A student who rounds the probability must not be left in doubt about the label.
-        is_clear = abs(_rough_sigmoid(score) - self.given.threshold) > Q(1, 50)
+        is_clear = abs(rough.sigmoid(score) - self.given.threshold) > Q(1, 50)
         has_decimals = any(weight.denominator > 1 for weight in self.given.weights)
         reach = 3 if shape.variant == "half" else 2
         return 0 < abs(score) <= reach and is_clear and has_decimals
@@ -91,11 +87,15 @@ class LogisticPredict(kit.Kind[Given]):
     def probability(self) -> Exact:
         if self.score is None:
             return None
-        return exact(1 / (1 + symbolic(exp(-approximate(self.score)))))
+        return base.logistic_probability(approximate(self.score))
 
     @part("number", probability=True, between=(0, 1), ask=False)
     def probability_of_zero(self) -> Exact:
         return None if self.probability is None else exact(1 - self.probability)
+
+    def places_shown(self, places: int) -> int:
+        """`places`, or more if one of the two probabilities would look like 0 and the other 1."""
+        return places_for((self.probability, self.probability_of_zero), places)
 
     @step
     def cut(self) -> Q:
@@ -107,7 +107,7 @@ class LogisticPredict(kit.Kind[Given]):
             return None
         # A student's own value that is no probability has no label to be carried on to.
         chance = approximate(self.probability)
-        return 1 + ((chance if 0 < chance < 1 else _rough_sigmoid(self.score)) >= self.cut)
+        return 1 + ((chance if 0 < chance < 1 else rough.sigmoid(self.score)) >= self.cut)
 
     @part("number", ask=lambda s: s.model[1] is not None or s.score is None)
     def threshold_score(self) -> Exact:
@@ -123,7 +123,7 @@ class LogisticPredict(kit.Kind[Given]):
 
     @mistake("probability")
     def sign_lost(self) -> Q | None:
-        return None if self.score is None else _rough_sigmoid(-self.score)
+        return None if self.score is None else rough.sigmoid(-self.score)
 
     @mistake("cut")
     def half_for_threshold(self) -> Q:

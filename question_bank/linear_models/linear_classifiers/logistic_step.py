@@ -3,14 +3,17 @@
 from typing import Annotated
 
 from byhand import kit
-from byhand.kit import Point, Q, mistake, part, step
+from byhand.kit import Exact, Point, Q, mistake, part, step
 from byhand.maths import matrices, rough
-from byhand.maths.exact import ZERO, total
+from byhand.maths.exact import ZERO, approximate, exact, exp, symbolic, total
 from byhand.maths.points import point
 
 from .. import base, layouts
 
 _RATES = (Q(1, 10), Q(1, 5), Q(2, 5), Q(1, 2))
+# With more points or a larger score, an exact form is too long to mean anything.
+_MOST_EXACT_POINTS = 8
+_LARGEST_EXACT_SCORE = 100
 
 
 class Given(kit.Givens):
@@ -29,11 +32,10 @@ class Shape(base.Shape, frozen=True):
     logistic_loss: str = ""
 
 
-def _sigmoid(score: Q) -> Q:
-    """The lesser of p and 1 - p is the one that is rounded, so that both keep their digits."""
-    power = rough.exp(-abs(score))
-    lesser = rough.significant(power / (1 + power))
-    return 1 - lesser if score > 0 else lesser
+def _exact_loss(margin: Q) -> Exact:
+    import sympy
+
+    return sympy.log(1 + symbolic(exp(-margin)))
 
 
 def _is_rough(chain: "LogisticStep") -> bool:
@@ -71,7 +73,7 @@ class LogisticStep(kit.Kind[Given]):
         sizes = [abs(score) for score in self.scores]
         is_varied = len(set(sizes)) == len(sizes) and min(sizes) > 0 and max(sizes) <= 3
         return (shape.variant == "from-zero" or is_varied) and all(
-            abs(entry) > Q(1, 5) for entry in self.gradient[-shape.dimensions :]
+            abs(approximate(entry)) > Q(1, 5) for entry in self.gradient[-shape.dimensions :]
         )
 
     @step
@@ -90,6 +92,24 @@ class LogisticStep(kit.Kind[Given]):
     def scores(self) -> Point:
         return matrices.applied(self.features, self.start)
 
+    @step
+    def is_exact(self) -> bool:
+        """Whether the answers keep their powers of e and their logarithms."""
+        largest = max(map(abs, self.scores))
+        is_short = len(self.scores) <= _MOST_EXACT_POINTS and largest <= _LARGEST_EXACT_SCORE
+        return is_short or not largest
+
+    def _probability(self, score: Q) -> Exact:
+        return base.logistic_probability(score) if self.is_exact else rough.sigmoid(score)
+
+    def _loss(self, score: Q, probability: Exact, bit: int) -> Exact:
+        """What one point adds to the loss, from a probability that may be a student's own."""
+        own_label = probability if bit else 1 - probability
+        if probability != self._probability(score) and own_label:
+            return -rough.log(approximate(own_label))
+        margin = score if bit else -score
+        return _exact_loss(margin) if self.is_exact else rough.logistic_loss(margin)
+
     @part(
         "numbers",
         probability=True,
@@ -98,20 +118,16 @@ class LogisticStep(kit.Kind[Given]):
         items=lambda s: kit.subscripted("p", "p", len(s.scores)),
     )
     def probabilities(self) -> Point:
-        return tuple(map(_sigmoid, self.scores))
+        return tuple(map(self._probability, self.scores))
 
     @step
     def losses(self) -> Point:
-        rows = zip(base.rationals(self.probabilities), self.given.y.bits, self.scores, strict=True)
-        # A chance too small to be kept is e to the minus the size of the score.
-        return tuple(
-            -rough.log(chance) if (chance := p if bit else 1 - p) else abs(score)
-            for p, bit, score in rows
-        )
+        return tuple(map(self._loss, self.scores, self.probabilities, self.given.y.bits))
 
-    @part("number", symbol="L", rough=True, ask=_is_rough)
-    def loss(self) -> Q:
-        return rough.significant(total(self.losses) / self.divisor)
+    @part("number", symbol="L", rough=_is_rough, ask=_is_rough)
+    def loss(self) -> Exact:
+        loss = exact(total(self.losses) / self.divisor)
+        return rough.significant(loss) if isinstance(loss, Q) else loss
 
     @step
     def targets(self) -> tuple[int, ...]:
@@ -119,13 +135,15 @@ class LogisticStep(kit.Kind[Given]):
 
     @step
     def residuals(self) -> Point:
-        pairs = zip(base.rationals(self.probabilities), self.targets, strict=True)
+        pairs = zip(self.probabilities, self.targets, strict=True)
         return tuple(p - target for p, target in pairs)
 
     @part("point", symbol=r"\nabla L", rough=_is_rough)
     def gradient(self) -> Point:
-        added = matrices.combination(self.residuals, self.features)
-        return matrices.scaled(added, Q(1, self.divisor))
+        terms = map(matrices.scaled, self.features, self.residuals)
+        return matrices.scaled(
+            [total(axis) for axis in zip(*terms, strict=True)], Q(1, self.divisor)
+        )
 
     @part("point", symbol=r"\mathbf w", rough=_is_rough)
     def new_weights(self) -> Point:
@@ -145,8 +163,8 @@ class LogisticStep(kit.Kind[Given]):
 
     @mistake("losses")
     def label_ignored(self) -> Point:
-        return tuple(-rough.log(p) if p else ZERO for p in self.probabilities)
+        return tuple(-rough.log(p) if p else ZERO for p in base.rationals(self.probabilities))
 
     @mistake("probabilities")
     def sign_lost(self) -> Point | None:
-        return tuple(1 - p for p in self.probabilities) if any(self.scores) else None
+        return tuple(rough.sigmoid(-z) for z in self.scores) if any(self.scores) else None

@@ -132,7 +132,7 @@ class MistakeBound(kit.Kind[Given]):
             return Q(exact(self.given.margin**2))
         return min(self.margins) ** 2 / dot(self.separator, self.separator)
 
-    @part("number")
+    @part("number", between=(1, None))
     def bound(self) -> Q:
         return approximate(self.squared_radius) / approximate(self.squared_margin)
 

@@ -143,17 +143,6 @@ class SvmSlack(kit.Kind[Given]):
         limits.at_most(self.size, _MOST_SOLVED, "coordinates in all", "points")
         if self.has_bias:
             base.check_both_classes(given.y)
-            assert self.optimum
-            least, most = margins.best_intercepts(
-                given.points, given.y.signs, self.optimum, given.c
-            )
-            if least < most:
-                raise kit.InputError(
-                    f"The optimal weights are ({', '.join(map(str, self.optimum.weights))}), but "
-                    f"every bias from {least} to {most} is optimal, so the slacks are not fixed. "
-                    "Give these weights and one intercept.",
-                    "intercept",
-                )
 
     def fit(self, shape: Shape) -> bool:
         if shape.variant == "optimum" and not (self.alpha and len(self.on_margin) > 1):
@@ -191,8 +180,22 @@ class SvmSlack(kit.Kind[Given]):
             return best.weights == given.weights
         if len(given.y.classes) < 2:
             return False
-        least, most = margins.best_intercepts(given.points, given.y.signs, best, given.c)
+        least, most = self.best_intercepts
         return least <= (given.intercept or ZERO) <= most
+
+    @property
+    def best_intercepts(self) -> tuple[Q, Q]:
+        given = self.given
+        assert self.optimum and given.c
+        return margins.best_intercepts(given.points, given.y.signs, self.optimum, given.c)
+
+    @property
+    def tied_intercepts(self) -> tuple[Q, Q] | None:
+        """The ends of the range of optimal biases, if one is to be found and there are many."""
+        if not (self.is_solved and self.has_bias):
+            return None
+        least, most = self.best_intercepts
+        return (least, most) if least < most else None
 
     @part("point", marks=2, symbol=r"\mathbf w")
     def weights(self) -> Point | None:
@@ -200,7 +203,7 @@ class SvmSlack(kit.Kind[Given]):
 
     @part("number", symbol="b")
     def intercept(self) -> Q | None:
-        return self.optimum.intercept if self.optimum and self.is_solved and self.has_bias else None
+        return sum(self.best_intercepts, ZERO) / 2 if self.is_solved and self.has_bias else None
 
     @property
     def model(self) -> tuple[Point, Q]:
