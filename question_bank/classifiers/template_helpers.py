@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from math import lcm
 
+from byhand.escaping import markdown_text
 from byhand.kit import Exact, Point, Q, tex
 from byhand.kit.expressions import (
     equals,
@@ -15,20 +16,23 @@ from byhand.kit.expressions import (
     plus,
     power,
 )
-from byhand.maths.exact import approximate, rounded
+from byhand.maths.exact import approximate, rough_sqrt, rounded
 from byhand.maths.points import dot
 
 from .algorithms.trees import Question
 
 __all__ = [
     "asked",
+    "cell",
     "decimals",
     "decimals_to_add",
     "decimals_to_share",
     "distance_working",
+    "gain_in_logarithms",
     "impurity_working",
     "in_whole_numbers",
     "product",
+    "ratio_of_scores",
     "share",
 ]
 
@@ -41,6 +45,24 @@ def asked(question: Question, letter: str = "x") -> str:
     """A question as TeX, with `letter` for the features."""
     feature = f"{letter}_{{{question.feature + 1}}}"
     return f"{feature}{_RELATIONS[question.relation]}{tex(question.threshold)}"
+
+
+def cell(value: Q | str) -> str:
+    """A feature's value in Markdown: a number as math, and a word as text."""
+    return markdown_text(value) if isinstance(value, str) else f"${tex(value)}$"
+
+
+def ratio_of_scores(priors: Q, variances: Q, exponent: Q) -> str:
+    """TeX for the ratio of the priors, times the root of that of the variances, times a power
+    of e. Factors of 1 are left out."""
+    if (root := rough_sqrt(Q(variances))) ** 2 == variances:
+        priors, variances = priors * root, Q(1)
+    factors = (
+        "" if priors == 1 else frac(priors),
+        "" if variances == 1 else rf"\sqrt{{{frac(variances)}}}",
+        f"e^{{{tex(exponent)}}}" if exponent else "",
+    )
+    return "".join(factors) or "1"
 
 
 def distance_working(a: Point, b: Point, metric: str) -> str:
@@ -60,9 +82,22 @@ def impurity_working(counts: Sequence[int], measure: str) -> str:
     return "".join(rf"-{each}\log_2 {each}" for each in shares) if shares[1:] else r"-\log_2 1"
 
 
+def gain_in_logarithms(split: Sequence[Sequence[int]]) -> str:
+    """The information gain as a sum with one logarithm for each count of a class in a child."""
+    size, totals = sum(map(sum, split)), list(map(sum, zip(*split, strict=True)))
+    return "+".join(
+        rf"{frac(Q(count, size))}\log_2 {frac(Q(count * size, sum(child) * in_node))}"
+        for child in split
+        for count, in_node in zip(child, totals, strict=True)
+        if count
+    )
+
+
 def decimals(value: Exact, places: int = 4) -> str:
     """A value in decimals. A small one gets more places, to keep `places` - 1 of its digits."""
     places = places_for(approximate(value) / (2 * 10 ** (places - 2)), places)
+    if not rounded(value, places):
+        return "0"
     return in_full(value) if rounded(value, places) == value else fixed(value, places)
 
 

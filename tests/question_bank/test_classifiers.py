@@ -11,7 +11,7 @@ import pytest
 import sympy
 from scipy import stats
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
-from sklearn.naive_bayes import BernoulliNB
+from sklearn.naive_bayes import BernoulliNB, CategoricalNB
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.tree import DecisionTreeClassifier
 
@@ -139,6 +139,12 @@ def test_knn_error_states_its_rules_for_ties():
     assert chosen(problem, "predictions") == ["1", "0", "1", "0"]
 
 
+def test_points_at_one_place_get_one_prediction_in_the_training_error():
+    problem = sound("knn-error", points="1, 1, 5, 6", y="0, 1, 1, 1", k=1)
+    assert problem.answers["training_error"] == "1/4"
+    assert "listed first" in problem.question
+
+
 def impurity(counts, measure):
     shares = np.array(counts) / sum(counts)
     return 1 - shares @ shares if measure == "gini" else stats.entropy(shares, base=2)
@@ -196,6 +202,13 @@ def test_entropy_is_printed_and_typed_in_logarithms_to_base_two():
     assert r"\ln" not in problem.solution
     assert verdict(problem, "entropy", "-7/19 log2(7/19) - 12/19 log2(12/19)") == "right"
     assert verdict(problem, "entropy", "0.949") == "right"
+
+
+def test_the_key_of_a_gain_is_exact():
+    problem = sound("information-gain", counts="3 4; 9 3")
+    assert problem.parts[-1].shown.startswith(r"$\frac{3}{19}\log_2 \frac{19}{28}+")
+    typed = "(3 log2(19/28) + 4 log2(76/49) + 9 log2(19/16) + 3 log2(19/28))/19"
+    assert verdict(problem, "gain", typed) == "right"
 
 
 def test_a_threshold_may_exclude_or_include_equality():
@@ -328,6 +341,43 @@ def test_nb_from_table_agrees_with_scikit_learn():
         assert chosen(problem, "label") == list(model.predict(test))
 
 
+@pytest.mark.parametrize("words", [("dry", "wet", "n-s"), ("<=30", "31-40", ">40"), (1, 2, 3)])
+def test_categories_agree_with_scikit_learn(words):
+    rng = random.Random(5)
+    test, *codes = ([rng.randrange(size) for size in (3, 2, 3)] for _ in range(25))
+    y = rng.choices(("1", "2", "3"), k=24)
+    new, *points = ([words[code] for code in point] for point in (test, *codes))
+    for smoothing, alpha in (("no", 1e-14), ("yes", 1)):
+        given = {"points": points, "y": y, "test": new, "smoothing": smoothing}
+        problem = sound("nb-from-table", **given, categorical="yes")
+        model = CategoricalNB(alpha=alpha).fit(codes, y)
+        assert close(problem.answers["posterior"], model.predict_proba([test])[0][0])
+        assert chosen(problem, "label") == list(model.predict([test]))
+        assert solve("nb-from-table", **problem.given).answers == problem.answers
+
+
+WALKS = ["sun,0,yes", "sun,1,yes", "rain,1,no", "rain,0,yes", "sun,1,no", "Rain,1,no", "sun,1,yes"]
+
+
+@pytest.mark.parametrize("separator", [",", "\t", ";", " | ", " "])
+@pytest.mark.parametrize(
+    ("rows", "more"),
+    [
+        (WALKS, {}),
+        (["Sky,Windy,Walk", *WALKS], {}),
+        (["Day,Sky,Windy,Walk", *(f"{day},{row}" for day, row in enumerate(WALKS, 1))], {}),
+        (
+            ["Walk,Sky,Windy", *(",".join(np.roll(row.split(","), 1)) for row in WALKS)],
+            {"y": "Walk"},
+        ),
+    ],
+)
+def test_a_table_of_words_is_read_as_it_is_pasted(rows, more, separator):
+    table = "\n".join(rows).replace(",", separator)
+    problem = solve("nb-from-table", points=table, test="Sun, 1", **more)
+    assert problem.answers["posterior"] == "3/5"
+
+
 def test_a_point_that_no_class_allows_has_no_posterior():
     problem = sound("nb-from-table", points="(0,1) (0,0) (0,1)", y="ham, spam, ham", test="(1,1)")
     assert set(problem.answers) == {"priors", "estimates", "scores"}
@@ -346,6 +396,29 @@ def test_either_class_is_right_where_the_posteriors_tie(given):
     problem = sound("nb-predict", **given)
     assert close(problem.answers["posterior"], 0.5)
     assert verdict(problem, "label", "0") == verdict(problem, "label", "1") == "right"
+
+
+def test_gaussian_keys_are_closed_forms_that_can_be_typed():
+    problem = sound("nb-predict", prior="0.4", means="0, 2", variances="1, 4", test=1)
+    assert r"\frac{e^{-0.5}}{\sqrt{2\pi}}" in problem.parts[0].shown
+    assert r"\frac{1}{1+3e^{-0.375}}" in problem.parts[1].shown
+    typed = "e^(-1/2)/sqrt(2 pi), e^(-1/8)/sqrt(8 pi)"
+    assert verdict(problem, "likelihoods", typed) == "right"
+    assert verdict(problem, "posterior", "1/(1+3e^(-3/8))") == "right"
+    problem = sound("nb-predict", prior="0.6", means="8, 15", variances=6)
+    assert r"11.5+\frac{6}{7}\ln \frac{2}{3}" in problem.parts[-1].shown
+    assert verdict(problem, "boundary", "11.5 + (6/7) ln(2/3)") == "right"
+
+
+@pytest.mark.parametrize(
+    ("means", "variances", "test"),
+    [([0, 1], [1, 1], 30), ([0, 1], [1, 1], -900), ([0, 60], [1, 1], 30), ([0, 45], [4, 1], 30)],
+)
+def test_a_point_far_from_every_class_has_a_posterior(means, variances, test):
+    problem = sound("nb-predict", prior="0.4", means=[means], variances=[variances], test=test)
+    logs = np.log([0.6, 0.4]) + stats.norm.logpdf(test, means, np.sqrt(variances))
+    assert close(problem.answers["posterior"], np.exp(logs[1] - np.logaddexp(*logs)))
+    assert problem.answers["label"] == 1 + logs.argmax()
 
 
 def test_nb_predict_agrees_with_scipy():
@@ -389,6 +462,8 @@ def test_nb_predict_agrees_with_scipy():
         ("tree-size", {"points": "1, 1", "y": "0, 1"}, "no tree fits"),
         ("nb-parameters", {"binary_features": 900, "independent": "no"}, "combinations"),
         ("nb-from-table", {"points": "0, 2", "y": "0, 1"}, "only 0 and 1"),
+        ("nb-from-table", {"points": "\n".join(WALKS), "test": "snow, 1"}, "never 'snow'"),
+        ("nb-from-table", {"points": "\n".join(WALKS)}, "Give the new point"),
         ("nb-predict", {"prior": "0.5, 0.6", "probabilities": "0.1, 0.2", "test": 1}, "add up"),
         ("nb-predict", {"means": "0, 1", "variances": "1, 2"}, "Give a test point"),
     ],

@@ -1,18 +1,20 @@
-"""Naive Bayes from a table of binary features: its estimates, and a new point's posterior."""
+"""Naive Bayes from a table of binary or categorical features: estimates, and a posterior."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from byhand import kit
+from byhand.errors import quoted
 from byhand.kit import Point, Q, mistake, part, step
 
-from ..classes import class_items, class_of_interest, class_options
+from ..classes import YesOrNo, class_items, class_of_interest, class_options
+from . import categories
 from .deciding import bernoulli_factors, likeliest, multiplied, normalised
 
 
 class Given(kit.Givens):
-    points: kit.Points
+    points: categories.Points
     y: kit.Classes
-    test: kit.OnePoint = ()
+    test: categories.OnePoint = ()
     smoothing: Annotated[
         str, kit.one_of("no", "yes", none="no", false="no", true="yes", laplace="yes")
     ] = "no"
@@ -24,6 +26,9 @@ class Given(kit.Givens):
         ),
     ] = "ones"
     labels: kit.Labels = ()
+    categorical: Annotated[
+        str, kit.described(YesOrNo, "yes if numbers such as 1, 2 and 3 stand for categories")
+    ] = ""
 
 
 class Shape(kit.BaseShape, frozen=True):
@@ -36,6 +41,14 @@ class Shape(kit.BaseShape, frozen=True):
     # "plain" or "smoothed".
     variant: str = "plain"
     smoothed_by: str = "ones"
+
+
+class Added(NamedTuple):
+    """What smoothing adds to a count, to each feature's divisor, and to a prior's count."""
+
+    above: int
+    below: list[int]
+    to_prior: int
 
 
 class NbFromTable(kit.Kind[Given]):
@@ -77,14 +90,29 @@ class NbFromTable(kit.Kind[Given]):
     def validate(self) -> None:
         given = self.given
         for name, points in (("points", given.points), ("test", [given.test])):
-            if others := [value for point in points for value in point if value not in (0, 1)]:
+            others = [value for point in points for value in point if value not in (0, 1)]
+            if others and not self.is_categorical:
                 raise kit.InputError(
-                    f"A feature has the value {others[0]}, and this kind takes only 0 and 1. "
+                    f"A feature has the value {others[0]}, but binary features take only 0 and 1. "
+                    "If the numbers stand for categories, set categorical to yes. "
                     "For Gaussian features, give their means and variances to nb-predict.",
                     name,
                 )
+        if self.is_categorical:
+            self._validate_categories()
         if len(given.y.classes) < 2:
             raise kit.InputError("All the points have one class. Give two or more classes.", "y")
+
+    def _validate_categories(self) -> None:
+        if not self.test:
+            raise kit.InputError("Give the new point, whose values are to be counted.", "test")
+        for feature, (value, known) in enumerate(zip(self.test, self.values, strict=True), 1):
+            if value not in known:
+                raise kit.InputError(
+                    f"Feature {feature} is never {quoted(value)} in the table. "
+                    f"Give one of its values: {quoted(', '.join(known), 200)}.",
+                    "test",
+                )
 
     def fit(self, shape: Shape) -> bool:
         is_mixed = shape.dimensions == 1 or len(set(self.given.test)) == 2
@@ -99,9 +127,35 @@ class NbFromTable(kit.Kind[Given]):
         )
 
     @step
-    def members(self) -> list[list[Point]]:
+    def is_categorical(self) -> bool:
+        return self.given.categorical == "yes" or categories.has_words(self.given.points)
+
+    def _comparable(self, point: categories.Values) -> categories.Values:
+        return categories.as_text(point) if self.is_categorical else point
+
+    @step
+    def points(self) -> list[categories.Values]:
+        return list(map(self._comparable, self.given.points))
+
+    @step
+    def test(self) -> categories.Values:
+        return self._comparable(self.given.test)
+
+    @step
+    def values(self) -> list[list[str]]:
+        """The values that each feature can take."""
+        columns = zip(*self.points, strict=True)
+        return [sorted(set(each)) if self.is_categorical else ["0", "1"] for each in columns]
+
+    @step
+    def counted(self) -> categories.Values:
+        """The value of each feature whose probability is estimated."""
+        return self.test if self.is_categorical else (1,) * len(self.values)
+
+    @step
+    def members(self) -> list[list[categories.Values]]:
         """The training points of each class."""
-        pairs = list(zip(self.given.points, self.given.y, strict=True))
+        pairs = list(zip(self.points, self.given.y, strict=True))
         return [[point for point, label in pairs if label == own] for own in self.given.y.classes]
 
     @step
@@ -109,27 +163,35 @@ class NbFromTable(kit.Kind[Given]):
         return list(map(len, self.members))
 
     @step
-    def ones(self) -> list[list[int]]:
-        """For each class and feature, the number of points in which it is 1."""
-        return [[int(sum(column)) for column in zip(*own, strict=True)] for own in self.members]
+    def counts(self) -> list[list[int]]:
+        """For each class and feature, the number of points that have the counted value."""
+        return [
+            [sum(point[j] == value for point in own) for j, value in enumerate(self.counted)]
+            for own in self.members
+        ]
+
+    def _added_by(self, rule: str) -> Added:
+        if rule == "ones":
+            return Added(1, [1] * len(self.values), 1)
+        return Added(1, list(map(len, self.values)), 0)
 
     @step
-    def added(self) -> tuple[int, int, int]:
-        """What smoothing adds to a count of ones, to the size below it, and to a prior's count."""
+    def added(self) -> Added:
         if self.given.smoothing == "no":
-            return 0, 0, 0
-        return (1, 1, 1) if self.given.smoothed_by == "ones" else (1, 2, 0)
+            return Added(0, [0] * len(self.values), 0)
+        # Categories have no point of all ones.
+        return self._added_by("add-one" if self.is_categorical else self.given.smoothed_by)
 
     @part("numbers", items=lambda s: class_items(s.given.y), probability=True)
     def priors(self) -> list[Q]:
-        counts = [size + self.added[2] for size in self.sizes]
+        counts = [size + self.added.to_prior for size in self.sizes]
         return [Q(count, sum(counts)) for count in counts]
 
     def _shares(self, sizes: list[int]) -> list[Point]:
         above, below, _ = self.added
         return [
-            tuple(Q(count + above, size + below) for count in counts)
-            for counts, size in zip(self.ones, sizes, strict=True)
+            tuple(Q(count + above, size + more) for count, more in zip(counts, below, strict=True))
+            for counts, size in zip(self.counts, sizes, strict=True)
         ]
 
     @part("points", marks=2, items=lambda s: class_items(s.given.y), probability=True)
@@ -138,6 +200,8 @@ class NbFromTable(kit.Kind[Given]):
 
     @step
     def factors(self) -> list[list[Q]]:
+        if self.is_categorical:
+            return list(map(list, self.estimates))
         test = self.given.test
         return [bernoulli_factors(own, test) for own in self.estimates] if test else []
 
@@ -174,7 +238,9 @@ class NbFromTable(kit.Kind[Given]):
         return self.scores[self.target] if self.scores and any(self.scores) else None
 
     @mistake("factors")
-    def zeros_skipped(self) -> list[list[Q]]:
+    def zeros_skipped(self) -> list[list[Q]] | None:
+        if self.is_categorical:
+            return None
         test = self.given.test
         return [[p for p, value in zip(own, test, strict=True) if value] for own in self.factors]
 
@@ -187,7 +253,7 @@ class NbFromTable(kit.Kind[Given]):
         return list(map(multiplied, self.factors)) or None
 
     @mistake("added")
-    def other_smoothing(self) -> tuple[int, int, int] | None:
-        if self.given.smoothing == "no":
+    def other_smoothing(self) -> Added | None:
+        if self.given.smoothing == "no" or self.is_categorical:
             return None
-        return (1, 2, 0) if self.given.smoothed_by == "ones" else (1, 1, 1)
+        return self._added_by("add-one" if self.given.smoothed_by == "ones" else "ones")

@@ -136,16 +136,10 @@ class NbPredict(kit.Kind[Given]):
                 "Give variances above 0: one for each mean, a row for all classes, or one number.",
                 "variances",
             )
-        if self.likelihoods is None and self.boundary is None:
+        if not self.given.test and self.boundary is None:
             raise kit.InputError(
                 "Give a test point. Without one, only a boundary can be found, and that needs two "
                 "classes with one variance and different means.",
-                "test",
-            )
-        if self.likelihoods and max(self.likelihoods) < _LEAST_DENSITY:
-            raise kit.InputError(
-                "The density of the point is below 0.000000001 in every class, which is too small "
-                "to print. Check the means and the variances.",
                 "test",
             )
 
@@ -202,6 +196,29 @@ class NbPredict(kit.Kind[Given]):
             for place, own in enumerate(spreads)
         ]
 
+    @step
+    def is_far(self) -> bool:
+        """Whether all the densities are too small to print, so that their ratios are used."""
+        has_densities = bool(self.given.means and self.given.test)
+        return has_densities and max(self._densities(self.spreads)) < _LEAST_DENSITY
+
+    @step
+    def exponents(self) -> list[Q]:
+        return [self.exponent(place, own) for place, own in enumerate(self.spreads)]
+
+    def ratios_to(self, base: int) -> list[tuple[Q, Q, Q]]:
+        """Each class's score over that of one class, as a, b and c of a * sqrt(b) * e^c."""
+        spread = multiplied(self.spreads[base])
+        return [
+            (prior / self.priors[base], spread / multiplied(own), exponent - self.exponents[base])
+            for prior, own, exponent in zip(self.priors, self.spreads, self.exponents, strict=True)
+        ]
+
+    @step
+    def nearest(self) -> int:
+        """The class with the greatest exponent."""
+        return self.exponents.index(max(self.exponents))
+
     @part(
         "numbers",
         marks=2,
@@ -210,7 +227,7 @@ class NbPredict(kit.Kind[Given]):
         extra_places=2,
     )
     def likelihoods(self) -> list[Q] | None:
-        if not self.given.test:
+        if not self.given.test or self.is_far:
             return None
         if self.given.means:
             return self._densities(self.spreads)
@@ -229,18 +246,28 @@ class NbPredict(kit.Kind[Given]):
         return [multiplied(pair) for pair in zip(self.priors, self.likelihoods, strict=True)]
 
     @step
+    def weights(self) -> list[Q] | None:
+        """Numbers in the proportions of the scores."""
+        if not self.is_far:
+            return self.scores
+        return [a * rough.sqrt(b) * rough.exp(c) for a, b, c in self.ratios_to(self.nearest)]
+
+    @step
     def target(self) -> int:
         return 1
 
     @part("number", marks=2, probability=True, rough=_is_gaussian)
     def posterior(self) -> Q | None:
-        posterior = normalised(self.scores, self.target)
+        posterior = normalised(self.weights, self.target)
         # Cutting the last of its thirty digits lets two equal densities tie.
         return rough.significant(posterior, 20) if posterior and self.given.means else posterior
 
     @step
     def winners(self) -> list[int]:
-        return likeliest(self.scores, self.posterior, self.target)
+        weights = self.weights
+        if weights and self.given.means:
+            weights = [rough.significant(approximate(each), 20) for each in weights]
+        return likeliest(weights, self.posterior, self.target)
 
     @part(
         "choice",
@@ -273,7 +300,7 @@ class NbPredict(kit.Kind[Given]):
 
     def picture(self) -> kit.Figure | None:
         """Each class's prior times its density, along one Gaussian feature."""
-        if not self.given.means or self.features > 1:
+        if not self.given.means or self.features > 1 or self.is_far:
             return None
         bells = [
             (float(prior), float(mean), float(variance))
@@ -301,7 +328,7 @@ class NbPredict(kit.Kind[Given]):
 
     @mistake("likelihoods")
     def variance_squared(self) -> list[Q] | None:
-        if not (self.given.means and self.given.test):
+        if not (self.given.means and self.likelihoods):
             return None
         return self._densities(tuple(tuple(each**2 for each in own) for own in self.spreads))
 

@@ -87,11 +87,16 @@ class KnnError(kit.Kind[Given]):
 
     @step
     def has_tied_distances(self) -> bool:
-        return any(
+        return self.has_twins or any(
             is_cut_in_a_tie(row, ranking, k)
             for row, ranking in zip(self.distances, self.rankings, strict=True)
             for k in (self.given.k, self.given.k - 1)
         )
+
+    @step
+    def has_twins(self) -> bool:
+        """Whether two points lie at one place, so that no classifier can tell them apart."""
+        return len(set(self.given.points)) < len(self.given.points)
 
     @step
     def voters(self) -> list[list[int]]:
@@ -99,7 +104,7 @@ class KnnError(kit.Kind[Given]):
 
     @step
     def training_voters(self) -> list[list[int]]:
-        return [[own, *ranking[: self.given.k - 1]] for own, ranking in enumerate(self.rankings)]
+        return [nearest_first(row)[: self.given.k] for row in self.distances]
 
     def _winners(self, voters: list[int]) -> list[int]:
         return commonest(self.places[voter] for voter in voters)

@@ -171,7 +171,7 @@ class KnnPredict(kit.Kind[Given]):
 
     def picture(self) -> kit.Figure | None:
         """The points, with the neighbours ringed and the edge of the neighbourhood drawn."""
-        given, by_class = self.given, self.tasks == ("vote",)
+        given, by_class = self.given, "vote" in self.tasks
         drawn = kit.class_plot(
             given.points,
             given.y if by_class else kit.ClassList(["any"] * len(given.y)),

@@ -95,7 +95,7 @@ class TreeSize(kit.Kind[Given]):
         stretches = groupby(self.in_order, key=lambda pair: pair[1])
         return [(label, [value for value, _ in run]) for label, run in stretches]
 
-    @part("count", marks=lambda s: 2 if s.given.y else 1, may_be_large=True)
+    @part("count", marks=lambda s: 3 if s.given.y else 1, may_be_large=True)
     def leaves(self) -> int | None:
         if self.given.depth is not None:
             return int(2**self.given.depth)
