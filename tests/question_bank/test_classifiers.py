@@ -359,7 +359,7 @@ def test_categories_agree_with_scikit_learn(words):
 WALKS = ["sun,0,yes", "sun,1,yes", "rain,1,no", "rain,0,yes", "sun,1,no", "Rain,1,no", "sun,1,yes"]
 
 
-@pytest.mark.parametrize("separator", [",", "\t", ";", " | ", " "])
+@pytest.mark.parametrize("separator", [",", "\t", ";", " | "])
 @pytest.mark.parametrize(
     ("rows", "more"),
     [
@@ -376,6 +376,18 @@ def test_a_table_of_words_is_read_as_it_is_pasted(rows, more, separator):
     table = "\n".join(rows).replace(",", separator)
     problem = solve("nb-from-table", points=table, test="Sun, 1", **more)
     assert problem.answers["posterior"] == "3/5"
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"points": "Sky Air Walk\nsun hot yes\nsun mild yes\nrain hot no\nsun hot no\nsun hot yes"},
+        {"points": "sun, sun, rain, sun, sun", "y": "yes, yes, no, no, yes", "test": "sun"},
+    ],
+)
+def test_words_may_be_parted_by_spaces_or_listed_for_one_feature(given):
+    problem = sound("nb-from-table", **{"test": "sun hot"} | given)
+    assert problem.answers["posterior"] == ("3/4" if "y" in given else "2/3")
 
 
 def test_a_point_that_no_class_allows_has_no_posterior():

@@ -62,10 +62,19 @@ def _typed_rows(content: Any) -> list[Sequence[Any]]:
     """The points in JSON data or in "(sunny, hot) (rainy, mild)", if any of them holds a word."""
     if isinstance(content, str) and re.fullmatch(r"(?:[\s,;]*\([^()]*\))+\s*", content):
         content = [re.split(r"\s*,\s*", each.strip()) for each in re.findall(r"\((.*?)\)", content)]
+    elif isinstance(content, str) and all(map(_is_word, content.split(","))):
+        content = [[word] for word in content.split(",")] if "," in content else []
     if not isinstance(content, list | tuple):
         return []
     are_rows = all(isinstance(row, list | tuple) for row in content)
     return list(content) if are_rows and any(any(map(_is_word, row)) for row in content) else []
+
+
+def _parted_at_spaces(table: Table) -> Table:
+    """A cell for each word, where only spaces part the columns and each row has as many words."""
+    rows = [Row(row.number, tuple(" ".join(row.cells).split())) for row in table.rows]
+    is_spaced = not table.rows[0].cells[1:] and len({len(row.cells) for row in rows}) == 1
+    return table._replace(rows=rows) if is_spaced else table
 
 
 def _from_table(source: Source, table: Table) -> Data | None:
@@ -117,8 +126,9 @@ def _read_points(raw: Any) -> Data:
     if typed:
         return Data(_text_rows(typed))
     source = source_of(raw)
-    is_table = isinstance(source.content, Table) and source.content.rows
-    return (_from_table(source, source.content) if is_table else None) or read_data(source)
+    if isinstance(table := source.content, Table) and table.rows:
+        return _from_table(source, _parted_at_spaces(table)) or read_data(source)
+    return read_data(source)
 
 
 def _read_point(raw: Any) -> Values:
