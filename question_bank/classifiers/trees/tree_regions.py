@@ -267,7 +267,9 @@ class TreeRegions(kit.Kind[Given]):
 
     @mistake("area")
     def equal_leaves(self) -> Q | None:
-        return self.box_area and self.box_area * len(self.wanted) / len(self.leaves)
+        area = self.box_area and self.box_area * len(self.wanted) / len(self.leaves)
+        # Among whole areas, a fraction would be ruled out at a glance.
+        return area if area and area.denominator == 1 else None
 
     @mistake("reached")
     def wrong_side_of_the_cut(self) -> int | None:
