@@ -9,7 +9,7 @@ from byhand.kit.matrices import dotted, neat
 from byhand.maths.matrices import scaled
 from byhand.maths.points import dot
 
-from .base import MOST_ROWS
+from .base import MOST_ROWS, signed_labels
 from .figures import data_figure
 
 __all__ = [
@@ -19,10 +19,11 @@ __all__ = [
     "is_small",
     "label",
     "margin_sum",
-    "rounded",
+    "predicted",
     "scaled",
     "score_sum",
     "subscripts",
+    "tex_rounded",
 ]
 
 _MOST_TERMS = 8
@@ -37,9 +38,9 @@ def label(sign: int) -> str:
     return "+1" if sign > 0 else "-1"
 
 
-def rounded(value: Q | Point) -> str:
-    """A number or a vector to four places, as a calculator's working is written down."""
-    return tex_rounded(value, 4)
+def predicted(y: kit.ClassList, is_positive: bool) -> str:
+    """A predicted label as its answer is written, which is in the user's own words."""
+    return signed_labels(y)[is_positive].markdown
 
 
 def subscripts(symbol: str, count: int) -> list[str]:

@@ -202,6 +202,16 @@ def test_multipliers_are_called_optimal_only_if_they_are():
     assert "optimal or not" in solve("svm-from-dual", **CASES[-2]["given"]).question
 
 
+@pytest.mark.parametrize(("y", "label"), [("1, 0", "$0$"), ("spam, ham", "ham"), ("1, -1", "$-1$")])
+def test_a_predicted_label_is_in_the_users_words_throughout(y, label):
+    given = {"points": "(1,1) (-1,-1)", "y": y, "test": "1, -2"}
+    problem = solve("svm-from-dual", **given, alpha="1/4, 1/4")
+    assert f"and {label} otherwise" in problem.question
+    assert problem.parts[-1].shown == label
+    for solution in (problem.solution, solve("hard-svm", **given).solution):
+        assert f"the label is {label}." in solution
+
+
 def test_the_multipliers_are_asked_for_only_if_they_are_unique():
     assert "alpha" not in solved("hard-svm", points="(2,2) (-2,-2)", y="1, -1")
     assert solved("hard-svm", points="(2,2) (-3,-2)", y="1, -1")["alpha"] == ["1/8", "0"]
@@ -339,6 +349,12 @@ def test_a_huge_score_has_a_finite_loss():
 def test_the_inner_maximum_is_the_objective_or_infinite(constraint, at, value, maximum):
     answers = solved("lagrangian", objective="f(w) = w1^2 + w2^2", constraint=constraint, point=at)
     assert (answers["constraint_values"], answers["inner_maximum"]) == ([value], maximum)
+
+
+def test_infinity_is_an_option_whether_or_not_it_is_right():
+    problems = [drawn("lagrangian", "easy", seed, choices=True) for seed in range(12)]
+    assert {problem.answers["inner_maximum"] == "oo" for problem in problems} == {True, False}
+    assert all("oo" in [option.value for option in problem.options] for problem in problems)
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from math import gcd
+from math import gcd, inf
 from typing import Any, NamedTuple
 
 from msgspec import structs
@@ -13,7 +13,7 @@ from byhand.answers.values import encode, is_rough
 from byhand.authoring.links import settled
 from byhand.authoring.outcome import Outcome
 from byhand.authoring.rng import Rng
-from byhand.maths.exact import Q, approximate, leaves
+from byhand.maths.exact import Q, approximate, exact, is_infinite, leaves
 from byhand.record.narrowing import asking_only, carried_prompts
 from byhand.record.problem import LETTERS, Option, Problem
 from byhand.writing.numbers import is_rational
@@ -97,9 +97,14 @@ def _choose_by_rank(rng: Rng, options: _Options, slips: Sequence[_Candidate]) ->
         has_other = any(_roundness(value) != wanted for value, _ in options.chosen)
         return (slip for slip in slips if not has_other or _roundness(slip.value) == wanted)
 
+    if options.asked.part.may_be_infinite:
+        # Infinity is always offered, or else its presence would suggest that it is right.
+        named = (slip for slip in slips if is_infinite(slip.value))
+        options.offer(next(named, _Candidate(exact(inf))), None)
     # The rank comes first: slips alone would often leave the right value the least.
-    below = rng.integer(0, OPTIONS - 1)
-    sides = [-1] * below + [1] * (OPTIONS - 1 - below)
+    missing = OPTIONS - len(options.chosen)
+    below = rng.integer(0, missing)
+    sides = [-1] * below + [1] * (missing - below)
     unfilled = [side for side in sides if not any(options.offer(x, side) for x in fitting())]
     for side in unfilled:
         for either in (side, None):

@@ -17,7 +17,7 @@ from ..algorithms.margins import Machine
 _MOST_SOLVED = 5_000
 _TRIES_A_BAND = 8
 _ZERO, _CAPPED, _OPEN = 1, 2, 3
-_STATES = (kit.Label("zero", "$0$"), kit.Label("C", "$C$"), kit.Label("open", "not fixed"))
+_STATES = (kit.Label("zero", "$0$"), kit.Label("C", "$C$"), kit.Label("not-fixed", "not fixed"))
 
 
 class Given(kit.Givens):
