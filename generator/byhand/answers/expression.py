@@ -170,9 +170,10 @@ class Expression(AnswerType):
         return [plain(value).replace("log(", "ln(")]
 
     def near(self, rng: Chance, value: Any, attempt: int) -> Any:
-        """With one of its whole numbers changed, if it has any to speak of."""
+        """With one of its numbers changed, a whole one if possible, if it has any to speak of."""
         tree, step = symbolic(value), either_way(rng, 3)
-        if not (numbers := sorted(n for n in tree.atoms() if n.is_Integer and abs(n) > 1)):
+        large = sorted(n for n in tree.atoms() if n.is_Rational and abs(n) > 1)
+        if not (numbers := [n for n in large if n.is_Integer] or large):
             return exact(tree * (step + 4) if attempt % 2 else tree + step)
         number = numbers[rng.integer(0, len(numbers) - 1)]
         changed = number + step

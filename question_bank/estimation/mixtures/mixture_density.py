@@ -260,6 +260,13 @@ class MixtureDensity(base.Kind[Given]):
     def densities_added(self) -> Exact | None:
         return self.model.densities_added() if self.model and self.given.sample[1:] else None
 
+    @mistakes.variance_squared("likelihood")
+    def variance_squared_in_likelihood(self) -> Exact | None:
+        squares = tuple(variance**2 for variance in self.mixture.variances)
+        if not self.model or squares == self.mixture.variances:
+            return None
+        return self.model._replace(variances=squares).product()
+
     @mistakes.weights_left_out("density")
     def weights_left_out(self) -> Q | None:
         return sum(self._rough(), Q(0)) if self.densities else None
