@@ -10,11 +10,13 @@ from msgspec import structs
 from scipy.linalg import null_space
 from scipy.spatial.distance import cdist
 from scipy.stats import expon, norm
+from sklearn.decomposition import PCA
 
 import byhand
 from byhand.authoring.bank import Bank
 from byhand.checks.arithmetic import value_of
 from byhand.checks.survey import survey
+from byhand.writing.numbers import tex
 from helpers import solve
 
 VARIANTS = [
@@ -50,6 +52,35 @@ def test_a_data_sets_residues_are_those_of_least_squares(seed):
     residues = points - np.linalg.lstsq(directions.T, points.T)[0].T @ directions
     assert np.allclose(numbers(answers["residues"]), residues)
     assert np.isclose(numbers(answers["mean_error"]), (residues**2).sum(axis=1).mean())
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_with_no_directions_the_residues_are_those_of_the_first_component(seed):
+    points = np.random.default_rng(seed).integers(-9, 9, (3 * seed + 2, 2 + seed % 3))
+    answers, fitted = solve("projection", points=points.tolist()).answers, PCA(1).fit(points)
+    residues = points - fitted.inverse_transform(fitted.transform(points))
+    assert np.allclose(numbers(answers["residues"]), residues)
+    assert np.isclose(numbers(answers["mean_error"]), (residues**2).sum(axis=1).mean())
+
+
+def test_a_first_component_in_whole_numbers_gives_exact_answers():
+    problem = solve("projection", points="(2,-2) (-2,2) (1,1) (-1,-1)", point="(3, 1)")
+    assert problem.answers["mean_error"] == "1"
+    assert problem.answers["coefficients"] == ["sqrt(2)"]
+    assert "is positive" in problem.question
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"points": "(1,0) (0,1) (-1,0) (0,-1)"}, "no single first principal component"),
+        ({"points": "(1,2) (3,7)", "point": "(1, 1)"}, "not clear where"),
+        ({"point": "(1, 1)"}, "Give the directions"),
+    ],
+)
+def test_a_projection_with_no_clear_direction_is_refused(given, message):
+    with pytest.raises(byhand.InputError, match=message):
+        solve("projection", **given)
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -136,6 +167,23 @@ def test_the_likelihood_as_it_is_printed_is_the_key(given, sample):
     text = re.sub(r"\\left|\\right", "", text.replace("1 - p", "0.75"))
     printed = value_of(re.findall(r"\\[a-z]+|[\d.]+|\S", text.replace("^{3/2}", r"\sqrt{2\pi}")))
     assert np.isclose(float(printed), float(key), atol=0)
+
+
+@pytest.mark.parametrize(
+    ("expression", "printed"),
+    [
+        ("(1 - p)/3*exp(-9/8)", r"\frac{1-p}{3}e^{-9/8}"),
+        ("exp(-(p - 1)**2/8)/(2*sqrt(2*pi))", r"\frac{1}{2\sqrt{2\pi}}e^{-(p-1)^{2}/8}"),
+        ("(exp(-a)/2 + exp(-b)/5)/pi", r"\frac{1}{\pi}(\frac{1}{2}e^{-a}+\frac{1}{5}e^{-b})"),
+        ("1 - p*exp(-3*p/2)", "1-pe^{-3p/2}"),
+        ("-exp(p)*(1 + exp(p))", "-(e^{p}+1)e^{p}"),
+        ("exp(p)/(1 + exp(p))", r"\frac{e^{p}}{e^{p}+1}"),
+        ("(1 + exp(p))**2/2", r"\frac{1}{2}(e^{p}+1)^{2}"),
+        ("log(p)*exp(-p)", r"e^{-p}\lnp"),
+    ],
+)
+def test_powers_of_e_in_an_option_stand_after_their_factors(expression, printed):
+    assert re.sub(r"\\left|\\right| ", "", tex(sympy.sympify(expression))) == printed
 
 
 @pytest.mark.parametrize("rates", [(1, 2), (0.5, 3), (2, 2)])

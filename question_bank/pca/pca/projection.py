@@ -1,6 +1,7 @@
 """The projection and residue of a point, or of a whole data set, on orthogonal directions."""
 
 from collections.abc import Hashable
+from functools import cached_property
 from itertools import combinations
 from math import ceil, isqrt
 from operator import truediv
@@ -11,7 +12,9 @@ from byhand.kit import Exact, Point, Q, mistake, part, step
 from byhand.kit.expressions import without_roots
 from byhand.maths import matrices
 from byhand.maths.exact import approximate, exact, rough_sqrt, sqrt
-from byhand.maths.points import dot, point
+from byhand.maths.matrices import Matrix
+from byhand.maths.points import dot, mean, point
+from byhand.maths.spectra import Spectrum
 
 from .. import whole_data
 from ..base import Kind, is_whole
@@ -26,7 +29,8 @@ class Given(kit.Givens):
         tuple[Point, ...],
         kit.Input(
             lambda raw: kit.read_matrix(without_roots(raw)),
-            'orthogonal vectors such as "(1,1,0) (1,-1,2)"',
+            'orthogonal vectors such as "(1,1,0) (1,-1,2)"; '
+            "if left out, the first principal component of the points",
             spatial=True,
         ),
     ] = ()
@@ -48,6 +52,10 @@ class Shape(kit.BaseShape, frozen=True):
 def _rational(value: Exact) -> Q:
     """A student's own coefficient times a unit vector may keep a root."""
     return approximate(exact(value))
+
+
+def _is_rough(chain: "Projection") -> bool:
+    return chain.is_rough
 
 
 def _believable(chain: "Projection") -> tuple[int, int]:
@@ -121,9 +129,7 @@ class Projection(Kind[Given]):
                 'Give a point such as "(3, 4)", or the points of a data set.', "point"
             )
         if not (directions := self.given.directions):
-            raise kit.InputError(
-                'Give the directions to project onto, such as "(1, 1)".', "directions"
-            )
+            self._validate_component()
         for number, direction in enumerate(directions, 1):
             if not any(direction):
                 raise kit.InputError(
@@ -136,6 +142,23 @@ class Projection(Kind[Given]):
                     "Give directions at right angles, exactly and of any length.",
                     "directions",
                 )
+
+    def _validate_component(self) -> None:
+        ask = 'Give the directions to project onto, such as "(1, 1)".'
+        if self.spectrum is None:
+            raise kit.InputError(ask, "directions")
+        if self.given.point and any(self.mean):
+            raise kit.InputError(
+                "The points have to be centred for their component, so it is not clear where the "
+                "single point lies. Leave it out, centre them all, or give the directions.",
+                "point",
+            )
+        if self.spectrum.vectors(self.spectrum.roots[0])[1:]:
+            raise kit.InputError(
+                "These points have no single first principal component, since the largest "
+                f"eigenvalue of their covariance matrix is repeated. {ask}",
+                "directions",
+            )
 
     def fit(self, shape: Shape) -> bool:
         vectors = [[int(entry) for entry in each] for each in self.given.directions]
@@ -154,20 +177,51 @@ class Projection(Kind[Given]):
         given = self.given
         return given.point, given.directions, *sorted(given.points)
 
+    @cached_property
+    def mean(self) -> Point:
+        return mean(self.given.points)
+
+    @cached_property
+    def data(self) -> tuple[Point, ...]:
+        """The points that are projected. For their own first component, they are centred."""
+        if self.given.directions:
+            return self.given.points
+        return tuple(matrices.difference(each, self.mean) for each in self.given.points)
+
+    @cached_property
+    def spectrum(self) -> Spectrum | None:
+        """That of the points' covariance matrix, where no directions are given."""
+        if self.given.directions or not self.data:
+            return None
+        scatter = matrices.gram(matrices.transposed(self.data))
+        return Spectrum(matrices.divided(scatter, len(self.data)), only_largest=True)
+
+    @cached_property
+    def directions(self) -> Matrix:
+        if self.spectrum is None:
+            return self.given.directions
+        vector = self.spectrum.vectors(self.spectrum.roots[0])[0]
+        return (vector if next(filter(None, vector)) > 0 else matrices.scaled(vector, -1),)
+
+    @property
+    def is_rough(self) -> bool:
+        """Whether the direction is an eigenvector that had to be rounded."""
+        return self.spectrum is not None and not self.spectrum.roots[0].is_rational
+
     @step
     def products(self) -> Point:
-        return self.given.point and matrices.applied(self.given.directions, self.given.point)
+        return self.given.point and matrices.applied(self.directions, self.given.point)
 
     @step
     def squares(self) -> Point:
-        return tuple(dot(each, each) for each in self.given.directions)
+        return tuple(dot(each, each) for each in self.directions)
 
     @step
     def divisors(self) -> list[tuple[Exact, Exact]]:
         """Two numbers for each direction: the divisor of its dot product, and its own divisor."""
         return [(sqrt(square), sqrt(square)) for square in self.squares]
 
-    @part("numbers", items=lambda s: kit.subscripted("c", "c", len(s.squares)))
+    @part("numbers", items=lambda s: kit.subscripted("c", "c", len(s.squares)), rough=_is_rough)
     def coefficients(self) -> list[Exact] | None:
         if not self.given.point:
             return None
@@ -180,18 +234,22 @@ class Projection(Kind[Given]):
         pairs = zip(self.coefficients or (), self.divisors, strict=False)
         return tuple(_rational(coefficient / length) for coefficient, (_, length) in pairs)
 
-    @part("point", symbol=r"\mathbf p")
+    @part("point", symbol=r"\mathbf p", rough=_is_rough)
     def projection(self) -> Point | None:
         multiples = self.multiples
-        return matrices.combination(multiples, self.given.directions) if multiples else None
+        return matrices.combination(multiples, self.directions) if multiples else None
 
-    @part("point", symbol=r"\mathbf r")
+    @part("point", symbol=r"\mathbf r", rough=_is_rough)
     def residue(self) -> Point | None:
         projection = tuple(map(_rational, self.projection or ()))
         return matrices.difference(self.given.point, projection) or None
 
     @part(
-        "number", symbol=r"\lVert\mathbf r\rVert^2", between=_believable, as_option=_unless_the_rest
+        "number",
+        symbol=r"\lVert\mathbf r\rVert^2",
+        between=_believable,
+        as_option=_unless_the_rest,
+        rough=_is_rough,
     )
     def error(self) -> Q | None:
         residue = tuple(map(_rational, self.residue or ()))
@@ -200,23 +258,29 @@ class Projection(Kind[Given]):
     @step
     def all_multiples(self) -> list[Point]:
         """For each point of the data set, the multiple of each direction in its projection."""
-        products = (matrices.applied(self.given.directions, each) for each in self.given.points)
+        products = (matrices.applied(self.directions, each) for each in self.data)
         return [tuple(map(truediv, row, self.squares)) for row in products]
 
     @step
     def projections(self) -> list[Point]:
-        return [matrices.combination(row, self.given.directions) for row in self.all_multiples]
+        return [matrices.combination(row, self.directions) for row in self.all_multiples]
 
-    @part("points", marks=2, ask=lambda s: len(s.given.points) <= 12, items=lambda s: s.names)
+    @part(
+        "points",
+        marks=2,
+        ask=lambda s: len(s.given.points) <= 12,
+        items=lambda s: s.names,
+        rough=_is_rough,
+    )
     def residues(self) -> list[Point] | None:
-        return list(map(matrices.difference, self.given.points, self.projections)) or None
+        return list(map(matrices.difference, self.data, self.projections)) or None
 
-    @part("number", ask=False)
+    @part("number", ask=False, rough=_is_rough)
     def total_error(self) -> Q | None:
         residues = [tuple(map(_rational, each)) for each in self.residues or ()]
         return sum((dot(each, each) for each in residues), Q(0)) if residues else None
 
-    @part("number")
+    @part("number", rough=_is_rough)
     def mean_error(self) -> Q | None:
         return self.total_error and self.total_error / len(self.given.points)
 
@@ -242,7 +306,7 @@ class Projection(Kind[Given]):
 
     @mistake("all_multiples")
     def not_unit_for_any(self) -> list[Point] | None:
-        return [matrices.applied(self.given.directions, each) for each in self.given.points] or None
+        return [matrices.applied(self.directions, each) for each in self.data] or None
 
     @mistake("residues")
     def projections_for_residues(self) -> list[Point] | None:
