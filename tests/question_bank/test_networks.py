@@ -75,11 +75,39 @@ def test_the_best_stump_and_the_new_weights_are_those_of_brute_force(seed):
 
 def test_a_perfect_or_a_useless_classifier_is_explained():
     perfect = solve("adaboost-round", y="spam, ham", predictions="spam, ham")
-    assert perfect.answers == {"error": "0"}
+    assert perfect.answers == {"error": "0", "vote": "oo"}
+    assert byhand.mark(perfect, {"vote": "inf"})["vote"].verdict == "right"
     assert "Boosting stops" in perfect.solution
     useless = solve("adaboost-round", y="0, 1", predictions="1, 1").answers
     assert agrees(useless["vote"], 0)
     assert agrees(useless["new_weights"], [0.5, 0.5])
+
+
+@pytest.mark.parametrize(("error", "vote"), [(0.2, "log(2)"), (0.5, "0"), (0, "oo"), (1, "-oo")])
+def test_an_error_alone_gives_its_vote(error, vote):
+    assert solve("adaboost-round", error=error).answers["vote"] == vote
+
+
+def test_an_infinite_vote_settles_the_ensembles_score():
+    problem = solve("adaboost-round", error=0, earlier_votes="9", test_predictions="1, -1")
+    assert problem.answers["score"] == "-oo"
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_drawn_stump_beats_every_constant(seed):
+    problem = drawn("adaboost-round", "hard", seed)
+    positive = numbers(problem.given["weights"]) @ (numbers(problem.given["y"]) > 0)
+    assert numbers(problem.answers["error"]) < min(positive, 1 - positive) - 1e-9
+
+
+@pytest.mark.parametrize("layers", ["784 - 128 - 10", "784x128x10", "784 → 128 -> 10"])
+def test_layers_are_read_as_people_type_them(layers):
+    assert solve("nn-parameters", layers=layers).answers["parameters"] == 101_632
+
+
+def test_losses_may_be_named_in_a_phrase():
+    answers = solve("loss-values", y="1", scores="-1", losses="hinge and squared loss").answers
+    assert answers == {"margins": ["-1"], "hinge": "2", "squared": "4"}
 
 
 @pytest.mark.parametrize(("n", "draws"), [(1, 1), (2, 5), (4, 4), (5, 3)])
@@ -211,6 +239,12 @@ def test_any_networks_gradient_is_its_finite_difference(inner, last, loss):
 NETWORK = {"hidden_weights": "1 -1; 2 1", "output_weights": "1, 2", "test": "1, 1"}
 
 
+def test_a_dead_neurons_derivative_is_exactly_zero_under_a_sigmoid_too():
+    given = NETWORK | {"test": "1, 2", "output_activation": "sigmoid", "y": 0}
+    part = next(x for x in solve("backpropagation", **given).parts if x.name == "hidden_deltas")
+    assert part.shown.startswith(r"$\delta_1$: $0$; $\delta_2$: $2\sigma(8)")
+
+
 def test_a_relu_at_its_bend_passes_nothing_back_and_the_question_says_so():
     problem = solve("backpropagation", **NETWORK, y=0, weight="w_{12}")
     assert agrees(problem.answers["gradient"], 0)
@@ -227,6 +261,9 @@ def test_a_relu_at_its_bend_passes_nothing_back_and_the_question_says_so():
         ("backpropagation", NETWORK | {"weight": "b1"}, "weight"),
         ("adaboost-round", {"y": "1, -1", "predictions": "1, 0"}, "predictions"),
         ("adaboost-round", {"y": "1, -1", "points": "2, 2"}, "points"),
+        ("adaboost-round", {"error": 30}, "error"),
+        ("adaboost-round", {"error": 0.3, "y": "1, -1"}, "error"),
+        ("adaboost-round", {"points": "1, 2"}, "y"),
         ("bagging", {"probabilities": "70, 20"}, "probabilities"),
         ("loss-values", {"y": "1, -1", "scores": "2"}, "scores"),
     ],

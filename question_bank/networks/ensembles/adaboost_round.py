@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from math import inf
 from typing import Annotated, Any
 
 import sympy
@@ -11,7 +12,16 @@ from byhand import kit
 from byhand.kit import Exact, Point, Q, mistake, part, step
 from byhand.kit.expressions import bracketed
 from byhand.maths import rough
-from byhand.maths.exact import ZERO, approximate, exact, rough_sqrt, rounded, symbolic, total
+from byhand.maths.exact import (
+    ZERO,
+    approximate,
+    exact,
+    is_infinite,
+    rough_sqrt,
+    rounded,
+    symbolic,
+    total,
+)
 
 from ..algorithms import stumps
 from ..base import Kind
@@ -21,7 +31,7 @@ _NO_CLASSES = kit.ClassList()
 
 
 class Given(kit.Givens):
-    y: kit.TwoClasses
+    y: kit.TwoClasses = _NO_CLASSES
     predictions: Annotated[
         kit.ClassList,
         kit.described(kit.TwoClasses, "the classifier's label for each point", per_point="values"),
@@ -48,6 +58,9 @@ class Given(kit.Givens):
             "the vote is half of ln((1 - error)/error), by default, or the whole of it",
         ),
     ] = "half"
+    error: Annotated[
+        Q | None, kit.described(kit.Number, "the weighted error, if only its vote is wanted")
+    ] = None
 
 
 class Shape(kit.BaseShape, frozen=True):
@@ -66,6 +79,10 @@ def _unequal_weights(rng: kit.Rng, count: int) -> Numbers:
     spare = 100 - 3 * count
     cuts = [0, *sorted(rng.sample(range(1, spare), count - 1)), spare]
     return tuple(Q(3 + high - low, 100) for low, high in pairwise(cuts))
+
+
+def _is_in_hundredths(value: Q) -> bool:
+    return bool((100 * value).denominator == 1)
 
 
 def _rational_root(value: Q) -> Q | None:
@@ -87,9 +104,9 @@ def _shares(values: Sequence[Q]) -> Numbers:
 
 class AdaboostRound(Kind[Given]):
     headline = "vote"
-    template_helpers = {"approximate": approximate, "bracketed": bracketed}
+    template_helpers = {"approximate": approximate, "bracketed": bracketed, "rounded": rounded}
     shapes = {
-        "easy": [Shape(points=10, variant="first"), Shape(points=11, variant="first")],
+        "easy": [Shape(points=12, variant="first")],
         "medium": [Shape(points=6, variant="later")],
         "hard": [Shape(points=6, variant="stump")],
     }
@@ -117,7 +134,27 @@ class AdaboostRound(Kind[Given]):
         )
 
     def validate(self) -> None:
+        given = self.given
+        if given.error is None:
+            self._validate_data()
+        elif given.y or given.predictions or given.points or given.weights:
+            raise kit.InputError("Give either the error or the labelled points, not both.", "error")
+        elif not 0 <= given.error <= 1:
+            raise kit.InputError("An error lies from 0 to 1. Write 30% as 0.3.", "error")
+        said = given.test_predictions
+        if (said or given.earlier_votes) and (
+            len(said) != len(given.earlier_votes) + 1 or not set(said) <= {1, -1}
+        ):
+            raise kit.InputError(
+                "Give a 1 or a -1 at the test point for each earlier vote, "
+                "and then one for this round.",
+                "test_predictions",
+            )
+
+    def _validate_data(self) -> None:
         given, count = self.given, len(self.given.y)
+        if not count:
+            raise kit.InputError("Give the points' labels, or else the weighted error.", "y")
         for name in ("predictions", "weights"):
             if (length := len(getattr(given, name))) not in (0, count):
                 raise kit.InputError(
@@ -142,22 +179,17 @@ class AdaboostRound(Kind[Given]):
             raise kit.InputError(
                 "The points all lie at one place, so no stump splits them.", "points"
             )
-        said = given.test_predictions
-        if (said or given.earlier_votes) and (
-            len(said) != len(given.earlier_votes) + 1 or not set(said) <= {1, -1}
-        ):
-            raise kit.InputError(
-                "Give a 1 or a -1 at the test point for each earlier vote, "
-                "and then one for this round.",
-                "test_predictions",
-            )
 
     def fit(self, shape: Shape) -> bool:
         if shape.variant == "first":
-            return 0 < self.error < Q(1, 2)
+            # A quarter among twelfths would be lighter work than the other versions get.
+            is_as_hard = _is_in_hundredths(self.error) == _is_in_hundredths(self.weights[0])
+            return is_as_hard and 0 < self.error < Q(1, 2)
         errors = [split.error for split in self.splits]
+        # A classifier that says one label everywhere must not do as well.
+        constant = min(self._error_of([sign] * len(self.signs)) for sign in (1, -1))
         return (
-            0 < self.error < Q(1, 2)
+            0 < self.error < constant
             and self.error != self._share_wrong
             and errors.count(self.error) <= 1
             and max(self.weights) <= Q(2, 5)
@@ -170,7 +202,7 @@ class AdaboostRound(Kind[Given]):
 
     @cached_property
     def signs(self) -> tuple[int, ...]:
-        return self.labels.signs[: len(self.given.y)]
+        return self.labels.signs[: len(self.given.y)] if self.given.y else ()
 
     @property
     def is_halved(self) -> bool:
@@ -182,7 +214,7 @@ class AdaboostRound(Kind[Given]):
 
     @step
     def splits(self) -> list[stumps.Split]:
-        if self.given.predictions:
+        if self.given.predictions or not self.given.points:
             return []
         return list(stumps.splits(self.given.points, self.signs, self.weights))
 
@@ -208,7 +240,7 @@ class AdaboostRound(Kind[Given]):
     @step
     def predicted(self) -> tuple[int, ...]:
         if self.threshold is None:
-            return self.labels.signs[len(self.signs) :] or self.signs
+            return self.labels.signs[len(self.signs) :] if self.signs else ()
         points = self.given.points
         both = (stumps.predictions(points, self._axis, self.threshold, way) for way in (1, -1))
         return min(both, key=self._error_of)
@@ -218,9 +250,9 @@ class AdaboostRound(Kind[Given]):
         """The positions of the misclassified points."""
         return [i for i, sign in enumerate(self.signs) if sign != self.predicted[i]]
 
-    @part("number", marks=2, symbol=r"\epsilon", between=(0, 1))
+    @part("number", marks=2, symbol=r"\epsilon", between=(0, 1), ask=lambda s: bool(s.signs))
     def error(self) -> Q:
-        return self._error_of(self.predicted)
+        return self._error_of(self.predicted) if self.given.error is None else self.given.error
 
     @step
     def odds(self) -> Q | None:
@@ -232,12 +264,16 @@ class AdaboostRound(Kind[Given]):
 
     @part("number", symbol=r"\alpha")
     def vote(self) -> Exact | None:
+        if self.error in (0, 1):
+            return -inf if self.error else inf
         return self.odds and _logarithm(self.odds, self.is_halved)
 
     @step
     def boost(self) -> Q | None:
         """How many times as much a misclassified point's weight grows as another's does."""
-        if self.odds is None or self.vote == _logarithm(self.odds, self.is_halved):
+        if self.odds is None or not self.signs or is_infinite(self.vote):
+            return None
+        if self.vote == _logarithm(self.odds, self.is_halved):
             return self.odds
         # A vote of the student's own is carried on, as far as a calculator would carry it.
         exponent = approximate(self.vote) * (2 if self.is_halved else 1)
@@ -261,6 +297,8 @@ class AdaboostRound(Kind[Given]):
         said = self.given.test_predictions
         if not said or self.vote is None:
             return None
+        if is_infinite(self.vote):
+            return self.vote * int(said[-1])
         votes = (*self.given.earlier_votes, self.vote)
         return total(vote * int(sign) for vote, sign in zip(votes, said, strict=True))
 
@@ -319,7 +357,7 @@ class AdaboostRound(Kind[Given]):
 
     @mistake("error")
     def weights_ignored(self) -> Q | None:
-        return self._share_wrong if self._share_wrong != self.error else None
+        return self._share_wrong if self.signs and self._share_wrong != self.error else None
 
     @mistake("new_weights")
     def wrong_way(self) -> Numbers | None:
@@ -331,7 +369,7 @@ class AdaboostRound(Kind[Given]):
 
     @mistake("vote")
     def base_two(self) -> Q | None:
-        return self.vote and approximate(self.vote) / rough.log(Q(2))
+        return self.odds and approximate(self.vote) / rough.log(Q(2))
 
     @mistake("score")
     def votes_ignored(self) -> Q | None:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from byhand import kit, limits
 from byhand.kit import Q, mistake, part, step
+from byhand.kit.matrices import neat
 from byhand.maths import rough
 from byhand.maths.exact import ZERO
 
@@ -192,7 +193,7 @@ class Bagging(Kind[Given]):
         models = self.given.models
         return {right: self._chance_of(right) for right in range(models // 2 + 1, models + 1)}
 
-    @part("number", marks=2, probability=True, rough=lambda s: s.given.models > 9)
+    @part("number", marks=2, probability=True, rough=lambda s: not neat(s.majority_right))
     def majority_right(self) -> Q | None:
         if not self.majorities:
             return None

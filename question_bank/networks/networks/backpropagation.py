@@ -57,7 +57,7 @@ def _deltas(letter: str, link: str) -> Any:
 
 
 def _is_rough(chain: "Backpropagation") -> bool:
-    return chain.is_rough_backwards
+    return chain.is_rough
 
 
 class Backpropagation(Forward[Given]):
@@ -144,7 +144,7 @@ class Backpropagation(Forward[Given]):
 
     @property
     def is_rough_backwards(self) -> bool:
-        """Multiples of a sigmoid are kept exact, but they read better in decimals."""
+        """Whether the backward pass is worked in decimals, as it is for multiples of a sigmoid."""
         return self.is_rough or not isinstance(self.output, Q)
 
     @property
@@ -170,7 +170,7 @@ class Backpropagation(Forward[Given]):
         factors = [] if self.target is None else [2 * self.loss_factor, exact(output - self.target)]
         return [*factors, self.slope(activation, output)]
 
-    @part("number", symbol=r"\delta", rough=lambda s: s.is_rough, between=(None, None))
+    @part("number", symbol=r"\delta", rough=_is_rough, between=(None, None))
     def output_delta(self) -> Exact:
         delta: Exact = Q(1)
         for factor in self.output_factors:

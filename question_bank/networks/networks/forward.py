@@ -12,7 +12,6 @@ from byhand.maths import matrices, rough
 from byhand.maths.exact import ZERO, approximate, exact, exp, rounded, sigmoid, symbolic
 from byhand.maths.matrices import Matrix
 
-from ..algorithms import logistic
 from ..base import Kind, SquaredLoss, signed
 
 Numbers: TypeAlias = tuple[Q, ...]
@@ -101,7 +100,7 @@ def _sums(weights: Matrix, values: Numbers, biases: Numbers) -> Numbers:
 
 def _activated(activation: str, value: Q) -> Q:
     if activation == "sigmoid":
-        return logistic.sigmoid(value)
+        return rough.sigmoid(value)
     return max(value, ZERO) if activation == "relu" else value
 
 
@@ -246,7 +245,9 @@ class Forward(Kind[N]):
             # The student's own probability is carried on.
             chance = approximate(self.output if label else 1 - self.output)
             return exact(-sympy.log(symbolic(chance))) if 0 < chance < 1 else None
-        return logistic.loss(margin) if self.is_rough else sympy.log(1 + symbolic(exp(-margin)))
+        return (
+            rough.logistic_loss(margin) if self.is_rough else sympy.log(1 + symbolic(exp(-margin)))
+        )
 
     @part("number", ask=lambda s: s.asks_every_layer, symbol="L", rough=lambda s: s.is_rough)
     def loss(self) -> Exact | None:
@@ -285,7 +286,10 @@ class Forward(Kind[N]):
     def _is_relu(self) -> bool:
         return self.given.hidden_activation == "relu"
 
-    @mistake("hidden", says="You left out the ReLU. It turns a negative sum into $0$.")
+    @mistake(
+        "hidden",
+        says=r"You left out the ReLU that gives $\mathbf h$. It turns a negative sum into $0$.",
+    )
     def no_relu(self) -> Numbers | None:
         return self.hidden_sums if self._is_relu and min(self.hidden_sums) < 0 else None
 

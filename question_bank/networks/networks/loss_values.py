@@ -7,10 +7,10 @@ from typing import Annotated, Any
 
 from byhand import kit
 from byhand.kit import Point, Q, mistake, part, step
+from byhand.kit.expressions import bracketed
 from byhand.maths import matrices, rough
 from byhand.maths.exact import ZERO, rounded
 
-from ..algorithms.logistic import loss as logistic_loss
 from ..base import Kind, SquaredLoss, signed
 
 Numbers = tuple[Q, ...]
@@ -27,7 +27,8 @@ _LOSS = kit.one_of(*CURVES, zero_one="zero-one", **{"0-1": "zero-one", "0/1": "z
 
 def _read_losses(raw: Any) -> tuple[str, ...]:
     words = raw if isinstance(raw, list | tuple) else re.findall(r"[^\s,;]+", str(raw))
-    return tuple(dict.fromkeys(map(_LOSS.read, words)))
+    names = (word for word in words if str(word).lower() not in ("loss", "losses", "and"))
+    return tuple(dict.fromkeys(map(_LOSS.read, names)))
 
 
 class Given(kit.Givens):
@@ -69,6 +70,7 @@ _ASKED = {
 
 class LossValues(Kind[Given]):
     headline = "hinge"
+    template_helpers = {"bracketed": bracketed}
     shapes = {
         "easy": [Shape(points=4, variant="whole")],
         "medium": [Shape(points=4, variant="decimals"), Shape(points=5, variant="curves")],
@@ -150,7 +152,7 @@ class LossValues(Kind[Given]):
         if loss == "squared":
             return [(1 - margin) ** 2 for margin in margins]
         if loss == "logistic":
-            return list(map(logistic_loss, margins))
+            return list(map(rough.logistic_loss, margins))
         return [max(ZERO, (loss == "hinge") - margin) for margin in margins]
 
     def _total(self, loss: str, margins: Sequence[Q] = ()) -> Q | None:

@@ -2,9 +2,9 @@
 
 from byhand import kit
 from byhand.kit import Exact, Q, mistake
+from byhand.maths import rough
 from byhand.maths.exact import ZERO, exact
 
-from ..algorithms import logistic
 from .forward import Forward, Network, Numbers, Shape, drawn_network
 
 
@@ -42,7 +42,7 @@ class NnForward(Forward[Network]):
 
     @mistake("output")
     def sigmoid_reversed(self) -> Q | None:
-        return logistic.sigmoid(-self.score) if self.given.output_activation == "sigmoid" else None
+        return rough.sigmoid(-self.score) if self.given.output_activation == "sigmoid" else None
 
     @mistake("output")
     def relu_on_output(self) -> Q | None:
@@ -52,7 +52,7 @@ class NnForward(Forward[Network]):
     def other_label(self) -> Q | None:
         if self.target is None or not self.is_cross_entropy:
             return None
-        return logistic.loss(-self.score if self.target else self.score)
+        return rough.logistic_loss(-self.score if self.target else self.score)
 
     @mistake("loss")
     def other_squared_loss(self) -> Exact | None:

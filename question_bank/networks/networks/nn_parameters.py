@@ -1,5 +1,6 @@
 """How many parameters a fully connected network has."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
@@ -14,13 +15,13 @@ from ..base import Kind
 _MOST_LAYERS = 30
 # A larger layer is not drawn neuron by neuron.
 _MOST_DRAWN = 8
+# As in 5-10-1, where the dash is no minus sign.
+_BETWEEN_SIZES = re.compile(r"(?<=\d)\s*(?:->|[-–→x×])\s*(?=\d)")
 
 
 def _read_layers(raw: Any) -> tuple[int, ...]:
     if isinstance(raw, str):
-        raw = raw.replace("->", ",").replace("→", ",")
-        # A dash between two sizes is no minus sign, as in 5-10-1.
-        raw = raw.replace("-", ",") if raw.replace("-", "").isdigit() and raw[0] != "-" else raw
+        raw = _BETWEEN_SIZES.sub(",", raw)
     layers = tuple(kit.read_count(str(size)) for size in kit.read_numbers(raw))
     if len(layers) < 2:
         raise kit.InputError('Give at least the inputs and the outputs, as in "5, 10, 1".')
