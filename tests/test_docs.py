@@ -31,7 +31,7 @@ def blocks(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_commands_run(page, byhand, tmp_path, request):
     for language, name, text in blocks(page):
-        if language == "csv" and name:
+        if language in ("csv", "toml") and name:
             (tmp_path / name).write_text(text, "utf-8")
         elif language == "python" and not name:
             subprocess.run([sys.executable, "-c", text], cwd=tmp_path, check=True)
@@ -43,12 +43,32 @@ def test_the_commands_run(page, byhand, tmp_path, request):
                     assert byhand(*words[1:], *["--help"] * (words[1] in INTERACTIVE)).stdout
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def prose(page):
+    return BLOCK.sub("", page.read_text("utf-8"))
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", prose(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(
-        r'(?:\]\(|src=")(?!http|#)([^)"#\s]+)', BLOCK.sub("", page.read_text("utf-8"))
-    )
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for path, anchor in re.findall(r'(?:\]\(|src=")(?!http)([^)"#\s]*)#?([^)"\s]*)', prose(page)):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_every_command_format_and_convention_is_in_its_table(byhand):
+    def named_in(page):
+        return set(re.findall(r"`([\w-]+)", prose(ROOT / "docs" / "reference" / page)))
+
+    commands = re.findall(r"(?m)^  (\w+) ", byhand("--help").stdout.partition("Commands:")[2])
+    conventions = {name for subject in Bank().subjects.values() for name in subject.conventions}
+    assert commands and set(commands) <= named_in("commands.md")
+    assert set(FORMATS) <= named_in("formats.md")
+    assert conventions <= named_in("quiz-files.md")
 
 
 def test_the_readme_counts_the_kinds_and_lists_every_page():
