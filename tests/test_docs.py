@@ -14,6 +14,7 @@ import byhand as api
 from byhand.authoring.bank import Bank
 from byhand.authoring.shape_choice import used_values
 from byhand.formats.markdown.writer import problem_text
+from byhand.papers.formats import WRITERS
 from helpers import KINDS, assert_current, drawn
 
 ROOT = Path(__file__).parents[1]
@@ -67,7 +68,7 @@ def test_every_command_format_and_convention_is_in_its_table(byhand):
     commands = re.findall(r"(?m)^  (\w+) ", byhand("--help").stdout.partition("Commands:")[2])
     conventions = {name for subject in Bank().subjects.values() for name in subject.conventions}
     assert commands and set(commands) <= named_in("commands.md")
-    assert set(FORMATS) <= named_in("formats.md")
+    assert set(WRITERS) <= named_in("formats.md")
     assert conventions <= named_in("quiz-files.md")
 
 

@@ -38,7 +38,7 @@ STATED = {
     "exponents": "question_bank.clustering.relatives.soft_assignment:STEEPEST",
     "z-scores": "question_bank.clustering.geometry.feature_scaling:MOST_Z_SIZE",
     "Members": "question_bank.clustering.geometry.forced_member:MOST_MEMBERS",
-    "`forced-member` | Candidates": "question_bank.clustering.geometry.forced_member:MOST_CANDIDATES",
+    "member` | Candidates": "question_bank.clustering.geometry.forced_member:MOST_CANDIDATES",
     "Points to weigh": "question_bank.clustering.lloyd.why_the_mean:MOST_POINTS",
     "Partitions": "question_bank.clustering.lloyd.partitions:MOST_PARTITIONS",
     "Sequences": "question_bank.clustering.choosing_k.objective_vs_k:MOST_SEQUENCES",
