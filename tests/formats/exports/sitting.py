@@ -109,7 +109,7 @@ def entries(part, value, note=""):
         case "number" | "numbers" | "point" | "points" | "matrix":
             if "Take the sign" in note:
                 value = _first_positive(list(map(sympy.sympify, leaves(value))))
-            return [f"{decimal(number, part.places):f}" for number in leaves(value)]
+            return ["inf" if n == "oo" else f"{decimal(n, part.places):f}" for n in leaves(value)]
         case "count" | "line":
             return [str(number) for number in leaves(value)]
         case "truths":

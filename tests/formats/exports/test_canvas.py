@@ -61,6 +61,8 @@ def check_marking(item, problem):
         assert [item.accepts([str(key + n)]) for n in (0, 1, -1)] == [True, False, False]
     elif "Multiply your answer" not in item.text and not (part.type == "choice" and part.also):
         for entered, right in tried:
+            if entered == ["inf"]:
+                entered = re.findall(r"[Ee]nter (\d+) for infinity", item.text)
             assert item.accepts(entered) == right, (problem.kind, part.name, entered)
 
 
