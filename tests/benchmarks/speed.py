@@ -3,13 +3,15 @@
 python tests/benchmarks/speed.py [--peer "COMMAND"] [--repeat N] [SECTION]...
 
 The peer is run as COMMAND FORMAT VERSIONS OUT_DIR, and must make the same four questions.
-The sections are sheets, commands, kinds, classes and scale. `classes` also times the byhand command
-of another release, if --other names one.
+The sections are sheets, commands, kinds, features, classes and scale. `classes` also times the
+byhand command of another release, if --other names one.
 """
 
 import argparse
 import compileall
+import gc
 import os
+import random
 import shlex
 import statistics
 import subprocess
@@ -21,6 +23,7 @@ from importlib.resources import files
 from pathlib import Path
 
 BYHAND = [str(Path(sys.executable).with_name("byhand"))]
+OWN_QUESTIONS = Path(__file__).resolve().with_name("own_questions.toml")
 KINDS = ("lloyd-round", "kmeanspp-next", "kernel-distance", "true-false")
 FOUR = [word for kind in KINDS for word in ("--kind", kind)]
 SHEETS = [(200, "md"), (200, "html"), (200, "moodle"), (30, "pdf"), (1, "pdf"), (1, "md")]
@@ -169,21 +172,79 @@ def classes(options):
             row(f"`mlt-week-3` as {format}", *(f"{median:.1f} s" for median in medians))
 
 
-def kinds(options):
-    import byhand
+def _milliseconds_to_make(entry, shape, draws):
+    from byhand.authoring.drawing import draw
+    from byhand.authoring.finishing import finish
+    from byhand.authoring.rng import Rng
 
-    times = {}
-    for name in (name for names in byhand.kinds().values() for name in names):
-        for level in ("easy", "medium", "hard"):
-            byhand.draw(name, level)
-            start = time.perf_counter()
-            for _ in range(100):
-                byhand.draw(name, level)
-            times[f"{name}, {level}"] = 10 * (time.perf_counter() - start)
-    head("Draw, solve and word", "Mean of 100")
-    for label in sorted(times, key=times.get, reverse=True)[:5]:
-        row(label, f"{times[label]:.1f} ms")
-    row(f"median of all {len(times)}", f"{statistics.median(times.values()):.1f} ms")
+    def make(seed):
+        finish(entry, draw(entry, Rng(seed), shape), shape=shape)
+
+    # The first loads the kind, and any library that it needs.
+    make("first")
+    start = time.process_time()
+    for _ in range(draws):
+        make(random.getrandbits(60))
+    return 1000 * (time.process_time() - start) / draws
+
+
+def kinds(options):
+    """Every shape of every kind is tried briefly, and the slowest kinds' worst again at length."""
+    from byhand.authoring.bank import Bank
+
+    gc.disable()
+    worst = {}
+    for entry in Bank().entries.values():
+        shapes = dict.fromkeys(x for own in entry.load().shapes.values() for x in own)
+        times = {shape: _milliseconds_to_make(entry, shape, 3) for shape in shapes}
+        worst[entry] = max(times.items(), key=lambda pair: pair[1])
+        gc.collect()
+    slowest = sorted(worst, key=lambda entry: -worst[entry][1])[:12]
+    again = {entry: _milliseconds_to_make(entry, worst[entry][0], 30) for entry in slowest}
+    gc.enable()
+    head("Draw, solve and word", "Slowest shape", "CPU time, mean of 30")
+    for entry in sorted(again, key=again.get, reverse=True):
+        row(entry.name, worst[entry][0].described(), f"{again[entry]:.1f} ms")
+    median = statistics.median(milliseconds for _, milliseconds in worst.values())
+    row(f"median of {len(worst)} kinds", "", f"{median:.1f} ms")
+
+
+def _cpu_of_children():
+    return sum(os.times()[2:4])
+
+
+def features(options):
+    """Own questions, homework, the site and the end-term mock, at the usual size and ten times."""
+    from byhand.browser.runtime import is_cached
+
+    head("Work", "Time", "CPU time")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+
+        def measure(label, *arguments):
+            used = _cpu_of_children()
+            seconds, _ = once([*BYHAND, *arguments])
+            row(label, f"{seconds:.1f} s", f"{_cpu_of_children() - used:.1f} s")
+
+        for students in (60, 600):
+            roster, run = write_roster(folder / "class.csv", students), folder / f"own-{students}"
+            own = ["sheet", OWN_QUESTIONS, "--roster", roster, "--format"]
+            measure(f"Own questions, `sheet` for {students}", *own, "md,responses", "--out", run)
+            fill_with_answers(run / "record.json", run / "responses.csv")
+            measure(f"Own questions, `mark` for {students}", "mark", run, run / "responses.csv")
+            mock = ["sheet", "mlt-end-term", "--roster", roster, "--format"]
+            measure(f"`mlt-end-term` as md for {students}", *mock, "md")
+            if students == 60:
+                measure(f"`mlt-end-term` as pdf for {students}", *mock, "pdf")
+            if is_cached():
+                measure(f"Own questions as homework for {students}", *own, "homework")
+        for draws in (50, 500):
+            check = ["check", OWN_QUESTIONS, "--draws", draws]
+            measure(f"Own questions, `check` with {draws} draws", *check)
+        # Without Pyodide in the cache, these would time its download.
+        if is_cached():
+            measure("`site` of one week", "site", "mlt-week-3", "--out", "site")
+            measure("`site` of everything", "site", "--out", "site")
 
 
 def scale(options):
@@ -204,7 +265,8 @@ def scale(options):
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (sheets, commands, kinds, classes, scale)}
+    every = (sheets, commands, kinds, features, classes, scale)
+    sections = {section.__name__: section for section in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*")
     parser.add_argument("--peer")
