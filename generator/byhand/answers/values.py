@@ -51,4 +51,4 @@ def encode(value: Any) -> Value:
         return value
     if hasattr(value, "settings"):
         return encode(value.settings())
-    return spelt_out(value, printed(value))
+    return printed(spelt_out(value))

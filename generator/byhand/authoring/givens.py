@@ -24,7 +24,7 @@ class _GivensType(StructMeta):
 
     @property
     def required(cls: Any) -> Callable[[], list[str]]:
-        return lambda: [field.name for field in structs.fields(cls) if field.required]
+        return lambda: list(_required(cls))
 
 
 class Givens(Struct, metaclass=_GivensType):
@@ -136,6 +136,11 @@ def _takes_zero(declared: Input) -> bool:
 
 def _is_nested(value: object) -> bool:
     return isinstance(value, tuple) and bool(value) and isinstance(value[0], tuple)
+
+
+@cache
+def _required(given_type: Any) -> tuple[str, ...]:
+    return tuple(field.name for field in structs.fields(given_type) if field.required)
 
 
 @cache

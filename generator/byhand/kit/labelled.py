@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from typing import Annotated, Any, TypeAlias
 
 from byhand import limits
@@ -21,12 +22,14 @@ _NEGATIVE = re.compile(r"[-−nf]|no|false|neg(?:ative)?|fail(?:ed)?|ham|(?:not|
 _POSITIVE = re.compile(r"[+yt]|yes|true|pos(?:itive)?|pass(?:ed)?|spam", re.I)
 
 
+@lru_cache(maxsize=1024)
 def _number(label: str) -> Q | None:
     with suppress(InputError):
         return read_rational(label)
     return None
 
 
+@lru_cache(maxsize=1024)
 def _rank(label: str) -> tuple[Q, str]:
     """Numbers go by size, and words from no to yes, or else by the alphabet."""
     if (number := _number(label)) is not None:

@@ -51,6 +51,8 @@ def _too_long(what: str) -> InputError:
     return InputError(f"{what} has more than {limits.DIGITS} digits. Round or rescale it.")
 
 
+# The same few numbers are read again for every paper of a class.
+@lru_cache(maxsize=4096)
 def _from_text(raw: str) -> Q:
     if len(raw) > _LONGEST_GIVEN:
         raise _too_long(quoted(raw))
@@ -66,10 +68,10 @@ def _from_text(raw: str) -> Q:
 def read_rational(raw: Any) -> Q:
     """A given: typed text or a JSON number. 0.1 is exactly 1/10."""
     if isinstance(raw, Rational) and not isinstance(raw, bool):
-        value, name = Q(int(raw.numerator), int(raw.denominator)), "A number"
+        value = Q(int(raw.numerator), int(raw.denominator))
     elif isinstance(raw, str | Real | Decimal):
         # A float prints as the shortest decimal that gives it back.
-        value, name = _from_text(str(raw)), quoted(raw)
+        value = _from_text(str(raw))
     elif isinstance(raw, list | tuple | dict):
         raise InputError("There is a list where one number should be. Take out its brackets.")
     else:
@@ -77,7 +79,7 @@ def read_rational(raw: Any) -> Q:
     # Zeros just after the decimal point are not counted, up to as many again.
     most = 10**limits.DIGITS
     if abs(value.numerator) >= most or value.denominator > most**2:
-        raise _too_long(name)
+        raise _too_long("A number" if isinstance(raw, Rational) else quoted(raw))
     return value
 
 

@@ -4,7 +4,9 @@ sympy must be able to read a stored number, and we must get the function back fr
 written as its definition, with an opening that sympy itself never prints.
 """
 
-from byhand.maths.exact import Exact
+from functools import lru_cache
+
+from byhand.maths.exact import Exact, is_symbolic
 
 _OPENINGS = {"log2": "(1/log(2)*log(", "sigmoid": "(1/(1 + exp(-1*("}
 
@@ -13,17 +15,18 @@ def _unclosed(name: str) -> int:
     return _OPENINGS[name].count("(") - _OPENINGS[name].count(")")
 
 
-def spelt_out(value: Exact, printed: str) -> str:
-    """The text to store for a value that sympy prints as `printed`."""
-    if not any(name in printed for name in _OPENINGS):
-        return printed
+@lru_cache(maxsize=4096, typed=True)
+def spelt_out(value: Exact) -> Exact:
+    """What sympy prints as the text to store for `value`."""
+    if not is_symbolic(value):
+        return value
     import sympy
 
     def definition(call: Exact) -> Exact:
         name = call.func.__name__
         return sympy.Symbol(f"{_OPENINGS[name]}{call.args[0]}{')' * _unclosed(name)}")
 
-    return str(value.replace(lambda node: node.func.__name__ in _OPENINGS, definition))
+    return value.replace(lambda node: node.func.__name__ in _OPENINGS, definition)
 
 
 def with_names(stored: str) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from byhand import parallel
 from byhand.formats.figures.svg import drawing, svg
+from byhand.formats.pdf.typesetting import fonts
 from byhand.reading.pictures import Picture, own_picture
 from byhand.record.figure import Figure
 
@@ -28,7 +29,7 @@ _PAGES = b"""
 def _compiler() -> "typst.Compiler":
     import typst
 
-    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=False))
+    return typst.Compiler(font_paths=fonts(False))
 
 
 def _drawn(figures: Sequence[Figure], format: Literal["png", "pdf"]) -> list[bytes]:

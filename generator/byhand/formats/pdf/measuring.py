@@ -1,7 +1,7 @@
 """Asking Typst how tall the pieces of a paper are, so that its pages can be planned."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from byhand.formats.pages.documents import Pages
@@ -16,6 +16,9 @@ from byhand.record.run import Record
 
 # The centimetres that a question is allowed in LaTeX and Word, beyond its height in Typst.
 _ALLOWANCE = 0.4
+
+# LaTeX, Word and PDF ask for the same heights in one run.
+_remembered_query = lru_cache(maxsize=2)(typesetting.query)
 
 
 class _Measurer:
@@ -44,7 +47,9 @@ class _Measurer:
         )
         source = whole_source(self._templates, body)
         system_fonts = has_unusual_characters(source)
-        head, *rest = typesetting.query(source, "<height>", system_fonts, self._folder)
+        # A user's templates may read files, which may have changed since the last run.
+        query = typesetting.query if self._folder else _remembered_query
+        head, *rest = query(source, "<height>", system_fonts, self._folder)
         questions = [height + self._allowance for height in rest[len(sections) :]]
         return Heights(head + self._allowance, rest[: len(sections)], questions)
 

@@ -18,7 +18,8 @@ _KEPT_FOR = 11
 
 
 @cache
-def _fonts(system: bool) -> "typst.Fonts":
+def fonts(system: bool) -> "typst.Fonts":
+    """Typst's own fonts, and with `system` those of this machine too."""
     import typst
 
     return typst.Fonts(include_system_fonts=system)
@@ -26,7 +27,7 @@ def _fonts(system: bool) -> "typst.Fonts":
 
 def installed() -> set[str]:
     """The names of the font families on this machine."""
-    return set(_fonts(True).families())
+    return set(fonts(True).families())
 
 
 @contextmanager
@@ -37,11 +38,11 @@ def _compiler(
     import typst
 
     # Looking through the system's fonts takes longer than a paper, but a template may name any.
-    fonts = _fonts(system_fonts or templates is not None)
+    found = fonts(system_fonts or templates is not None)
     with tempfile.TemporaryDirectory() as empty:
         root = str(templates.resolve()) if templates else empty
         try:
-            yield typst.Compiler(source.encode(), root=root, font_paths=fonts)
+            yield typst.Compiler(source.encode(), root=root, font_paths=found)
         except RuntimeError as error:
             cause = getattr(error, "message", error)
             remedy = (
@@ -69,4 +70,4 @@ def free_memory() -> None:
     import typst
 
     for _ in range(_KEPT_FOR):
-        typst.Compiler(b"", font_paths=_fonts(False)).compile(format="svg")
+        typst.Compiler(b"", font_paths=fonts(False)).compile(format="svg")
