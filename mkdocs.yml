@@ -14,6 +14,7 @@ theme:
   name: readthedocs
   # It would be fetched from another host.
   highlightjs: false
+extra_css: [site.css]
 markdown_extensions:
   - tables
   - toc: { permalink: true }

@@ -19,7 +19,7 @@ from helpers import KINDS, assert_current, drawn
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-BLOCK = re.compile(r"^( *)```(\w+) ?(\S*)\n(.*?)^\1```", re.DOTALL | re.MULTILINE)
+BLOCK = re.compile(r'(?ms)^( *)```(\w+)(?: title="(\S+)")?\n(.*?)^\1```')
 # These wait for a person; tests/study drives them.
 INTERACTIVE = ("desk", "drill", "serve")
 
