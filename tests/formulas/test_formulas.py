@@ -14,6 +14,7 @@ from byhand.formats.tex.parser import parse
 from byhand.formulas.evaluating import Evaluator
 from byhand.formulas.filling import filled
 from byhand.formulas.parsing import parsed
+from byhand.formulas.reasoning import Reasoner
 from byhand.formulas.tree import Undefined
 from byhand.formulas.working import Worker
 from byhand.maths.exact import Q, approximate, leaves
@@ -63,6 +64,12 @@ ON_ARRAYS = {
     "A - mean(A)": "A - A.mean(axis=0)", "median(x)": "np.median(x)", "x/2 - y": "x/2 - y",
     "sum(x[i]*y[i] for i in 1..2)": "x[:2] @ y[:2]", "rank(A)": "np.linalg.matrix_rank(A)",
     "max(x) if A[1, 2] > 0 else min(y)": "x.max() if A[0, 1] > 0 else y.min()",
+    "count(abs(x) == abs(y))": "(abs(x) == abs(y)).sum()",
+    "mean(sign(x) != sign(y))": "np.mean(np.sign(x) != np.sign(y))",
+    "count(x > 0 and y > 0)": "((x > 0) & (y > 0)).sum()", "count(not x > 0)": "(x <= 0).sum()",
+    "sum(y*(x > 0 or y < 0))": "y[(x > 0) | (y < 0)].sum()", "max(x, y)": "np.maximum(x, y)",
+    "min(0, A)": "np.minimum(0, A)", "x*A": "x @ A", "sum(A - x)": "(A - x).sum(axis=0)",
+    "root(x, 3)": "np.cbrt(x)",
 }  # fmt: skip
 
 
@@ -107,6 +114,26 @@ def test_a_hostile_formula_is_refused(text):
         value(text)
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0,5*4", "two readings"), ("3*1,000", "two readings"),
+        ("1/(1 + 2)(3 + 4)", "two readings"),
+        ("sum(if([1, -1] > 0, 1, 0))", "for each entry"), ("count(1 == 1)", "single true or false"),
+        ("2^T", r"write \^\(T\)"),
+    ],
+)  # fmt: skip
+def test_a_formula_that_could_mean_two_things_is_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        value(text)
+
+
+def test_a_list_of_truths_has_its_reasons_and_a_sum_of_rows_its_index():
+    reasoner = Reasoner({"x": value("[1, -2]"), "A": value("[[1, 2], [3, 4]]")}, {}, 2)
+    assert reasoner.paragraphs("", parsed("x > 0"))[0].startswith(r"Since $1>0$ and $-2\le 0$")
+    assert reasoner.paragraphs("", parsed("sum(A - x)"))[1].startswith(r"\sum_i (A_i-x)=")
+
+
 def fill(template, **names):
     known = {name: Q(number) for name, number in names.items()}
     return filled(template, lambda text: (parsed(text), value(text, **known)))
@@ -125,6 +152,25 @@ def fill(template, **names):
 )  # fmt: skip
 def test_signs_come_out_as_a_person_writes_them(template, w, b, right):
     assert fill(template, w=w, b=b).replace(" ", "") == right
+
+
+@pytest.mark.parametrize(
+    ("template", "right"),
+    [
+        ("|3 + <<0>>x|", "|3|"), (r"<<0>>x \neq 3", r"0\neq3"), (r"\{2 + <<0>>x\}", r"\{2\}"),
+        (r"P(X + <<0>> \mid Y)", r"P(X\midY)"), (r"<<0>>x \pm 2", r"0x\pm2"),
+        (r"2 + <<0>>x\,y", r"2+0x\,y"), (r"3\cdot -<<0>>x + 1", r"3\cdot-0x+1"),
+        (r"\frac{1}{2}<<-3>>", r"\frac{1}{2}(-3)"), ("x^{2}<<3>>", r"x^{2}\cdot3"),
+        ("|x|<<-3>>", "|x|(-3)"), ("P(A|B) + P(A|<<3>>)", "P(A|B)+P(A|3)"),
+        (r"<<3>>\frac{1}{2}", r"3\cdot\frac{1}{2}"), ("x/<<sqrt(8)>>", r"x/(2\sqrt{2})"),
+        ("<<ln(2)>>x", r"(\ln2)x"), (r"<<1 - sqrt(2)>>\,x", r"(1-\sqrt{2})\,x"),
+        (r"\log_2 <<8>>", r"\log_28"), (r"\sum_i^n <<3>>", r"\sum_i^n3"), ("<<1>> kg", "1kg"),
+        (r"\int_a^{<<1>>} x", r"\int_a^{1}x"), (r"\sqrt<<12>>", r"\sqrt{12}"),
+        (r"<<1>>\|w\|^<<1>>", r"\|w\|^{1}"), (r"\text{if } <<3>>", r"\text{if}3"),
+    ],
+)  # fmt: skip
+def test_a_number_never_changes_the_meaning_of_its_neighbours(template, right):
+    assert fill(f"${template}$").replace(" ", "") == f"${right}$"
 
 
 def test_a_filled_formula_keeps_its_value():

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple, Protocol
 from byhand import limits
 from byhand.errors import InputError
 from byhand.formulas.functions import FUNCTIONS
-from byhand.formulas.tree import DRAWS, Node, Undefined, literal
+from byhand.formulas.tree import BY_ENTRY, DRAWS, Node, Undefined, literal
 from byhand.formulas.values import (
     Calculator,
     as_list,
     check_count,
+    each_entry,
     entrywise,
     integer,
     list_of,
@@ -68,6 +69,8 @@ class Evaluator:
     def relation_holds(self, relation: str, a: Any, b: Any) -> Any:
         if relation in _ORDERS:
             return entrywise(lambda x, y: self.do.order(x, y) in _ORDERS[relation], a, b)
+        if relation in BY_ENTRY.values() or not (isinstance(a, tuple) and isinstance(b, tuple)):
+            return entrywise(lambda x, y: self.do.are_equal(x, y) == ("==" in relation), a, b)
         return self.do.are_equal(a, b) == (relation == "==")
 
     def _compare(self, node: Node) -> Any:
@@ -79,6 +82,25 @@ class Evaluator:
     def holds(self, node: Node) -> bool:
         """A condition on a list must hold for each of its entries."""
         return all(map(truth, leaves(self(node))))
+
+    def _joined(self, node: Node) -> Any:
+        """Work out an "and" or an "or", which stops as soon as it is settled."""
+        settled, join = (True, max) if node.sort == "or" else (False, min)
+        result: Any = not settled
+        for operand in node.operands:
+            result = entrywise(lambda a, b: join(a, truth(b)), result, self(operand))
+            if result is settled:
+                break
+        return result
+
+    def _chosen(self, node: Node) -> Any:
+        condition, if_true, if_false = node.operands
+        if isinstance(holds := self(condition), tuple):
+            raise InputError(
+                "It chooses by a list of conditions. Write all(x > 0) or any(x > 0), "
+                "or choose for each entry, as in [if(v > 0, v, 0) for v in x]."
+            )
+        return self(if_true if truth(holds) else if_false)
 
     def _is_among(self, node: Node) -> bool:
         value, entries = self(node.operands[0]), as_list(self(node.operands[1]))
@@ -188,7 +210,7 @@ _RULES: dict[str, Callable[[Evaluator, Node], Any]] = {
     "range": Evaluator._from_range,
     "span": Evaluator._span,
     "+": lambda value, node: value.do.sum(map(value, node.operands)),
-    "neg": lambda value, node: entrywise(lambda x, _: -number(x), value(node.operands[0]), None),
+    "neg": lambda value, node: each_entry(lambda x: -number(x), value(node.operands[0])),
     "*": lambda value, node: value.do.times(*value._each(node)),
     "@": lambda value, node: value.do.dot(*value._each(node)),
     "/": lambda value, node: value.do.over(*value._each(node)),
@@ -197,8 +219,8 @@ _RULES: dict[str, Callable[[Evaluator, Node], Any]] = {
     "//": lambda value, node: FUNCTIONS["floor"].work(value.do, value(node._replace(sort="/"))),
     "compare": Evaluator._compare,
     "in": Evaluator._is_among,
-    "and": lambda value, node: all(map(value.holds, node.operands)),
-    "or": lambda value, node: any(map(value.holds, node.operands)),
-    "not": lambda value, node: not value.holds(node.operands[0]),
-    "if": lambda value, node: value(node.operands[1 if value.holds(node.operands[0]) else 2]),
+    "and": Evaluator._joined,
+    "or": Evaluator._joined,
+    "not": lambda value, node: each_entry(lambda x: not truth(x), value(node.operands[0])),
+    "if": Evaluator._chosen,
 }

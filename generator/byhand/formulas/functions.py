@@ -12,6 +12,7 @@ from byhand.formulas.tree import MOST_ENTRIES, Undefined
 from byhand.formulas.values import (
     Calculator,
     as_list,
+    each_entry,
     entrywise,
     identity,
     integer,
@@ -39,14 +40,21 @@ class Function(NamedTuple):
 def _of_each(work: Callable[..., Any], counts: tuple[int, int] = (1, 1)) -> Function:
     def each(do: Calculator, value: Any, *others: Any) -> Any:
         do.spend(len(leaves(value)))
-        return entrywise(lambda x, _: work(do, number(x), *map(number, others)), value, None)
+        return each_entry(lambda x: work(do, number(x), *map(number, others)), value)
 
     return Function(each, counts, is_entrywise=True)
 
 
-def _of_list(work: Callable[[Calculator, Any], Any], may_be_empty: bool = False) -> Function:
+def _of_list(
+    work: Callable[[Calculator, Any], Any], may_be_empty: bool = False, is_truth: bool = False
+) -> Function:
     def whole(do: Calculator, *values: Any) -> Any:
         is_list = len(values) == 1 and isinstance(values[0], tuple)
+        if len(values) == 1 and isinstance(values[0], bool) and not is_truth:
+            raise InputError(
+                "It counts a single true or false. To count where two lists agree, "
+                "compare them within the brackets, as in count(x == y)."
+            )
         entries = values[0] if is_list else list_of(values)
         do.spend(len(entries))
         if not (entries or may_be_empty):
@@ -54,6 +62,19 @@ def _of_list(work: Callable[[Calculator, Any], Any], may_be_empty: bool = False)
         return work(do, entries)
 
     return Function(whole, (1, MOST_ENTRIES), takes_list=True)
+
+
+def _extreme(end: int) -> Function:
+    """The least or greatest of one list's entries. Of several lists, it is found entry by entry."""
+
+    def work(do: Calculator, *values: Any) -> Any:
+        def of_two(a: Any, b: Any) -> Any:
+            return entrywise(lambda *pair: _sorted(do, pair)[end], a, b)
+
+        return reduce(of_two, values) if values[1:] else of_one.work(do, *values)
+
+    of_one = _of_list(lambda do, entries: _sorted(do, entries)[end])
+    return of_one._replace(work=work)
 
 
 def _floor(value: Exact) -> Q:
@@ -69,10 +90,6 @@ def _rounded(do: Calculator, value: Exact, places: Any = Q(0)) -> Q:  # noqa: B0
 
 def _remainder(do: Calculator, value: Exact, divisor: Exact) -> Exact:
     return do.difference(value, do.scaled(divisor, _floor(do.over(value, divisor))))
-
-
-def _factorial(do: Calculator, value: Any) -> Exact:
-    return do.do("factorial", value)
 
 
 def _choose(do: Calculator, among: Any, chosen: Any) -> Exact:
@@ -113,6 +130,12 @@ def _root(do: Calculator, value: Any) -> Any:
     return do.power(value, Q(1, 2))
 
 
+def _nth_root(do: Calculator, value: Exact, degree: Exact) -> Any:
+    if sign(value) < 0 and integer(degree) % 2:
+        return -_nth_root(do, -value, degree)
+    return do.power(value, do.over(Q(1), degree))
+
+
 def _norm(do: Calculator, entries: Any) -> Any:
     return _root(do, do.dot(flat := tuple(leaves(entries)), flat))
 
@@ -126,19 +149,15 @@ def _rank(do: Calculator, matrix: Any) -> Q:
     return Q(do.eliminated(rows, len(rows[0]))[1])
 
 
-def _as_it_is(do: Calculator, value: Any) -> Any:
-    return value
-
-
 FUNCTIONS = {
     "sqrt": _of_each(_root),
-    "root": _of_each(lambda do, x, degree: do.power(x, do.over(Q(1), degree)), (2, 2)),
-    "exp": _of_each(lambda do, x: do.do("exp", x)),
-    "ln": _of_each(lambda do, x: do.do("log", x)),
-    "log": _of_each(lambda do, *x: do.do("log", *x), (1, 2)),
-    "log2": _of_each(lambda do, x: do.do("log", x, Q(2))),
-    "log10": _of_each(lambda do, x: do.do("log", x, Q(10))),
-    "sigmoid": _of_each(lambda do, x: do.do("sigmoid", x)),
+    "root": _of_each(_nth_root, (2, 2)),
+    "exp": _of_each(lambda do, x: do.apply("exp", x)),
+    "ln": _of_each(lambda do, x: do.apply("log", x)),
+    "log": _of_each(lambda do, *x: do.apply("log", *x), (1, 2)),
+    "log2": _of_each(lambda do, x: do.apply("log", x, Q(2))),
+    "log10": _of_each(lambda do, x: do.apply("log", x, Q(10))),
+    "sigmoid": _of_each(lambda do, x: do.apply("sigmoid", x)),
     "relu": _of_each(lambda do, x: x if sign(x) > 0 else Q(0)),
     "abs": _of_each(lambda do, x: -x if sign(x) < 0 else x),
     "sign": _of_each(lambda do, x: Q(sign(x))),
@@ -146,11 +165,11 @@ FUNCTIONS = {
     "ceil": _of_each(lambda do, x: -_floor(-x)),
     "round": _of_each(_rounded, (1, 2)),
     "mod": _of_each(_remainder, (2, 2)),
-    "factorial": _of_each(_factorial),
+    "factorial": _of_each(lambda do, x: do.apply("factorial", x)),
     "choose": _of_each(_choose, (2, 2)),
     "whole": _of_list(_is_whole),
-    "min": _of_list(lambda do, x: _sorted(do, x)[0]),
-    "max": _of_list(lambda do, x: _sorted(do, x)[-1]),
+    "min": _extreme(0),
+    "max": _extreme(-1),
     "argmin": _of_list(lambda do, x: _place_of(do, x, 0)),
     "argmax": _of_list(lambda do, x: _place_of(do, x, -1)),
     "sum": _of_list(Calculator.sum, may_be_empty=True),
@@ -163,8 +182,8 @@ FUNCTIONS = {
     "sort": _of_list(_sorted),
     "len": _of_list(lambda do, x: Q(len(x)), may_be_empty=True),
     "count": _of_list(lambda do, x: Q(sum(map(truth, leaves(x)))), may_be_empty=True),
-    "all": _of_list(lambda do, x: all(map(truth, leaves(x))), may_be_empty=True),
-    "any": _of_list(lambda do, x: any(map(truth, leaves(x))), may_be_empty=True),
+    "all": _of_list(lambda do, x: all(map(truth, leaves(x))), may_be_empty=True, is_truth=True),
+    "any": _of_list(lambda do, x: any(map(truth, leaves(x))), may_be_empty=True, is_truth=True),
     "distinct": _of_list(lambda do, x: not any(do.are_equal(*two) for two in combinations(x, 2))),
     "gcd": _of_list(lambda do, x: Q(math.gcd(*map(integer, x)))),
     "lcm": _of_list(
@@ -179,7 +198,7 @@ FUNCTIONS = {
     "rank": Function(_rank),
     "identity": Function(lambda do, size: identity(integer(size))),
     # These only say how << >> prints a value.
-    "frac": Function(_as_it_is),
+    "frac": Function(lambda do, x: x),
     "column": Function(lambda do, x: as_list(x)),
     "listed": Function(lambda do, x: as_list(x)),
 }

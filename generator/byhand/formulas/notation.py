@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from byhand.formulas.tree import Node
+from byhand.formulas.tree import BY_ENTRY, Node
 from byhand.formulas.values import is_matrix
 from byhand.writing import phrases
 from byhand.writing.brackets import bracketed
@@ -14,6 +14,7 @@ GREEK = """alpha beta gamma delta epsilon varepsilon zeta eta theta iota kappa l
     rho sigma tau phi varphi chi psi omega ell Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi
     Omega""".split()  # noqa: SIM905
 RELATIONS = {"==": "=", "!=": r"\ne ", "<": "<", "<=": r"\le ", ">": ">", ">=": r"\ge "}
+RELATIONS |= {by_entry: RELATIONS[whole] for whole, by_entry in BY_ENTRY.items()}
 _LETTER = rf"{'|'.join(GREEK)}|[A-Za-z]"
 _ENCLOSED = {
     "sqrt": r"\sqrt{%s}",
@@ -196,6 +197,9 @@ class Writer:
         """Letters and matrices stand side by side. Numbers and words get a dot between them."""
         a, b = node.operands
         left, right = self(a) if a.sort in ("neg", "*", "@") else self._factor(a), self._factor(b)
+        if re.search(r"\\(?:ln|log(?:_\w|_\{\w+\})?) [^()]*$", left):
+            # Or else the next factor would be read as part of the logarithm.
+            left = bracketed(left)
         both = left + right
         if node.sort == "@":
             needs_dot = "&" not in both and not a.calls("transpose")

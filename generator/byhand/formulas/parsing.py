@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from byhand.errors import InputError, quoted, unknown
 from byhand.formulas.functions import FUNCTIONS
-from byhand.formulas.tree import DEEPEST, DRAWS, LONGEST, Node, call, literal
+from byhand.formulas.tree import BY_ENTRY, DEEPEST, DRAWS, LONGEST, Node, call, literal
 from byhand.maths.exact import Q
 from byhand.reading.expressions import evaluate
 
@@ -18,18 +18,9 @@ _TOKEN = re.compile(
     r"""|"(?:\\.|[^"\\])*"|'[^']*'|\.T\b|\*\*|//|[<>=!]=|&&|\|\||<>|\S"""
 )
 _SIGNS = {
-    **{
-        "**": "^",
-        "−": "-",
-        "–": "-",
-        "×": "*",
-        "·": "*",
-        "÷": "/",
-        "≤": "<=",
-        "≥": ">=",
-        "≠": "!=",
-    },
-    **{"<>": "!=", "=": "==", "&&": "and", "||": "or", "...": "..", "…": "..", "mod": "%"},
+    **{"**": "^", "−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "mod": "%"},
+    **{"≤": "<=", "≥": ">=", "≠": "!=", "<>": "!=", "=": "==", "&&": "and", "||": "or"},
+    **{"...": "..", "…": ".."},
 }
 _SUPERSCRIPT = re.compile(r"""("(?:\\.|[^"\\])*"|'[^']*')|[²³]""")
 _RELATIONS = ("==", "!=", "<", "<=", ">", ">=")
@@ -42,6 +33,8 @@ _OTHER_NAMES = {
     **{"choice": "pick", "vector": "list", "ceiling": "ceil", "sgn": "sign", "eye": "identity"},
     **{"ifelse": "if"},
 }
+# These count or add up truths, so lists are compared entry by entry within them.
+_COUNTING = ("count", "sum", "mean", "prod", "all", "any")
 _DRAW_COUNTS = {"pick": (1, 1000), "list": (2, 2), "matrix": (3, 3), "sample": (2, 2)}
 _ADVICE = {
     "\\": "Write it in plain text, as in sqrt(x)/2, and not in TeX.",
@@ -65,6 +58,15 @@ def _whole_range(node: Node) -> Node:
     return node._replace(sort="span") if node.sort == "range" else node
 
 
+def _by_entry(node: Node) -> Node:
+    """Return the formula with its == and != between lists taken entry by entry."""
+    if node.sort in ("for", "list", "if"):
+        return node
+    if node.sort == "compare":
+        node = node._replace(detail=tuple(BY_ENTRY.get(x, x) for x in node.detail))
+    return node.mapped(_by_entry)
+
+
 def _called(written: str, operands: list[Node]) -> Node:
     name = _OTHER_NAMES.get(written, written)
     if name == "range":
@@ -82,6 +84,8 @@ def _called(written: str, operands: list[Node]) -> Node:
         raise InputError(f"{written} takes {wanted} in its brackets, not {len(operands)}.")
     if name == "if":
         return Node("if", tuple(operands))
+    if name in _COUNTING and len(operands) == 1:
+        operands = [_by_entry(operands[0])]
     if name == "shuffle" or (name in FUNCTIONS and FUNCTIONS[name].takes_list):
         return call(name, *(map(_whole_range, operands) if len(operands) == 1 else operands))
     return call(name, *operands)
@@ -197,13 +201,13 @@ class _Parser:
         return bool(re.match(r"[.]?[0-9]|\)", self.last) and (is_name or self.next() == "("))
 
     def product(self) -> Node:
-        node = self.signed()
+        node, previous = self.signed(), ""
         for _ in range(DEEPEST):
             if sign := self.take("*", "/", "@", "%", "//"):
-                node = Node(sign, (node, self.signed()))
+                node, previous = Node(sign, (node, self.signed())), sign
             elif not self.is_factor_next():
                 return node
-            elif node.sort in ("/", "^") and self.last != ")":
+            elif previous == "/" or (node.sort == "^" and not previous and self.last != ")"):
                 raise InputError("A product such as 1/2x has two readings. Write it with *.")
             else:
                 node = Node("*", (node, self.signed()))
@@ -281,6 +285,18 @@ def _word(token: str) -> str:
         return token[1:-1]
 
 
+def _check_commas(text: str) -> None:
+    """Outside all brackets, 1,000 and 0,5 would be read as lists of two."""
+    depth = 0
+    for token in _TOKEN.finditer(text):
+        depth += (token[0] in ("(", "[")) - (token[0] in (")", "]"))
+        if not depth and re.match(r"\d,\d", text[token.end() - 1 : token.end() + 2]):
+            raise InputError(
+                "A comma between digits has two readings. "
+                "Write numbers as 1000 and 0.5, and a list as [1, 2]."
+            )
+
+
 @lru_cache(maxsize=4096)
 def parsed(text: str) -> Node:
     """The tree of a formula. Values with commas between them are a list."""
@@ -289,6 +305,7 @@ def parsed(text: str) -> Node:
     # Outside its words, ² is a power.
     text = _SUPERSCRIPT.sub(lambda x: x[1] or f"^{'²³'.index(x[0]) + 2}", text)
     text = re.sub(r"^\s*(\d+) ?[x×] ?(\d+) of (.*)", r"matrix(\1, \2, \3)", text)
+    _check_commas(text)
     tree = _Parser(text).bracketed("")
     level = [tree]
     for _ in range(DEEPEST + 1):

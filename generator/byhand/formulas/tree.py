@@ -14,6 +14,8 @@ MOST_OPERATIONS = 50_000
 CONSTANTS = ("e", "pi")
 # The functions that leave something to chance.
 DRAWS = ("pick", "list", "matrix", "sample", "shuffle")
+# Two lists are equal or not as wholes. These relations compare them entry by entry instead.
+BY_ENTRY = {"==": ".==", "!=": ".!="}
 
 
 class Undefined(InputError):

@@ -98,9 +98,15 @@ def entrywise(operate: Callable[..., Any], a: Any, b: Any) -> Any:
     return tuple([entrywise(operate, x, y) for x, y in zip(a, b, strict=True)])
 
 
+def each_entry(operate: Callable[[Any], Any], value: Any) -> Any:
+    return entrywise(lambda entry, _: operate(entry), value, None)
+
+
 def transposed(value: Any) -> tuple[Any, ...]:
     """A list stands for a column, so its transpose is a matrix of one row."""
-    return tuple(zip(*value, strict=True)) if is_matrix(value) else (as_list(value),)
+    if not isinstance(value, tuple):
+        raise InputError(f"It transposes {described(value)}. For a power of T, write ^(T).")
+    return tuple(zip(*value, strict=True)) if is_matrix(value) else (value,)
 
 
 def _pieces(expression: Exact) -> Iterator[Exact]:
@@ -147,7 +153,7 @@ class Calculator:
                 raise too_large() from None
             raise Undefined(f"It {str(refusal).partition('. ')[0].rstrip('.')}.") from None
 
-    def do(self, operation: str, *operands: Any) -> Exact:
+    def apply(self, operation: str, *operands: Any) -> Exact:
         """One operation of the reader's own bounded arithmetic, by name."""
         return self.kept(self._bounded(operation, *map(number, operands)))
 
@@ -165,13 +171,9 @@ class Calculator:
         a, b = number(a), number(b)
         if type(a) is type(b) is Q:
             return self.kept(a * b)
-        return self.kept(
-            exact(
-                (symbolic(a) * symbolic(b)).expand(
-                    deep=False, power_exp=False, log=False, multinomial=False
-                )
-            )
-        )
+        product = symbolic(a) * symbolic(b)
+        multiplied_out = product.expand(deep=False, power_exp=False, log=False, multinomial=False)
+        return self.kept(exact(multiplied_out))
 
     def difference(self, a: Any, b: Any) -> Any:
         return self.sum((a, self.scaled(Q(-1), b)))
@@ -179,7 +181,7 @@ class Calculator:
     def over(self, a: Any, b: Any) -> Any:
         if is_matrix(b):
             raise InputError("It divides by a matrix. Multiply by inv(A).")
-        return entrywise(lambda x, y: self.do("over", x, y), a, b)
+        return entrywise(lambda x, y: self.apply("over", x, y), a, b)
 
     def dot(self, a: Any, b: Any) -> Any:
         if is_matrix(as_list(a)) or is_matrix(as_list(b)):
@@ -205,7 +207,7 @@ class Calculator:
                 f"An exponent must be a fraction with a denominator of up to {HIGHEST_ROOT}, "
                 "unless the base is e. Use such exponents."
             )
-        return Q(1) if exponent == 0 else self.do("power", base, exponent)
+        return Q(1) if exponent == 0 else self.apply("power", base, exponent)
 
     def power(self, base: Any, exponent: Any) -> Any:
         if not is_matrix(base):
@@ -231,10 +233,7 @@ class Calculator:
             self.spend()
             return a == b
         if isinstance(a, tuple) or isinstance(b, tuple):
-            raise InputError(
-                f"It compares {described(a)} with {described(b)}. "
-                "To look for an entry, write `0 in x` or `0 not in x`."
-            )
+            raise InputError(f"It compares {described(a)} with {described(b)}.")
         return self.order(a, b) == 0
 
     def eliminated(self, matrix: Any, width: int) -> tuple[list[Any], int, Exact]:

@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import reduce
-from itertools import pairwise
 from typing import Any
 
 from byhand.errors import InputError
 from byhand.formulas.evaluating import Evaluator
 from byhand.formulas.functions import FUNCTIONS
-from byhand.formulas.notation import RELATIONS, Writer, value_text
+from byhand.formulas.notation import Writer, value_text
 from byhand.formulas.tree import Node, call, literal
-from byhand.formulas.values import is_matrix, rows_and_columns
+from byhand.formulas.values import each_entry, is_matrix, number, rows_and_columns
 from byhand.maths.exact import Q, leaves, rounded
 from byhand.writing import phrases
 from byhand.writing.numbers import fits, is_decimal, places_for, tex_rounded
@@ -19,8 +18,7 @@ from byhand.writing.numbers import fits, is_decimal, places_for, tex_rounded
 # A longer stage, or a longer exact result, is left out: nobody would read it.
 _LONGEST_STAGE, _LONGEST_RESULT = 420, 140
 _ARITHMETIC = ("+", "neg", "*", "/", "^")
-_CONDITIONS = ("compare", "in", "and", "or", "not")
-_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+CONDITIONS = ("compare", "in", "and", "or", "not")
 
 
 def _sum(terms: list[Node]) -> Node:
@@ -43,8 +41,25 @@ def _mean(terms: list[Node]) -> Node:
     return Node("/", (_sum(terms), literal(Q(len(terms)))))
 
 
+def _counting_truths(node: Node) -> Node:
+    """Return the arithmetic with 1 and 0 in place of true and false."""
+
+    def counted(x: Node) -> Node:
+        is_value = x.sort == "value"
+        return literal(each_entry(number, x.detail)) if is_value else _counting_truths(x)
+
+    return node.mapped(counted) if node.sort in _ARITHMETIC else node
+
+
 def _dot(a: Any, b: Any) -> Node:
     return _sum([_product(literal(x), literal(y)) for x, y in zip(a, b, strict=True)])
+
+
+def _outside_loops(node: Node) -> Iterator[Node]:
+    """Yield the pieces of a formula that are sure to have a value of their own."""
+    yield node
+    for operand in () if node.sort in ("for", "and", "or", "index") else node.operands:
+        yield from _outside_loops(operand)
 
 
 def _determinant(rows: Any) -> Node:
@@ -71,15 +86,16 @@ class Worker:
 
     def _is_entrywise(self, node: Node) -> bool:
         if node.sort == "call":
-            return FUNCTIONS[node.detail].is_entrywise
+            is_pairwise = node.calls("min", "max") and len(node.operands) > 1
+            return is_pairwise or FUNCTIONS[node.detail].is_entrywise
         if node.sort not in _ARITHMETIC:
-            return False
+            return node.sort == "compare"
         values = list(map(self.value, node.operands))
         if node.sort == "*":
             return not (all(isinstance(x, tuple) for x in values) and any(map(is_matrix, values)))
         return node.sort != "^" or not is_matrix(values[0])
 
-    def _entries(self, node: Node) -> list[Node]:
+    def entries(self, node: Node) -> list[Node]:
         """A formula for each entry of a list, or for each row of a matrix."""
         value = self.value(node)
         if node.sort == "list":
@@ -87,16 +103,14 @@ class Worker:
         if not self._is_entrywise(node):
             return list(map(literal, value))
         columns = [
-            self._entries(operand)
+            self.entries(operand)
             if isinstance(own := self.value(operand), tuple) and is_matrix(own) == is_matrix(value)
             else [operand] * len(value)
             for operand in node.operands
         ]
         entries = [node._replace(operands=row) for row in zip(*columns, strict=True)]
         return (
-            [Node("list", tuple(self._entries(x))) for x in entries]
-            if is_matrix(value)
-            else entries
+            [Node("list", tuple(self.entries(x))) for x in entries] if is_matrix(value) else entries
         )
 
     def _spelt_out(self, node: Node) -> Node:
@@ -104,9 +118,9 @@ class Worker:
         name, operands = node.detail if node.sort == "call" else "dot", node.operands
         first = self.value(operands[0])
         is_list = isinstance(first, tuple) and bool(first)
-        terms = self._entries(operands[0]) if is_list and not operands[1:] else list(operands)
+        terms = self.entries(operands[0]) if is_list and not operands[1:] else list(operands)
         if name == "dot" and is_list and not any(is_matrix(self.value(x)) for x in operands):
-            return _sum(list(map(_product, *map(self._entries, operands))))
+            return _sum(list(map(_product, *map(self.entries, operands))))
         if name == "dot":
             return _product(*operands)
         if name == "len" or first == ():
@@ -133,16 +147,13 @@ class Worker:
             return Node("list", tuple(map(self._numbered, Evaluator(self._values).unrolled(node))))
         if node.sort == "name" and node.detail not in self._values:
             return node
-        if node.sort in ("name", "index", "span", "and", "or"):
+        if node.sort in ("name", "index", "span", *CONDITIONS):
             return literal(self.value(node))
         node = node.mapped(self._numbered)
         if node.sort in ("call", "@"):
             node = self._spelt_out(node)
-        if (
-            node.sort == "^"
-            and node.operands[1] == literal(Q(2))
-            and node.operands[0].calls("sqrt")
-        ):
+        node = _counting_truths(node)
+        if node.operands and node.operands[0].calls("sqrt") and node == _squared(node.operands[0]):
             # The square of a length is the sum under its root.
             return node.operands[0].operands[0]
         if isinstance(self.value(node), tuple) and self._is_entrywise(node):
@@ -152,7 +163,7 @@ class Worker:
             if not (
                 is_usual or (node.sort == "/" and not leaves(self.value(node.operands[1]))[1:])
             ):
-                return Node("list", tuple(self._entries(node)))
+                return Node("list", tuple(self.entries(node)))
         return node
 
     def _collapsed(self, node: Node, depth: int) -> Node:
@@ -180,7 +191,7 @@ class Worker:
             scale = Node("/", (literal(Q(1)), _determinant(matrix)))
             return _product(scale, literal(((d, -b), (-c, a))))
         if isinstance(value, tuple) and node.sort == "+":
-            return Node("list", tuple(self._entries(node)))
+            return Node("list", tuple(self.entries(node)))
         return node
 
     def _by_rows(self, term: Node) -> Node:
@@ -196,43 +207,14 @@ class Worker:
     def _branch(self, node: Node) -> Node:
         return node.operands[1 if Evaluator(self._values).holds(node.operands[0]) else 2]
 
-    def _decided(self, node: Node, conditions: list[Node]) -> Node:
+    def decided(self, node: Node, conditions: list[Node]) -> Node:
         """The formula with only the branches that are taken. It notes their `conditions`."""
         if node.sort == "if":
             conditions.append(node.operands[0])
-            return self._decided(self._branch(node), conditions)
+            return self.decided(self._branch(node), conditions)
         if node.sort in ("for", "and", "or"):
             return node
-        return node.mapped(lambda operand: self._decided(operand, conditions))
-
-    def _facts(self, condition: Node) -> Iterator[str]:
-        """True statements, as TeX, from which a condition is settled."""
-        if condition.sort in ("and", "or", "not"):
-            for operand in condition.operands:
-                yield from self._facts(operand)
-                if Evaluator(self._values).holds(operand) == (condition.sort == "or"):
-                    return
-            return
-        for operand in (x for x in condition.operands if x.operands and x.sort != "span"):
-            if condition.sort != "for" and operand.sort not in (*_CONDITIONS, "for"):
-                yield self.equation("", operand)
-        if condition.sort == "compare":
-            values = pairwise(map(self.value, condition.operands))
-            for relation, (a, b) in zip(condition.detail, values, strict=True):
-                holds = Evaluator(self._values).relation_holds(relation, a, b)
-                relation = relation if holds else _OPPOSITES[relation]
-                if isinstance(holds, bool) and relation != "==" and not isinstance(a, str):
-                    yield value_text(a) + RELATIONS[relation] + value_text(b)
-
-    def reasoning(self, condition: Node) -> str:
-        """A sentence that says why a condition is true or false."""
-        verdict = "true" if Evaluator(self._values).holds(condition) else "false"
-        stated = f"${Writer(self._symbols)(condition).strip()}$" if condition.names() else "it"
-        facts = phrases.math(self._facts(condition))
-        if any(fact.count("=") > 1 for fact in facts):
-            return f"We have {phrases.listed(facts)}. So {stated} is {verdict}."
-        start = f"Since {phrases.listed(facts)}," if facts else "So"
-        return f"{start} {stated} is {verdict}."
+        return node.mapped(lambda operand: self.decided(operand, conditions))
 
     # The whole
 
@@ -244,8 +226,11 @@ class Worker:
             inner = [x for x in node.operands[0].walk() if x.operands]
             if all(x.sort in _ARITHMETIC for x in inner) and all(map(self._is_entrywise, inner)):
                 term = node.operands[0]
+                # A sum of a matrix runs through its rows, and a list beside it stays whole.
+                by_rows = is_matrix(self.value(term))
                 for name in term.names():
-                    if isinstance(self._values.get(name), tuple):
+                    own = self._values.get(name)
+                    if isinstance(own, tuple) and is_matrix(own) == by_rows:
                         entry = Node("index", (Node("name", detail=name), Node("name", detail="i")))
                         term = term.substituted(name, entry)
                 return call("series", term)
@@ -274,13 +259,23 @@ class Worker:
         yield (last := self._collapsed(numbered, 1))
         yield self._by_entries(last, value)
 
+    def _has_columns(self, node: Node) -> bool:
+        """Whether its lists stand upright, as they do when a matrix multiplies one from the left.
+
+        In x*A, and beside a matrix that is only a table of points, they are rows.
+        """
+        if any(x.calls("transpose", "solve") for x in node.walk()):
+            return True
+        products = (
+            x.operands for x in _outside_loops(node) if x.sort in ("*", "@") or x.calls("dot")
+        )
+        pairs = [tuple(map(self.value, operands)) for operands in products]
+        return any(is_matrix(a) and isinstance(b, tuple) and not is_matrix(b) for a, b in pairs)
+
     def equation(self, symbol: str, node: Node) -> str:
         """TeX that goes from the symbol through the formula and its numbers to the value."""
-        value, node = self.value(node), self._decided(node, [])
-        # Beside a matrix a list is a column, unless the matrix is only a table of points.
-        has_matrix = any(is_matrix(self._values.get(name)) for name in node.names())
-        is_table = any(x.calls("sum", "mean") or x.sort == "index" for x in node.walk())
-        upright = (has_matrix and not is_table) or any(x.calls("transpose") for x in node.walk())
+        value, node = self.value(node), self.decided(node, [])
+        upright = self._has_columns(node)
         write = Writer(self._symbols, upright)
         sides = [symbol, write(self._in_symbols(node))]
         # A long formula may spend its budget here, and is then given without the later stages.
@@ -290,16 +285,3 @@ class Worker:
         result = self._result(value, upright)
         way = dict.fromkeys(side.strip() for side in sides if side and side.strip() not in result)
         return "=".join([*way, *result]).replace(r"=\approx", r"\approx")
-
-    def paragraphs(self, symbol: str, node: Node) -> tuple[str, str]:
-        """The sentences that settle a formula's choices, and its equation if it has one."""
-        conditions: list[Node] = []
-        decided = self._decided(node, conditions)
-        value = self.value(node)
-        if isinstance(value, bool) and decided.sort != "value":
-            conditions.append(decided)
-        elif decided.sort == "list" and value and all(isinstance(x, bool) for x in value):
-            conditions += decided.operands
-        reasons = " ".join(dict.fromkeys(map(self.reasoning, conditions)))
-        is_worded = any(isinstance(entry, str | bool) for entry in leaves(value))
-        return reasons, "" if is_worded else self.equation(symbol, decided)
