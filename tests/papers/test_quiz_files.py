@@ -125,6 +125,14 @@ def test_each_ready_made_quiz_makes_papers(tmp_path, name, level):
         assert all(part.marks % 0.5 == 0 for problem in problems(made) for part in problem.parts)
 
 
+def test_a_question_keeps_its_level_if_another_lacks_the_part_that_it_asks(run):
+    quiz = f'[[question]]\nkind = "tree-size"\nask = "least_depth"\n{ROUND}'
+    told = []
+    made = run(quiz, level="easy", seed=1, notify=told.append)
+    assert [problem.level for problem in problems(made)] == ["medium", "easy"]
+    assert any("tree-size-1 cannot be set at the level easy" in note for note in told)
+
+
 class TestCorrections:
     QUIZ = f'title = "Quizz"\n{ROUND}{ROUND}choices = true\n[[question]]\ntopic = "concepts"\n'
 

@@ -15,9 +15,9 @@ from byhand.authoring.rng import Rng
 from byhand.authoring.shape_choice import choose_shape, stored_shape, used_values
 from byhand.authoring.shapes import BaseShape
 from byhand.authoring.subjects import subjects
-from byhand.errors import InputError, quoted, within
+from byhand.errors import InputError, quoted, unknown, within
 from byhand.papers.alternatives import in_turn, usual_name
-from byhand.record.problem import Level
+from byhand.record.problem import LEVELS, Level
 from byhand.record.question import OneOff, Question
 from byhand.record.run import Arrangements, Section, Settings
 
@@ -53,6 +53,11 @@ class Slot(NamedTuple):
     asked_before: frozenset[str] = frozenset()
 
 
+def _check_level(level: Level | None) -> None:
+    if level and level not in LEVELS:
+        raise unknown("level", level, LEVELS)
+
+
 def quiz_of(
     kinds: Sequence[str] = (),
     count: int | None = None,
@@ -67,6 +72,7 @@ def quiz_of(
     if count is not None and count < 1:
         raise InputError(f"A count of {count} makes no questions. Use 1 or more.")
     limits.at_most(count or 0, limits.QUESTIONS, "questions")
+    _check_level(level)
     tuned = {} if kinds or level else subjects().default.mixed_as
     if not kinds:
         mixed = mixed or subjects().default.mixed
@@ -78,6 +84,7 @@ def quiz_of(
 
 def adjusted(quiz: Quiz, level: Level | None, choices: bool) -> Quiz:
     """The quiz with what the command line sets for every drawn question."""
+    _check_level(level)
     changes = {name: value for name, value in (("level", level), ("choices", choices)) if value}
 
     def changed(question: Question) -> Question:

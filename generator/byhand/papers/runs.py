@@ -15,6 +15,7 @@ from byhand.papers.dealing import set_papers
 from byhand.papers.folder import staged, target
 from byhand.papers.formats import DEFAULT, named_formats
 from byhand.papers.homework import check_homework_options, with_homework
+from byhand.papers.levels import at_level
 from byhand.papers.publishing import WAITING, write_run
 from byhand.papers.quiz import Quiz, adjusted, quiz_of
 from byhand.papers.request import Request
@@ -93,7 +94,7 @@ def _quiz_to_set(request: Request, sittings: Sequence[Record]) -> Quiz:
             if request.quiz
             else quiz_of(request.kinds, request.count, request.level)
         )
-    quiz = _with_options(adjusted(quiz, request.level, request.choices), request)
+    quiz = _with_options(adjusted(quiz, None, request.choices), request)
     return structs.replace(quiz, formula_sheet=quiz.formula_sheet or request.formula_sheet)
 
 
@@ -103,10 +104,11 @@ def _drawn(request: Request, quiz: Quiz, sittings: Sequence[Record], scratch: Pa
     _arranged((Paper(id=id, questions=()) for id, _ in students or ()), quiz, request)
     if not students and (headings := needed_columns(quiz.arrangements)):
         request.notify(f"With no --roster, the column {quoted(headings[0])} is not used.")
+    seed = seed_from(request.seed)
     record = set_papers(
-        quiz,
+        at_level(quiz, request.level, request.bank, seed, request.notify),
         request.bank,
-        seed_from(request.seed),
+        seed,
         versions=request.versions,
         students=students,
         sittings=sittings,
@@ -191,7 +193,8 @@ def reprint_run(request: Request) -> tuple[Record, Path]:
     folder = target(Path(request.out) if request.out else None, request.force, "reprint")
     with staged(folder, request.force, request.notify) as stage:
         record = printed = _earlier_run(request, source)
-        printed_rules, templates = superseding.marking_digest(printed), ""
+        # The old record may be gone by the end, if the reprint takes its folder.
+        old_rules, templates = superseding.marking_rules(printed), ""
         if request.quiz:
             from byhand.papers.amending import amended
 
@@ -199,8 +202,8 @@ def reprint_run(request: Request) -> tuple[Record, Path]:
             templates = quiz.templates
             record = amended(printed, quiz, request.bank, request.notify, stage / WAITING)
         record = with_homework(_rearranged(request, record, printed), request, formats)
-        rules = superseding.marking_digest(record)
+        rules = superseding.marking_rules(record)
         record = write_run(record, formats, stage, _layout(request, templates))
-    if rules != printed_rules:
-        superseding.leave_note(source, printed_rules, folder, rules, request.notify)
+    if rules != old_rules:
+        superseding.leave_note(source, old_rules, folder, rules, request.notify)
     return _finished(record, folder)

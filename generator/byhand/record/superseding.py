@@ -16,8 +16,8 @@ NOTE = "superseded.json"
 _RULES = ("marks", "places", "tolerance", "entry_marks", "mistake_share", "penalty")
 
 
-def marking_digest(record: Record) -> str:
-    """Of all that decides a mark. A correction changes every paper, so the first one tells."""
+def marking_rules(record: Record) -> object:
+    """Return all that decides a mark. A correction changes every paper, so the first one tells."""
     parts = [
         (problem.answers[part.name], [getattr(part, rule) for rule in _RULES])
         for problem in record.papers[0].questions
@@ -25,7 +25,10 @@ def marking_digest(record: Record) -> str:
     ]
     # A corrected formula may leave the first paper's key as it was.
     formulas = [problem.formulas for problem in record.papers[0].questions if problem.formulas]
-    rules = (record.code, record.settings.follow_through, parts, *formulas)
+    return (record.code, record.settings.follow_through, parts, *formulas)
+
+
+def _digest(rules: object) -> str:
     return sha256(json.encode(rules)).hexdigest()[:16]
 
 
@@ -42,9 +45,10 @@ def _read(note: Path) -> dict[str, str]:
 
 
 def leave_note(
-    old: Path, old_digest: str, folder: Path, new_digest: str, notify: Callable[[str], None]
+    old: Path, old_rules: object, folder: Path, new_rules: object, notify: Callable[[str], None]
 ) -> None:
     """Notes that the record at `old` is corrected in `folder`."""
+    old_digest, new_digest = _digest(old_rules), _digest(new_rules)
     note, place = _note_beside(old), str(folder.resolve())
     # Windows has no relative path between two drives.
     with suppress(ValueError):
@@ -63,7 +67,7 @@ def leave_note(
 def warning(path: Path, record: Record) -> str:
     """Empty unless the record at `path` has since been corrected."""
     note = _note_beside(path)
-    if (place := _read(note).get(marking_digest(record))) is None:
+    if (place := _read(note).get(_digest(marking_rules(record)))) is None:
         return ""
     corrected = os.path.normpath(note.parent / place / RECORD)
     return (

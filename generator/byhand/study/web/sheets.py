@@ -14,6 +14,7 @@ from byhand.authoring.bank import Bank
 from byhand.authoring.rng import seed_from
 from byhand.errors import InputError
 from byhand.papers.dealing import set_papers
+from byhand.papers.levels import at_level
 from byhand.papers.quiz import adjusted, quiz_of
 from byhand.papers.ready_made import ready_made
 from byhand.record.problem import Level
@@ -92,14 +93,15 @@ def _make(order: Order, bank: Bank, courses: OwnCourses, format: str) -> Sheet:
     if sort == "topic":
         questions = (structs.replace(question, is_topic=True) for question in quiz.questions)
         quiz = structs.replace(quiz, questions=tuple(questions))
-    quiz = adjusted(quiz, order.level, order.choices)
+    notes: list[str] = []
+    quiz = adjusted(quiz, None, order.choices)
+    quiz = at_level(quiz, order.level, bank, order.seed, notes.append)
     settings = structs.replace(
         quiz.settings,
         title=order.title or quiz.settings.title,
         paper="letter" if order.letter else "a4",
     )
     record = set_papers(structs.replace(quiz, settings=settings), bank, order.seed, order.versions)
-    notes: list[str] = []
     with tempfile.TemporaryDirectory(prefix="byhand-") as folder:
         write_run(record, [format], Path(folder), Layout(notify=notes.append))
         files = {name: Path(folder, f"{name}.{format}").read_bytes() for name in DOCUMENTS}
