@@ -164,3 +164,95 @@ def test_a_quiz_file_is_checked_and_drilled(tmp_path):
     drilled = CliRunner().invoke(drill, [str(quiz), "--count", "1"], input="11\n9\n30\n")
     assert "weight of the whole" in " ".join(drilled.output.split()), drilled.output
     assert drilled.exit_code == 0
+
+
+def own(variables, text, *parts, more=""):
+    tables = "".join(f"[[question.part]]\n{part}\n" for part in parts)
+    return f"[[question]]\ntext = '{text}'\nvariables = {{ {variables} }}\n{more}\n{tables}"
+
+
+def test_a_reprint_with_the_same_quiz_outdates_nothing(run):
+    quiz, told = JOINS + '[[question]]\nkind = "true-false"', []
+    first = run(quiz, seed=1)
+    run(quiz, byhand.reprint, first.folder, notify=told.append)
+    assert not told and not (first.folder / "superseded.json").exists()
+
+
+def test_a_part_that_repeats_a_variables_formula_is_followed_through(run):
+    parts = ('id = "m"\ntext = "?"\nanswer = "mean(x)"', 'text = "?"\nanswer = "10*m"')
+    [problem] = firsts(run(own('x = "[1, 5, 9, 13]", m = "mean(x)"', "<< x >>", *parts)))
+    assert verdicts(problem, m="8", b="80") == ["wrong", "follows"]
+
+
+def test_an_option_stands_for_its_value(run):
+    pick = 'id = "s"\ntext = "?"\nanswer = "a/2"\noptions = ["7/2", "$<< b >>/2$", "none"]'
+    [problem] = firsts(run(own("a = 7, b = 13", "<< a >>", pick, 'text = "?"\nanswer = "6*s"')))
+    assert problem.answers == {"s": 1, "b": "21"}
+    assert verdicts(problem, s="B", b="39") == ["wrong", "follows"]
+    assert verdicts(problem, s="B", b="78") == ["wrong", "wrong"]
+    twins = 'text = "?"\nanswer = "a/4"\noptions = ["<< a/4 >>", "<< frac(a/4) >>"]'
+    with pytest.raises(byhand.InputError, match="options are the same"):
+        run(own("a = 2", "<< a >>", twins))
+
+
+def test_no_paper_has_a_key_that_a_zero_would_meet(run):
+    made = run(own('a = "[5, 40][1..2]"', "<< a >>", 'text = "?"\nanswer = "1/3^a"'), versions=2)
+    assert {problem.given["a"] for problem in firsts(made)} == {"5"}
+
+
+def test_the_working_letters_its_parts_as_the_paper_does(run):
+    parts = [f'text = "?"\nanswer = "{formula}"' for formula in ("2*n", "a + 1", "b^2")]
+    [problem] = firsts(run(own("n = 4", "<< n >>", *parts, more='ask = ["b", "c"]')))
+    assert [step.label for step in problem.steps] == ["Step (1)", "Part (a)", "Part (b)"]
+    assert r"\text{(1)}+1=8+1" in problem.solution and r"\text{(a)}^2=9^2" in problem.solution
+
+
+def test_options_do_not_take_away_a_part_that_the_last_one_points_to(run):
+    quiz = JOINS.replace("By how much", "With your answer to (a), by how much")
+    assert len(firsts(run(quiz, choices=True))[0].parts) == 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("<< x >>", "x", "joins never prints x"),
+        ("By how much", "It is << mean >>. By how much", "prints the answer that its part mean"),
+    ],
+)
+def test_a_missing_number_or_a_printed_answer_is_reported(run, old, new, message):
+    told = []
+    run(JOINS + LAYER + LINE + SHARED, notify=told.append)
+    assert not [note for note in told if "prints" in note]
+    run(JOINS.replace(old, new), notify=told.append)
+    assert any(message in note for note in told)
+
+
+DATA = """
+[data.d]
+text = 'The data are << x >> and << k >>.'
+variables = { x = "list(3, 1..3)", k = "3..9" }
+[[question]]
+data = "d"
+text = 'Add up the list.'
+answer = "sum(x)"
+[[question]]
+data = "d"
+text = 'Double the number.'
+answer = "2*k"
+"""
+
+
+def test_solutions_print_a_common_stem_once(run):
+    assert (run(DATA).folder / "solutions.md").read_text("utf-8").count("The data are") == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"2*k"', '"2*k"\ngiven = { k = 20 }', r"under \[data.d\]"),
+        ("Double the", "The sum is << sum(x) >>. Double the", "states the answer"),
+    ],
+)
+def test_a_question_may_neither_change_shared_data_nor_tell_an_answer(run, old, new, message):
+    with pytest.raises(byhand.InputError, match=message):
+        run(DATA.replace(old, new), seed=1)

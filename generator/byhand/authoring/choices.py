@@ -1,5 +1,6 @@
 """Four options for a problem's headline part, of which the right one cannot be spotted."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from math import gcd, inf
@@ -18,6 +19,8 @@ from byhand.record.narrowing import asking_only, carried_prompts
 from byhand.record.problem import LETTERS, Option, Problem
 from byhand.writing.numbers import is_rational
 
+# How an instructor's own prompt points back to a part that options would leave out.
+_EARLIER_PART = re.compile(r"(?<![\w\\}])\([a-h]\)|\b(?:your|hence|above|previous|part)\b", re.I)
 OPTIONS = 4
 _NEAR_TRIES = 80
 
@@ -151,6 +154,8 @@ def as_multiple_choice(problem: Problem, outcome: Outcome, rng: Rng) -> Problem:
     part = next(part for part in problem.parts if part.name == problem.headline)
     asked, right = Asked(problem, part), outcome.answers[part.name]
     if part.in_words or asked.form.is_a_choice or carried_prompts(problem, part):
+        return problem
+    if problem.formulas and problem.parts[1:] and _EARLIER_PART.search(part.prompt):
         return problem
     options = _Options(asked, right, outcome)
     slips = [

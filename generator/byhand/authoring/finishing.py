@@ -190,7 +190,7 @@ def finish(
     with entry.blamed():
         chain = outcome.chain
         usual, asked = outcome.asked(), outcome.asked(ask)
-        wording = Wording(entry, chain, style, shares_data=shares_data)
+        wording = Wording(entry, chain, style, shares_data=shares_data, asked=asked)
         parts = _parts(outcome, wording, style)
         asked_parts = tuple(parts[name] for name in asked)
         mistakes = tuple(

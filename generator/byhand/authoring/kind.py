@@ -143,8 +143,8 @@ class Kind(Generic[G]):
         """
         return ()
 
-    def own_wording(self, style: Style) -> OwnWording | None:
-        """The sentences of a kind that has no template."""
+    def own_wording(self, style: Style, asked: Sequence[str]) -> OwnWording | None:
+        """The sentences of a kind that has no template. With no `asked` parts, all are asked."""
         return None
 
     def last_touches(self, problem: Problem) -> Problem:

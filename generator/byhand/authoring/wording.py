@@ -182,6 +182,7 @@ class Wording:
         style: Style,
         own_values: Mapping[Any, Any] = {},
         shares_data: bool = False,
+        asked: Sequence[str] = (),
     ) -> None:
         self.own_values, self.shares_data = own_values, shares_data
         self.figures: dict[str, Figure] = {}
@@ -189,7 +190,7 @@ class Wording:
         self.interims: list[Interim] = []
         self.our = entry.notation(style.conventions)
         self._entry = entry
-        self._own = chain.own_wording(style)
+        self._own = chain.own_wording(style, asked)
         if self._own:
             _, self.steps, figures = self._own
             self.figures = {

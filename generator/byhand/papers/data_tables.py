@@ -61,6 +61,14 @@ def named(name: Any, declared: Mapping[str, SharedData]) -> SharedData:
     return declared.get(name) or SharedData(id=name)
 
 
+def _fixes_shared_data(question: Question, data: SharedData) -> bool:
+    """An own question may fix those variables that are its alone."""
+    if not question.one_off:
+        return question.given is not None
+    shared = {piece for name, _ in data.variables for piece in (name, *name.split("."))}
+    return not shared.isdisjoint(question.given or ())
+
+
 def check_groups(questions: Sequence[Question], declared: Mapping[str, SharedData]) -> None:
     seen = set()
     for (data, _), neighbours in groupby(questions, lambda q: (q.data, q.section)):
@@ -75,7 +83,7 @@ def check_groups(questions: Sequence[Question], declared: Mapping[str, SharedDat
         group = list(neighbours)
         if sum(question.count for question in group) == 1 and data.id not in declared:
             raise InputError(f"Only one question has data = {quoted(data.id)}. {_EXAMPLE}")
-        if any(question.given is not None and not question.one_off for question in group):
+        if any(_fixes_shared_data(own, data) for listed in group for own in listed.alternatives):
             raise InputError(
                 f"A question that shares data has given of its own. Put it under [data.{data.id}]."
             )

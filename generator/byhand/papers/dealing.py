@@ -192,6 +192,16 @@ def _report_twins(questions: Sequence[Slot], notify: Notify) -> None:
             notify(f"The {count} questions of the kind {kind} give each other away. Ask for one.")
 
 
+def _report_cautions(questions: Sequence[Slot], notify: Notify) -> None:
+    for slot in questions:
+        if isinstance(slot.entry, OwnEntry):
+            from byhand.authoring.own.cautions import cautions
+
+            shared = dict(slot.question.data.variables) if slot.question.data else {}
+            for caution in cautions(slot.entry.question.own, frozenset(shared)):
+                notify(f"Question {slot.id} {caution}")
+
+
 def set_papers(
     quiz: Quiz,
     bank: Bank,
@@ -209,6 +219,7 @@ def set_papers(
     size, questions = versions or len(students or ()) or 1, slots(quiz, bank, seed)
     check_size(max(size, len(students or ())), len(questions))
     _report_twins(questions, notify)
+    _report_cautions(questions, notify)
     quiz = with_bank_pictures(quiz, questions)
     own_papers = bool(students) and not versions
     ids = [s.id for s in students] if students and own_papers else [*map(str, range(1, size + 1))]

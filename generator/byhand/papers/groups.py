@@ -70,7 +70,8 @@ def _stated_answers(members: Sequence[Member], outcomes: Sequence[Outcome]) -> I
     for (asker, asked), (teller, told) in permutations(zip(members, outcomes, strict=True), 2):
         for part in asked.asked(asker.ask):
             value = asked.answers[part]
-            if encode(value) in _printed(told) and encode(value) not in _printed(asked):
+            # What both of them print is their common data.
+            if _printed(told).count(encode(value)) > _printed(asked).count(encode(value)):
                 yield f"Question {teller.id} states the {part} that {asker.id} asks for."
             if asked.places(part, 2) is not None and leaves(value)[1:]:
                 forms = (tex(value), *([matrix(value)] if isinstance(value[0], tuple) else ()))

@@ -116,9 +116,7 @@ def _drawn(
         draft.fingerprints.add(outcome.fingerprint)
         draft.revealed = draft.revealed.union(outcome.chain.reveals())
     if slot.shape is None and not slot.question.data:
-        problems = [worded(slot, entry, outcome, settings) for outcome in outcomes[:1]] * len(
-            drafts
-        )
+        problems = [worded(slot, entry, outcomes[0], settings)] * len(drafts)
     else:
         problems = [worded(slot, entry, outcome, settings) for outcome in outcomes]
     if slot.question.data and slot.question.data.variables:

@@ -1,6 +1,6 @@
 """The kind that an own question comes to. A fixed question is the case with no variables."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 from hashlib import sha256
@@ -17,13 +17,11 @@ from byhand.authoring.kind import Kind, OwnWording
 from byhand.authoring.links import Link, Slip, part
 from byhand.authoring.own import wording
 from byhand.authoring.own.scope import PART, Scope, about, scope_of
-from byhand.authoring.own.solving import TRUTHS, Solver, type_for
+from byhand.authoring.own.solving import TRUTHS, Solver, constant_value, type_for
 from byhand.authoring.rng import Rng
 from byhand.authoring.shapes import BaseShape
 from byhand.errors import InputError
-from byhand.formulas.evaluating import Evaluator
 from byhand.formulas.parsing import parsed
-from byhand.formulas.tree import Node
 from byhand.formulas.values import list_of
 from byhand.maths.exact import leaves
 from byhand.reading.numbers import read_stored
@@ -42,16 +40,7 @@ def _read_value(words: frozenset[str], raw: Any) -> Any:
         return raw
     with suppress(InputError):
         return read_stored(raw)
-    node = parsed(str(raw))
-    return raw if words and node.names() else Evaluator({})(_without_names(node))
-
-
-def _without_names(node: Node) -> Node:
-    if set(node.names()) - {"e", "pi"}:
-        raise InputError(
-            "Give a number, a list such as [1, 2] or a matrix such as [[1, 2], [3, 4]]."
-        )
-    return node
+    return raw if words and parsed(str(raw)).names() else constant_value(str(raw))
 
 
 class _Drawn(Givens):
@@ -145,11 +134,12 @@ class OwnKind(Kind[Givens]):
         """Its numbers, so that a reworded question is known again. A word counts if it is used."""
         drawn, scope = structs.asdict(self.given), self.scope
         used = {name for key in scope.parts for name in scope.needs.get(key, ())}
-        telling = [n for n in drawn if n in used or not isinstance((*leaves(drawn[n]), 0)[0], str)]
+        words = {n for n, value in drawn.items() if any(isinstance(x, str) for x in leaves(value))}
+        telling = [name for name in drawn if name in used or name not in words]
         return tuple((name, drawn[name]) for name in sorted(telling or drawn))
 
-    def own_wording(self, style: Style) -> OwnWording:
-        return wording.worded(self.solver, self.scope.own.precision or style.precision)
+    def own_wording(self, style: Style, asked: Sequence[str]) -> OwnWording:
+        return wording.worded(self.solver, self.scope.own.precision or style.precision, asked)
 
     def last_touches(self, problem: Problem) -> Problem:
         own = self.scope.own
@@ -200,8 +190,9 @@ def _stored_formulas(own: OneOff) -> Any:
     parts = tuple(
         structs.replace(
             part,
-            **dict.fromkeys(("text", "hint"), ""),
-            solution=part.solution * (type_for(part) == "text"),
+            text="",
+            hint="",
+            solution=part.solution if type_for(part) == "text" else "",
             mistakes=tuple(structs.replace(mistake, says="") for mistake in part.mistakes),
         )
         for part in own.parts
@@ -214,8 +205,8 @@ def _stored_formulas(own: OneOff) -> Any:
 def _labels(own: OwnPart, chain: OwnKind) -> list[Label]:
     if own.options == TRUTHS and not isinstance(own.right, tuple):
         return [Label(word[0], word) for word in TRUTHS]
-    texts = chain.solver.options(own)
-    return [Label(letter, text=text) for letter, text in zip(LETTERS, texts, strict=False)]
+    lettered = zip(LETTERS, chain.solver.options(own), strict=False)
+    return [Label(letter, text=option.text) for letter, option in lettered]
 
 
 def _numbered(own: OwnPart, chain: OwnKind) -> list[Label]:
@@ -252,7 +243,8 @@ def own_kind(own: OneOff) -> type[OwnKind]:
     made.own_precision = own.precision
     made.links = {part.id: _link(part) for part in own.parts}
     made.slips = {
-        mistake.id: Slip(key[1:], partial(_slip, key, mistake)) for key, mistake in scope.mistakes
+        mistake.id: Slip(key.removeprefix(PART), partial(_slip, key, mistake))
+        for key, mistake in scope.mistakes
     }
     return made
 

@@ -82,7 +82,7 @@ class Scope:
         asked = (own.text, *(x for part in own.parts for x in (part.text, *part.options)))
         # What the paper prints, and the names that it prints alone.
         self.printed = [node for text in asked for node in self.holes(text)]
-        self.shown = {name for node in self.printed if (name := _shown_name(node))}
+        self.shown = {name for node in self.printed if (name := shown_name(node))}
         self.symbols = self._symbols()
         self._join_parts_to_their_names()
         self.needs = self._needs()
@@ -130,21 +130,28 @@ class Scope:
         return found
 
     def _symbols(self) -> dict[str, str]:
-        """A part that is known only by its letter is written as that."""
+        """A part whose id is only its letter has no symbol, unless the author gives one."""
         return {
-            key: part.symbol
-            or (rf"\text{{({self.letters[key]})}}" if self.is_unnamed(key) else symbol_for(part.id))
+            key: part.symbol or symbol_for(part.id)
             for key, part in self.parts.items()
+            if part.symbol or part.id not in (self.letters[key], "answer")
         }
 
     def is_unnamed(self, key: str) -> bool:
-        return key[1:] in (self.letters[key], "answer")
+        return key not in self.symbols
+
+    def _variable_asked_for(self, key: str) -> str:
+        """Return the variable that a part's answer names, or whose formula it repeats."""
+        node = self.formulas.get(key)
+        if node and node.sort == "name":
+            return str(node.detail)
+        twins = (name for name, _ in self.own.variables if self.formulas[name] == node)
+        return next(twins, "") if node and node.names() else ""
 
     def _join_parts_to_their_names(self) -> None:
         """A part whose answer is just a named value takes its place, for follow-through."""
         for key, part in self.parts.items():
-            node = self.formulas.get(key)
-            name = node.detail if node and node.sort == "name" and not part.options else ""
+            name = "" if part.options else self._variable_asked_for(key)
             is_on_the_way = name in self.formulas and name not in (*self.drawn, *self.shown)
             is_variable = name not in self.parts and "." not in name
             if is_on_the_way and is_variable and not self._is_used_before(name, key):
@@ -193,7 +200,8 @@ class Scope:
                         raise InputError(f"It uses the later part {part[1:]}. Put that one first.")
 
 
-def _shown_name(node: Node) -> str:
+def shown_name(node: Node) -> str:
+    """Return the name whose value a << >> prints, or nothing if it prints another formula."""
     node = node.operands[0] if node.calls("frac", "column", "listed") else node
     return node.detail if node.sort == "name" else ""
 

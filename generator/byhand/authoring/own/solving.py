@@ -6,22 +6,23 @@ from typing import Any
 
 from msgspec import structs
 
+from byhand import limits
 from byhand.answers.values import encode
+from byhand.authoring.own.options import Option, place_of, value_at
 from byhand.authoring.own.scope import Scope, about
 from byhand.errors import InputError
 from byhand.formulas.evaluating import Chance, Evaluator
 from byhand.formulas.filling import filled
-from byhand.formulas.notation import value_text
 from byhand.formulas.parsing import parsed
-from byhand.formulas.tree import Node, Undefined
+from byhand.formulas.tree import CONSTANTS, Node, Undefined
 from byhand.formulas.values import described, is_matrix, too_large
-from byhand.maths.exact import Q, is_symbolic, leaves
+from byhand.maths.exact import Q, is_symbolic, leaves, rounded
+from byhand.reading.holes import HOLE
 from byhand.reading.numbers import read_stored
-from byhand.record.problem import LETTERS, PartType
+from byhand.record.problem import PartType
 from byhand.record.question import OwnPart
 
 TRUTHS = ("True", "False")
-_WORDS_FOR = {True: ("true", "yes"), False: ("false", "no")}
 
 
 def type_for(part: OwnPart, value: Any = None) -> PartType:
@@ -43,6 +44,21 @@ def type_for(part: OwnPart, value: Any = None) -> PartType:
     raise (InputError if value else Undefined)(
         f"It gives {described(value)} that is not all numbers. To pick words, add options."
     )
+
+
+def _rounds_to_nothing(value: Any) -> bool:
+    """Whether a student who wrote 0 could not be told from one who worked the answer out."""
+    numbers = [entry for entry in leaves(value) if not isinstance(entry, bool | str)]
+    return any(x != 0 for x in numbers) and not any(rounded(x, limits.PLACES) for x in numbers)
+
+
+def constant_value(written: str) -> Any:
+    """Return the value of a formula that has no variables."""
+    if set((node := parsed(written)).names()) - set(CONSTANTS):
+        raise InputError(
+            "Give a number, a list such as [1, 2] or a matrix such as [[1, 2], [3, 4]]."
+        )
+    return Evaluator({})(node)
 
 
 class Solver:
@@ -85,39 +101,34 @@ class Solver:
             node = self.scope.resolved(parsed(written))
             return node, self.value(node)
 
-    def options(self, part: OwnPart) -> list[str]:
-        texts = list(map(self.filled, part.options))
-        if len({text.strip("$") for text in texts}) < len(texts):
-            with about("options =", part.options[0], "options"):
-                raise Undefined("Two of the options are the same.")
-        return texts
+    def _option(self, written: str) -> Option:
+        text, bare = self.filled(written), written.strip("$ ")
+        if self.scope.own.has_holes and (hole := HOLE.fullmatch(bare)) and ">>" not in hole[1]:
+            return Option(text, self._hole(hole[1])[1])
+        with suppress(InputError):
+            return Option(text, constant_value(text.strip("$")))
+        return Option(text, text.strip("$"))
 
-    def _place_of(self, value: Any, part: OwnPart) -> int:
-        """The option that a value names: by its text, or else by its letter."""
-        texts = [text.strip("$") for text in self.options(part)]
-        if isinstance(value, bool):
-            places = [n for n, text in enumerate(texts) if text.lower() in _WORDS_FOR[value]]
-        else:
-            spelt = value.strip("$") if isinstance(value, str) else value_text(value)
-            places = [n for n, text in enumerate(texts) if text == spelt]
-            places = places or [n for n in range(len(texts)) if LETTERS[n] == spelt.upper()]
-        if not places:
-            raise InputError(
-                f"It gives {described(value)}, which names no option. "
-                "Make it give a letter or an option's text, as in if(x > 0, 'A', 'B')."
-            )
-        return places[0] + 1
+    def options(self, part: OwnPart) -> list[Option]:
+        options = list(map(self._option, part.options))
+        # Fixed options may be meant as several ways to write one value.
+        drawn = [x for x, written in zip(options, part.options, strict=True) if x.text != written]
+        for option in drawn:
+            if sum(x.value == option.value or x.text == option.text for x in options) > 1:
+                with about("options =", part.options[0], "options"):
+                    raise Undefined("Two of the options are the same.")
+        return options
 
     def as_answer(self, value: Any, part: OwnPart) -> Any:
         """A formula's value as the part's type holds it."""
         if type_for(structs.replace(part, type=None), value) != type_for(part):
             raise InputError(f"It gives {described(value)}, and elsewhere another sort of answer.")
         if part.options and not isinstance(value, tuple):
-            return self._place_of(value, part)
+            return place_of(value, self.options(part))
         if part.options:
             if len(value) == len(part.options) and all(isinstance(x, bool) for x in value):
                 return value
-            places = {self._place_of(entry, part) for entry in value}
+            places = {place_of(entry, self.options(part)) for entry in value}
             return tuple(place in places for place in range(1, len(part.options) + 1))
         for number in filter(is_symbolic, leaves(value)):
             # A record must be able to read it back.
@@ -131,7 +142,9 @@ class Solver:
         part = self.scope.parts[key]
         if part.formula:
             with about(*self.scope.places[key]):
-                return self.as_answer(self.named(key), part)
+                if _rounds_to_nothing(value := self.named(key)):
+                    raise Undefined(f"It rounds to 0 even at {limits.PLACES} decimal places.")
+                return self.as_answer(value, part)
         if part.answer is not None:
             return self.named(key)
         if isinstance(part.right, tuple):
@@ -147,10 +160,4 @@ class Solver:
         part = self.scope.parts[key]
         if not part.options or isinstance(answer, tuple):
             return answer
-        right, text = self.named(key), self.options(part)[answer - 1].strip("$")
-        if isinstance(right, bool):
-            return text.lower() in _WORDS_FOR[True]
-        if not isinstance(right, str):
-            holes = self.scope.holes(part.options[answer - 1])
-            return self.value(holes[0] if holes else parsed(text))
-        return text if right in self.options(part) else LETTERS[answer - 1]
+        return value_at(answer, self.options(part), self.named(key))

@@ -1,6 +1,6 @@
 """An own question's sentences on one paper, with the working that its author left to us."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from byhand.answers.values import encode
 from byhand.authoring.kind import OwnWording
@@ -8,11 +8,11 @@ from byhand.authoring.own.scope import PART
 from byhand.authoring.own.solving import TRUTHS, Solver, type_for
 from byhand.escaping import markdown_text
 from byhand.formulas.notation import Writer, symbol_for, value_text
+from byhand.formulas.reasoning import Reasoner
 from byhand.formulas.tree import Node
-from byhand.formulas.working import Worker
 from byhand.maths.exact import leaves
 from byhand.record.figure import Figure
-from byhand.record.problem import Interim, Step
+from byhand.record.problem import LETTERS, Interim, Step
 from byhand.record.question import OwnPart
 from byhand.writing.phrases import listed
 
@@ -31,14 +31,27 @@ def _prompt(part: OwnPart, text: str) -> str:
 class _Steps:
     """A step for each part, and before it one for each named value that it is the first to need."""
 
-    def __init__(self, solver: Solver, places: int) -> None:
+    def __init__(self, solver: Solver, places: int, asked: Sequence[str]) -> None:
         self._solver, self._scope = solver, solver.scope
-        self._worker = Worker(solver.values, solver.scope.symbols, places)
+        # The paper letters only the parts that it asks. Any other goes by its number.
+        keys = [PART + id for id in asked] or self._scope.parts
+        self._letters = dict(zip(keys, LETTERS.lower(), strict=False))
+        self.symbols = self._scope.symbols | {
+            key: rf"\text{{({self._letters.get(key, place)})}}"
+            for place, key in enumerate(self._scope.parts, 1)
+            if self._scope.is_unnamed(key)
+        }
+        self._reasoner = Reasoner(solver.values, self.symbols, places)
         # The names whose values the working has stated.
         self._known: set[str] = set()
 
+    def label(self, key: str) -> str:
+        if key not in self._letters:
+            return f"Step ({list(self._scope.parts).index(key) + 1})"
+        return f"Part ({self._letters[key]})" if len(self._letters) > 1 else "Working"
+
     def _symbol(self, name: str) -> str:
-        return self._scope.symbols.get(name) or symbol_for(name)
+        return self.symbols.get(name) or symbol_for(name)
 
     def _is_on_the_way(self, name: str) -> bool:
         scope = self._scope
@@ -65,7 +78,7 @@ class _Steps:
         return f"Here {listed(stated)}." if stated else ""
 
     def _text(self, symbol: str, node: Node) -> str:
-        reasons, equation = self._worker.paragraphs(symbol, node)
+        reasons, equation = self._reasoner.paragraphs(symbol, node)
         is_worked = any(sign in equation for sign in ("=", r"\approx"))
         sentences = " ".join(filter(None, (self._recalled(node), reasons)))
         return "\n\n".join(filter(None, (sentences, f"$${equation}$$" * is_worked)))
@@ -87,15 +100,13 @@ class _Steps:
             return
         self._solver.named(key)
         yield from map(self._named_step, list(self._on_the_way(node)))
-        symbol = self._symbol(key)
-        text = self._text("" if symbol.startswith(r"\text{(") else symbol, node)
+        text = self._text("" if scope.is_unnamed(key) else self._symbol(key), node)
         if part.options and part.options != TRUTHS and type_for(part) == "choice":
-            chosen = self._solver.options(part)[self._solver.answer(key) - 1]
+            chosen = self._solver.options(part)[self._solver.answer(key) - 1].text
             text += ("\n\n" if text.endswith("$$") else " ") + f"So the answer is: {chosen}"
             text += "." * (not chosen.endswith((".", "?", "!")))
-        label = f"Part ({scope.letters[key]})" if scope.own.parts[1:] else "Working"
         if text := text.strip():
-            yield Step(label, text, (part.id,))
+            yield Step(self.label(key), text, (part.id,))
 
 
 def _is_a_sum(node: Node) -> bool:
@@ -110,24 +121,24 @@ def _as_label(name: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-def _steps(solver: Solver, places: int) -> Iterator[Step]:
+def _steps(solver: Solver, written: _Steps) -> Iterator[Step]:
     """Words to be judged have their solution as their answer, so no step says it again."""
-    scope, own, written = solver.scope, solver.scope.own, _Steps(solver, places)
+    scope, own = solver.scope, solver.scope.own
     in_words = [type_for(part) == "text" for part in own.parts]
     if own.solution and (own.parts[1:] or not in_words[0] or own.parts[0].solution):
         left = tuple(part.id for part in own.parts if not part.solution)
         yield Step("", solver.filled(own.solution), left)
     for (key, part), is_words in zip(scope.parts.items(), in_words, strict=True):
         if part.solution and not is_words:
-            yield Step(f"Part ({scope.letters[key]})", solver.filled(part.solution), (part.id,))
+            yield Step(written.label(key), solver.filled(part.solution), (part.id,))
         elif part.formula and not own.solution:
             yield from written.of_part(key)
 
 
-def worded(solver: Solver, places: int) -> OwnWording:
+def worded(solver: Solver, places: int, asked: Sequence[str]) -> OwnWording:
     """A picture is only named here. The record or the bank holds its file."""
-    scope, own = solver.scope, solver.scope.own
-    steps, alt = list(_steps(solver, places)), " ".join(own.alt.split()) or "A picture"
+    scope, own, written = solver.scope, solver.scope.own, _Steps(solver, places, asked)
+    steps, alt = list(_steps(solver, written)), " ".join(own.alt.split()) or "A picture"
     link = own.picture and f"\n\n![{markdown_text(alt)}](figure:{own.picture})"
     hints = {part.id: solver.filled(part.hint) for part in own.parts}
     sections = {
@@ -140,6 +151,6 @@ def worded(solver: Solver, places: int) -> OwnWording:
         sections[f"hint_{part.id}"] = hints[part.id]
         for mistake in part.mistakes:
             node = scope.mistakes[PART + part.id, mistake]
-            usual = f"You worked out ${Writer(scope.symbols)(node).strip()}$ instead."
+            usual = f"You worked out ${Writer(written.symbols)(node).strip()}$ instead."
             sections[f"mistake_{mistake.id}"] = solver.filled(mistake.says) or usual
     return OwnWording(sections, steps, {own.picture: Figure(alt, "picture")} if own.picture else {})

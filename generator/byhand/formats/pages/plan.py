@@ -85,7 +85,11 @@ class Plan:
         for before, own in zip([0, *sections], sections, strict=False):
             yield self.record.sections[own - 1] if own and own != before else None
 
+    def printed(self, sheet: Sheet) -> list[Problem]:
+        """A sheet's problems, with a stem that some of them share above the first of those."""
+        return with_stems_once(sheet.questions)
+
     def numbered(self, sheet: Sheet) -> list[Placed]:
         """A sheet's questions with their numbers and sections, but with no pages."""
         sections = self.opened([problem.section for problem in sheet.questions])
-        return list(map(Placed, count(1), with_stems_once(sheet.questions), sections))
+        return list(map(Placed, count(1), self.printed(sheet), sections))
