@@ -359,7 +359,7 @@ def test_categories_agree_with_scikit_learn(words):
 WALKS = ["sun,0,yes", "sun,1,yes", "rain,1,no", "rain,0,yes", "sun,1,no", "Rain,1,no", "sun,1,yes"]
 
 
-@pytest.mark.parametrize("separator", [",", "\t", ";", " | "])
+@pytest.mark.parametrize("separator", [",", "\t", ";", " | ", " "])
 @pytest.mark.parametrize(
     ("rows", "more"),
     [
@@ -388,6 +388,12 @@ def test_a_table_of_words_is_read_as_it_is_pasted(rows, more, separator):
 def test_words_may_be_parted_by_spaces_or_listed_for_one_feature(given):
     problem = sound("nb-from-table", **{"test": "sun hot"} | given)
     assert problem.answers["posterior"] == ("3/4" if "y" in given else "2/3")
+
+
+def test_a_table_parted_by_spaces_may_name_its_class_column():
+    table = "Walk Sky Air\nyes sun hot\nyes sun mild\nno rain hot\nno sun hot\nyes sun hot"
+    problem = sound("nb-from-table", points=table, y="walk", test="sun hot")
+    assert problem.answers["posterior"] == "2/3"
 
 
 def test_a_point_that_no_class_allows_has_no_posterior():

@@ -155,7 +155,10 @@ def _for_listing(
     if y not in raw:
         return source._replace(y="required" if y in required else "optional") if y else source
     if isinstance(source.content, Table) and isinstance(raw[y], str):
-        headings = (cell for row in source.content.top() for cell in row.cells)
+        rows = source.content.top()
+        headings = [cell for row in rows for cell in row.cells]
+        # A table of words that only spaces part has not been split into cells.
+        headings += [word for row in rows if not row.cells[1:] for word in row.cells[0].split()]
         if re.fullmatch(r"\s*[^\W\d][^,;\n]*", raw[y]) and key(raw[y]) in map(key, headings):
             return source._replace(y="required", y_column=raw.pop(y))
     return source._replace(y="given")

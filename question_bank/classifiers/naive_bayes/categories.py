@@ -13,6 +13,7 @@ from byhand.reading.grid import Row, Table, column_headed
 from byhand.reading.headings import role
 from byhand.reading.named import point_by_name
 from byhand.reading.points import read_data, source_of
+from byhand.reading.sheet import Sheet
 
 # A point's values, which are all numbers or all text.
 Values: TypeAlias = tuple[Any, ...]
@@ -108,10 +109,7 @@ def _from_table(source: Source, table: Table) -> Data | None:
     # A first column in which nothing repeats names the points.
     features = [c for c in range(width) if c not in classes and (c or c in repeating)]
     if source.columns:
-        features = [
-            int(name) - 1 if name.strip().isdecimal() else column_headed(table.path, header, name)
-            for name in source.columns.split(",")
-        ]
+        features = Sheet(table.path, header.cells, rows).chosen(source.columns)
     note = f"The features are {quoted(', '.join(map(header.cell, features)), 200)}, in that order."
     y = tuple(row.cell(classes[0]) for row in rows) if classes else ()
     if classes and source.y != "given":
