@@ -1,5 +1,8 @@
 """Each check can fail: the starter kind, broken in one way at a time."""
 
+from pathlib import Path
+from shutil import copytree
+
 import pytest
 from msgspec import structs
 
@@ -75,6 +78,16 @@ def test_a_choice_between_twins_is_caught(tmp_path):
         file.write("{% set ask_centre_side %}Which?{% endset %}")
     bank = Bank([tmp_path])
     assert "options clash" in survey(bank, 3, (bank.entry("twins"), "easy")).counts
+
+
+@pytest.mark.parametrize("is_declared", [True, False])
+def test_a_key_that_is_sometimes_infinite_must_be_declared_so(tmp_path, is_declared):
+    copytree(Path(__file__).parents[1] / "answers" / "bank", tmp_path, dirs_exist_ok=True)
+    path = tmp_path / "leaf.py"
+    path.write_text(path.read_text("utf-8").replace("=True)", f"={is_declared})", 1), "utf-8")
+    bank = Bank([tmp_path])
+    faults = " ".join(survey(bank, 20, (bank.entry("leaf"), "easy")).fault_lines())
+    assert ("odds is sometimes infinite" in faults) != is_declared
 
 
 def test_a_key_that_its_marker_rejects_is_caught():

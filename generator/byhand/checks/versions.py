@@ -26,6 +26,7 @@ class Versions:
         self._facts, self._count = facts, 0
         self._answers: dict[str, Counter[str]] = defaultdict(Counter)
         self._few: set[str] = set()
+        self._allows_infinity: dict[str, set[bool]] = defaultdict(set)
         self._early: Counter[str] = Counter()
         self._efforts: dict[str, list[Effort]] = defaultdict(list)
         self._demands: dict[str, set[Hashable]] = defaultdict(set)
@@ -33,6 +34,7 @@ class Versions:
     def add(self, problem: Problem, shape: str, demand: Hashable) -> None:
         self._count += 1
         for part in problem.parts:
+            self._allows_infinity[part.name].add(part.may_be_infinite)
             if part.name not in self._facts and not part.key_points:
                 self._answers[part.name][part.typed] += 1
                 if [type(entry) for entry in leaves(problem.answers[part.name])] == [int]:
@@ -46,6 +48,11 @@ class Versions:
             [(typed, times)] = answers.most_common(1)
             if exceeds(times, self._count, _COMMONEST_OF_FEW if name in self._few else _COMMONEST):
                 yield Fault("learnt by heart", f"{name} is {typed} in {times} of {self._count}")
+        for name, allowed in self._allows_infinity.items():
+            if allowed == {True, False}:
+                # Only the versions with an infinite key would say how infinity is written.
+                detail = f"{name} is sometimes infinite, so declare it with may_be_infinite=True"
+                yield Fault("answer given away", detail)
         for detail, times in self._early.items():
             if exceeds(times, self._count, _EARLY_BY_CHANCE):
                 yield Fault("answer given away", f"{detail} in {times} of {self._count}")
