@@ -1,5 +1,6 @@
 """A user's file as bytes or text."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -25,19 +26,23 @@ def file_bytes(path: Path) -> bytes:
     return data
 
 
-def decoded(path: Path, data: bytes, may_guess: bool = True) -> str:
-    """The text. Without `may_guess`, as for people's names, it must be in a form of Unicode."""
-    # A static site reads its quiz files here, and has no chardet.
-    with suppress(UnicodeDecodeError):
-        if "\0" not in (text := data.decode("utf-8-sig")):
-            return text
+def _encodings(data: bytes, may_guess: bool) -> Iterator[str]:
+    """UTF-8 comes first, because a static site reads only that, and a browser has no chardet."""
+    yield "utf-8-sig"
     from chardet import detect
 
-    known = _UNICODE + _CODE_PAGES * may_guess
+    known = _UNICODE + _CODE_PAGES if may_guess else _UNICODE
     found = detect(data, max_bytes=len(data) + 1, include_encodings=known, no_match_encoding=None)
-    with suppress(UnicodeDecodeError):
-        if found["encoding"] and "\0" not in (text := data.decode(found["encoding"])):
-            return text
+    if found["encoding"]:
+        yield found["encoding"]
+
+
+def decoded(path: Path, data: bytes, may_guess: bool = True) -> str:
+    """The text. Without `may_guess`, as for people's names, it must be in a form of Unicode."""
+    for encoding in _encodings(data, may_guess):
+        with suppress(UnicodeDecodeError):
+            if "\0" not in (text := data.decode(encoding)):
+                return text
     raise InputError(
         f"{path} is not text in UTF-8, so its letters could be misread. Save it again: "
         'in Excel as "CSV UTF-8" or as a workbook (xlsx), and elsewhere with the encoding UTF-8.'
