@@ -2,6 +2,8 @@ import re
 from collections import Counter
 from fractions import Fraction
 from itertools import chain
+from math import hypot
+from pathlib import Path
 
 import pytest
 import sympy
@@ -9,7 +11,9 @@ import sympy
 from byhand.authoring.bank import Bank
 from byhand.formats.markdown.writer import problem_text
 from byhand.formats.pages.sections import afterwords
+from byhand.papers.dealing import set_papers
 from byhand.papers.questions import own_problem
+from byhand.papers.quiz_file import parse_quiz
 from byhand.record.problem import LEVELS
 from helpers import KINDS, record_of
 
@@ -115,3 +119,36 @@ def test_the_options_of_an_m_step_tell_neither_mean(level):
     for means in option_values("m-step", level):
         assert all(len(set(column)) > 1 for column in zip(*means, strict=True))
         assert len({bool(first < second) for first, second in means}) == 1
+
+
+def options_of_part(kind, level, part):
+    """The key and the options, as floats, of some versions in which only this part is asked."""
+    quiz = f'[[question]]\nkind = "{kind}"\nlevel = "{level}"\nask = "{part}"\nchoices = true'
+    for paper in set_papers(parse_quiz(quiz, Path("quiz.toml")), Bank(), 1, 12).papers:
+        [problem] = paper.questions
+        values = [problem.answers[part], *(option.value for option in problem.options)]
+        key, *options = ([float(sympy.sympify(entry)) for entry in value] for value in values)
+        yield key, options
+
+
+@pytest.mark.parametrize(
+    "kind, level, part",
+    [
+        *(("svm-slack", level, "slacks") for level in LEVELS),
+        ("hierarchical", "easy", "heights"),
+        ("knn-predict", "easy", "distances"),
+        ("nn-forward", "easy", "hidden"),
+    ],
+)
+def test_what_cannot_be_negative_has_no_negative_option(kind, level, part):
+    for _, options in options_of_part(kind, level, part):
+        assert min(chain(*options)) >= 0
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("kind", ["pca-by-gram", "kernel-pca"])
+def test_options_for_coefficients_all_lie_along_the_eigenvector(kind, level):
+    for key, options in options_of_part(kind, level, "coefficients"):
+        for option in options:
+            scale = hypot(*option) / hypot(*key)
+            assert option == pytest.approx([scale * entry for entry in key], abs=1e-5)

@@ -118,7 +118,7 @@ class KnnPredict(kit.Kind[Given]):
     def _distances(self, metric: str) -> list[Q]:
         return [separation(point, self.given.test, metric) for point in self.given.points]
 
-    @part("numbers", marks=2)
+    @part("numbers", marks=2, between=(0, None))
     def distances(self) -> list[Q]:
         return self._distances(self.given.metric)
 

@@ -110,11 +110,11 @@ class Distances(base.Kind[Given]):
     def _each(self, measure: str, field: str = "value") -> list[Exact] | None:
         return [getattr(found, field) for found in self.working.get(measure, ())] or None
 
-    @part("numbers", items=_to_centres)
+    @part("numbers", items=_to_centres, between=(0, None))
     def euclidean(self) -> list[Exact] | None:
         return self._each("euclidean")
 
-    @part("numbers", items=_to_centres)
+    @part("numbers", items=_to_centres, between=(0, None))
     def cityblock(self) -> list[Exact] | None:
         return self._each("cityblock")
 

@@ -124,7 +124,7 @@ class Hierarchical(base.Kind[Given]):
     def merges(self) -> Merges:
         return linkage.merges(self.table, self.given.linkage)
 
-    @part("numbers", marks=3, items=lambda s: kit.numbered(len(s.merges)))
+    @part("numbers", marks=3, items=lambda s: kit.numbered(len(s.merges)), between=(0, None))
     def heights(self) -> list[Exact]:
         return [merge.height for merge in self.merges]
 

@@ -222,7 +222,7 @@ class SvmSlack(kit.Kind[Given]):
     def margins(self) -> Point:
         return tuple(y * score for y, score in zip(self.given.y.signs, self.scores, strict=True))
 
-    @part("numbers", marks=2, items=_numbered(r"\xi", "xi"))
+    @part("numbers", marks=2, items=_numbered(r"\xi", "xi"), between=(0, None))
     def slacks(self) -> Point:
         return tuple(max(ZERO, 1 - margin) for margin in self.margins)
 
@@ -251,7 +251,7 @@ class SvmSlack(kit.Kind[Given]):
     def on_margin(self) -> list[int]:
         return [i for i, margin in enumerate(self.margins) if margin == 1]
 
-    @part("numbers", marks=2, items=_numbered(r"\alpha", "alpha"))
+    @part("numbers", marks=2, items=_numbered(r"\alpha", "alpha"), between=(0, None))
     def alpha(self) -> Point | None:
         """The multipliers, unless the points on the margin are dependent and could share them."""
         if not (self.optimum and self.is_optimal):

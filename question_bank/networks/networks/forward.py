@@ -98,6 +98,11 @@ def _sums(weights: Matrix, values: Numbers, biases: Numbers) -> Numbers:
     return tuple(a + b for a, b in zip(sums, biases, strict=True)) if biases else sums
 
 
+def _range_of_activation(chain: Any) -> tuple[int | None, int | None]:
+    """Bounds for options: no hidden neuron gives a value that its activation cannot."""
+    return {"relu": (0, None), "sigmoid": (0, 1)}.get(chain.given.hidden_activation, (None, None))
+
+
 def _activated(activation: str, value: Q) -> Q:
     if activation == "sigmoid":
         return rough.sigmoid(value)
@@ -189,6 +194,7 @@ class Forward(Kind[N]):
         ask=lambda s: s.asks_every_layer,
         items=_names("h", "hidden"),
         rough=lambda s: s.is_rough,
+        between=_range_of_activation,
     )
     def hidden(self) -> Numbers:
         return self._layer(self.hidden_sums)
@@ -203,6 +209,7 @@ class Forward(Kind[N]):
         ask=lambda s: s.asks_every_layer,
         items=_names("g", "second"),
         rough=lambda s: s.is_rough,
+        between=_range_of_activation,
     )
     def second(self) -> Numbers | None:
         return self._layer(self.second_sums) or None

@@ -6,11 +6,14 @@ from byhand import kit
 from byhand.kit import Exact, Point, Q, mistake, part
 from byhand.kit.expressions import read_vector
 from byhand.maths import matrices
-from byhand.maths.exact import approximate
+from byhand.maths.exact import approximate, rounded
 from byhand.maths.points import dot
 from byhand.maths.spectra import Root, Spectrum, rough_unit, roughly
 
 from ..eigenvectors import Leading
+
+# The squared cosine between two vectors that are parallel but for their rounding.
+_PARALLEL = 1 - Q(1, 10**12)
 
 Eigenvalue: TypeAlias = Annotated[
     Q, kit.described(kit.Positive, "the largest eigenvalue of the centred Gram matrix, if known")
@@ -84,11 +87,26 @@ def scaled_for(first: Leading, value: Exact) -> tuple[Exact, ...]:
     return first.over_root(first.vector, near * dot(first.vector, first.vector))
 
 
+def _along_the_eigenvector(chain: Any, wrong: tuple[Exact, ...]) -> tuple[Exact, ...] | None:
+    """Coefficients are a positive multiple of the eigenvector, so an option is one too.
+
+    Any other list becomes the coefficients for the whole eigenvalue that gives about its length.
+    """
+    near, vector = tuple(map(approximate, wrong)), chain.first.vector
+    along, square = dot(near, vector), dot(near, near)
+    if along <= 0:
+        return None
+    if along**2 >= _PARALLEL * square * dot(vector, vector):
+        return wrong
+    return scaled_for(chain.first, max(rounded(1 / square, 0), Q(1)))
+
+
 @part(
     "point",
     marks=2,
     symbol=r"\boldsymbol\alpha",
     extra_places=2,
+    as_option=_along_the_eigenvector,
     also=lambda s: [] if is_signed(s) else [matrices.scaled(s.coefficients, -1)],
     rough=lambda s: s.first.is_rough,
 )

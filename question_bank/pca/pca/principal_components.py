@@ -42,6 +42,7 @@ class PrincipalComponents(covariance_links.Spread[covariance_links.SampleOrMatri
         marks=2,
         items=lambda s: kit.subscripted(r"\lambda", "lambda", len(s.variances), drawn="λ"),
         rough=lambda s: not s.spectrum.is_exact,
+        between=(0, None),
     )
     def variances(self) -> tuple[Exact, ...]:
         return self.spectrum.values

@@ -235,7 +235,7 @@ class RidgeOrLasso(base.Kind[Given]):
         candidates = self.given.candidates if self.given.points else ()
         return [linear_model.residuals(self.rows, self.given.y, each) for each in candidates]
 
-    @part("numbers", marks=2, items=_candidate_names)
+    @part("numbers", marks=2, items=_candidate_names, between=(0, None))
     def data_losses(self) -> list[Q] | None:
         return [linear_model.loss(each, self.given.squared_loss) for each in self.residuals] or None
 
@@ -253,7 +253,7 @@ class RidgeOrLasso(base.Kind[Given]):
         candidates = self.given.candidates if self.method else ()
         return [tuple(size_of((weight,), self.method) for weight in each) for each in candidates]
 
-    @part("numbers", items=_candidate_names)
+    @part("numbers", items=_candidate_names, between=(0, None))
     def sizes(self) -> list[Q] | None:
         return [sum(each, Q(0)) for each in self.shares] or None
 
