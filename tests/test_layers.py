@@ -58,7 +58,7 @@ def test_only_the_answer_types_branch_on_a_type():
     templates = [
         path
         for path in (ROOT / "templates").rglob("*.*")
-        if path.suffix not in (".png", ".pyc", ".woff")
+        if path.suffix not in (".png", ".pyc", ".woff", ".woff2")
     ]
     pattern = re.compile(
         r"\b(?:part|other|asking|parts\[\w+\])\.type (?:[=!]=|in|not in) |match part\.type"

@@ -1,10 +1,12 @@
 import re
+from base64 import b64decode
 from html import unescape
 from io import BytesIO
 from xml.etree import ElementTree
 
 import pytest
 from fontTools.ttLib import TTFont
+from PIL import ImageFont
 
 from byhand.errors import InputError
 from byhand.formats.html import style as html_style
@@ -96,6 +98,21 @@ def test_every_kinds_formulas_survive_and_are_in_the_font(kind):
         assert {c for c in shown if ord(c) not in glyphs} == set()
     html = to_html(markdown, problem.figures, math="tex")
     assert html.count(r"\(") + html.count(r"\[") == len(formulas)
+
+
+def test_a_page_gets_the_smaller_font_only_if_that_has_its_characters():
+    rule = html_style.font_face_for(inline_html(r"Zoë: $\sqrt{\mathbf x-\boldsymbol\mu_1}$"))
+    smaller = b64decode(re.search(r"base64,(.*?)\)", rule)[1])
+    assert len(smaller) < len(html_style.math_font()) / 2
+    assert html_style.font_face_for(inline_html(r"$\mathcal N$")) == html_style.font_face()
+    fonts = [
+        ImageFont.truetype(BytesIO(data), 1000, layout_engine=ImageFont.Layout.BASIC)
+        for data in (smaller, html_style.math_font())
+    ]
+    characters = map(chr, TTFont(BytesIO(html_style.math_font())).getBestCmap())
+    # A browser sets a lone letter as its italic character.
+    for character in [*(c for c in characters if not html_style.UNCOMMON.search(c)), *"𝑥ℎ𝐴𝜇𝜕"]:
+        assert fonts[0].getlength(character) == fonts[1].getlength(character), character
 
 
 def test_the_font_can_stretch_brackets_and_carries_its_licence():

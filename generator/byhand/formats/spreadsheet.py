@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 
 _PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
@@ -23,7 +24,13 @@ def could_run(cell: str) -> bool:
 
 def as_text(cell: object) -> object:
     """`cell`, after an apostrophe if a spreadsheet would take it for a formula or a date."""
-    if not isinstance(cell, str) or _PLAIN_NUMBER.fullmatch(cell):
+    return _guarded(cell) if isinstance(cell, str) else cell
+
+
+# A class's tables repeat most of their cells.
+@lru_cache(maxsize=4096)
+def _guarded(cell: str) -> str:
+    if _PLAIN_NUMBER.fullmatch(cell):
         return cell
     return f"'{cell}" if _FORMULA.match(cell) or _DATE.fullmatch(cell.strip()) else cell
 

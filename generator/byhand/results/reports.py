@@ -3,11 +3,12 @@
 from base64 import b64encode
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from itertools import chain, islice
 from pathlib import Path
 from statistics import median
 
 from byhand import parallel
-from byhand.formats.html.style import font_face
+from byhand.formats.html.style import font_face_for
 from byhand.formats.html.writer import FILTERS
 from byhand.formats.pages.documents import Pages
 from byhand.formats.pages.file_names import file_stems, on_disk
@@ -28,6 +29,8 @@ from byhand.results.worksheet import Worksheet
 TO_SETTLE = "to-settle.csv"
 _PAGES_A_CORE = 40
 _MOST_REMARKS = 8
+# Stands for the math font until it is known which characters a page has.
+_FONT = "/*\0*/"
 _ANSWER_HEADINGS = (
     *("id", "name", "question", "part", "typed"),
     *("verdict", "mistake", "marks", "out of", "note", "comment", "consistent"),
@@ -37,7 +40,8 @@ _ANSWER_HEADINGS = (
 def _mark_rows(marked: Marked) -> Iterator[list[str]]:
     whose = whose_headings(marked.record)
     headings = [column.heading for column in marked.columns]
-    lateness = ["late", "lost for lateness"] * any(result.late for result in marked.results)
+    is_any_late = any(result.late for result in marked.results)
+    lateness = ["late", "lost for lateness"] if is_any_late else []
     yield [*whose, "status", "total", "out of", *lateness, *headings]
     for result in marked.results:
         cells = {
@@ -53,7 +57,7 @@ def _mark_rows(marked: Marked) -> Iterator[list[str]]:
             result.status,
             total,
             marks_number(result.out_of) if result.scores else "",
-            *lost[: len(lateness)],
+            *(lost if is_any_late else ()),
             *(cells.get(column, "") for column in marked.columns),
         ]
 
@@ -65,20 +69,29 @@ def _answer_rows(marked: Marked) -> Iterator[list[str]]:
         for score in result.scores:
             verdict = score.typed, score.outcome, score.mistake or ""
             numbers = marks_number(score.marks), marks_number(score.out_of)
-            notes = plain(score.problem or score.note), score.comment, "yes" * score.consistent
+            consistent = "yes" if score.consistent else ""
+            notes = plain(score.problem or score.note), score.comment, consistent
             yield [*whose, *score.column, *verdict, *numbers, *notes]
+
+
+def _write_tables(marked: Marked, folder: Path) -> None:
+    write_csv(folder / "marks.csv", _mark_rows(marked))
+    write_csv(folder / "answers.csv", _answer_rows(marked))
+    # Earlier lines come along, so that the newest table is all that the next run needs.
+    entries = [*map(entry_for, marked.queries), *marked.corrections]
+    write_entries(folder / TO_SETTLE, marked.record, entries)
 
 
 @cache
 def _pages() -> Pages:
     filters = FILTERS | {"number": marks_shown}
-    names = {"outcomes": OUTCOMES, "student": student, "font": font_face(), "sheets": ()}
+    names = {"outcomes": OUTCOMES, "student": student, "font": _FONT, "sheets": ()}
     return Pages("grading/{}.html.j2", Layout(), filters, **names)
 
 
 def _write_page(path: Path, document: str, **names: object) -> None:
     text = _pages().render(document, document=document, **names)
-    path.write_text(text, encoding="utf-8", newline="\n")
+    path.write_bytes(text.replace(_FONT, font_face_for(text), 1).encode())
 
 
 def _crops(result: Result) -> Iterator[tuple[Column, str]]:
@@ -162,14 +175,11 @@ def write_reports(
     with staged(folder, force) as stage:
         if gradebook:
             gradebook.write(marked.results, stage, notify)
-        write_csv(stage / "marks.csv", _mark_rows(marked))
-        write_csv(stage / "answers.csv", _answer_rows(marked))
-        # Earlier lines come along, so that the newest table is all that the next run needs.
-        entries = [*map(entry_for, marked.queries), *marked.corrections]
-        write_entries(stage / TO_SETTLE, marked.record, entries)
         (stage / FEEDBACK).mkdir()
         work = partial(_write_feedback, marked.record.settings, stage)
-        # Each page is zipped while the workers write the next.
         written = parallel.mapped(work, pages, "Writing feedback", _PAGES_A_CORE)
-        returns.write(zip(sat, written, strict=True), stage, notify)
+        # Taking the first page starts the workers, which go on while the rest is written here.
+        first = list(islice(written, 1))
+        _write_tables(marked, stage)
         _write_report(marked, pages, stage / "report.html")
+        returns.write(zip(sat, chain(first, written), strict=True), stage, notify)
