@@ -22,6 +22,14 @@ class Account(NamedTuple):
     # What may be a student id or something else, and so counts only beside the student's name.
     possible_ids: tuple[str, ...] = ()
 
+    def sender_of(self, id: str) -> str:
+        """Return a name for whoever sent work as this student. Only they can hand it in again.
+
+        Anyone can type a student's id into a form, so another address is another sender.
+        """
+        addresses = sorted({own.casefold() for own in self.ids if "@" in own} - {id.casefold()})
+        return self.number or " ".join([id, *addresses])
+
     @property
     def label(self) -> str:
         number = self.number and f"{self.system} {self.number}"

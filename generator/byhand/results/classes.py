@@ -99,7 +99,7 @@ class Marking:
         notify: Callable[[str], None],
         options: HandInOptions = NO_OPTIONS,
     ) -> None:
-        self.record, self._bank = record, bank
+        self.record, self._bank, self._excused = record, bank, options.deadline.excused
         self.columns, chained = outline_of(record)
         columns = list(self.columns)
         self.source = source_at(responses, record, columns, options, notify) if responses else None
@@ -173,7 +173,8 @@ class Marking:
         changed = {}
         for id, scores in self._scores(jobs).items():
             final = ruled(scripts[id], scores, weighed[id], for_everyone, follow_through)
-            changed[id] = _Known(jobs[id], scores, Result(scripts[id], final, weighed[id]))
+            result = Result(scripts[id], final, weighed[id], id in self._excused)
+            changed[id] = _Known(jobs[id], scores, result)
         self._known, self._shared = unchanged | changed, matched.shared
         self.results = {id: self._known[id].result for id in scripts}
 
@@ -196,7 +197,7 @@ class Marking:
 
     def _queries_on_answers(self) -> Iterator[Query]:
         empty: dict[Column, None] = {}
-        for script, scores, weighed in self.results.values():
+        for script, scores, weighed, _ in self.results.values():
             for score in (score for score in scores if score.needs_a_person):
                 column = score.column
                 if score.cause == "unfilled" and script.pieces:

@@ -109,6 +109,11 @@ class Result(NamedTuple):
     scores: list[Score]
     # What people's decisions come to, for each answer that has any.
     weighed: Mapping[Column, Weighed] = {}
+    # Whether the student is never late, whoever sent their work.
+    is_excused: bool = False
+
+    def score_for(self, column: Column) -> Score | None:
+        return next((score for score in self.scores if score.column == column), None)
 
     @property
     def status(self) -> str:
@@ -119,6 +124,8 @@ class Result(NamedTuple):
 
     @property
     def late(self) -> Late | None:
+        if self.is_excused:
+            return None
         return next((piece.late for piece in self.script.pieces if piece.late), None)
 
     @property

@@ -100,6 +100,12 @@ class Worksheet:
                 f"{path} is no grading worksheet of a Moodle assignment that is graded in points. "
                 "Turn on the assignment's offline grading worksheet, and download that."
             )
+        # Moodle would take the participants' numbers in feedback.zip for those of groups.
+        if "Group" in wide[0].cells:
+            raise InputError(
+                f"{path} is the worksheet of an assignment that is handed in by groups, but each "
+                "student has their own marks. Leave out --worksheet, and give --gradebook."
+            )
         self._header, self._places = wide[0], places
         self.maximum = float(self._rows[0].cell(places.maximum).replace(",", "."))
         cells = [row.cell(places.handed_in) for row in self._rows]
@@ -140,6 +146,7 @@ class Worksheet:
         if not found or not agree(account.name, found.account.name):
             raise InputError(
                 f"{self.path} has no participant {account.number} called {quoted(account.name)}. "
-                "Download the worksheet and the submissions again, from one assignment."
+                "Download the worksheet and the submissions again, from one assignment. If it is "
+                "handed in by groups, leave out --worksheet."
             )
         return found

@@ -105,6 +105,41 @@ def test_canvas_names_its_students_and_takes_feedback_only_on_a_web_page(marked)
     assert [row["id"] for row in table(done.folder / "feedback-left-out.csv")] == ["s3", "s4"]
 
 
+def test_canvas_names_with_accents_or_vowel_signs_of_their_own(marked):
+    record = homework_for({"1": "Bo Ñandú", "2": "अनिल कुमार", "3": "Di Wu"})
+    as_on_a_mac = unicodedata.normalize("NFD", "ñandúbo_LATE_71_9001_a.html")
+    done = marked(
+        {as_on_a_mac: hand_in("1", record), "कुमारअनिल_72_9_a.html": hand_in("3", record)}, record
+    )
+    assert done.totals == {"1": FULL, "2": "to settle"}
+    assert done.results[0].late
+    assert list(done.feedback) == ["ñandúbo_71_9001_feedback.html"]
+
+
+@pytest.mark.parametrize("tail", ["wudi_74_9999_a.html", "Di Wu_60_assignsubmission_file\\a.html"])
+def test_a_students_file_name_cannot_say_who_sent_it(marked, tail):
+    done = marked({f"leeann_71_9001_a\\{tail}": hand_in("s4", first_only=True)})
+    assert done.totals == {"007": "to settle"}
+
+
+def test_an_excuse_holds_for_work_that_a_person_gave_to_its_student(marked, tmp_path):
+    files = {"annie_LATE_71_9001_a.html": hand_in("007")}
+    settled = settle(marked(files), tmp_path, **{"": ("assign", "007")})
+    assert marked(files, corrections=settled, late="50%").totals == {"007": FULL / 2}
+    assert marked(files, corrections=settled, late="50%", excuse=["007"]).totals == {"007": FULL}
+
+
+def test_a_teams_files_each_go_to_a_person_and_no_feedback_to_the_team(marked, tmp_path):
+    files = {moodle("Team 1", 4, f"{id}.html"): hand_in(id) for id in ("007", "7")}
+    rows = table(marked(files).folder / "to-settle.csv")
+    asked = [row for row in rows if "not on the class list" in row["problem"]]
+    for row, id in zip(asked, ("007", "7"), strict=True):
+        row["action"], row["value"] = "assign", id
+    save_table(tmp_path / "settled.csv", asked)
+    done = marked(files, corrections=tmp_path / "settled.csv")
+    assert (done.totals, done.feedback) == ({"007": FULL, "7": FULL}, {})
+
+
 def test_with_anonymous_marking_the_paper_says_whose(marked):
     done = marked({"LATE_anon_aB3xZ_9001_a.html": hand_in("7")})
     assert (done.totals, list(done.feedback)) == ({"7": FULL}, ["anon_aB3xZ_9001_feedback.html"])
@@ -255,6 +290,11 @@ def test_the_wrong_file_or_record_is_refused(marked, tmp_path):
         marked({"notes.txt": "Hello"})
     with pytest.raises(InputError, match="has no homework"):
         marked(TWO, structs.replace(RECORD, homework=UNSET))
+    data = bytearray((tmp_path / "in.zip").read_bytes())
+    data[data.index(b"PK\x01\x02") + 8] |= 1
+    (tmp_path / "locked.zip").write_bytes(data)
+    with pytest.raises(InputError, match="has a password"):
+        Marked(tmp_path, tmp_path / "locked.zip")
     (tmp_path / "cut.zip").write_bytes((tmp_path / "in.zip").read_bytes()[:-40])
     with pytest.raises(InputError, match="Download it again"):
         Marked(tmp_path, tmp_path / "cut.zip")

@@ -172,3 +172,21 @@ def test_an_earlier_row_is_not_final_while_a_later_one_may_be_the_students(marke
         ["2027-01-03 10:00", "007", "Annie L", *answers.values()],
     ]
     assert marked([["Timestamp", "id", "name", *answers], *rows]).totals == {"007": "to settle"}
+
+
+@pytest.mark.parametrize("is_pasted", [True, False])
+def test_a_row_from_another_address_does_not_replace_a_students_own(marked, is_pasted):
+    record = structs.replace(RECORD, homework=structs.replace(RECORD.homework, emails={}))
+    answers = {"Text": hand_in("007")} if is_pasted else typed(RECORD.papers[0])
+    worse = hand_in("007", first_only=True) if is_pasted else next(iter(answers.values()))
+
+    def totals(second_address):
+        rows = [
+            ["Timestamp", "Student ID", "Email Address", *answers],
+            ["2027-01-02 10:00", "007", ANN, *answers.values()],
+            ["2027-01-03 10:00", "007", second_address, worse],
+        ]
+        return marked(rows, record).totals
+
+    assert totals(ANN.upper()) == {"007": first_marks()}
+    assert totals(BO) == {"007": "to settle"}

@@ -108,3 +108,8 @@ def test_another_assignments_worksheet_or_another_file_is_refused(marked, tmp_pa
         Marked(tmp_path, tmp_path / "in.zip", gradebook=sheet)
     with pytest.raises(InputError, match="give --worksheet"):
         Marked(tmp_path, tmp_path / "in.zip", due="2027-01-08")
+
+
+def test_a_worksheet_of_groups_is_refused_as_moodle_would_give_feedback_to_others(marked):
+    with pytest.raises(InputError, match="handed in by groups"):
+        marked([[*row, "Team 1"] for row in ROWS], header=[*WORKSHEET_HEADER, "Group"])

@@ -18,16 +18,20 @@ from byhand.results.lateness import Arrival
 from byhand.results.sources.uploads import Upload, upload_of
 
 _MOODLE = re.compile(r"([^_]*)_(\d{1,18})_assignsubmission_([a-z]+)(?:_.*)?", re.DOTALL)
+# A name may hold accents and vowel signs as characters of their own, which \w does not match.
 _CANVAS = re.compile(
-    r"(?P<late>LATE_)?(?:anon_(?P<anonymous>[A-Za-z0-9]+)|(?P<name>\w*?)_(?P<also_late>LATE_)?"
-    r"(?P<user>\d{1,18}))_(?:(?P<attachment>\d{1,18})_.*|text\.html|link\.html)",
-    re.DOTALL,
+    r"""(?P<late>LATE_)?
+    (?: anon_(?P<anonymous>[A-Za-z0-9]+)
+      | (?P<name>[^\s.-]*?)_(?P<also_late>LATE_)?(?P<user>\d{1,18}) )
+    _(?: (?P<attachment>\d{1,18})_.* | text\.html | link\.html )""",
+    re.DOTALL | re.VERBOSE,
 )
 # What macOS and Windows add to a folder.
 _CLUTTER = re.compile(r"(^|/)(__MACOSX/|\._[^/]*$|\.DS_Store$|Thumbs\.db$|desktop\.ini$)")
 # The system and version that Moodle's zips name as their maker. Only in those is a file's time
 # that of its upload: zipping again may put any other in its place.
 _MADE_BY_MOODLE = (6, 3)
+_ENCRYPTED = 0x1
 
 
 class File(NamedTuple):
@@ -78,10 +82,22 @@ def _upload_time(entry: ZipInfo) -> datetime | None:
         return None
 
 
+def _name_of(entry: ZipInfo) -> str:
+    """Windows may part folders with backslashes, but one in a student's own file name is text."""
+    name = entry.filename
+    start = name.rpartition("/")[2].partition("\\")[0]
+    return name if _CANVAS.fullmatch(start) else name.replace("\\", "/")
+
+
 def _in_zip(path: Path) -> Iterator[File]:
     with _opened(path) as archive:
-        named = ((entry.filename.replace("\\", "/"), entry) for entry in archive.infolist())
-        entries = [(n, x) for n, x in named if not (n.endswith("/") or _CLUTTER.search(n))]
+        entries = [
+            (name, entry)
+            for entry in archive.infolist()
+            if not ((name := _name_of(entry)).endswith("/") or _CLUTTER.search(name))
+        ]
+        if any(entry.flag_bits & _ENCRYPTED for _, entry in entries):
+            raise InputError(f"{path} has a password. Unzip it, and give the folder.")
         # Google Forms zips its table.
         is_table = len(entries) == 1 and entries[0][0].lower().endswith(".csv")
         most = limits.FILE_BYTES if is_table else limits.HAND_IN_BYTES
@@ -128,9 +144,9 @@ def _from_moodle(upload: Upload, found: re.Match[str], file: File) -> Upload:
 
 
 def _from_canvas(upload: Upload, found: re.Match[str], file: File) -> Upload:
-    name, user, attachment = found["name"] or "", found["user"], found["attachment"]
+    name, user, attachment = one_line(found["name"] or ""), found["user"], found["attachment"]
     number = user or found["anonymous"]
-    letters = re.sub(r"[\d_]", "", name)[:60] or "student"
+    letters = "".join(filter(str.isalpha, name))[:60] or "student"
     # Canvas shows a reply under the name of the student's own file, so that must be a web page.
     can_reply = attachment and file.name.lower().endswith((".html", ".htm"))
     reply_name = f"{letters if user else 'anon'}_{number}_{attachment}_feedback.html"
@@ -145,7 +161,8 @@ def _from_canvas(upload: Upload, found: re.Match[str], file: File) -> Upload:
 def upload_in(file: File) -> Upload:
     """Return a file with whoever its name says sent it."""
     # Only ASCII is looked for, and it is the same in every encoding once the zeros are dropped.
-    text = f"{file.size}" if file.data is None else file.data.decode(errors="ignore")
+    # A file that was not opened is told from its replacement by its size.
+    text = str(file.size) if file.data is None else file.data.decode(errors="ignore")
     upload = upload_of(Account(), one_line(file.name), text)
     *folders, name = file.name.split("/")
     # The outermost, since what lies inside is the student's to name.

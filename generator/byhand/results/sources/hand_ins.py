@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from byhand.answers import Asked
 from byhand.errors import InputError, quoted
+from byhand.escaping import one_line
 from byhand.formats.homework.hand_in import HandIn
 from byhand.formats.homework.links import paper_tag, typed_id
 from byhand.formats.pages.sheets import student
@@ -27,6 +28,7 @@ _NO_HAND_IN = "It is not a file that a paper's Hand in button made, so a person 
 _UNREAD = doubt("The upload could not be read as a hand-in.")
 _MOST_NAMED = 5
 _LONGEST_LABEL = 150
+_LONGEST_ID = 200
 
 
 class _Sent(NamedTuple):
@@ -54,6 +56,21 @@ def _answers(hand_in: HandIn, paper: Paper) -> Iterator[tuple[Column, str]]:
                 text = Asked(problem, part).typed_in([box.replace("\0", "") for box in boxes])
                 # A student's words must not pass for the scanner's.
                 yield column, f'"{text}"' if doubted(text) else text
+
+
+def _ids_without_roster(uploads: Sequence[Upload]) -> list[str]:
+    """Return an id for each upload's sender. In Moodle that is their name, unless two have it."""
+    accounts = {(upload.account.name, upload.account.number) for upload in uploads}
+    bearers = Counter(name for name, _ in accounts)
+
+    def id_of(upload: Upload) -> str:
+        account = upload.account
+        if account.system == "Moodle" and account.name and bearers[account.name] == 1:
+            return account.name
+        typed = one_line(upload.hand_in.id)[:_LONGEST_ID] if upload.hand_in else ""
+        return account.number or next(iter(account.ids), account.name) or typed
+
+    return list(map(id_of, uploads))
 
 
 class HandIns:
@@ -109,10 +126,11 @@ class HandIns:
             id, name = students[0].id, students[0].name
             if paper and paper.id != id:
                 question = f"It was handed in by {student(id, name)}.{made_from}"
-            return _Sent(upload, account.number or id, id, name, paper, question)
+            return _Sent(upload, account.sender_of(id), id, name, paper, question)
         if students:
             who = f"{quoted(account.label, 80)} may be {' or '.join(x.id for x in students[:3])}."
-            who += " Moodle's --worksheet can tell them apart." * (account.system == "Moodle")
+            if account.system == "Moodle" and not self._worksheet:
+                who += " Moodle's --worksheet can tell them apart."
         elif account.label:
             who = f"{quoted(account.label, 80)} is not on the class list."
         else:
@@ -123,21 +141,17 @@ class HandIns:
 
     def _without_roster(self, uploads: Sequence[Upload]) -> Iterator[_Sent]:
         """Each sender is a student. The id typed on a paper shows if two have sent one's file."""
-        senders = Counter(name for name, _ in {(x.account.name, x.account.number) for x in uploads})
-        ids: list[str] = []
+        ids = _ids_without_roster(uploads)
         users: dict[str, set[str]] = defaultdict(set)
-        for upload in uploads:
-            account, typed = upload.account, upload.hand_in.id if upload.hand_in else ""
-            if account.system == "Moodle" and account.name and senders[account.name] == 1:
-                ids.append(account.name)
-            else:
-                ids.append(account.number or next(iter(account.ids), account.name) or typed[:200])
-            users[typed_id(typed)].add(ids[-1])
+        for upload, id in zip(uploads, ids, strict=True):
+            if upload.hand_in:
+                users[typed_id(upload.hand_in.id)].add(id)
         for upload, id in zip(uploads, ids, strict=True):
             paper, question = self._paper(upload)
             if paper and upload.hand_in and len(users[typed_id(upload.hand_in.id)]) > 1:
                 question = f"Another student's hand-in has the id {quoted(upload.hand_in.id)} too."
-            yield _Sent(upload, id or upload.place, id, upload.account.name, paper, question)
+            sender = upload.account.sender_of(id) or upload.place
+            yield _Sent(upload, sender, id, upload.account.name, paper, question)
 
     def _timed(self, sent: _Sent) -> _Sent:
         late = self._deadline.lateness(sent.upload.arrival, sent.id, sent.upload.place)
@@ -147,7 +161,8 @@ class HandIns:
         """Return one sender's latest hand-in, and whatever is not known to have come before it."""
         good = [sent for sent in own if not sent.question]
         if self._deadline.refuses and any(not sent.late for sent in good):
-            own, good = ([sent for sent in some if not sent.late] for some in (own, good))
+            own = [sent for sent in own if not sent.late]
+            good = [sent for sent in good if not sent.late]
         hand_ins = [sent for sent in own if sent.upload.hand_in or sent.upload.fault]
         if not hand_ins:
             # Several photos of one script are one question.
@@ -189,7 +204,9 @@ class HandIns:
             more = f" and {len(names) - _MOST_NAMED} more" if names[_MOST_NAMED:] else ""
             self._notify(f"{what}: {', '.join(names[:_MOST_NAMED])}{more}.")
 
-    def _tell_of(self, by_sender: dict[str, list[_Sent]], kept: Sequence[_Sent]) -> None:
+    def _tell_what_was_passed_over(
+        self, by_sender: dict[str, list[_Sent]], kept: Sequence[_Sent]
+    ) -> None:
         counting = {id(sent.upload) for sent in kept}
         readable = {sent.sender for sent in kept if sent.paper}
         others = [
@@ -209,10 +226,10 @@ class HandIns:
                 f"Hand-ins with no sender that the class list could confirm: {self._unvouched}. "
                 "Each goes to the student whose paper it was made from."
             )
-        participants = self._worksheet.participants if self._worksheet else {}
-        accounts = (sent.upload.account for sent in kept if sent.upload.account.system == "Moodle")
-        drafts = [x.label for x in accounts if participants and participants[x.number].is_draft]
-        self._tell("Marked, though Moodle holds them as drafts", drafts)
+        if sheet := self._worksheet:
+            accounts = (x.upload.account for x in kept if x.upload.account.system == "Moodle")
+            drafts = [x.label for x in accounts if sheet.participants[x.number].is_draft]
+            self._tell("Marked, though Moodle holds them as drafts", drafts)
 
     def work(self, uploads: Sequence[Upload]) -> Work:
         uploads = list(map(self._with_worksheet, uploads))
@@ -222,5 +239,5 @@ class HandIns:
         for sent in map(self._timed, found):
             by_sender[sent.sender].append(sent)
         kept = [sent for own in by_sender.values() for sent in self._those_that_count(own)]
-        self._tell_of(by_sender, kept)
+        self._tell_what_was_passed_over(by_sender, kept)
         return Work(told_apart(list(map(self._piece, kept))), self._columns, blanks_are_meant=True)

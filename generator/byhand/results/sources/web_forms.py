@@ -102,6 +102,15 @@ def uploads_in(table: Table, needs_dates: bool) -> Iterator[Upload]:
         yield upload._replace(fault=fault, order=time, arrival=Arrival(time), row=row.number)
 
 
+def _latest(rows: list[tuple[Piece, datetime | None]], deadline: Deadline) -> list[Piece]:
+    """Return one sender's last row that counts, and any that is not known to have come before."""
+    rows = [(row, time) for row, time in rows if not row.is_blank] or rows[:1]
+    if deadline.refuses:
+        rows = [(row, time) for row, time in rows if not row.late] or rows
+    last = max((time for _, time in rows if time), default=None)
+    return [row for row, time in rows if time in (last, None)]
+
+
 def latest_rows(
     sent: Iterable[tuple[Piece, Account, datetime | None]],
     record: Record,
@@ -110,7 +119,7 @@ def latest_rows(
 ) -> list[Piece]:
     """Return each student's latest row of a form that has a column for each answer."""
     directory = Directory(record.papers if record.roster else (), record)
-    by_student: dict[str, list[tuple[Piece, datetime | None]]] = defaultdict(list)
+    by_sender: dict[str, list[tuple[Piece, datetime | None]]] = defaultdict(list)
     for piece, account, time in sent:
         students = directory.students_of(account)
         id, name, question = next(iter(account.ids), account.name), account.name, ""
@@ -123,13 +132,9 @@ def latest_rows(
             piece = replace(piece, may_be=tuple(paper.id for paper in students))
         late = None if piece.is_blank else deadline.lateness(Arrival(time), id, piece.label)
         piece = replace(piece, source_name=f"row of {id}/{name}", id=id, name=name)
-        by_student[id or piece.label].append((replace(piece, question=question, late=late), time))
-    kept = []
-    for own in by_student.values():
-        own = [(x, time) for x, time in own if not x.is_blank] or own[:1]
-        own = [(x, time) for x, time in own if not (deadline.refuses and x.late)] or own
-        last = max((time for _, time in own if time), default=None)
-        kept += [piece for piece, time in own if time in (last, None)]
-    if earlier := sum(map(len, by_student.values())) - len(kept):
+        sender = account.sender_of(id) if id else piece.label
+        by_sender[sender].append((replace(piece, question=question, late=late), time))
+    kept = [piece for own in by_sender.values() for piece in _latest(own, deadline)]
+    if earlier := sum(map(len, by_sender.values())) - len(kept):
         notify(f"Left out, as the student has another row that counts: {earlier}.")
     return kept
