@@ -1,10 +1,6 @@
-"""Classes as the options of a part, and a switch that several kinds take."""
-
-from typing import Annotated, TypeAlias
+"""Classes as the options of a part, and as the names in a list."""
 
 from byhand import kit
-
-YesOrNo: TypeAlias = Annotated[str, kit.one_of("yes", "no", true="yes", false="no")]
 
 
 def class_options(labels: kit.ClassList) -> list[kit.Label]:

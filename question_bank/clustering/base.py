@@ -61,7 +61,7 @@ def told(shape: S, *stories: str) -> list[S]:
 
 
 def yes_to(purpose: str) -> kit.Input:
-    return kit.Input(kit.one_of("no", "yes").read, f"no, or yes to {purpose}")
+    return kit.yes_or_no(f"no, or yes to {purpose}")
 
 
 def clusters(chain: Kind[Any]) -> list[kit.Label]:

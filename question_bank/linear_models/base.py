@@ -10,9 +10,8 @@ from byhand.maths.exact import approximate, exact, exp, symbolic
 # Working is set out point by point for up to this many points, and summarised for more.
 MOST_ROWS = 20
 
-_NO_OR_YES = kit.one_of("no", "yes", false="no", true="yes")
 Bias: TypeAlias = Annotated[
-    str, kit.Input(_NO_OR_YES.read, "whether the model has a bias: no (the default) or yes")
+    str, kit.yes_or_no("whether the model has a bias: no (the default) or yes")
 ]
 ZeroScore: TypeAlias = Annotated[
     str,

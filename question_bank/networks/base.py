@@ -10,7 +10,7 @@ G = TypeVar("G", bound=kit.Givens)
 SquaredLoss: TypeAlias = Annotated[
     str,
     kit.Input(
-        kit.one_of("sum", "half", "mean").read,
+        kit.one_of("sum", "half", "mean", sse="sum", mse="mean").read,
         "the squared loss: the sum of the squared errors (the default), half of it, or their mean",
     ),
 ]

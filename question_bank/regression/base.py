@@ -15,10 +15,6 @@ from .algorithms import linear_model
 G = TypeVar("G", bound=kit.Givens)
 
 
-def yes_or_no(help: str) -> kit.Input:
-    return kit.Input(kit.one_of("no", "yes", true="yes", false="no").read, help)
-
-
 def _read_penalty(raw: Any) -> Q:
     if (penalty := kit.read_rational(raw)) < 0:
         raise kit.InputError("A penalty cannot be negative. Give 0 or more.")
@@ -26,7 +22,7 @@ def _read_penalty(raw: Any) -> Q:
 
 
 Bias: TypeAlias = Annotated[
-    str, yes_or_no("yes for an intercept, which is then the first weight; no is the default")
+    str, kit.yes_or_no("yes for an intercept, which is then the first weight; no is the default")
 ]
 SquaredLoss: TypeAlias = Annotated[
     str,

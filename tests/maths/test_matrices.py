@@ -101,3 +101,18 @@ def test_a_feature_map_gives_its_kernel(degree, offset):
     found = features(kernel, 3)
     assert len(found) == feature_count(kernel, 3)
     assert total(feature.at(a) * feature.at(b) for feature in found) == kernel(a, b)
+
+
+def test_equations_are_solved_just_when_they_have_one_solution():
+    rng, solved = random.Random(1), 0
+    for _ in range(300):
+        height, width = rng.randint(1, 4), rng.randint(1, 3)
+        rows, [right] = small(rng, height, width, 1), small(rng, 1, height, 1)
+        augmented = np.column_stack([floats(rows), floats([right])[0]])
+        ranks = {np.linalg.matrix_rank(each) for each in (floats(rows), augmented)}
+        solution = matrices.only_solution(rows, right)
+        assert (solution is not None) == (ranks == {width})
+        if solution is not None:
+            solved += 1
+            assert matrices.applied(rows, solution) == right
+    assert solved > 30

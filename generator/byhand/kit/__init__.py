@@ -35,6 +35,7 @@ from byhand.kit.inputs import (
     read_count,
     read_matrix,
     read_whole,
+    yes_or_no,
 )
 from byhand.kit.kind import Kind
 from byhand.kit.labelled import (
@@ -157,4 +158,5 @@ __all__ = [
     "tree_diagram",
     "worded",
     "xy",
+    "yes_or_no",
 ]

@@ -69,6 +69,12 @@ def one_of(*names: str, **spellings: str) -> Input:
     return Input(read, " or ".join(names))
 
 
+def yes_or_no(help: str) -> Input:
+    """An input whose value is "yes" or "no". It also takes true and false, and 1 and 0."""
+    spellings = {"false": "no", "true": "yes", "0": "no", "1": "yes"}
+    return replace(one_of("no", "yes", **spellings), help=help)
+
+
 def parameters(family: str, *symbols: str, help: str) -> Input:
     """An input for a distribution's parameters: "2, 3", "Beta(2, 3)" or "α = 2, β = 3".
 

@@ -128,6 +128,21 @@ def null_space(rows: Matrix) -> list[Point]:
     return [primitive(row.left[size:]) for row in eliminate(noted) if not any(row.left[:size])]
 
 
+def only_solution(rows: Sequence[Point], right: Sequence[Q]) -> Point | None:
+    """The x with `rows` · x = `right`, or None unless there is exactly one."""
+    augmented = tuple([(*row, value) for row, value in zip(rows, right, strict=True)])
+    reduced = [reduction.left for reduction in eliminate(augmented) if reduction.is_new]
+    solution = [Q(0)] * len(rows[0])
+    if len(reduced) != len(solution):
+        return None
+    for *coefficients, value in reversed(reduced):
+        pivot = next((j for j, entry in enumerate(coefficients) if entry), None)
+        if pivot is None:
+            return None
+        solution[pivot] = (value - dot(tuple(coefficients), tuple(solution))) / coefficients[pivot]
+    return tuple(solution)
+
+
 def row_means(rows: Matrix) -> tuple[Exact, ...]:
     return tuple([exact(total(row) / len(row)) for row in rows])
 

@@ -6,7 +6,7 @@ from byhand import kit
 from byhand.errors import quoted
 from byhand.kit import Point, Q, mistake, part, step
 
-from ..classes import YesOrNo, class_items, class_of_interest, class_options
+from ..classes import class_items, class_of_interest, class_options
 from . import categories
 from .deciding import bernoulli_factors, likeliest, multiplied, normalised
 
@@ -27,7 +27,7 @@ class Given(kit.Givens):
     ] = "ones"
     labels: kit.Labels = ()
     categorical: Annotated[
-        str, kit.described(YesOrNo, "yes if numbers such as 1, 2 and 3 stand for categories")
+        str, kit.yes_or_no("yes if numbers such as 1, 2 and 3 stand for categories")
     ] = ""
 
 

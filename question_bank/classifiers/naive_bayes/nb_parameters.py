@@ -6,8 +6,6 @@ from typing import Annotated, Any
 from byhand import kit, limits
 from byhand.kit import mistake, part, step
 
-from ..classes import YesOrNo
-
 _MOST_FEATURES = 1_000_000
 _MOST_CLASSES = 1_000
 # The most combinations of values that a model without independence may have.
@@ -33,7 +31,7 @@ class Given(kit.Givens):
     gaussian_features: Annotated[int, kit.described(kit.Whole, "how many are Gaussian")] = 0
     variances: Annotated[str, kit.one_of("separate", "shared", "known")] = "separate"
     independent: Annotated[
-        str, kit.described(YesOrNo, "whether the features are independent in a class: yes or no")
+        str, kit.yes_or_no("whether the features are independent in a class: yes or no")
     ] = "yes"
 
 

@@ -28,9 +28,7 @@ class Given(kit.Givens):
     points: kit.Sample
     responsibilities: Annotated[Table, kit.described(kit.WideMatrix, _TABLE)]
     up_to: updating.UpTo = "variances"
-    hard: Annotated[
-        str, kit.Input(kit.one_of("no", "yes").read, "yes to ask for the hard limit's means too")
-    ] = "no"
+    hard: Annotated[str, kit.yes_or_no("yes to ask for the hard limit's means too")] = "no"
 
 
 class Shape(kit.BaseShape, frozen=True):

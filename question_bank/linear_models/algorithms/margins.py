@@ -31,14 +31,6 @@ def signed(points: Sequence[Point], signs: Sequence[int]) -> tuple[Point, ...]:
     return tuple([point if sign > 0 else tuple([-x for x in point]) for point, sign in pairs])
 
 
-def solution_of(rows: Sequence[Point], rights: Sequence[Q]) -> Point | None:
-    """The solution of some linear equations, or None unless there is exactly one."""
-    found = matrices.null_space(tuple((*row, -b) for row, b in zip(rows, rights, strict=True)))
-    if len(found) != 1 or not found[0][-1]:
-        return None
-    return tuple([entry / found[0][-1] for entry in found[0][:-1]])
-
-
 class _Dual:
     def __init__(
         self,
@@ -80,7 +72,7 @@ class _Dual:
             rows = [(*row, Q(signs[i])) for row, i in zip(rows, held, strict=True)]
             rows.append((*(Q(signs[i]) for i in held), ZERO))
             rights.append(Q(-way * signs[moved]))
-        found = solution_of(rows, rights) if rows else ()
+        found = matrices.only_solution(rows, rights) if rows else ()
         assert found is not None, "the points that are held are independent"
         rates = {moved: Q(way), **dict(zip(held, found, strict=False))}
         return rates, found[-1] if self.has_bias else ZERO

@@ -88,7 +88,7 @@ def _from_optimum(rng: kit.Rng, count: int, has_bias: bool) -> Given | None:
         capped = [(rng.choice(spots), y) for spots, y in zip(inside, signs, strict=True)]
         left = [w - c * sum(y * spot[j] for spot, y in capped) for j, w in enumerate(band.weights)]
         left += [-c * sum(signs)] * has_bias
-        alpha = margins.solution_of(matrices.transposed(columns), left) or (ZERO,)
+        alpha = matrices.only_solution(matrices.transposed(columns), left) or (ZERO,)
         is_tidy = all(0 < each < c for each in alpha) and layouts.are_decimals(alpha, places=2)
         if is_tidy and (data := layouts.filled(rng, band, [*rows, *capped], count)):
             intercept = band.intercept if has_bias else None

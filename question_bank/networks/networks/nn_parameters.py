@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from math import prod
 from typing import Annotated, Any
@@ -36,9 +37,8 @@ class Given(kit.Givens):
     ]
     bias: Annotated[
         str,
-        kit.Input(
-            kit.one_of("no", "yes", false="no", true="yes", **{"0": "no", "1": "yes"}).read,
-            "whether the neurons have biases: no (the default) or yes",
+        replace(
+            kit.yes_or_no("whether the neurons have biases: no (the default) or yes"),
             spellings=(("bias", "biases"),),
         ),
     ] = "no"

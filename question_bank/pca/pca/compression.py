@@ -8,7 +8,6 @@ from byhand.kit import Q, mistake, part, step
 
 from ..base import Kind
 
-_YES_OR_NO = kit.one_of("no", "yes", false="no", true="yes")
 # Their products have no factors but 2 and 5, so that the share saved is a decimal.
 _ROUND_POINTS = tuple(
     n * scale for n in (20, 25, 40, 50, 80, 100, 125, 160) for scale in (1, 10, 100)
@@ -21,7 +20,7 @@ class Given(kit.Givens):
     d: Annotated[int, kit.Input(kit.read_count, "the number of features of a point")]
     k: Annotated[int, kit.Input(kit.read_count, "how many components are kept")]
     count_mean: Annotated[
-        str, kit.Input(_YES_OR_NO.read, "whether the mean is stored too: no (the default) or yes")
+        str, kit.yes_or_no("whether the mean is stored too: no (the default) or yes")
     ] = "no"
     up_to: Annotated[
         str, kit.Input(kit.one_of("saved", "most").read, "most also asks for the largest useful k")

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from byhand.maths import matrices
 from byhand.maths.exact import ZERO, Point, Q
 from byhand.maths.matrices import Matrix
-from byhand.maths.points import dot
 
 
 class RowStep(NamedTuple):
@@ -36,26 +35,13 @@ def row_steps(system: Matrix, right: Point) -> tuple[list[RowStep], list[Point]]
     return steps, rows
 
 
-def only_solution(system: Matrix, right: Point) -> Point | None:
-    """Return the solution of `system` · w = `right`, or None unless there is exactly one."""
-    size = len(system)
-    augmented = tuple([(*row, value) for row, value in zip(system, right, strict=True)])
-    solution = [ZERO] * size
-    for *coefficients, value in (each.left for each in reversed(matrices.eliminate(augmented))):
-        pivot = next((j for j, entry in enumerate(coefficients) if entry), None)
-        if pivot is None:
-            return None
-        solution[pivot] = (value - dot(tuple(coefficients), tuple(solution))) / coefficients[pivot]
-    return tuple(solution)
-
-
 def shortest_solution(system: Matrix, right: Point) -> Point:
     """Return the pseudo-inverse of `system` times `right`, which is the solution if there is one.
 
     Of the vectors that come nearest to solving the equations it is the shortest, so it is a
     combination of the matrix's rows.
     """
-    if (solution := only_solution(system, right)) is not None:
+    if (solution := matrices.only_solution(system, right)) is not None:
         return solution
     reductions = zip(system, matrices.eliminate(system), strict=True)
     if not (basis := tuple(row for row, reduction in reductions if reduction.is_new)):

@@ -7,7 +7,7 @@ from byhand.maths.matrices import Matrix
 
 from .. import base, fitting
 from ..algorithms import linear_model
-from ..algorithms.equations import is_singular, only_solution, shortest_solution
+from ..algorithms.equations import is_singular, shortest_solution
 from ..base import Shape
 
 _LARGEST_LABEL = 20
@@ -103,7 +103,8 @@ class LeastSquares(base.Kind[Given]):
     @mistake("weights")
     def rows_for_columns(self) -> Point | None:
         is_square = len(self.rows) == len(self.rows[0]) > 1 and self.given.bias == "no"
-        return only_solution(matrices.transposed(self.rows), self.given.y) if is_square else None
+        columns = matrices.transposed(self.rows)
+        return matrices.only_solution(columns, self.given.y) if is_square else None
 
     @mistake("weights")
     def intercept_added(self) -> Point | None:

@@ -32,7 +32,7 @@ class Given(kit.Givens):
     bias: base.Bias = "no"
     squared_loss: base.SquaredLoss = "sum"
     bias_penalty: Annotated[
-        str, base.yes_or_no("whether an intercept is penalised; yes is the default")
+        str, kit.yes_or_no("whether an intercept is penalised; yes is the default")
     ] = "yes"
 
 

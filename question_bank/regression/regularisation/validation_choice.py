@@ -23,7 +23,7 @@ class Given(kit.Givens):
     test_share: Annotated[
         Q, kit.described(kit.Number, "the share of the points that is first set aside, such as 20%")
     ] = Q(0)
-    refit: Annotated[str, base.yes_or_no("yes if the chosen setting is fitted once more")] = "no"
+    refit: Annotated[str, kit.yes_or_no("yes if the chosen setting is fitted once more")] = "no"
     errors: Annotated[
         Matrix,
         kit.Input(
