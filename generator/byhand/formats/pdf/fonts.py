@@ -14,7 +14,8 @@ from byhand.formats.pdf.typesetting import installed, typeset
 from byhand.formats.tex import symbols as tex_symbols
 from byhand.record.run import Paper, Record
 
-_MATH = "".join(symbol.text for symbol in tex_symbols.SYMBOLS.values())
+_SIGNS = (symbol.text for symbol in tex_symbols.SYMBOLS.values())
+_MATH = "".join([*_SIGNS, *tex_symbols.ACCENTS.values()])
 # Runs of characters that the fonts inside Typst are not known to have.
 _UNUSUAL = re.compile(rf"[^\x00-\u017fА-яЁё–—‘’“”€{re.escape(_MATH)}]+")
 # Typst's own text font has Devanagari letters but does not join them, so others go before it.

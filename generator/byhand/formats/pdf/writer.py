@@ -185,7 +185,10 @@ def write_documents(
                 source = typesetter.source(piece)
             longest[piece.path] = typesetter.typeset(piece, source)
 
-        parallel.in_threads(in_thread, pieces, "Typesetting", _THREADS)
+        # The questions are measured before they are set, so another piece starts first.
+        first = next((piece for piece in pieces if piece.document.template != "questions"), None)
+        in_turn = sorted(pieces, key=lambda piece: piece is not first)
+        parallel.in_threads(in_thread, in_turn, "Typesetting", _THREADS)
         return [longest[piece.path] for piece in pieces]
 
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
