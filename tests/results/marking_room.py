@@ -20,10 +20,11 @@ from byhand.record.answer_sheets import PageCode, name_of
 from byhand.record.storage import load
 from byhand.results.classes import Marking, mark_class
 from byhand.results.desk.app import create_app
+from byhand.results.pieces import WHOSE
 from byhand.results.reports import write_reports
 from byhand.results.scanning import batches
 from byhand.results.scanning.readings import Reading, SheetPage
-from byhand.results.scans import HANDWRITTEN, WHOSE
+from byhand.results.scans import HANDWRITTEN
 
 SAMPLES = Path(__file__).parents[1] / "data"
 # Students 1 to 7. Of those, 1, 2, 4 and 6 have version 2. It is out of 12.

@@ -406,6 +406,7 @@ def test_consistent_answers_say_so_and_can_be_accepted(typed):
     assert "earlier answer" in (out / "feedback/7-Bo.html").read_text("utf-8")
     assert "Consistent, but not credited" in (out / "report.html").read_text("utf-8")
     tab = Tab(typed.desk(), "A").open("/consistent")
+    assert "is (5,0) (0,7), and its key is" in tab.text
     assert "There are none" in tab.send(seen=tab.values("seen")).text
     assert typed.totals()["7"] == 2
 

@@ -22,6 +22,7 @@ from byhand.results.decisions.wording import who_did_what
 from byhand.results.evidence import by_column, seen_of, weigh_all
 from byhand.results.matching import Matcher
 from byhand.results.pieces import Work
+from byhand.results.placing import Placed
 from byhand.results.rulings import ruled
 from byhand.results.scoring import Result, Score, Scorer, ToMark, to_mark
 from byhand.results.sources import source_at
@@ -177,6 +178,11 @@ class Marking:
             changed[id] = _Known(jobs[id], scores, result)
         self._known, self._shared = unchanged | changed, matched.shared
         self.results = {id: self._known[id].result for id in scripts}
+
+    def placed(self, key: str) -> Placed | None:
+        """Return the piece that a decision or an address names, if it is still there."""
+        piece = self.matcher.index.find(key) if key else None
+        return self.matched.pieces.get(piece.key) if piece else None
 
     @property
     def other_keys(self) -> list[OtherKey]:

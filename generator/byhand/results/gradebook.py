@@ -17,9 +17,9 @@ from byhand.formats.spreadsheet import could_run, write_csv
 from byhand.reading.grid import heading_key
 from byhand.reading.tables import read_table
 from byhand.results.gradebook_columns import identity_columns, new_heading, quiz_column
-from byhand.results.matching import loose_id
 from byhand.results.names import agree, name_key
 from byhand.results.scoring import Result
+from byhand.results.students import loose_id
 
 GRADEBOOK = "gradebook.csv"
 LEFT_OUT = "gradebook-left-out.csv"

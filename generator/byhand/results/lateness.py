@@ -30,7 +30,8 @@ class Arrival(NamedTuple):
 
 def _span(delay: timedelta) -> str:
     sizes = {"day": delay.days, "hour": delay.seconds // 3600, "minute": delay.seconds // 60 % 60}
-    return " ".join([f"{n} {unit}{'s' * (n > 1)}" for unit, n in sizes.items() if n][:2])
+    words = [f"{size} {unit}{'s' if size > 1 else ''}" for unit, size in sizes.items() if size]
+    return " ".join(words[:2])
 
 
 class Deadline(NamedTuple):

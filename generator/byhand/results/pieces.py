@@ -87,7 +87,7 @@ class Piece:
     @cached_property
     def key(self) -> str:
         """What a decision calls it. `PieceIndex` finds it by that."""
-        return f"{self.source_name}#{self.contents}{'!' * self.has_namesake}"
+        return f"{self.source_name}#{self.contents}{'!' if self.has_namesake else ''}"
 
     def holds(self, column: Column) -> bool:
         return self.parts is None or column in self.parts
@@ -178,6 +178,7 @@ class Source(Protocol):
 def file_stamp(path: Path | None) -> tuple[int, int] | None:
     """Return what tells that a file has changed, or None if there is no such file."""
     try:
-        return ((status := path.stat()).st_mtime_ns, status.st_size) if path else None
+        status = path.stat() if path else None
     except FileNotFoundError:
         return None
+    return (status.st_mtime_ns, status.st_size) if status else None

@@ -5,7 +5,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from byhand.formats.responses.columns import Column
-from byhand.results.pieces import WHOSE as WHOSE
+from byhand.results.pieces import WHOSE
 from byhand.results.scanning.readings import OF_THE_SCAN
 
 # The heading of the column that names the folder of a row's crops.
@@ -24,13 +24,15 @@ def doubt(reason: str) -> str:
 
 def doubted(cell: str) -> str:
     """Return the reason if the cell is a doubt, and otherwise nothing."""
-    found = _DOUBT.fullmatch(cell)
-    return found[1] or "The scanner could not read this." if found else ""
+    if found := _DOUBT.fullmatch(cell):
+        return found[1] or "The scanner could not read this."
+    return ""
 
 
-def is_about_the_marks(reason: str) -> bool:
-    """Tell whether a doubt is about what the student did, and so may be shown to them."""
-    return reason not in (*OF_THE_SCAN, HANDWRITTEN, SCANS_DIFFER)
+def reason_for_student(cell: str) -> str:
+    """Return the reason for a cell's doubt if it is about what the student did, or else nothing."""
+    reason = doubted(cell)
+    return "" if reason in (*OF_THE_SCAN, HANDWRITTEN, SCANS_DIFFER) else reason
 
 
 def safe_file_name(text: str) -> str:

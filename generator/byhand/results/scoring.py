@@ -19,7 +19,7 @@ from byhand.results.entries import JudgedEntry, judged_entries
 from byhand.results.evidence import Weighed, cell_of
 from byhand.results.lateness import Late
 from byhand.results.matching import Script
-from byhand.results.scans import doubted, is_about_the_marks
+from byhand.results.scans import doubted, reason_for_student
 
 Outcome: TypeAlias = Literal["right", "follows", "partial", "wrong", "blank", "unsettled", "void"]
 # Why an answer is unsettled. One that is "waiting" is settled along with an earlier part.
@@ -164,9 +164,9 @@ def to_mark(
 
 def _unmarkable(part: Part, score: Score) -> Score:
     if reason := doubted(score.typed):
-        problem = markdown_text(reason)
+        for_student = markdown_text(reason_for_student(score.typed))
         return score._replace(typed="").unsettled(
-            "words" if part.in_words else "doubt", problem, problem * is_about_the_marks(reason)
+            "words" if part.in_words else "doubt", markdown_text(reason), for_student
         )
     if part.in_words:
         return score.unsettled("words", _IN_WORDS)
@@ -209,8 +209,8 @@ class Scorer(NamedTuple):
             elif score.typed:
                 score = _unmarkable(part, score)
             elif column in readings:
-                reason = doubted(cell_of(script, column))
-                score = score._replace(note=markdown_text(reason) * is_about_the_marks(reason))
+                reason = reason_for_student(cell_of(script, column))
+                score = score._replace(note=markdown_text(reason))
             # Answers in words are often left on the paper.
             elif part.in_words and (column in self.empty or not script.pieces):
                 score = score.unsettled("words", _IN_WORDS)

@@ -37,8 +37,8 @@ def read_time(cell: str, is_day_first: bool = True) -> datetime | None:
     if not (clock := _CLOCK.search(cell)):
         return None
     hour, minute, second = (int(number or 0) for number in clock.groups()[:3])
-    if clock[4]:
-        hour = hour % 12 + 12 * (clock[4].lower() == "p")
+    if half_of_day := clock[4]:
+        hour = hour % 12 + (12 if half_of_day.lower() == "p" else 0)
     try:
         return datetime(*_date(cell[: clock.start()].lower(), is_day_first), hour, minute, second)
     except ValueError:

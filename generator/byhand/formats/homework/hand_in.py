@@ -1,4 +1,4 @@
-"""The text that a student hands in, in a file or pasted. templates/homework/paper.js writes it.
+"""The text that a student hands in, in a file or pasted. templates/homework/hand-in.js writes it.
 
 It is `byhand-hand-in-1-DATA-CHECK-end`, where DATA is a `HandIn` as JSON in Base64 and CHECK is
 the JSON's CRC-32. White space and HTML tags may stand anywhere in it, as editors add both.

@@ -59,11 +59,10 @@ def _write_alone(
 
 
 def _link_rows(record: Record, homework: Homework) -> Iterator[list[str]]:
-    width = 4 if homework.emails else 3
-    yield ["id", "name", "link", "email"][:width]
+    yield ["id", "name", "link", *(["email"] if homework.emails else [])]
     for paper in record.papers:
-        link, email = links.link(record, homework, paper), homework.emails.get(paper.id, "")
-        yield [paper.id, paper.name, link, email][:width]
+        email = [homework.emails.get(paper.id, "")] if homework.emails else []
+        yield [paper.id, paper.name, links.link(record, homework, paper), *email]
 
 
 def _write_shared(record: Record, homework: Homework, folder: Path, layout: Layout) -> None:

@@ -33,7 +33,9 @@ class Journal:
 
     def path_of(self, marker: str) -> Path:
         """Return the marker's file. It is this computer's too, so a synced folder has no clash."""
-        return self.folders[0] / f"{safe_file_name(marker)[:-7]}{digest(platform.node())[:4]}.jsonl"
+        # The last seven characters of the name's digest give way to the computer's.
+        name, computer = safe_file_name(marker)[:-7], digest(platform.node())[:4]
+        return self.folders[0] / f"{name}{computer}.jsonl"
 
     @property
     def steps(self) -> list[Step]:

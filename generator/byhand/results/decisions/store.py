@@ -61,8 +61,9 @@ class DecisionStore:
         return [path for path in (*self.journal.folders, *tables) if path.exists()]
 
     def _lines(self, path: Path | None) -> list[Line]:
-        is_there = path and (path == self._corrections or path.exists())
-        return read_corrections(path, self._record, self._columns) if path and is_there else []
+        if path and (path == self._corrections or path.exists()):
+            return read_corrections(path, self._record, self._columns)
+        return []
 
     def refresh(self, pieces: Sequence[Piece]) -> bool:
         """Read what has changed, and tell whether anything has. A table's rows are `pieces`."""

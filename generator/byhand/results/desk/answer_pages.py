@@ -13,7 +13,7 @@ from byhand.record.run import Paper
 from byhand.results.accepting import accepted_on
 from byhand.results.decisions.model import EVERYONE, Seen
 from byhand.results.desk.boxes import PartDecisions, boxes_of, seen_now
-from byhand.results.desk.queue import next_answer, page
+from byhand.results.desk.queue import consistent_answers, next_answer, page
 from byhand.results.desk.visit import (
     as_shown,
     column_asked,
@@ -21,7 +21,6 @@ from byhand.results.desk.visit import (
     from_field,
     go,
     go_to_answer,
-    is_taken,
     marker,
     marking,
     pages,
@@ -43,10 +42,6 @@ def _asked_on(paper: Paper, column: Column) -> tuple[int, Problem, Part] | None:
         if (problem.id, part.name) == column
     )
     return next(found, None)
-
-
-def _score(result: Result, column: Column) -> Score | None:
-    return next((score for score in result.scores if score.column == column), None)
 
 
 def _for_everyone(column: Column) -> Seen:
@@ -73,14 +68,14 @@ def _decide(result: Result, column: Column, part: Part) -> bool:
 @pages.route("/answer", methods=["GET", "POST"])
 def answer() -> ResponseReturnValue:
     result, column, error = result_asked(), column_asked(), None
-    id, score = result.script.paper.id, _score(result, column)
+    id, score = result.script.paper.id, result.score_for(column)
     if not (score and (asked := _asked_on(result.script.paper, column))):
         return go("script", id=id, **({"unsaved": ""} if request.method == "POST" else {}))
     number, problem, part = asked
     if request.method == "POST":
         try:
             is_decided = _decide(result, column, part)
-            now = _score(result_asked(), column)
+            now = result_asked().score_for(column)
             if sent("do") != "skip" and not (is_decided and now and not now.needs_a_person):
                 return go_to_answer(id, column)
             after = next_answer((id, column))
@@ -105,6 +100,18 @@ def answer() -> ResponseReturnValue:
     )
 
 
+def _wrong_before(result: Result, score: Score) -> list[tuple[Score, Part]]:
+    """Return the wrong answers, earlier in its question, from which an answer may follow."""
+    return [
+        (other, asked[2])
+        for other in result.scores[: result.scores.index(score)]
+        if other.column.question == score.column.question
+        and other.outcome == "wrong"
+        and not other.consistent
+        and (asked := _asked_on(result.script.paper, other.column))
+    ]
+
+
 @pages.route("/consistent", methods=["GET", "POST"])
 def consistent() -> ResponseReturnValue:
     """List the answers that follow from a student's own but earned nothing, to accept some."""
@@ -122,12 +129,11 @@ def consistent() -> ResponseReturnValue:
         except InputError as refusal:
             error = refusal
     found = [
-        (result, score, seen_now(result, score.column))
-        for result in marking().results.values()
-        for score in result.scores
-        if score.consistent and is_taken(score.column.question)
+        (result, score, seen_now(result, score.column), _wrong_before(result, score))
+        for result, score in consistent_answers()
     ]
-    return page("consistent", error, found=found)
+    other_keys = {other.result.script.paper.id: other for other in marking().other_keys}
+    return page("consistent", error, found=found, other_keys=other_keys)
 
 
 @pages.route("/part", methods=["GET", "POST"])
@@ -144,7 +150,7 @@ def part() -> ResponseReturnValue:
             return go("part", paper=name, **column._asdict())
         except InputError as refusal:
             error = refusal
-    scores = (_score(x, column) for x in marking().results.values() if x.script.sat == name)
+    scores = (x.score_for(column) for x in marking().results.values() if x.script.sat == name)
     wrong = Counter(score.typed for score in scores if score and score.outcome == "wrong")
     del wrong[""]
     return page(
@@ -163,7 +169,7 @@ def void() -> ResponseReturnValue:
     """Ask first, and then take a part out of everyone's marks."""
     column = column_asked()
     if request.method == "GET":
-        scores = (_score(result, column) for result in marking().results.values())
+        scores = (result.score_for(column) for result in marking().results.values())
         return page("void", column=column, earners=sum(bool(x and x.marks) for x in scores))
     save([_for_everyone(column).decide("void")])
     return go("home")

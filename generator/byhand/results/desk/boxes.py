@@ -25,7 +25,7 @@ class Boxes(NamedTuple):
 
 def boxes_of(result: Result, column: Column) -> Boxes:
     weighed = result.weighed.get(column, Weighed())
-    typed = next((score.typed for score in result.scores if score.column == column), "")
+    typed = score.typed if (score := result.score_for(column)) else ""
     marks = "" if weighed.marks is None else marks_number(weighed.marks)
     return Boxes(one_line(typed).strip(), marks, weighed.comment)
 

@@ -10,13 +10,12 @@ from byhand.errors import InputError
 from byhand.formats.pages.sheets import student
 from byhand.results.decisions.model import EVERYONE, ON_ANSWERS, Decision, Seen, Step
 from byhand.results.decisions.wording import what_was_done
-from byhand.results.desk.queue import next_answer, page, queue
+from byhand.results.desk.queue import consistent_answers, next_answer, page, queue
 from byhand.results.desk.visit import (
     desk,
     from_field,
     go,
     go_to_answer,
-    is_taken,
     marker,
     marking,
     pages,
@@ -24,25 +23,19 @@ from byhand.results.desk.visit import (
     save,
     sent,
 )
-from byhand.results.matching import Placed
 from byhand.results.scoring import Result
-
-
-def _placed(decision: Decision) -> Placed | None:
-    piece = marking().matcher.index.find(decision.piece) if decision.piece else None
-    return marking().matched.pieces.get(piece.key) if piece else None
 
 
 def _result(decision: Decision) -> Result | None:
     """Return the result of the student whom a decision is now about."""
-    placed = _placed(decision)
+    placed = marking().placed(decision.piece)
     return marking().results.get(placed.owner if placed else decision.student)
 
 
 @pages.app_template_global()
 def subject_of(decision: Decision, with_part: bool = True) -> str:
     """Return words such as "Ann (007), Q2(a)"."""
-    placed, result = _placed(decision), _result(decision)
+    placed, result = marking().placed(decision.piece), _result(decision)
     if placed and not (decision.question and result):
         whose = placed.piece.label
     elif result:
@@ -108,29 +101,23 @@ def home(error: InputError | None = None) -> ResponseReturnValue:
     results, decisions = marking().results, marking().store.decisions
     statuses = {id: result.status for id, result in results.items()}
     placed = marking().matched.pieces.values()
-    wide = [own for found in decisions.on_whose.values() for own in found]
+    on_whose = [own for found in decisions.on_whose.values() for own in found]
     # A student's own page shows these.
-    wide = [own for own in wide if own.action not in ("sat", "same")]
+    listed = [own for own in on_whose if own.action not in ("sat", "same")]
     return page(
         "home",
         error,
         counts=Counter(statuses.values()),
         missing=[id for id, status in statuses.items() if status == "missing"],
         blank_sheets={x.owner for x in placed if x.piece.is_blank and x.piece.parts is not None},
-        consistent=sum(
-            is_taken(score.column.question)
-            for result in results.values()
-            for score in result.scores
-            if score.consistent
-        ),
-        decisions=[*marking().matched.shared, *wide],
+        consistent=len(consistent_answers()),
+        decisions=[*marking().matched.shared, *listed],
     )
 
 
 @pages.get("/next")
 def first() -> ResponseReturnValue:
-    waiting = queue()
-    for key in waiting.pieces:
+    if key := next(iter(queue().pieces), None):
         return go("piece", key=key)
     answer = next_answer()
     return go_to_answer(*answer) if answer else go("home")
@@ -176,6 +163,6 @@ def undo() -> ResponseReturnValue:
         if words.is_one_part and words.result.scores:
             return go_to_answer(id, words.first.column, undone=step.id)
         return go("script", id=id, undone=step.id)
-    if placed := _placed(words.first):
+    if placed := marking().placed(words.first.piece):
         return go("piece", key=placed.piece.key, undone=step.id)
     return go("home", undone=step.id)

@@ -17,14 +17,12 @@ from byhand.results.desk.visit import (
     sent,
     student_meant,
 )
-from byhand.results.matching import Placed
 from byhand.results.pieces import Piece
+from byhand.results.placing import Placed
 
 
 def _placed(key: str) -> Placed:
-    piece = marking().matcher.index.find(key)
-    found = marking().matched.pieces.get(piece.key) if piece else None
-    return found or abort(404, "There is no such row or sheet any more.")
+    return marking().placed(key) or abort(404, "There is no such row or sheet any more.")
 
 
 @pages.get("/picture.png")

@@ -9,6 +9,7 @@ from byhand.errors import InputError
 from byhand.formats.responses.columns import Column
 from byhand.results.decisions.model import Query
 from byhand.results.desk.visit import desk, is_taken, marker, marking
+from byhand.results.scoring import Result, Score
 
 
 class Queue(NamedTuple):
@@ -39,6 +40,16 @@ def queue() -> Queue:
                 answers[score.column].append(id)
     taken = {column: ids for column, ids in answers.items() if ids and is_taken(column.question)}
     return Queue(pieces, contradictions, taken)
+
+
+def consistent_answers() -> list[tuple[Result, Score]]:
+    """Return this marker's answers that follow from the student's own, but earned nothing."""
+    return [
+        (result, score)
+        for result in marking().results.values()
+        for score in result.scores
+        if score.consistent and is_taken(score.column.question)
+    ]
 
 
 def next_answer(after: tuple[str, Column] | None = None) -> tuple[str, Column] | None:

@@ -13,13 +13,13 @@ from PIL import Image
 
 from byhand.errors import InputError
 from byhand.record.answer_sheets import AnswerSheets, Box, Frame
+from byhand.results.pieces import WHOSE
 from byhand.results.scanning import locating, tuning
 from byhand.results.scanning.files import Source, Tones, picture_of
 from byhand.results.scanning.judging import habits_of, judged
 from byhand.results.scanning.locating import Array, Found, cut
 from byhand.results.scanning.measuring import Measured, measured
 from byhand.results.scanning.readings import OF_THE_SCAN, Reading, SheetPage, Task, Unread
-from byhand.results.scans import WHOSE
 
 # In pixels. A part's panels stand side by side in its crop, as far as this allows.
 _CROP_WIDTH = 560

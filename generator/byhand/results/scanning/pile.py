@@ -13,6 +13,7 @@ from byhand.formats.pages.sheets import student
 from byhand.formats.responses.columns import Column, columns_of, tie, whose_headings
 from byhand.record.answer_sheets import name_of
 from byhand.record.run import Paper, Record
+from byhand.results.pieces import WHOSE
 from byhand.results.scanning.files import Source
 from byhand.results.scanning.readings import Reading, SheetPage, Status, Unread
 from byhand.results.scanning.stored import (
@@ -25,7 +26,7 @@ from byhand.results.scanning.stored import (
     contradict,
     parts_of,
 )
-from byhand.results.scans import SHEET, WHOSE, crop_path, doubt, doubted, name_on_page
+from byhand.results.scans import SHEET, crop_path, doubt, doubted, name_on_page
 
 # Pages with these statuses are in the table. Any other may fare better with another record.
 TAKEN = ("read", "unmarked", "twice")

@@ -33,8 +33,9 @@ class Submissions(NamedTuple):
         path, uploads, last = self.path, [], None
         for last in downloads.files_in(path):
             uploads.append(downloads.upload_in(last))
-        is_one_file = last and len(uploads) == 1 and not uploads[0].account.system
-        if last and last.data and is_one_file and last.name.lower().endswith(".csv"):
+        is_one_file = len(uploads) == 1 and not uploads[0].account.system
+        # Google Forms zips its table.
+        if is_one_file and last and last.data and last.name.lower().endswith(".csv"):
             return ResponseTable(*self).work_in(text_table(path, decoded(path, last.data, False)))
         if not any(x.hand_in or x.fault or x.account.system for x in uploads):
             raise InputError(
