@@ -88,8 +88,8 @@ def test_lists_and_matrices_agree_with_numpy(text):
 @pytest.mark.parametrize(
     ("text", "right"),
     [
-        ("-2^2", -4), ("(5 – 2)²", 9),
-        ("2^3^2", 512), ("2(3 + 1)", 8), ("7 mod 4", 3), ("log(8)/log(2)", 3),
+        ("-2^2", -4), ("7 mod 4", 3), ("(5 – 2)²", 9),
+        ("1,2,3", (1, 2, 3)), ("2^3^2", 512), ("2(3 + 1)", 8), ("log(8)/log(2)", 3),
         ("whole((sqrt(2) + 1)*(sqrt(2) - 1))", True), ("1 < 2 <= 2 and not 3 = 4", True),
         ("if 1 > 2 then 3 else 4", 4), ("if(true, 1, 1/0)", 1), ("round(2.345, 2)", Q(47, 20)),
         ("choose(5, 2) + 3!", 16), ("0 not in [1, 2]", True), ("0.1 + 0.2 == 0.3", True),
@@ -120,7 +120,7 @@ def test_a_hostile_formula_is_refused(text):
         ("0,5*4", "two readings"), ("3*1,000", "two readings"),
         ("1/(1 + 2)(3 + 4)", "two readings"),
         ("sum(if([1, -1] > 0, 1, 0))", "for each entry"), ("count(1 == 1)", "single true or false"),
-        ("2^T", r"write \^\(T\)"),
+        ("1,000,000", "two readings"), ("2^T", r"write \^\(T\)"),
     ],
 )  # fmt: skip
 def test_a_formula_that_could_mean_two_things_is_refused(text, message):

@@ -1,6 +1,7 @@
 """The exact value of a formula, and a draw from one that leaves something to chance."""
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple, Protocol
 
@@ -129,6 +130,9 @@ class Evaluator:
         return formulas
 
     def _range(self, node: Node) -> _Range:
+        return _fixed_range(node) or self.worked_range(node)
+
+    def worked_range(self, node: Node) -> _Range:
         first, last, step, left_out = self._each(node)
         if any(type(x) is not Q for x in (first, last, Q(1) if step is None else step)):
             raise InputError("A range needs plain numbers for its ends and its step, as in 1..9.")
@@ -198,6 +202,13 @@ class Evaluator:
         if node.detail in DRAWS:
             return self._draw(node.detail, node.operands)
         return FUNCTIONS[node.detail].work(self.do, *self._each(node))
+
+
+@lru_cache(maxsize=1024)
+def _fixed_range(node: Node) -> _Range | None:
+    """Return a range that is the same in every draw, so that it is worked out only once."""
+    varies = node.names() or any(operand.is_random for operand in node.operands)
+    return None if varies else Evaluator({}).worked_range(node)
 
 
 _RULES: dict[str, Callable[[Evaluator, Node], Any]] = {

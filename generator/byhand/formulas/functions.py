@@ -45,15 +45,13 @@ def _of_each(work: Callable[..., Any], counts: tuple[int, int] = (1, 1)) -> Func
     return Function(each, counts, is_entrywise=True)
 
 
-def _of_list(
-    work: Callable[[Calculator, Any], Any], may_be_empty: bool = False, is_truth: bool = False
-) -> Function:
+def _of_list(work: Callable[[Calculator, Any], Any], may_be_empty: bool = False) -> Function:
     def whole(do: Calculator, *values: Any) -> Any:
         is_list = len(values) == 1 and isinstance(values[0], tuple)
-        if len(values) == 1 and isinstance(values[0], bool) and not is_truth:
+        if len(values) == 1 and isinstance(values[0], bool):
             raise InputError(
-                "It counts a single true or false. To count where two lists agree, "
-                "compare them within the brackets, as in count(x == y)."
+                "It has a single true or false where a list should be. To compare two lists "
+                "entry by entry, do so within the brackets, as in count(x == y)."
             )
         entries = values[0] if is_list else list_of(values)
         do.spend(len(entries))
@@ -182,8 +180,8 @@ FUNCTIONS = {
     "sort": _of_list(_sorted),
     "len": _of_list(lambda do, x: Q(len(x)), may_be_empty=True),
     "count": _of_list(lambda do, x: Q(sum(map(truth, leaves(x)))), may_be_empty=True),
-    "all": _of_list(lambda do, x: all(map(truth, leaves(x))), may_be_empty=True, is_truth=True),
-    "any": _of_list(lambda do, x: any(map(truth, leaves(x))), may_be_empty=True, is_truth=True),
+    "all": _of_list(lambda do, x: all(map(truth, leaves(x))), may_be_empty=True),
+    "any": _of_list(lambda do, x: any(map(truth, leaves(x))), may_be_empty=True),
     "distinct": _of_list(lambda do, x: not any(do.are_equal(*two) for two in combinations(x, 2))),
     "gcd": _of_list(lambda do, x: Q(math.gcd(*map(integer, x)))),
     "lcm": _of_list(

@@ -286,15 +286,18 @@ def _word(token: str) -> str:
 
 
 def _check_commas(text: str) -> None:
-    """Outside all brackets, 1,000 and 0,5 would be read as lists of two."""
-    depth = 0
+    """Outside all brackets, 1,000 and 0,5 would be read as lists. Only 1,2,3 is plainly one."""
+    depth, commas = 0, list[int]()
     for token in _TOKEN.finditer(text):
         depth += (token[0] in ("(", "[")) - (token[0] in (")", "]"))
-        if not depth and re.match(r"\d,\d", text[token.end() - 1 : token.end() + 2]):
-            raise InputError(
-                "A comma between digits has two readings. "
-                "Write numbers as 1000 and 0.5, and a list as [1, 2]."
-            )
+        if token[0] == "," and not depth:
+            commas.append(token.start())
+    in_a_number = re.compile(r"(?<=\d),\d{3}(?!\d)" if commas[1:] else r"(?<=\d),\d")
+    if any(in_a_number.match(text, place) for place in commas):
+        raise InputError(
+            "A comma between digits has two readings. "
+            "Write numbers as 1000 and 0.5, and a list as [1, 2]."
+        )
 
 
 @lru_cache(maxsize=4096)

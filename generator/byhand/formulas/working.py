@@ -139,6 +139,13 @@ class Worker:
             return _sum([literal(row[n]) for n, row in enumerate(first)])
         return _determinant(first) if name == "det" and len(first) <= 3 else node
 
+    def _is_usual(self, node: Node) -> bool:
+        """Whether it is a sum or a multiple of lists, which alone have a notation of their own."""
+        sizes = [len(leaves(self.value(operand))) for operand in node.operands]
+        if node.sort == "+":
+            return len(set(sizes)) == 1
+        return {"neg": True, "*": 1 in sizes, "/": sizes[-1] == 1}.get(node.sort, False)
+
     def _numbered(self, node: Node) -> Node:
         """The formula with this paper's numbers in place of its names."""
         if node.sort == "if":
@@ -156,14 +163,9 @@ class Worker:
         if node.operands and node.operands[0].calls("sqrt") and node == _squared(node.operands[0]):
             # The square of a length is the sum under its root.
             return node.operands[0].operands[0]
-        if isinstance(self.value(node), tuple) and self._is_entrywise(node):
-            sizes = {len(leaves(self.value(operand))) for operand in node.operands}
-            # Only sums and multiples of lists have a notation of their own.
-            is_usual = {"+": len(sizes) == 1, "neg": True, "*": 1 in sizes}.get(node.sort)
-            if not (
-                is_usual or (node.sort == "/" and not leaves(self.value(node.operands[1]))[1:])
-            ):
-                return Node("list", tuple(self.entries(node)))
+        is_list = isinstance(self.value(node), tuple)
+        if is_list and self._is_entrywise(node) and not self._is_usual(node):
+            return Node("list", tuple(self.entries(node)))
         return node
 
     def _collapsed(self, node: Node, depth: int) -> Node:

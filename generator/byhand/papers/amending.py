@@ -125,6 +125,13 @@ def _marks_of(problem: Problem) -> dict[str, float]:
     return {part.name: part.marks for part in problem.parts}
 
 
+def _in_place_of(old: Problem, new: Problem, is_drawn: bool) -> Problem:
+    """Return the reworded problem with the printed options, and with what tells its draw."""
+    if is_drawn:
+        new = structs.replace(new, level=old.level, shape=old.shape, fingerprint=old.fingerprint)
+    return with_options(new, old.options) if old.options else new
+
+
 def _corrected(slot: Slot, settings: Settings, old: Problem, ask: list[str]) -> Problem:
     """An own question on the printed numbers. Its key may change, but not the boxes for it."""
     drawn = {name: old.given[name] for name in slot.entry.load().given_type.inputs()}
@@ -132,9 +139,7 @@ def _corrected(slot: Slot, settings: Settings, old: Problem, ask: list[str]) -> 
     sizes = [[len(leaves(value)) for value in x.answers.values()] for x in (old, new)]
     if sizes[0] != sizes[1] or (old.options and old.answers != new.answers):
         raise InputError(f"The new key does not fit the printed boxes or options. {_REMEDY}")
-    if drawn:
-        new = structs.replace(new, level=old.level, shape=old.shape, fingerprint=old.fingerprint)
-    return with_options(new, old.options) if old.options else new
+    return _in_place_of(old, new, is_drawn=bool(drawn))
 
 
 def _reworded(slot: Slot, settings: Settings, old: Problem, ask: list[str]) -> Problem | None:
@@ -150,8 +155,7 @@ def _reworded(slot: Slot, settings: Settings, old: Problem, ask: list[str]) -> P
     is_reordered = ask and ask != [part.name for part in new.parts]
     if changed or is_reordered or (old.options and new.headline != old.headline):
         return None
-    new = structs.replace(new, level=old.level, shape=old.shape, fingerprint=old.fingerprint)
-    return with_options(new, old.options) if old.options else new
+    return _in_place_of(old, new, is_drawn=True)
 
 
 def _amended_paper(

@@ -1,6 +1,5 @@
 """Setting the papers of a quiz: versions, or one for each student."""
 
-from collections import Counter
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, groupby
@@ -17,6 +16,7 @@ from byhand.authoring.kind import Kind
 from byhand.authoring.rng import Rng
 from byhand.errors import InputError
 from byhand.formats.pages.layout import ignore
+from byhand.papers import cautions
 from byhand.papers.formula_sheet import default_title, formula_sections, formula_sheet
 from byhand.papers.make_up import avoiding, sat_before
 from byhand.papers.questions import Avoid, draw_questions, fixed_outcome
@@ -124,19 +124,6 @@ class Setter:
         new = {problem.id: problem for problem in drawn}
         return _packed([new.get(problem.id, problem) for problem in old])
 
-    def _report_few(self, had: Mapping[str, set[str]], papers: int) -> None:
-        """Two students may draw alike by chance. It is reported only if some have to."""
-        for slot in self._questions:
-            if isinstance(slot.entry, OwnEntry) and 0 < len(had.get(slot.id, ())) < papers:
-                from byhand.authoring.own.trial import count_of_versions
-
-                if (count := count_of_versions(slot.entry.question.own, papers)) < papers:
-                    versions = "version" if count == 1 else "versions"
-                    self._notify(
-                        f"Question {slot.id} has only {count:,} different {versions} "
-                        f"for {papers:,} papers, so some come again. Widen its ranges."
-                    )
-
     def _in_turn(self, ids: Sequence[str], all_different: bool) -> Iterator[bytes]:
         memories = {slot.id: _memory(slot) if all_different else 0 for slot in self._questions}
         seen: dict[str, dict[str, None]] = {id: {} for id in memories}
@@ -161,7 +148,8 @@ class Setter:
                     again.add(question)
             self.digests[id] = paper.digest
             yield paper.data
-        self._report_few(had, len(ids))
+        for caution in cautions.about_versions(self._questions, had, len(ids)):
+            self._notify(caution)
         if again:
             self._notify(f"Too few are left for {', '.join(sorted(again))}, so some come again.")
 
@@ -185,23 +173,6 @@ def check_size(papers: int, questions: int) -> None:
     limits.at_most(papers * questions, limits.PROBLEMS, "problems")
 
 
-def _report_twins(questions: Sequence[Slot], notify: Notify) -> None:
-    proofs = Counter(s.entry.name for s in questions if s.entry.load().reserves)
-    for kind, count in proofs.items():
-        if count > 1:
-            notify(f"The {count} questions of the kind {kind} give each other away. Ask for one.")
-
-
-def _report_cautions(questions: Sequence[Slot], notify: Notify) -> None:
-    for slot in questions:
-        if isinstance(slot.entry, OwnEntry):
-            from byhand.authoring.own.cautions import cautions
-
-            shared = dict(slot.question.data.variables) if slot.question.data else {}
-            for caution in cautions(slot.entry.question.own, frozenset(shared)):
-                notify(f"Question {slot.id} {caution}")
-
-
 def set_papers(
     quiz: Quiz,
     bank: Bank,
@@ -218,8 +189,8 @@ def set_papers(
         raise InputError(f"{versions} versions make no papers. Use 1 or more.")
     size, questions = versions or len(students or ()) or 1, slots(quiz, bank, seed)
     check_size(max(size, len(students or ())), len(questions))
-    _report_twins(questions, notify)
-    _report_cautions(questions, notify)
+    for caution in cautions.about_questions(questions):
+        notify(caution)
     quiz = with_bank_pictures(quiz, questions)
     own_papers = bool(students) and not versions
     ids = [s.id for s in students] if students and own_papers else [*map(str, range(1, size + 1))]

@@ -71,12 +71,12 @@ def _stated_answers(members: Sequence[Member], outcomes: Sequence[Outcome]) -> I
         for part in asked.asked(asker.ask):
             value = asked.answers[part]
             # What both of them print is their common data.
-            if _printed(told).count(encode(value)) > _printed(asked).count(encode(value)):
-                yield f"Question {teller.id} states the {part} that {asker.id} asks for."
+            is_told = _printed(told).count(encode(value)) > _printed(asked).count(encode(value))
             if asked.places(part, 2) is not None and leaves(value)[1:]:
                 forms = (tex(value), *([matrix(value)] if isinstance(value[0], tuple) else ()))
-                if any(x in texts[teller.id] and x not in texts[asker.id] for x in forms):
-                    yield f"Question {teller.id} states the {part} that {asker.id} asks for."
+                is_told |= any(x in texts[teller.id] and x not in texts[asker.id] for x in forms)
+            if is_told:
+                yield f"Question {teller.id} states the {part} that {asker.id} asks for."
 
 
 def _repeats(members: Sequence[Member], outcomes: Sequence[Outcome]) -> set[tuple[str, str]]:
@@ -87,7 +87,11 @@ def _repeats(members: Sequence[Member], outcomes: Sequence[Outcome]) -> set[tupl
         for problem in [finish(member.entry, outcome, ask=member.ask, shares_data=True)]
         for part in problem.parts
     ]
-    return {(b[0], b[1]) for a, b in combinations(asked, 2) if a[0] != b[0] and a[2] == b[2]}
+    return {
+        (id, part)
+        for (earlier_id, _, earlier), (id, part, request) in combinations(asked, 2)
+        if id != earlier_id and request == earlier
+    }
 
 
 def _tried(group: Sequence[Slot], data: SharedData, rng: Rng) -> list[Slot]:

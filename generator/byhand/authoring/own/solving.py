@@ -152,7 +152,8 @@ class Solver:
         if part.options:
             return part.right
         own = self.scope.own
-        model = part.solution or own.solution * (len(own.parts) == 1) or "; ".join(part.key_points)
+        of_the_question = "" if own.parts[1:] else own.solution
+        model = part.solution or of_the_question or "; ".join(part.key_points)
         return self.filled(model) or "The quiz gives no model answer."
 
     def as_value(self, answer: Any, key: str) -> Any:

@@ -18,13 +18,13 @@ from byhand.record.problem import LETTERS
 from byhand.record.question import OneOff, OwnPart
 
 # So many draws must be good, among at most so many, within so many operations in all.
-_GOOD, DRAWS, _OPERATIONS = 8, 8_000, 1_500_000
+_GOOD, _DRAWS, _OPERATIONS = 8, 8_000, 1_500_000
 
 
 def _good_draws(scope: Scope, finish: Callable[[Solver], None]) -> list[Solver]:
     good, refusals, spent, rng = [], Counter[str](), 0, Rng("trial")
     errors: dict[str, FormulaError] = {}
-    for _ in range(DRAWS if scope.drawn else 1):
+    for _ in range(_DRAWS if scope.drawn else 1):
         solver = Solver(scope, {}, rng)
         try:
             if unmet := solver.unmet():
@@ -42,13 +42,20 @@ def _good_draws(scope: Scope, finish: Callable[[Solver], None]) -> list[Solver]:
             return good
         if spent > _OPERATIONS:
             break
-    [(cause, _)], tried = refusals.most_common(1), refusals.total() + len(good)
-    count = f"{'only ' + str(len(good)) if good else 'none'} of {tried:,} draws"
+    raise _too_few(scope, len(good), refusals, errors)
+
+
+def _too_few(
+    scope: Scope, good: int, refusals: Counter[str], errors: dict[str, FormulaError]
+) -> FormulaError:
+    """Return the error that names what most often spoilt a draw: a formula, or a condition."""
+    [(cause, _)] = refusals.most_common(1)
+    count = f"{f'only {good}' if good else 'none'} of {refusals.total() + good:,} draws"
     if failed := errors.get(cause):
         more = f" So {count} could be used. Change its variables." * bool(scope.drawn)
-        raise FormulaError(cause + more, failed.written, failed.name)
+        return FormulaError(cause + more, failed.written, failed.name)
     others = ", with the conditions before it," * (next(iter(scope.conditions)) != cause)
-    raise FormulaError(
+    return FormulaError(
         f"where = {quoted(cause, 60)}{others} is {'hardly ever' if good else 'never'} met: {count} "
         "passed. Widen the ranges, or work one variable out from the others.",
         cause,
@@ -63,7 +70,8 @@ def _words_of(node: Node, scope: Scope) -> Iterator[str]:
         yield from (x.detail for own in needed for x in own.walk() if _is_word(x))
     elif _is_word(node):
         yield node.detail
-    for operand in node.operands[node.sort == "if" :]:
+    # The words in a choice's condition are none of its results.
+    for operand in node.operands[1:] if node.sort == "if" else node.operands:
         yield from _words_of(operand, scope)
 
 
