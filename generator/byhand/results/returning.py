@@ -54,7 +54,7 @@ class Returns:
                     self._numbers.setdefault(id, piece.account.number)
             if number := self._numbers.get(id):
                 self._names[id] = _name_for_moodle(number, name)
-        if sheet and results and not self._numbers:
+        if sheet and any(result.scores for result in results) and not self._numbers:
             raise InputError(
                 f"No participant in {sheet.path} is a student of this quiz. "
                 "Download the worksheet of their assignment."

@@ -205,6 +205,28 @@ def test_the_later_of_two_files_counts_only_where_moodle_says_which_that_is(mark
     assert marked(files).totals == {"007": "to settle"}
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("Ann Lee_57_assignsubmission_onlinetext/onlinetext.html", hand_in("007")[10:]),
+        (moodle("Ann Lee", 57, "new.html"), ""),
+        (moodle("Ann Lee", 57, "new.html"), hand_in("007") + " " * limits.HAND_IN_BYTES),
+    ],
+    ids=["cut", "empty", "large"],
+)
+def test_an_earlier_hand_in_is_not_final_beside_a_later_one_that_is_broken(marked, name, text):
+    earlier = {ANN: hand_in("007", first_only=True)}
+    assert marked(earlier | {name: text}, minutes=[1, 9]).totals == {"007": "to settle"}
+    note = {"Ann Lee_57_assignsubmission_onlinetext/onlinetext.html": "<p>See my file.</p>"}
+    assert marked(earlier | note, minutes=[1, 9]).totals == {"007": first_marks()}
+
+
+def test_an_anonymous_sender_cannot_pass_for_two_students(marked):
+    done = marked({"anon_abc_1_a.html": hand_in("007"), "anon_abc_2_b.html": hand_in("7")})
+    assert done.totals == {"007": "to settle", "7": "to settle"}
+    assert "One sender handed in the papers of 007 and 7" in done.problems
+
+
 def test_a_decision_stands_until_a_resubmission_changes_what_it_was_about(marked, tmp_path):
     def with_last(*boxes):
         answers = right_boxes(RECORD.papers[0])

@@ -190,3 +190,9 @@ def test_a_row_from_another_address_does_not_replace_a_students_own(marked, is_p
 
     assert totals(ANN.upper()) == {"007": first_marks()}
     assert totals(BO) == {"007": "to settle"}
+
+
+def test_a_paste_into_the_wrong_box_does_not_hide_who_the_others_are(marked):
+    rows = [[hand_in("s3"), "s3"], ["7", hand_in("007")], ["s4", hand_in("s4")]]
+    done = marked([["Student ID", "Text"], *rows])
+    assert done.totals == {"7": "to settle", "s3": FULL, "s4": FULL}

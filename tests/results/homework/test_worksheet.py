@@ -113,3 +113,9 @@ def test_another_assignments_worksheet_or_another_file_is_refused(marked, tmp_pa
 def test_a_worksheet_of_groups_is_refused_as_moodle_would_give_feedback_to_others(marked):
     with pytest.raises(InputError, match="handed in by groups"):
         marked([[*row, "Team 1"] for row in ROWS], header=[*WORKSHEET_HEADER, "Group"])
+
+
+def test_an_anonymous_worksheet_is_not_blamed_while_all_wait_for_a_person(marked):
+    header, *rows = ([row[0], *row[3:]] for row in (WORKSHEET_HEADER, *ROWS))
+    done = marked(rows, {moodle("Participant", n): hand_in("007") for n in (57, 58)}, header=header)
+    assert (done.totals, grades(done)) == ({"007": "to settle"}, [""] * 4)

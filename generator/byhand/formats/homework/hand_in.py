@@ -16,6 +16,7 @@ from byhand.errors import InputError
 FORMAT = 1
 MARKER = "byhand-hand-in-"
 _BLOCK = re.compile(r"(\d{1,4})-([A-Za-z0-9+/]+)-([0-9a-f]{8})-end")
+_ENDING = re.compile(r"-[0-9a-f]{8}-end")
 _TAG = re.compile(r"<[^<>]*>")
 _UNSEEN = re.compile(r"[\s\x00\u00ad\u200b-\u200d\u2060\ufeff]+")
 
@@ -33,10 +34,10 @@ class HandIn(msgspec.Struct, frozen=True):
 
 
 def _blocks(text: str) -> list[str]:
-    """Return what follows each marker."""
+    """Return what follows each marker, or else the end of a text that has lost its start."""
     bare = _UNSEEN.sub("", html.unescape(_TAG.sub("", text)))
     # A phone may give the first word a capital.
-    return re.split(MARKER, bare, flags=re.IGNORECASE)[1:]
+    return re.split(MARKER, bare, flags=re.IGNORECASE)[1:] or _ENDING.findall(bare)
 
 
 def holds_hand_in(text: str) -> bool:

@@ -15,7 +15,7 @@ from byhand.errors import InputError
 from byhand.escaping import one_line
 from byhand.results.accounts import Account
 from byhand.results.lateness import Arrival
-from byhand.results.sources.uploads import Upload, upload_of
+from byhand.results.sources.uploads import NO_HAND_IN, Upload, upload_of
 
 _MOODLE = re.compile(r"([^_]*)_(\d{1,18})_assignsubmission_([a-z]+)(?:_.*)?", re.DOTALL)
 # A name may hold accents and vowel signs as characters of their own, which \w does not match.
@@ -32,6 +32,7 @@ _CLUTTER = re.compile(r"(^|/)(__MACOSX/|\._[^/]*$|\.DS_Store$|Thumbs\.db$|deskto
 # that of its upload: zipping again may put any other in its place.
 _MADE_BY_MOODLE = (6, 3)
 _ENCRYPTED = 0x1
+_PAGES = (".html", ".htm")
 
 
 class File(NamedTuple):
@@ -134,6 +135,12 @@ def files_in(path: Path) -> Iterator[File]:
         yield File(os.fsencode(name).decode(errors="replace"), size, data)
 
 
+def _is_uploaded_page(name: str) -> bool:
+    """Tell whether a file is a web page that a student sent, and not text that they typed."""
+    is_typed = name.endswith(("onlinetext.html", "_text.html", "_link.html"))
+    return name.lower().endswith(_PAGES) and not is_typed
+
+
 def _from_moodle(upload: Upload, found: re.Match[str], file: File) -> Upload:
     name, number, plugin = one_line(found[1]).strip(), found[2], found[3]
     return upload._replace(
@@ -148,7 +155,7 @@ def _from_canvas(upload: Upload, found: re.Match[str], file: File) -> Upload:
     number = user or found["anonymous"]
     letters = "".join(filter(str.isalpha, name))[:60] or "student"
     # Canvas shows a reply under the name of the student's own file, so that must be a web page.
-    can_reply = attachment and file.name.lower().endswith((".html", ".htm"))
+    can_reply = attachment and file.name.lower().endswith(_PAGES)
     reply_name = f"{letters if user else 'anon'}_{number}_{attachment}_feedback.html"
     return upload._replace(
         account=Account("Canvas", number, name, possible_ids=(user,) if user else ()),
@@ -165,6 +172,9 @@ def upload_in(file: File) -> Upload:
     text = str(file.size) if file.data is None else file.data.decode(errors="ignore")
     upload = upload_of(Account(), one_line(file.name), text)
     *folders, name = file.name.split("/")
+    # It may be meant to replace an earlier hand-in, as a PDF of working is not.
+    if _is_uploaded_page(name) and not (upload.hand_in or upload.fault):
+        upload = upload._replace(fault=NO_HAND_IN)
     # The outermost, since what lies inside is the student's to name.
     if found := next(filter(None, map(_MOODLE.fullmatch, (*folders, name))), None):
         return _from_moodle(upload, found, file)

@@ -21,10 +21,9 @@ from byhand.results.accounts import Directory
 from byhand.results.lateness import Late
 from byhand.results.pieces import Piece, Work, digest, told_apart
 from byhand.results.scans import doubt, doubted
-from byhand.results.sources.uploads import HandInOptions, Upload
+from byhand.results.sources.uploads import NO_HAND_IN, HandInOptions, Upload
 from byhand.results.students import versions_of
 
-_NO_HAND_IN = "It is not a file that a paper's Hand in button made, so a person must read it."
 _UNREAD = doubt("The upload could not be read as a hand-in.")
 _MOST_NAMED = 5
 _LONGEST_LABEL = 150
@@ -73,6 +72,15 @@ def _ids_without_roster(uploads: Sequence[Upload]) -> list[str]:
     return list(map(id_of, uploads))
 
 
+def _as_one_students(own: list[_Sent]) -> list[_Sent]:
+    """Ask about a sender who passes for several students, as one who is anonymous can."""
+    ids = tuple(dict.fromkeys(sent.id for sent in own if sent.id))
+    if len(ids) < 2:
+        return own
+    question = f"One sender handed in the papers of {' and '.join(ids[:3])}."
+    return [sent._replace(id="", question=question, may_be=ids) for sent in own]
+
+
 class HandIns:
     def __init__(
         self,
@@ -106,7 +114,7 @@ class HandIns:
     def _paper(self, upload: Upload) -> tuple[Paper | None, str]:
         """Return the paper that an upload answers, or else why there is none."""
         if not (hand_in := upload.hand_in):
-            return None, upload.fault or _NO_HAND_IN
+            return None, upload.fault or NO_HAND_IN
         if hand_in.run != self._record.code:
             return None, f"It answers the run {quoted(hand_in.run)}, and not {self._record.code}."
         if paper := self._by_tag.get(hand_in.paper):
@@ -238,6 +246,7 @@ class HandIns:
         by_sender: dict[str, list[_Sent]] = defaultdict(list)
         for sent in map(self._timed, found):
             by_sender[sent.sender].append(sent)
-        kept = [sent for own in by_sender.values() for sent in self._those_that_count(own)]
+        senders = map(_as_one_students, by_sender.values())
+        kept = [sent for own in senders for sent in self._those_that_count(own)]
         self._tell_what_was_passed_over(by_sender, kept)
         return Work(told_apart(list(map(self._piece, kept))), self._columns, blanks_are_meant=True)

@@ -13,7 +13,7 @@ from byhand.results.pieces import Work, file_stamp
 from byhand.results.sources import downloads
 from byhand.results.sources.hand_ins import HandIns
 from byhand.results.sources.table import ResponseTable
-from byhand.results.sources.uploads import HandInOptions
+from byhand.results.sources.uploads import NO_HAND_IN, HandInOptions
 
 
 class Submissions(NamedTuple):
@@ -37,7 +37,8 @@ class Submissions(NamedTuple):
         # Google Forms zips its table.
         if is_one_file and last and last.data and last.name.lower().endswith(".csv"):
             return ResponseTable(*self).work_in(text_table(path, decoded(path, last.data, False)))
-        if not any(x.hand_in or x.fault or x.account.system for x in uploads):
+        is_any_damaged = any(upload.fault not in ("", NO_HAND_IN) for upload in uploads)
+        if not (is_any_damaged or any(x.hand_in or x.account.system for x in uploads)):
             raise InputError(
                 f"{path} holds no hand-ins, and no {RESPONSES}. Give the zip of submissions from "
                 "Moodle or Canvas, a folder of students' files, or a scan folder."

@@ -23,6 +23,7 @@ class HandInOptions(NamedTuple):
 
 
 NO_OPTIONS = HandInOptions()
+NO_HAND_IN = "It is not a file that a paper's Hand in button made, so a person must read it."
 
 
 def hand_in_options(

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
@@ -26,6 +26,7 @@ _NOT_A_HAND_IN = "It is not the text that a paper's Hand in button gives, or has
 _ID = re.compile(rf"(whatis)?(your)?({'|'.join(map(heading_key, ID_HEADINGS))}|username)\d?")
 _NAME = re.compile(rf"(whatis)?(your)?({'|'.join(map(heading_key, NAME_HEADINGS))})\d?")
 _PART_OF_NAME = re.compile(r"(your)?(first|given|last|family|sur)name")
+_ADDRESS = re.compile(r"(whatis)?(your)?e?mail(address)?")
 _TIME = re.compile(r"timestamp|completiontime|lastmodifiedsubmission|submi\w*(at|on|date|time)")
 
 
@@ -81,22 +82,37 @@ def has_pastes(table: Table) -> bool:
     return any(_may_hold_hand_in(cell) for row in table.rows for cell in row.cells)
 
 
+def _asks_who(heading: str) -> bool:
+    key = heading_key(heading)
+    return any(pattern.fullmatch(key) for pattern in (_ID, _NAME, _PART_OF_NAME, _ADDRESS))
+
+
+def _without(row: Row, places: Collection[int]) -> Row:
+    return Row(row.number, tuple("" if at in places else x for at, x in enumerate(row.cells)))
+
+
 def uploads_in(table: Table, needs_dates: bool) -> Iterator[Upload]:
     """Yield what each row has in the columns that hand-ins were pasted into."""
     pasted = {
-        row.number: [place for place, cell in enumerate(row.cells) if _may_hold_hand_in(cell)]
+        row.number: {place for place, cell in enumerate(row.cells) if _may_hold_hand_in(cell)}
         for row in table.rows
     }
-    places = sorted({place for own in pasted.values() for place in own})
+    used = sorted(set[int]().union(*pasted.values()))
     first = next(index for index, row in enumerate(table.rows) if pasted[row.number])
     # The first row that is as wide as the pastes. A title is narrower.
-    above = (row for row in table.rows[:first] if len(row.cells) > places[0] and row.cells[1:])
+    above = (row for row in table.rows[:first] if len(row.cells) > used[0] and row.cells[1:])
     header = next(above, table.rows[first - 1] if first else Row(0, ()))
-    rows = [row for row in table.rows if row.number > header.number and row.cells != header.cells]
-    rows = [row for row in rows if any(map(row.cell, places))]
+    # One student's paste into the box for their name must not hide who everyone is.
+    places = [place for place in used if not _asks_who(header.cell(place))]
+    texts = {
+        row.number: " ".join(map(row.cell, sorted({*places, *pasted[row.number]})))
+        for row in table.rows
+        if row.number > header.number and row.cells != header.cells
+    }
+    rows = [_without(x, pasted[x.number]) for x in table.rows if texts.get(x.number, "").strip()]
     senders = senders_in(header, rows, places)
     for row, time in zip(rows, senders.times(table, rows, needs_dates), strict=True):
-        text = " ".join(map(row.cell, places))
+        text = texts[row.number]
         upload = upload_of(senders.account(row), f"Row {row.number}", text)
         fault = upload.fault or ("" if upload.hand_in else _NOT_A_HAND_IN)
         yield upload._replace(fault=fault, order=time, arrival=Arrival(time), row=row.number)
