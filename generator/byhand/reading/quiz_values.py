@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
+from functools import cache
 from inspect import cleandoc
 from itertools import product
 from pathlib import Path
@@ -66,13 +67,22 @@ def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
+@cache
+def _allowed_words(kind: type[msgspec.Struct]) -> dict[str, dict[str, str]]:
+    """For each field that takes one of some words, those words by their lower case."""
+    return {
+        field.name: {word.lower(): word for word in get_args(field.type)}
+        for field in structs.fields(kind)
+        if get_origin(field.type) is Literal
+    }
+
+
 def converted(values: dict[str, Any], kind: type[S]) -> S:
-    for field in structs.fields(kind):
-        if get_origin(field.type) is Literal and field.name in values:
-            words = {word.lower(): word for word in get_args(field.type)}
-            if (typed := str(values[field.name]).lower()) not in words:
-                raise unknown(field.name, values[field.name], words.values())
-            values[field.name] = words[typed]
+    for name, words in _allowed_words(kind).items():
+        if name in values:
+            if (typed := str(values[name]).lower()) not in words:
+                raise unknown(name, values[name], words.values())
+            values[name] = words[typed]
     try:
         return msgspec.convert(values, kind, strict=False)
     except msgspec.ValidationError as error:
