@@ -44,6 +44,10 @@ def own_bank(tmp_path, byhand):
     (bank / "run").mkdir()
     for name in ("class.csv", "final-exam.toml", "run/record.json", "run/solutions.html", ".env"):
         (bank / name).write_text("# SECRET" if name != "final-exam.toml" else 'title = "SECRET"')
+    (bank / "_draft.md.j2").write_text("SECRET")
+    (bank / "make_final.py").write_text(
+        'import pandas\nsheet("final-exam.toml", roster="class.csv", seed="SECRET")'
+    )
     return bank
 
 
@@ -111,7 +115,43 @@ def test_of_a_bank_only_its_kinds_and_quizzes_are_packed(own_bank):
     assert not [name for name, data in code.items() if bytes(own_bank) in data]
 
 
+def add_to_the_kind(bank, line):
+    with (bank / "my_mean.py").open("a") as code:
+        print(line, file=code)
+
+
+def test_what_a_kind_imports_or_opens_is_packed_and_what_a_comment_names_is_not(own_bank):
+    add_to_the_kind(own_bank, 'from .tools import heights  # Not from "class.csv".')
+    (own_bank / "tools").mkdir()
+    (own_bank / "tools" / "__init__.py").write_text("")
+    (own_bank / "tools" / "heights.py").write_text('FILE = "tools/heights.csv"')
+    (own_bank / "tools" / "heights.csv").write_text("170")
+    contents = contents_for([], [own_bank])
+    packed = [name for name in site_code(contents, contents.bank()) if name.startswith("banks/")]
+    assert {name.partition("/bank/")[2] for name in packed} == {
+        *("my_mean.py", "my_mean.md.j2", "quizzes/tutorial.toml"),
+        *("tools/__init__.py", "tools/heights.py", "tools/heights.csv"),
+    }
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("name", ["plot.png", "./a/b/plot.png", "a\\b\\plot.png"])
+def test_a_quiz_file_brings_its_pictures_and_nothing_else_near_it(tmp_path, encoding, name):
+    picture = tmp_path / name.replace("\\", "/")
+    picture.parent.mkdir(parents=True, exist_ok=True)
+    Image.new("RGB", (30, 20), "red").save(picture)
+    (tmp_path / "class.csv").write_text("SECRET")
+    text = f"{QUIZ}picture = '{name}'\nalt = 'A plot'\n# Print it for ./class.csv\n"
+    (tmp_path / "extra.toml").write_text(text, encoding)
+    contents = contents_for([str(tmp_path / "extra.toml")], [])
+    assert {path for path in site_code(contents, contents.bank()) if "courses/" in path} == {
+        "courses/extra/extra.toml",
+        f"courses/extra/{picture.relative_to(tmp_path).as_posix()}",
+    }
+
+
 def test_a_bank_that_needs_another_library_is_refused(own_bank):
+    add_to_the_kind(own_bank, "from . import helpers")
     (own_bank / "helpers.py").write_text("def fit():\n    from scipy import optimize\n")
     contents = contents_for([], [own_bank])
     with pytest.raises(InputError, match=r"helpers\.py in your bank imports scipy"):

@@ -1,5 +1,6 @@
 """The code, templates and banks that a site's Python runs, with nothing private among them."""
 
+import posixpath
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -15,8 +16,8 @@ from byhand.browser.packing import SOURCE, Files, folder_files, imported_by, mod
 from byhand.errors import InputError
 from byhand.reading.files import file_text
 from byhand.reading.pictures import Picture, own_picture
+from byhand.study.site.bank_files import pictures_of, used_files
 from byhand.study.site.contents import Contents
-from byhand.study.web.subject_pages import pages_of
 from byhand.templating import TEMPLATES
 
 # The application, and the writer that it loads by name.
@@ -26,8 +27,6 @@ _PACKAGES = ("kit", "maths")
 _TEMPLATE_FOLDERS = ("web", "html", "figure", "markdown")
 _IMPORTABLE = ("byhand", "flask", "jinja2", "markupsafe", "mpmath", "msgspec", "numpy", "sympy")
 _PICTURE_STARTS = (b"\x89PNG", b"\xff\xd8")
-_CODE = (".py", ".j2")
-_ITEM_FOLDERS = ("statements", "stems", "prompts")
 
 
 def _bank_imports(bank_files: Files) -> set[str]:
@@ -36,12 +35,12 @@ def _bank_imports(bank_files: Files) -> set[str]:
     found = set()
     for path in filter(lambda path: path.endswith(".py"), bank_files):
         with suppress(SyntaxError):
-            found |= (own := {*imported_by(bank_files[path])})
+            own = {*imported_by(bank_files[path])}
+            found |= own
             if lacking := {name.partition(".")[0] for name in own} - known:
                 raise InputError(
                     f"{Path(path).name} in your bank imports {min(lacking)}, which a site cannot "
-                    "have. Use byhand, numpy, sympy and the standard library, or move the file "
-                    "out of the bank."
+                    "have. Use only byhand, numpy, sympy and the standard library in its kinds."
                 )
     return found
 
@@ -55,55 +54,6 @@ def _engine(imported: Iterable[str]) -> Files:
     for name in _TEMPLATE_FOLDERS:
         files |= folder_files(TEMPLATES / name, f"byhand/templates/{name}")
     return files
-
-
-def _files_in(folder: Path) -> list[Path]:
-    """Return the files of a bank, less hidden ones and any virtual environment's."""
-    if (folder / "pyvenv.cfg").exists():
-        return []
-    shown = [p for p in sorted(folder.iterdir()) if not p.name.startswith((".", "__pycache__"))]
-    return [file for path in shown for file in (_files_in(path) if path.is_dir() else [path])]
-
-
-def _named_in(users: Iterable[Path], candidates: Iterable[Path]) -> set[Path]:
-    """Return the files, such as pictures and tables, whose names stand in quotes or in a link."""
-    text = b"\n".join(path.read_bytes() for path in users if path.suffix in (*_CODE, ".toml"))
-    return {
-        path
-        for path in candidates
-        if any(f"{opening}{path.name}".encode() in text for opening in "\"'/(")
-    }
-
-
-def _used_files(folder: Path, bank: Bank) -> set[Path]:
-    """Return what the site needs of a bank.
-
-    A user's folder may also hold class lists, runs and next week's test, which must stay at home.
-    """
-    every = _files_in(folder)
-    quizzes = {path for path in every if path.parent.name == "quizzes" and path.suffix == ".toml"}
-    if folder == BUILT_IN:
-        return {*every} - quizzes
-    pages = [page.file.parent for page in pages_of(bank)]
-    used = {
-        path
-        for path in every
-        if path.suffix in _CODE
-        or path.name in ("subject.toml", "courses.toml")
-        or (path.suffix == ".toml" and path.parent.name in _ITEM_FOLDERS)
-        or (path.suffix == ".html" and path.with_suffix(".py").is_file())
-        or any(path.is_relative_to(page / "static") for page in pages)
-    }
-    used |= {entry.template for entry in bank.entries.values() if entry.bank == folder}
-    return used | _named_in(used, {*every} - quizzes)
-
-
-def _left_out(contents: Contents) -> set[Path]:
-    """Return the wording of the kinds that the site does not hold, unless another imports it."""
-    every = Bank(contents.banks).entries
-    kept = [entry.template for name, entry in every.items() if name in contents.kinds]
-    others = {entry.template for entry in every.values()} - {*kept}
-    return others - _named_in(kept, others)
 
 
 def _places(bank: Bank) -> dict[Path, str]:
@@ -120,11 +70,14 @@ def _places(bank: Bank) -> dict[Path, str]:
     return places
 
 
+def _placed(path: Path, folder: Path, place: str) -> str:
+    """Return the path in the browser of something in `folder`, which lies at `place` there."""
+    return posixpath.normpath(f"{place}/{path.relative_to(folder).as_posix()}")
+
+
 def _quiz_files(path: Path, place: str) -> Files:
-    """Return a quiz file in UTF-8, and the files near it that it names."""
-    near = [*path.parent.glob("[!.]*"), *path.parent.glob("[!.]*/[!.]*")]
-    named = _named_in([path], (file for file in near if file.is_file()))
-    files = {f"{place}/{f.relative_to(path.parent).as_posix()}": f.read_bytes() for f in named}
+    """Return a quiz file in UTF-8, and its pictures."""
+    files = {_placed(file, path.parent, place): file.read_bytes() for file in pictures_of(path)}
     return files | {f"{place}/{path.name}": file_text(path).encode()}
 
 
@@ -142,19 +95,24 @@ def _prepared_pictures(files: Files) -> bytes:
 
 def site_code(contents: Contents, bank: Bank) -> Files:
     """Return all that a site's Python needs besides libraries. `bank` is the contents' own."""
-    files, places, left_out = Files(), _places(bank), _left_out(contents)
-    for folder, place in places.items():
-        for path in _used_files(folder, bank) - left_out:
-            files[f"{place}/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
+    places = _places(bank)
+    used = used_files(places, bank)
+    files = {
+        _placed(path, folder, place): path.read_bytes()
+        for folder, place in places.items()
+        for path in used
+        if path.is_relative_to(folder)
+    }
     files |= _engine(_bank_imports(files))
     quizzes = {}
     for name, path in bank.quizzes.items():
-        homes = [folder for folder in places if path.is_relative_to(folder)]
-        inside = homes and f"{places[homes[0]]}/{path.parent.relative_to(homes[0]).as_posix()}"
-        place = (inside or f"courses/{name}").removesuffix("/.")
+        home = next((folder for folder in places if path.is_relative_to(folder)), None)
+        place = _placed(path.parent, home, places[home]) if home else f"courses/{name}"
         files |= _quiz_files(path, place)
         quizzes[name] = f"{ROOT.as_posix()}/{place}/{path.name}"
-    banks = tuple(f"{ROOT.as_posix()}/{place}" for place in [*places.values()][1:])
+    banks = tuple(
+        f"{ROOT.as_posix()}/{place}" for folder, place in places.items() if folder != BUILT_IN
+    )
     files["pictures.msgpack"] = _prepared_pictures(files)
     files["contents.json"] = msgspec.json.encode(
         structs.replace(contents, banks=banks, quizzes=quizzes)
