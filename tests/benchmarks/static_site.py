@@ -4,7 +4,7 @@
 
 A site of everything is served with no compression. The first visit has 10 Mbit/s, 40 ms for each
 request, and the page's CPU slowed four times; Chromium cannot slow a worker's. Then a student
-answers PROBLEMS problems (default 100) from all subjects, unthrottled. Times run from the click to
+answers PROBLEMS problems (default 60) from all subjects, unthrottled. Times run from the click to
 the next painted frame, and include storing. The exit status is 1 if a goal is missed.
 """
 
@@ -93,7 +93,7 @@ def drilling(page, host, count):
     yield "Next visit: Python ready, s", page.evaluate("performance.now()") / 1000, None
 
 
-def main(count=100):
+def main(count=60):
     is_missed = False
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))

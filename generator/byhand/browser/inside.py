@@ -27,6 +27,10 @@ def unpack(archive: bytes, folder: Path = ROOT) -> None:
     invalidate_caches()
 
 
+class NotFetched(BaseException):
+    """A library did not arrive. Nothing may catch this and go on to a verdict without it."""
+
+
 class LateLibraries:
     """An import hook that fetches a large library when it is first imported."""
 
@@ -36,7 +40,7 @@ class LateLibraries:
     def find_spec(self, name: str, *_: object) -> None:
         if name in self.waiting:
             if not (packed := self.fetch(name)):
-                raise ConnectionError(f"{name} could not be fetched.")
+                raise NotFetched(f"{name} could not be fetched.")
             unpack(lzma.decompress(packed.to_bytes()))
             self.waiting.remove(name)
 

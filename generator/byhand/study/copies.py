@@ -62,9 +62,8 @@ def would_lose_work(own: Database, copy: Database) -> bool:
 
 
 def _is_whole(copy: Database, own: Database) -> bool:
-    if copy.rows("PRAGMA integrity_check") != [("ok",)] or copy.rows(_COLUMNS) != own.rows(
-        _COLUMNS
-    ):
+    is_sound = copy.rows("PRAGMA integrity_check") == [("ok",)]
+    if not is_sound or copy.rows(_COLUMNS) != own.rows(_COLUMNS):
         return False
     for (id,) in copy.rows("SELECT id FROM tasks"):
         load_task(copy, id)

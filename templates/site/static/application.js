@@ -2,24 +2,20 @@
 // stored before its reply is returned.
 
 import { startPython } from "../python/python.js";
+import { idleTime, isWaiting, waitingFor } from "./idling.js";
 import { note, notify, withdraw } from "./notices.js";
 import { readProgress, recall, remember, writeProgress } from "./storage.js";
-
-// Loading ahead waits this long after a request, as the next may follow at once.
-const QUIET_MS = 150;
 
 let python;
 let begin;
 let stamp;
-let waiting = 0;
-let lastRequest = 0;
 let hasAskedToKeep = false;
 
 const bridge = (name, ...values) => python.call(`byhand.study.site.bridge:${name}`, ...values);
 
 // Settles once `start` has been called and Python has loaded the application.
 export const started = new Promise((resolve) => (begin = resolve)).then(async () => {
-  python = startPython({ onFetch: () => waiting && notify("fetch", "Loading more mathematics…") });
+  python = startPython({ onFetch: () => isWaiting() && notify("fetch", "Loading more mathematics…") });
   await python.call("__main__:use_compiled", await recall("compiled"));
   await bridge("open_progress", []);
   stamp = "";
@@ -74,40 +70,35 @@ async function answer(name, values) {
 }
 
 function inTurn(name, ...values) {
-  waiting += 1;
-  const reply = queue.then(() => answer(name, values));
-  queue = reply
-    .catch(() => {})
-    .then(() => {
-      waiting -= 1;
-      lastRequest = Date.now();
-      withdraw("fetch");
-    });
+  const reply = waitingFor(queue.then(() => answer(name, values)));
+  queue = reply.catch(() => {}).then(() => withdraw("fetch"));
   return reply;
 }
 
 // `fields` are a form's, as pairs. Without them the page is only asked for.
 export const request = (address, fields) => inTurn("respond", address, fields);
-export const adopt = (address, dealt) => inTurn("adopt", address, dealt);
+export const adopt = ({ address, dealt, seed }) => inTurn("adopt", address, dealt, seed);
 
-async function quiet() {
-  while (waiting || Date.now() - lastRequest < QUIET_MS) {
-    await new Promise((resolve) => setTimeout(resolve, QUIET_MS));
-  }
+// `stage` is "pages" or "kinds". What has been compiled by its end is kept for the next visit.
+async function loadAhead(stage) {
+  do await idleTime();
+  while (await bridge("load_a_little", stage));
+  const done = `${stage} are compiled`;
+  if (await recall(done)) return;
+  await idleTime();
+  await remember("compiled", await python.call("__main__:compiled"));
+  await remember(done, true);
 }
 
-// Loads every kind between requests. What is compiled is kept for the next visit: once at the
-// start, as this visit may be short, and again at the end.
-export async function warmUp() {
-  const isKept = await recall("all is compiled");
-  const keep = async () => isKept || remember("compiled", await python.call("__main__:compiled"));
-  await quiet();
-  if (!(await recall("some is compiled"))) await keep();
-  await remember("some is compiled", true);
-  do await quiet();
-  while (await bridge("warm_up_a_little"));
-  await keep();
-  await remember("all is compiled", true);
+// Loads ahead of need. Some kinds import sympy, and Python can mark nothing while it waits for a
+// download, so they come only once that has arrived. `stored` settles when offline use is seen to.
+export async function warmUp(stored) {
+  await loadAhead("pages");
+  await stored;
+  await idleTime();
+  const sympy = new URL("../python/sympy.bin", import.meta.url);
+  await (await fetch(sympy, { cache: "force-cache" })).blob();
+  await loadAhead("kinds");
 }
 
 Promise.resolve(navigator.storage?.persisted?.()).then(sayWhetherKept, () => sayWhetherKept(false));

@@ -4,7 +4,7 @@
 import { adopt, request, start, started, warmUp } from "./application.js";
 import { notify, withdraw } from "./notices.js";
 import { scrollToPart, show, showMessage, takeOver } from "./showing.js";
-import { forgetSent, keepSent, rememberPage, sentEarly, standInFor } from "./stand_ins.js";
+import { forgetSent, isSentFrom, keepSent, rememberPage, sentEarly, standInFor } from "./stand_ins.js";
 import { holdOwnBuild, keepUpToDate } from "./updates.js";
 
 const LOADING = "Python is loading. You can start now.";
@@ -55,7 +55,7 @@ async function visit(address, { fields, isNew = true } = {}) {
     start();
     if (move !== moves) return;
     if (found && python !== "ready") {
-      standIn = { ...found, address: pageOf(address), move };
+      standIn = { ...found, move };
       return arrive({ ...found, address }, isNew);
     }
   }
@@ -64,10 +64,18 @@ async function visit(address, { fields, isNew = true } = {}) {
     const reply = await request(address, fields);
     if (move === moves) arrive(reply, isNew);
   } catch (error) {
-    console.error(error);
-    if (python === "failed") return;
-    notify("fault", "That did not work. Your progress is safe.", { Reload: () => location.reload() });
+    sayRequestFailed(error);
   }
+}
+
+// The page stays as it is, with whatever was typed into it.
+function sayRequestFailed(error) {
+  console.error(error);
+  if (python === "failed") return;
+  if (error.message.includes("could not be fetched")) {
+    return notify("fault", "That needs a part of the site that has not arrived. Try again online.");
+  }
+  notify("fault", "That did not work. Your progress is safe.", { Reload: () => location.reload() });
 }
 
 async function fieldsOf(data) {
@@ -112,44 +120,49 @@ function sendFormEarly(event) {
   // The page's own script would take the answer for sent, and not restore it after a reload.
   event.stopPropagation();
   if (isAnswer) {
-    keepSent(standIn.address, { address, fields: [...data], dealt: standIn.dealt });
+    keepSent({ page: standIn, address, fields: [...data] });
     return python === "loading" && notify("python", KEPT);
   }
-  const chosen = [...data].filter(([name, value]) => name !== "showing" && (value || name !== "level"));
+  data.delete("showing");
+  if (!data.get("level")) data.delete("level");
+  const chosen = [...data];
   visit(chosen.length ? `/drill?${new URLSearchParams(chosen)}` : "/drill");
 }
 
-async function deliver(from, { address, fields, dealt }) {
-  const real = dealt ? (await adopt(from, dealt)).address : address;
-  const number = real.split("/").pop();
-  const renamed = fields.map(([name, value]) => [name.replace(/^\d+-/, `${number}-`), value]);
-  // If a reload comes now, the problem is not taken on a second time.
-  keepSent(from, { address: real, fields: renamed });
-  const reply = await request(real, renamed);
-  forgetSent(from);
-  return reply;
+const isShown = (page) => standIn?.move === moves && standIn.address === page.address;
+
+// A form may be delivered twice, after a reload or by two tabs, and still counts once.
+async function deliver(form) {
+  const { page, address, fields } = form;
+  let reply;
+  try {
+    const real = page.dealt ? (await adopt(page)).address : address;
+    const number = real.split("/").pop();
+    const renamed = fields.map(([name, value]) => [name.replace(/^\d+-/, `${number}-`), value]);
+    reply = await request(real, renamed);
+  } catch (error) {
+    sayRequestFailed(error);
+  }
+  forgetSent(form);
+  if (!reply || !isShown(page) || isSentFrom(page)) return;
+  standIn = undefined;
+  arrive(reply, false);
+}
+
+async function replaceStandIn(page) {
+  const reply = await (page.dealt ? adopt(page) : request(page.address));
+  if (standIn !== page || !isShown(page) || isSentFrom(page)) return;
+  standIn = undefined;
+  if (reply.address !== page.address) setAddress(reply.address, false);
+  takeOver(page.body, reply.body);
+  if (reply.status === 200) rememberPage(pageOf(reply.address), reply.body);
 }
 
 // Hands Python all that was done on stand-ins, until the page that is shown is a real one.
 async function catchUp() {
   while (sentEarly().length || standIn?.move === moves) {
-    const [shown, [from, form] = []] = [standIn, sentEarly()[0]];
-    if (form) {
-      const reply = await deliver(from, form);
-      if (standIn?.move !== moves || standIn.address !== from) continue;
-      standIn = undefined;
-      arrive(reply, false);
-      continue;
-    }
-    const { address, dealt, body } = shown;
-    const reply = await (dealt ? adopt(address, dealt) : request(address));
-    const late = new Map(sentEarly()).get(address);
-    if (late && dealt) keepSent(address, { ...late, address: reply.address, dealt: undefined });
-    if (late || shown.move !== moves) continue;
-    standIn = undefined;
-    if (reply.address !== address) setAddress(reply.address, false);
-    takeOver(body, reply.body);
-    if (reply.status === 200) rememberPage(pageOf(reply.address), reply.body);
+    const [form] = sentEarly();
+    await (form ? deliver(form) : replaceStandIn(standIn));
   }
 }
 
@@ -189,10 +202,10 @@ async function run() {
     return keepUpToDate();
   }
   await firstVisit;
-  await catchUp().catch(console.error);
+  await catchUp().catch(sayRequestFailed);
   setState("ready");
   withdraw("python");
-  await Promise.all([keepUpToDate(), warmUp()]);
+  await warmUp(keepUpToDate()).catch(console.error);
   document.documentElement.dataset.idle = "";
 }
 

@@ -1,7 +1,8 @@
 // Pages to read and answer while Python loads.
 //
 // A newcomer gets pages that were made at the build. A student who comes back gets the pages that
-// they saw last. What they send from one is kept, through a reload too, until Python can take it.
+// they saw last. What they send from one is kept, even if the tab is closed, until Python
+// can take it.
 
 import { aboutProgress, home, recall, remember } from "./storage.js";
 
@@ -9,19 +10,24 @@ const REMEMBERED = 6;
 const build = document.documentElement.dataset.build;
 const ready = JSON.parse(document.getElementById("ready-pages").textContent);
 
-let memory = { picks: {}, sent: {} };
-try {
-  memory = JSON.parse(sessionStorage.getItem(home + build)) ?? memory;
-} catch {
-  // With storage turned off, it lasts as long as the page.
+const PICKS = `${home} ${build} picks`;
+const SENT = `${home} sent from `;
+
+// With storage turned off, these two last as long as the page.
+function ifStorageWorks(use) {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
 }
 
-function keepMemory() {
-  try {
-    sessionStorage.setItem(home + build, JSON.stringify(memory));
-  } catch {
-    // As above.
-  }
+// Which ready page this tab was shown at each address, so that a reload shows the same.
+const picks = ifStorageWorks(() => JSON.parse(sessionStorage.getItem(PICKS))) ?? {};
+// Forms as { page, address, fields }, by the address of the stand-in that each was sent from.
+const sent = new Map();
+for (const [key, text] of ifStorageWorks(() => Object.entries(localStorage)) ?? []) {
+  if (key.startsWith(SENT)) sent.set(key.slice(SENT.length), JSON.parse(text));
 }
 
 // A drill of several things may open with a problem of the first.
@@ -33,18 +39,21 @@ function readyFor(address) {
   return ready[once.length ? `${path}?${new URLSearchParams(once)}` : path];
 }
 
-// Returns { body }, with `dealt` if the page has a problem that Python has yet to take on.
+// Returns { address, body }. A page with a problem that Python has yet to take on also has `dealt`,
+// and the `seed` by which Python knows it again.
 export async function standInFor(address) {
+  if (sent.has(address)) return sent.get(address).page;
   if ((await aboutProgress()).stamp) {
     const body = new Map(await recall("pages")).get(address);
-    return body && { body };
+    return body && { address, body };
   }
   const numbers = readyFor(address);
   if (!numbers) return undefined;
-  memory.picks[address] ??= numbers[Math.floor(Math.random() * numbers.length)];
-  keepMemory();
-  const reply = fetch(`${build}/ready/${memory.picks[address]}.json`);
-  return reply.then((found) => found.json()).catch(() => undefined);
+  picks[address] ??= numbers[Math.floor(Math.random() * numbers.length)];
+  ifStorageWorks(() => sessionStorage.setItem(PICKS, JSON.stringify(picks)));
+  const seed = String(crypto.getRandomValues(new Uint32Array(1))[0]);
+  const page = fetch(`${build}/ready/${picks[address]}.json`).then((reply) => reply.json());
+  return page.then((found) => ({ ...found, address, seed })).catch(() => undefined);
 }
 
 // An exam has no stand-in, as its clock would be wrong.
@@ -54,15 +63,23 @@ export async function rememberPage(address, body) {
   await remember("pages", pages.filter(([known], index) => index < REMEMBERED || known === "/"));
 }
 
-// Only the last thing that was sent from a page counts, as the page could not answer the others.
-export function keepSent(address, form) {
-  memory.sent[address] = form;
-  keepMemory();
+const isAnswer = (form) => form?.fields.some(([name, value]) => name === "action" && value === "check");
+
+// The last thing that was sent from a page counts, but only an answer replaces an answer.
+export function keepSent(form) {
+  const { address } = form.page;
+  if (isAnswer(sent.get(address)) && !isAnswer(form)) return;
+  sent.set(address, form);
+  ifStorageWorks(() => localStorage.setItem(SENT + address, JSON.stringify(form)));
 }
 
-export const sentEarly = () => Object.entries(memory.sent);
+export const sentEarly = () => [...sent.values()];
+export const isSentFrom = (page) => sent.has(page.address);
 
-export function forgetSent(address) {
-  delete memory.sent[address];
-  keepMemory();
+// The student may have sent another form from the same page since, and that one stays.
+export function forgetSent(form) {
+  const { address } = form.page;
+  if (sent.get(address) !== form) return;
+  sent.delete(address);
+  ifStorageWorks(() => localStorage.removeItem(SENT + address));
 }

@@ -3,6 +3,7 @@
 // The progress file is stored in pieces, with a stamp that changes at every write. A write is
 // refused unless it was made from the stamp that is stored, so no tab can undo another's work.
 
+const build = document.documentElement.dataset.build;
 export const home = new URL(".", location.href).href;
 const NOTHING_YET = { stamp: "", examEnds: 0 };
 
@@ -44,7 +45,10 @@ const aboutIn = async (values) => (await result(values.get("progress"))) ?? NOTH
 export const aboutProgress = () =>
   transaction("readonly", (_, values) => aboutIn(values)).catch(() => NOTHING_YET);
 
-export const isExamRunning = async () => (await aboutProgress()).examEnds > Date.now() / 1000;
+const examBuildIn = (about) => (about.examEnds > Date.now() / 1000 ? about.examBuild : undefined);
+
+// Returns the build on which the exam that is running began, if one is running.
+export const buildOfExam = async () => examBuildIn(await aboutProgress());
 
 // Returns the stored stamp, with the file's pieces unless that stamp is the `known` one.
 export const readProgress = (known) =>
@@ -56,17 +60,16 @@ export const readProgress = (known) =>
 // Returns the new stamp, or nothing if another tab has written since `known` was read.
 export const writeProgress = (known, { pieces: changed, count, examEnds }) =>
   transaction("readwrite", async (pieces, values) => {
-    if ((await aboutIn(values)).stamp !== known) return undefined;
+    const before = await aboutIn(values);
+    if (before.stamp !== known) return undefined;
     const stamp = `${Date.now()} ${Math.random()}`;
     for (const [index, bytes] of changed) pieces.put(bytes, index);
     pieces.delete(IDBKeyRange.lowerBound(count));
-    values.put({ stamp, examEnds }, "progress");
+    values.put({ stamp, examEnds, examBuild: examBuildIn(before) ?? build }, "progress");
     return stamp;
   });
 
 // These two are for what only saves time, and holds for one build. They never fail.
-const build = document.documentElement.dataset.build;
-
 export async function recall(name) {
   const kept = await transaction("readonly", (_, values) => result(values.get(name))).catch(() => {});
   return kept?.build === build ? kept.value : undefined;

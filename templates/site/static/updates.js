@@ -3,8 +3,9 @@
 // A build is used only when all of its files are stored and match their hashes. Which one the next
 // start uses is one entry: the index.html that the service worker answers with.
 
+import { idleTime } from "./idling.js";
 import { note, notify, withdraw } from "./notices.js";
-import { home, isExamRunning } from "./storage.js";
+import { buildOfExam, home } from "./storage.js";
 
 const own = document.documentElement.dataset.build;
 const cacheOf = (build) => `${home} ${build}`;
@@ -25,9 +26,10 @@ async function hashOf(bytes) {
 }
 
 async function download(address, hash) {
+  await idleTime();
   // The second try passes over a bad copy in the browser's own cache.
   for (const cache of ["force-cache", "reload"]) {
-    const reply = await fetch(address, { cache });
+    const reply = await fetch(address, { cache, priority: "low" });
     const bytes = await reply.arrayBuffer();
     const headers = { "Content-Type": reply.headers.get("Content-Type") };
     if ((await hashOf(bytes)) === hash) return new Response(bytes, { headers });
@@ -66,14 +68,16 @@ async function removeUnused() {
 
 let chosen;
 
-// An exam ends on the build that it began on.
+// An exam ends on the build that it began on, which may be another tab's.
 async function chooseBuild() {
-  const build = (await isExamRunning()) ? own : newest;
-  if (build === chosen) return;
-  chosen = build;
+  const ofExam = await buildOfExam();
+  const build = ofExam ?? newest;
+  const choice = JSON.stringify([build, ofExam]);
+  if (choice === chosen) return;
+  chosen = choice;
   await startWith(build);
   const buttons = { Reload: () => location.reload(), Later: () => withdraw("update") };
-  if (build === own) withdraw("update");
+  if (ofExam || build === own) withdraw("update");
   else notify("update", "A new version of this site is ready.", buttons);
 }
 
@@ -83,7 +87,7 @@ async function refresh() {
     await store(listing);
     newest = listing.build;
     await chooseBuild();
-    if (chosen === newest) await removeUnused();
+    if (!(await buildOfExam())) await removeUnused();
   } catch {
     // With no network, or a host half way through an upload, the stored build stays in use.
   }

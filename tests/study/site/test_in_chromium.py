@@ -97,6 +97,48 @@ def test_an_early_answer_is_kept_and_marked_and_then_all_works_offline(host, pho
     ]
 
 
+def test_an_early_answer_outlasts_skip_and_a_closed_tab_and_counts_once(host, phone, tmp_path):
+    host.flowing.clear()
+    page = phone.new_page()
+    page.goto(host.address + KIND)
+    expect(page.locator(".question")).to_be_visible()
+    question = page.locator(".question").inner_text()
+    fill_in(page.locator(".current"), WRONG)
+    for button in ("Check", "Skip"):
+        page.get_by_role("button", name=button).click()
+    page.close()
+    tabs = [phone.new_page(), phone.new_page()]
+    for tab in tabs:
+        tab.goto(host.address + KIND)
+        expect(tab.locator("#notices")).to_contain_text("Kept")
+    host.flowing.set()
+    for tab in tabs:
+        expect(tab.locator("#feedback")).to_be_visible()
+        assert tab.locator(".question").inner_text() == question
+    assert [typed.split(",")[0] for typed in typed_answers(tabs[0], tmp_path / "pc")] == [WRONG]
+
+
+def test_sympy_waits_while_one_answers_and_without_it_no_verdict_is_given(host, phone, tmp_path):
+    host.flowing.clear()
+    page = phone.new_page()
+    page.clock.install()
+    page.goto(host.address + KIND)
+    expect(page.locator(".question")).to_be_visible()
+    fill_in(page.locator(".current"), "sqrt(7)")
+    host.flowing.set()
+    wait_for_python(page)
+    page.clock.run_for(60_000)
+    host.is_up = False
+    assert not [path for path in host.asked if "sympy" in path or "numpy" in path]
+    page.get_by_role("button", name="Check").click()
+    expect(page.locator("#notices")).to_contain_text("Try again online")
+    expect(page.locator(".current input[type=text]").first).to_have_value("sqrt(7)")
+    host.is_up = True
+    press(page, "Check")
+    expect(page.locator("#feedback .verdict.wrong")).to_be_visible()
+    assert len(typed_answers(page, tmp_path / "pc")) == 1
+
+
 def test_two_tabs_lose_nothing_and_progress_moves_between_devices(host, phone, drill, tmp_path):
     first, second = (opened(phone, host.address + KIND) for _ in range(2))
     assert first.url != second.url

@@ -5,7 +5,6 @@ The page stores the progress file in pieces. It is given the pieces that each re
 
 import py_compile
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cache
 from importlib.util import cache_from_source, find_spec
 from pathlib import Path
@@ -32,6 +31,10 @@ from byhand.study.web.handling import forget_forms
 
 PIECE_BYTES = 32_768
 _FOLDER = Path("/progress")
+_FIRST_TASK = """
+SELECT MIN(tasks.id) FROM sittings JOIN tasks ON tasks.sitting = sittings.id
+WHERE json_extract(plan, '$.seed') = ?
+"""
 
 
 class _Site:
@@ -41,29 +44,31 @@ class _Site:
         contents = msgspec.json.decode((ROOT / "contents.json").read_bytes(), type=Contents)
         self.drill = Drill(Database(_FOLDER), contents.bank())
         self.app = create_app(self.drill, contents.courses, is_static=True)
+        # An error page would take the place of what the student has typed.
+        self.app.config["PROPAGATE_EXCEPTIONS"] = True
         self.app.jinja_env.bytecode_cache = FileSystemBytecodeCache(pattern="byhand-web-%s.cache")
         # The file as the browser has stored it, and as it was last handed over to be stored.
         self.stored = self.offered = b""
         self.stored_changes = self.offered_changes = 0
-        self.warming = self._warming_steps()
+        self.loading = {"pages": self._loading_pages(), "kinds": self._loading_kinds()}
 
-    def _warming_steps(self) -> Iterator[bool]:
-        """Do one short piece of loading before each yield."""
+    def _loading_pages(self) -> Iterator[bool]:
         for name in self.app.jinja_env.list_templates(["html"]):
             self.app.jinja_env.get_template(name)
             yield True
-        for entry in self.drill.bank.entries.values():
-            load_kind(entry)
-            yield True
+
+    def _loading_kinds(self) -> Iterator[bool]:
+        find_spec("sympy")
         # One import of sympy would compile it all at once, and hold up a mark for many seconds.
-        with suppress(ConnectionError):
-            find_spec("sympy")
-            for name in (ROOT / "sympy-modules.txt").read_text().split():
-                if not Path(cache_from_source(ROOT / name)).exists():
-                    yield True
-                    py_compile.compile(str(ROOT / name), quiet=2)
+        for name in (ROOT / "sympy-modules.txt").read_text().split():
+            if not Path(cache_from_source(ROOT / name)).exists():
+                yield True
+                py_compile.compile(str(ROOT / name), quiet=2)
+        for entry in self.drill.bank.entries.values():
             yield True
-            warm_up(())
+            load_kind(entry)
+        yield True
+        warm_up(())
 
 
 _site = cache(_Site)
@@ -117,15 +122,21 @@ def respond(address: str, fields: Sequence[Field] | None = None) -> dict[str, An
     }
 
 
-def adopt(address: str, dealt: str) -> dict[str, Any]:
-    """Start the sitting that `address` asks for, with a problem that is already on the screen."""
+def adopt(address: str, dealt: str, seed: str) -> dict[str, Any]:
+    """Start the sitting that `address` asks for, with a problem that is already on the screen.
+
+    If a sitting with this seed has been started before, go to its first problem.
+    """
     site = _site()
-    problem, state = msgspec.json.decode(dealt, type=tuple[Problem, State])
-    with site.app.test_request_context(address):
-        task = site.drill.start_with(asked_plan(), problem, state)
-    return respond(f"/drill/{task.id}")
+    [(id,)] = site.drill.database.rows(_FIRST_TASK, seed)
+    if not id:
+        problem, state = msgspec.json.decode(dealt, type=tuple[Problem, State])
+        with site.app.test_request_context(address):
+            plan = msgspec.structs.replace(asked_plan(), seed=seed)
+        id = site.drill.start_with(plan, problem, state).id
+    return respond(f"/drill/{id}")
 
 
-def warm_up_a_little() -> bool:
-    """Do one short piece of loading ahead of need. Return whether there is more."""
-    return next(_site().warming, False)
+def load_a_little(stage: str) -> bool:
+    """Load one short piece of the "pages" or the "kinds". Return whether there is more."""
+    return next(_site().loading[stage], False)

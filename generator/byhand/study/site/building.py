@@ -86,9 +86,8 @@ def site_files(contents: Contents, runtime: Runtime) -> Files:
     code["sympy-modules.txt"] = subprocess.check_output([sys.executable, "-I", "-c", _LIST_SYMPY])
     python = python_files(runtime, code, LIBRARIES, LATER)
     kept = {f"python/{name}": data for name, data in python.items()} | _static_files(bank)
-    kept |= folder_files(TEMPLATES / "site" / "static", "site") | {
-        "manifest.json": _manifest(title)
-    }
+    kept |= folder_files(TEMPLATES / "site" / "static", "site")
+    kept["manifest.json"] = _manifest(title)
     # These serve only a first visit, so they are not kept for offline use.
     numbers: dict[ReadyPage, int] = {}
     addresses = {
@@ -99,9 +98,8 @@ def site_files(contents: Contents, runtime: Runtime) -> Files:
     template = environment(autoescape=True).get_template("site/index.html")
     values = {"title": title, "ready": addresses}
     hashes = {name: sha256(data).hexdigest() for name, data in kept.items()}
-    whole = json.dumps([hashes, template.render(values, build="")]).encode() + b"".join(
-        ready.values()
-    )
+    described = json.dumps([hashes, template.render(values, build="")]).encode()
+    whole = b"".join([described, *ready.values()])
     build = f"build-{sha256(whole).hexdigest()[:12]}"
     index = template.render(values, build=build)
     return {

@@ -62,10 +62,8 @@ def paper(id: int) -> str:
     exams = Exams(current_drill())
     exam = exams.exam(id)
     unreadable = exams.unreadable(exam) if exam.handed_in or "checked" in request.args else {}
-    page, left = (
-        "result.html" if exam.handed_in else "exam.html",
-        exam.deadline - current_drill().clock(),
-    )
+    page = "result.html" if exam.handed_in else "exam.html"
+    left = exam.deadline - current_drill().clock()
     return render_template(page, exam=exam, left=left, unreadable=unreadable)
 
 
