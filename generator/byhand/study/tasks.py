@@ -209,7 +209,7 @@ def load_task(database: Database, id: int) -> Task:
             "SELECT part, typed, verdict, mistake, note FROM attempts WHERE task=? ORDER BY id", id
         )
     if not found:
-        raise InputError(f"There is no problem {id} in {database.path}. Start a new drill.")
+        raise InputError(f"There is no problem {id} in your progress. Start a new drill.")
     sitting, exam, state, problem = found[0]
     finished = msgspec.json.decode(problem, type=Problem)
     return Task(id, sitting, exam, decoded_state(state), finished, [Attempt(*a) for a in attempts])

@@ -108,7 +108,8 @@ async function sendForm(event) {
   event.preventDefault();
   const { address, data, isPost } = described(event);
   if (isPost) return visit(address, { fields: await fieldsOf(data) });
-  visit(`${pageOf(address).split("?")[0]}?${new URLSearchParams(data)}`);
+  const [path, part] = [address.split(/[?#]/)[0], address.split("#")[1]];
+  visit(`${path}?${new URLSearchParams(data)}${part ? `#${part}` : ""}`);
 }
 
 // While Python loads, a drill is started as by a link, and an answer is kept for later.

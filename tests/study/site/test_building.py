@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 from byhand.authoring.bank import Bank
+from byhand.authoring.bank_folders import BUILT_IN
 from byhand.errors import InputError
 from byhand.study.drill import Drill
 from byhand.study.site.asking import send
@@ -65,6 +66,13 @@ def test_a_site_holds_only_the_course_that_it_was_given():
     assert not [name for name in code if name.endswith("em_round.md.j2") or "/results/" in name]
 
 
+def test_a_site_of_everything_has_every_template():
+    contents = contents_for([], [])
+    packed = site_code(contents, contents.bank())
+    for path in BUILT_IN.rglob("*.j2"):
+        assert f"byhand/question_bank/{path.relative_to(BUILT_IN).as_posix()}" in packed
+
+
 def test_a_whole_course_brings_its_weeks_and_nothing_named_brings_everything():
     assert {"mlt-week-1", "mlt-quiz-1"} <= contents_for(["mlt"], []).quizzes.keys()
     assert "monash" not in contents_for(["mlt"], []).quizzes
@@ -105,6 +113,13 @@ def test_a_quiz_files_own_question_is_drilled_and_shared(drill, tmp_path):
     shared = re.search(r'href="(/problem/[^"]+)', reply.text)[1]
     for page in (reply, send(app, shared)[1], send(app, address, [("action", "another")])[1]):
         assert "Who named k-means?" in page.text
+
+
+def test_a_mixed_sheet_keeps_to_the_sites_subject(drill, tmp_path, byhand):
+    byhand("new", "subject", "line-fit", "--bank", tmp_path / "bank")
+    app = pages_for(drill, banks=[tmp_path / "bank"])
+    _, reply = send(app, "/sheet/questions.html?questions=8&seed=1")
+    assert reply.status_code == 200 and "k-means" not in reply.text
 
 
 def test_of_a_bank_only_its_kinds_and_quizzes_are_packed(own_bank):

@@ -16,6 +16,7 @@ from study.site.visiting import (
     opened,
     opening,
     press,
+    replacing,
     saved_file,
     wait_for_python,
     wait_until_stored_for_offline,
@@ -43,7 +44,9 @@ def test_an_early_answer_is_kept_and_marked_and_then_all_works_offline(host, pho
     press(page, "Start drill")
     expect(page.locator(".question")).to_be_visible()
     expect(page.locator("#notices")).to_contain_text("Python is loading")
-    page.goto(host.address + KIND)
+    # The drill may have opened with this very kind, so the title cannot tell the two apart.
+    with replacing(page):
+        page.goto(host.address + KIND)
     expect(page.locator("h1")).to_have_text(Bank().entry("kernel-distance").title)
     question = page.locator(".question").inner_text()
     fill_in(page.locator(".current"), WRONG)
@@ -75,8 +78,11 @@ def test_an_early_answer_is_kept_and_marked_and_then_all_works_offline(host, pho
     answer(page, "sqrt(7)")
     expect(page.locator("#feedback .verdict.wrong")).to_be_visible()
     follow(page, "Solve my problem")
-    page.goto(host.address + "#/solve/lloyd-round/working?points=0,2,4,10&centres=1,9")
+    with replacing(page):
+        page.goto(host.address + "#/solve/lloyd-round?points=0,2,4,10&centres=1,9")
+    press(page, "Solve")
     expect(page.locator(".final")).to_be_visible()
+    expect(page.locator("#outcome")).to_be_in_viewport()
     for _ in range(2):
         follow(page, "Watch Lloyd's")
         expect(page.locator("#back")).to_have_attribute("aria-disabled", "true")
@@ -97,6 +103,7 @@ def test_an_early_answer_is_kept_and_marked_and_then_all_works_offline(host, pho
     ]
 
 
+@pytest.mark.sweep
 def test_an_early_answer_outlasts_skip_and_a_closed_tab_and_counts_once(host, phone, tmp_path):
     host.flowing.clear()
     page = phone.new_page()
@@ -118,6 +125,7 @@ def test_an_early_answer_outlasts_skip_and_a_closed_tab_and_counts_once(host, ph
     assert [typed.split(",")[0] for typed in typed_answers(tabs[0], tmp_path / "pc")] == [WRONG]
 
 
+@pytest.mark.sweep
 def test_sympy_waits_while_one_answers_and_without_it_no_verdict_is_given(host, phone, tmp_path):
     host.flowing.clear()
     page = phone.new_page()

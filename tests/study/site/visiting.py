@@ -31,11 +31,17 @@ def opened(context, address):
     return page
 
 
-def opening(page, control):
-    """Click, and wait for the page that follows."""
+@contextmanager
+def replacing(page):
+    """Wait, after the block, for the page that it asks for."""
     page.evaluate("document.querySelector('main').dataset.old = ''")
-    control.click()
+    yield
     page.wait_for_selector("main:not([data-old])")
+
+
+def opening(page, control):
+    with replacing(page):
+        control.click()
 
 
 def press(page, name):

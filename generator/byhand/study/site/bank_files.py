@@ -86,18 +86,22 @@ def _with_what_they_use(starts: Iterable[Path], candidates: Iterable[Path]) -> s
 
 
 def _starting_files(folder: Path, every: list[Path], bank: Bank) -> Iterator[Path]:
-    """Yield the files that byhand itself opens."""
+    """Yield the files that byhand itself opens. It passes over names that begin with _."""
     for entry in bank.entries.values():
         yield entry.template
         if not isinstance(entry, OwnEntry):
             yield entry.code
     for page in pages_of(bank):
         yield from (page.file, page.file.with_suffix(".html"))
+    of_kinds = {entry.template for entry in Bank(bank.folders).entries.values()}
     tops = {folder, *(subject.folder for subject in bank.subjects.values())}
     for path in every:
+        if any(part.startswith("_") for part in path.relative_to(folder).parts):
+            continue
         is_item = path.suffix == ".toml" and path.parent.name in _ITEM_FOLDERS
-        is_set_aside = path.name.startswith("_")
-        if (is_item and not is_set_aside) or (path.parent in tops and path.name in _LOOKED_FOR):
+        # A kind may work out the name of the template that it imports.
+        is_shared_wording = path.suffix == ".j2" and path not in of_kinds
+        if is_item or is_shared_wording or (path.parent in tops and path.name in _LOOKED_FOR):
             yield path
 
 

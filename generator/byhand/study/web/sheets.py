@@ -73,7 +73,10 @@ def _order() -> Order:
 
 
 def _main_kinds(bank: Bank) -> list[str]:
-    return [kind for kind in first_subject(bank).mixed if kind in bank.entries] or [*bank.entries]
+    main = [kind for kind in first_subject(bank).mixed if kind in bank.entries]
+    # With no topic named, a question in words may be about a subject that a site does not hold.
+    with_numbers = [name for name, entry in bank.entries.items() if not entry.reads]
+    return main or with_numbers or [*bank.entries]
 
 
 @lru_cache(maxsize=4)
