@@ -92,3 +92,12 @@ def test_a_make_up_has_its_own_date_and_remembers_the_first_sitting(run, tmp_pat
     late = byhand.sheet(add_to=second.folder, roster=roster(6), formats="md", out=tmp_path / "late")
     assert len(fingerprints(late)) == 6
     assert not fingerprints(first) & (fingerprints(late) | fingerprints(third))
+
+
+@pytest.mark.parametrize(("in_quiz", "printed"), [("3 May", ""), ("9 May", "9 May")])
+def test_a_make_up_from_a_quiz_file_drops_only_the_old_date(run, tmp_path, in_quiz, printed):
+    question = '[[question]]\nkind = "lloyd-round"'
+    first = run(f'date = "3 May"\n{question}')
+    (quiz := tmp_path / "again.toml").write_text(f'date = "{in_quiz}"\n{question}', "utf-8")
+    second = byhand.sheet(quiz, make_up=first.folder, formats="md", out=tmp_path / "second")
+    assert second.record.settings.date == printed

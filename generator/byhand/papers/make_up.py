@@ -78,8 +78,7 @@ def make_up_quiz(record: Record, bank: Bank, notify: Callable[[str], None]) -> Q
             notify(f"Question {problem.id} had your own data, so it gets drawn data.")
             question = structs.replace(question, data=structs.replace(question.data, given=None))
         questions.append(question)
-    settings = structs.replace(quiz.settings, date="")
-    return structs.replace(quiz, questions=tuple(questions), settings=settings)
+    return structs.replace(quiz, questions=tuple(questions))
 
 
 def _traces(bank: Bank, paper: Paper) -> tuple[set[str], set[str]]:

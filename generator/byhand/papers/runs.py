@@ -86,14 +86,16 @@ def _quiz_to_set(request: Request, sittings: Sequence[Record]) -> Quiz:
         from byhand.papers.make_up import make_up_quiz
 
         quiz = make_up_quiz(sittings[0], request.bank, request.notify)
-        if sittings[0].settings.date and not request.date:
-            request.notify("The make-up paper has no date. Give it one with --date.")
     else:
         quiz = (
             _named_quiz(request)
             if request.quiz
             else quiz_of(request.kinds, request.count, request.level)
         )
+    earlier_dates = {sitting.settings.date for sitting in sittings} - {""}
+    if quiz.settings.date in earlier_dates and not request.date:
+        quiz = structs.replace(quiz, settings=structs.replace(quiz.settings, date=""))
+        request.notify("The make-up paper has no date. Give it one with --date.")
     quiz = _with_options(adjusted(quiz, None, request.choices), request)
     return structs.replace(quiz, formula_sheet=quiz.formula_sheet or request.formula_sheet)
 
