@@ -1,20 +1,23 @@
-"""Finding kinds. Their names come from their files' names, and listing them imports nothing."""
+"""The kinds and own questions of all open banks, by name. Listing them imports nothing."""
 
-import re
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
-from itertools import count
+from functools import cache, cached_property
+from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
-
-import msgspec
 
 from byhand.authoring import conventions
 from byhand.authoring.bank_folders import BUILT_IN, import_file
 from byhand.authoring.kind_errors import blaming
+from byhand.authoring.kind_files import (
+    code_beside,
+    front_matter,
+    kind_name,
+    kinds_in,
+    question_files,
+)
 from byhand.authoring.subjects import Subjects, subjects
 from byhand.errors import InputError, KindError, unknown
 from byhand.record.question import OneOff
@@ -26,22 +29,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_SUFFIX = ".md.j2"
-_FRONT_MATTER = re.compile(r"\{#-?\s*\n(.*?)\n-?#\}", re.DOTALL)
-# Any other TOML file in a bank may hold own questions.
-_OTHER_FOLDERS = ("statements", "stems", "prompts", "quizzes", "courses", "pages", "steps")
-_OTHER_FILES = ("subject", "symbols", "formulas", "examples", "stories", "pyproject")
-_QUESTION_KEY = re.compile(rb"\btext *=")
 _SEE_LIST = "`byhand list --all` shows them all; your own kinds need --bank DIR."
-
-
-class _FrontMatter(msgspec.Struct, frozen=True):
-    # These two may ask for notation.
-    title: str
-    summary: str = ""
-    topic: str = ""
-    # The folders of items that it draws on, such as "statements".
-    reads: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -62,21 +50,21 @@ class Entry:
 
     @cached_property
     def code(self) -> Path:
-        return _code_beside(self.template)
+        return code_beside(self.template)
 
     @cached_property
     def topic(self) -> str:
         by_folder = OWN if self.template.parent == self.bank else self.template.parent.name
-        return (_front_matter(self.template).topic or by_folder).replace("_", "-")
+        return (front_matter(self.template).topic or by_folder).replace("_", "-")
 
     @property
     def reads(self) -> tuple[str, ...]:
-        return _front_matter(self.template).reads
+        return front_matter(self.template).reads
 
     @property
     def own_title(self) -> str:
         """The title as written, which may ask for notation."""
-        return _front_matter(self.template).title
+        return front_matter(self.template).title
 
     @property
     def title(self) -> str:
@@ -84,7 +72,7 @@ class Entry:
 
     @property
     def summary(self) -> str:
-        return self.notation().filled(_front_matter(self.template).summary)
+        return self.notation().filled(front_matter(self.template).summary)
 
     @property
     def picture(self) -> bytes:
@@ -150,7 +138,8 @@ class OwnEntry(Entry):
 
     @property
     def own_title(self) -> str:
-        return self.question.title or self.name.replace("-", " ").capitalize() * (self.name != OWN)
+        from_name = "" if self.name == OWN else self.name.replace("-", " ").capitalize()
+        return self.question.title or from_name
 
     @property
     def summary(self) -> str:
@@ -234,11 +223,10 @@ class Bank:
     def adopt(self, name: str, path: Path, question: "OwnQuestion") -> None:
         """Makes an own question of the quiz file at `path` one of its kinds."""
         if question.own not in self._adopted:
-            name = next(
-                x for n in count() if (x := name + f"-{n + 1}" * bool(n)) not in self.entries
-            )
-            entry = OwnEntry(name, path, path.parent, "", self.subjects, question)
-            self.entries[name] = self._adopted[question.own] = entry
+            numbered = (f"{name}-{number}" for number in count(2))
+            free = next(each for each in chain([name], numbered) if each not in self.entries)
+            entry = OwnEntry(free, path, path.parent, "", self.subjects, question)
+            self.entries[free] = self._adopted[question.own] = entry
 
     def own_entry(self, own: OneOff) -> OwnEntry:
         """The kind of a question that a quiz file words. It has no name unless it was adopted."""
@@ -269,10 +257,6 @@ class Bank:
         return found
 
 
-def _code_beside(template: Path) -> Path:
-    return template.with_name(template.name.removesuffix(_SUFFIX) + ".py")
-
-
 @cache
 def _usual_entries() -> list[Entry]:
     return _entries(subjects())
@@ -283,53 +267,23 @@ def _entries(subjects: Subjects) -> list[Entry]:
     folders = list(subjects.folders())
     of_subjects = {folder for folder, _, subject in folders if subject}
     found = [
-        Entry(path.name.removesuffix(_SUFFIX).replace("_", "-"), path, bank, subject, subjects)
+        Entry(kind_name(path), path, bank, subject, subjects)
         for folder, bank, subject in folders
-        for path in _kinds_in(folder, of_subjects)
+        for path in kinds_in(folder, of_subjects)
     ]
     found += (
         OwnEntry(name.replace("_", "-").lower(), path, bank, subject, subjects, question)
         for folder, bank, subject in folders
-        for path in _question_files(folder, of_subjects)
+        for path in question_files(folder, of_subjects)
         for name, question in _questions_in(path)
     )
     return sorted(found, key=lambda entry: (subjects.banks.index(entry.bank), entry.name))
-
-
-def _question_files(folder: Path, skipped: set[Path]) -> Iterator[Path]:
-    topics = [path for path in folder.glob("[!_.]*/") if path.name not in _OTHER_FOLDERS]
-    for topic in (folder, *(path for path in topics if path not in skipped)):
-        for path in topic.glob("[!_.]*.toml"):
-            if path.stem not in _OTHER_FILES and _QUESTION_KEY.search(path.read_bytes()):
-                yield path
 
 
 def _questions_in(path: Path) -> "Iterator[tuple[str, OwnQuestion]]":
     from byhand.authoring.own.files import questions_in
 
     return questions_in(path)
-
-
-def _kinds_in(folder: Path, skipped: set[Path]) -> Iterator[Path]:
-    """The kinds' templates. One in `steps`, or with neither code nor title, is only imported."""
-    topics = [path for path in folder.glob("[!_.]*/") if path.name != "steps"]
-    for topic in (folder, *(path for path in topics if path not in skipped)):
-        for template in topic.glob(f"[!_.]*{_SUFFIX}"):
-            if _code_beside(template).is_file() or b"\ntitle =" in template.read_bytes():
-                yield template
-
-
-@lru_cache(maxsize=4096)
-def _front_matter(template: Path) -> _FrontMatter:
-    try:
-        front = _FRONT_MATTER.match(template.read_text(encoding="utf-8-sig"))
-        # The blank line stands for the `{#`, so that an error has the file's own line.
-        fields = tomllib.loads(f"\n{front[1]}\n") if front else {}
-        if "title" in fields:
-            return msgspec.convert(fields, _FrontMatter)
-    except (ValueError, msgspec.ValidationError) as error:
-        raise KindError(f"Cannot read the front matter of {template}: {error}") from None
-    raise KindError(f'{template} has no title. Start it with the lines {{#, title = "..." and #}}.')
 
 
 @cache
