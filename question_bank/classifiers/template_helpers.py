@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from math import lcm
 
-from byhand.escaping import markdown_text
 from byhand.kit import Exact, Point, Q, tex
+from byhand.kit.bank_files import markdown_text
 from byhand.kit.expressions import (
     equals,
     fixed,

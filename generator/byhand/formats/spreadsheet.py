@@ -1,7 +1,6 @@
 """Tables that a spreadsheet opens without running or reinterpreting anything."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -38,11 +37,6 @@ def _guarded(cell: str) -> str:
 def as_typed(cell: str) -> str:
     """Undoes `as_text`."""
     return cell[1:] if cell.startswith("'") and as_text(cell[1:]) == cell else cell
-
-
-def csv_line(row: Iterable[object]) -> str:
-    csv.writer(line := io.StringIO()).writerow(map(as_text, row))
-    return line.getvalue()
 
 
 def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:

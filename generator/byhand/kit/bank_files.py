@@ -15,6 +15,7 @@ __all__ = [
     "as_typed",
     "file_text",
     "in_own_terms",
+    "markdown_text",
     "notation",
     "read_toml",
     "subjects",

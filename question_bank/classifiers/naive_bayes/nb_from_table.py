@@ -4,10 +4,9 @@ from typing import Annotated, NamedTuple
 
 from byhand import kit
 from byhand.errors import quoted
-from byhand.kit import Point, Q, mistake, part, step
+from byhand.kit import Point, Q, categories, mistake, part, step
 
 from ..classes import class_items, class_of_interest, class_options
-from . import categories
 from .deciding import bernoulli_factors, likeliest, multiplied, normalised
 
 

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from byhand import kit
 from byhand.kit import Exact, Point, Q, mistake, part, step
+from byhand.kit.expressions import places_for
 from byhand.maths import rough
 from byhand.maths.exact import ZERO, approximate, exact, symbolic
 from byhand.maths.points import dot, point
-from byhand.writing.numbers import places_for
 
 from .. import base, figures, layouts
 from ..base import Shape

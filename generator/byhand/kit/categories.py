@@ -5,15 +5,17 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Annotated, Any, TypeAlias
 
-from byhand import kit, limits
-from byhand.errors import quoted
-from byhand.kit.expressions import plain
+from byhand import limits
+from byhand.errors import InputError, quoted
+from byhand.kit import inputs
 from byhand.reading.data import Data, Source
 from byhand.reading.grid import Row, Table, column_headed
 from byhand.reading.headings import role
 from byhand.reading.named import point_by_name
-from byhand.reading.points import read_data, source_of
+from byhand.reading.numbers import read_rational
+from byhand.reading.points import read_data, read_point, source_of
 from byhand.reading.sheet import Sheet
+from byhand.writing.numbers import plain
 
 # A point's values, which are all numbers or all text.
 Values: TypeAlias = tuple[Any, ...]
@@ -26,9 +28,9 @@ def _is_word(cell: Any) -> bool:
     """Whether it is a word or a range such as <=30, and not a number or a point."""
     if not (isinstance(cell, str) and _WORD.fullmatch(cell)):
         return False
-    with suppress(kit.InputError):
+    with suppress(InputError):
         if not re.search(r"\d[-–]\d", cell):
-            kit.read_rational(cell)
+            read_rational(cell)
             return False
     return bool(_HAS_LETTER_OR_RANGE.search(cell))
 
@@ -43,10 +45,10 @@ def as_text(values: Iterable[Any]) -> tuple[str, ...]:
     for value in values:
         text = " ".join(str(value).split()).strip("'\"").lower()
         if value is None or text in ("", "?"):
-            raise kit.InputError("A value is missing. Give each point one for each feature.")
+            raise InputError("A value is missing. Give each point one for each feature.")
         limits.at_most(len(text), 40, "characters in a value")
-        with suppress(kit.InputError):
-            text = text if _is_word(text) else plain(kit.read_rational(text))
+        with suppress(InputError):
+            text = text if _is_word(text) else plain(read_rational(text))
         texts.append(text)
     return tuple(texts)
 
@@ -55,7 +57,7 @@ def _text_rows(rows: Sequence[Sequence[Any]]) -> tuple[Values, ...]:
     limits.at_most(len(rows), limits.POINTS, "points")
     limits.at_most(len(rows[0]), limits.DIMENSIONS, "features")
     if len(set(map(len, rows))) > 1:
-        raise kit.InputError("The points differ in length. Give each a value for each feature.")
+        raise InputError("The points differ in length. Give each a value for each feature.")
     return tuple(map(as_text, rows))
 
 
@@ -102,7 +104,7 @@ def _from_table(source: Source, table: Table) -> Data | None:
     if all(recurring):
         rows, header = [header, *rows], Row(0, tuple(f"column {c + 1}" for c in range(width)))
     elif any(recurring):
-        raise kit.InputError(
+        raise InputError(
             f"Row {header.number} of {table.path} could hold headings or a point. "
             "Head each column with a word that is none of its values."
         )
@@ -137,13 +139,13 @@ def _read_point(raw: Any) -> Values:
         words = [word.strip() for word in (text.split(",") if "," in text else text.split())]
     if isinstance(words, list | tuple) and any(map(_is_word, words)):
         return _text_rows([words])[0]
-    return kit.read_point(raw)
+    return read_point(raw)
 
 
 Points: TypeAlias = Annotated[
     tuple[Values, ...],
-    kit.described(
-        kit.Points,
+    inputs.described(
+        inputs.Points,
         'points such as "(0,1) (1,1)" or "(sunny, hot) (rainy, mild)", or a pasted table',
         read=lambda raw: _read_points(raw).rows,
         table=_read_points,
@@ -151,8 +153,8 @@ Points: TypeAlias = Annotated[
 ]
 OnePoint: TypeAlias = Annotated[
     Values,
-    kit.described(
-        kit.OnePoint,
+    inputs.described(
+        inputs.OnePoint,
         'the new point, such as "(1,0)" or "sunny, mild"',
         read=_read_point,
         by_name=lambda raw, named: raw if has_words(named.points) else point_by_name(raw, named),
