@@ -111,7 +111,7 @@ def _as_sets(text: str, items: Labels, options: Labels, any_names: bool) -> Answ
 
 
 def _clusters(text: str, items: Labels, options: Labels, any_names: bool) -> Answer:
-    """With `any_names`, the question fixes no numbering, so 0, 1 or a, b will do as well."""
+    """Read a clustering. With `any_names`, the clusters may be called 0, 1 or a, b as well."""
     readings = [_one_each, _as_sets]
     bare = without_title(text)
     if re.search(r"[(\[{|]", inside(bare) or bare) or re.match(r"(?i)c(luster)? ?\d+ ?[:=]", text):
@@ -120,7 +120,7 @@ def _clusters(text: str, items: Labels, options: Labels, any_names: bool) -> Ans
 
 
 def numberings(value: Sequence[int], count: int) -> list[tuple[int, ...]]:
-    """The same groups, numbered from 1 to `count` in each possible way."""
+    """Number the groups from 1 to `count` in each possible way."""
     orders = permutations(range(1, count + 1))
     return [tuple(order[cluster - 1] for cluster in renumbered(value)) for order in orders]
 
@@ -171,7 +171,7 @@ class Assignment(AnswerType):
 
 
 class Groups(Assignment):
-    """The same, but any numbering is right."""
+    """An assignment to clusters in which any numbering of them is right."""
 
     _any_names = True
 

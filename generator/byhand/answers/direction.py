@@ -182,7 +182,7 @@ class Direction(Point):
         return ""
 
     def near(self, rng: Chance, value: Any, attempt: int) -> Any:
-        """The same numbers in other places or with other signs, and then other numbers."""
+        """Move the numbers about or change their signs; on later attempts, change a number."""
         whole = whole_multiple(value)
         entries = list(value if attempt < 6 else map(Q, whole or _times(5, unit_vector(value))))
         a, b = rng.integer(0, len(entries) - 1), rng.integer(0, len(entries) - 1)

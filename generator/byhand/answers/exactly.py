@@ -164,7 +164,7 @@ class Exactly(AnswerType):
         return self._stepped(rng, number, grain, max(3, int(abs(number) / grain * Q(2, 5))))
 
     def _near(self, rng: Chance, value: Any, attempt: int) -> Any:
-        """For a list of rationals."""
+        """Make a small change to a list of rationals."""
         entries = list(value)
         a = rng.integer(0, len(entries) - 1)
         b = (a + rng.integer(1, max(1, len(entries) - 1))) % len(entries)

@@ -170,7 +170,7 @@ class Expression(AnswerType):
         return [plain(value).replace("log(", "ln(")]
 
     def near(self, rng: Chance, value: Any, attempt: int) -> Any:
-        """With one of its numbers changed, a whole one if possible, if it has any to speak of."""
+        """Change one of its numbers, a whole one if possible, if it has any to speak of."""
         tree, step = symbolic(value), either_way(rng, 3)
         large = sorted(n for n in tree.atoms() if n.is_Rational and abs(n) > 1)
         if not (numbers := [n for n in large if n.is_Integer] or large):

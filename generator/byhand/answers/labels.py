@@ -109,7 +109,7 @@ class Labels:
         return places
 
     def named(self, text: str) -> int | None:
-        """By its own name, or by all of its text."""
+        """Find the label that has this name, or this as all of its text."""
         if text in self.spellings:
             return self.spellings[text]
         key = _key(text)
@@ -119,7 +119,7 @@ class Labels:
         return found.pop() if found else None
 
     def called(self, text: str) -> int | None:
-        """By its name, its number, or its number after a fitting word."""
+        """Find a label by its name, its number, or its number after a fitting word."""
         if (index := self.named(text)) is not None:
             return index
         words, numbers = self._numbers
@@ -135,7 +135,7 @@ class Labels:
         return []
 
     def find(self, text: str) -> int:
-        """In any way, as long as only one can be meant."""
+        """Find the label that the text refers to in any way, as long as only one can be meant."""
         if (index := self.named(text)) is not None:
             return index
         index, placed = self.called(text), self.at(text)
@@ -154,7 +154,7 @@ class Labels:
         raise self.unknown(text)
 
     def starting(self, text: str) -> int:
-        """As `find`, or by the first letters of a word."""
+        """Find a label as `find` does, or by the first letters of its name."""
         key = _key(text)
         begun = {index for name, index in self._keys.items() if name.startswith(key)}
         if key.isalpha() and len(begun) == 1 and self.named(text) is None:

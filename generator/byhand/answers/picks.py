@@ -34,7 +34,7 @@ def _named(names: Sequence[str], options: Labels) -> set[int]:
 
 
 def _choice(text: str, options: Labels) -> int:
-    """From 1. In "k = 3" or "x3 = (1,2)", the sides that name an option must agree."""
+    """Read an option's number, from 1. If both sides of "k = 3" name one, they must agree."""
     if (index := options.named(text)) is not None:
         return index + 1
     # As the paper lists it: "B)", perhaps with the option's words.
@@ -61,7 +61,7 @@ def _truth(text: str) -> bool:
 
 
 def _each_judged(text: str, items: Labels) -> tuple[bool | None, ...]:
-    """As in "T F T", "T/F/T", "A: T, B: F" and "1) T 2) F"."""
+    """Read a verdict on each item, as in "T F T", "T/F/T", "A: T, B: F" and "1) T 2) F"."""
     text = re.sub(r"(?i)(?<![^\s,;])(?:\(?(\w\d?)[.)] ?|(\d+))(?=[tfyn])", r"\1\2: ", text)
     # A dash is a blank where that makes the number right, and otherwise only parts two answers.
     spaced = re.sub(r"(?<=[A-Za-z]) ?[-/|] ?(?=[A-Za-z])", " ", text)

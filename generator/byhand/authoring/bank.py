@@ -95,7 +95,7 @@ class Entry:
         return tuple(dict.fromkeys(nearest_first))
 
     def template_helpers(self) -> dict[str, Any]:
-        """Its own, over those in `template_helpers.py` of its subject and of the default one."""
+        """Gather the helpers of the default subject, its subject and the kind. Later ones win."""
         helpers: dict[str, Any] = {}
         for subject in (self.subjects.default, self.subjects.get(self.subject)):
             if subject and (path := subject.folder / "template_helpers.py").is_file():

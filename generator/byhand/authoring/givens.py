@@ -44,7 +44,7 @@ class Givens(Struct, metaclass=_GivensType):
         return given
 
     def encoded(self) -> dict[str, Value]:
-        """As JSON data that `read` takes back, without the inputs that were left out."""
+        """Return JSON data that `read` takes back, without the inputs that were left out."""
         inputs = type(self).inputs()
         return {
             name: encode(value)

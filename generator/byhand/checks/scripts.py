@@ -55,7 +55,7 @@ def without_work(problem: Problem, parts: Sequence[Asked], rng: Rng) -> dict[str
 
 
 def _miscalculated(number: Q, rng: Rng) -> Q:
-    """With the wrong sign, or with its numerator out by 1 in the units or in the tens."""
+    """Give a number the wrong sign, or put its numerator out by 1 or by 10."""
     if number and rng.chance(0.2):
         return -number
     step = 10 if abs(number.numerator) >= 10 and rng.chance(0.3) else 1

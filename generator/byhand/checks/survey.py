@@ -150,7 +150,7 @@ def survey(bank: Bank, draws: int, job: tuple[Entry, Level]) -> Survey:
 
 
 def kinds_to_check(name: str, bank: Bank, notify: Callable[[str], None]) -> list[Entry]:
-    """Those of a topic or a subject; or a quiz file's own questions, once the quiz has been set."""
+    """List the kinds of a topic or subject, or set a quiz file and list its own questions."""
     if (quiz := opened(name, bank)) == name:
         return bank.matching(name, topic=True)
     set_papers(ready_made(quiz, bank), bank, "check", notify=notify)

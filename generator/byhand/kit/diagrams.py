@@ -41,7 +41,7 @@ def _placed(branch: Branch, at: XY) -> Iterator[Node | Segment]:
 
 
 def tree_diagram(alt: str, root: Branch) -> Figure | None:
-    """None if the tree is too large for a page."""
+    """Draw a tree, or return None if it is too large for a page."""
     pieces = list(_placed(root, (0.0, 0.0)))
     nodes = tuple(piece for piece in pieces if isinstance(piece, Node))
     if root.width > _WIDEST or max(node.at[1] for node in nodes) + _LEVEL > _TALLEST:

@@ -44,7 +44,7 @@ def _refused(text: str) -> InputError:
 
 
 def _polynomial(values: list[Exact]) -> dict[str, Any]:
-    """From the values at 0, 1, 2 and so on, whose differences give the degree and the offset."""
+    """Find a polynomial kernel's degree and offset from its values at 0, 1, 2 and so on."""
     differences = [values]
     while differences[-1][1:] and len(set(differences[-1])) > 1:
         differences.append([b - a for a, b in pairwise(differences[-1])])

@@ -100,7 +100,7 @@ def monomial(powers: Sequence[int], letter: str = "x") -> str:
 
 
 def polynomial(coefficients: Sequence[Q], letter: str) -> str:
-    """From the highest power down."""
+    """Write a polynomial in TeX. Its coefficients run from the highest power down."""
     exponents = range(len(coefficients) - 1, -1, -1)
     return linear(coefficients, [monomial([exponent], letter) for exponent in exponents])
 

@@ -21,7 +21,7 @@ _UNWORKABLE = (*BROKEN_CHAIN, ValueError, TypeError, AttributeError)
 
 
 def kind_of(problem: Problem, bank: Bank | None) -> type[Kind[Any]] | None:
-    """From the problem's own formulas if it holds any, and else from the bank."""
+    """Build a problem's kind from its own formulas if it has any, or else take the bank's."""
     if problem.formulas:
         from byhand.authoring.own.kind import stored_kind
 

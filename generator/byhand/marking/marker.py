@@ -185,7 +185,7 @@ class _Marker:
 
 
 def _fitting(asked: Asked, answer: Answer, slips: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    """Those mistakes, with their values, that the answer stands for."""
+    """Keep the mistakes whose values the answer stands for."""
     return {name: v for name, v in slips if asked.type.stands_for(answer, v, rough=True)}
 
 

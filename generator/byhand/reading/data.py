@@ -62,13 +62,13 @@ class Data(NamedTuple):
 
 
 def _decimal(number: Q) -> str:
-    """As a decimal if a short one is exact, and otherwise as a fraction."""
+    """Write a number as a decimal if a short one is exact, and otherwise as a fraction."""
     text = f"{float(number):.12g}"
     return text if "e" not in text and Q(text) == number else str(number)
 
 
 def usable_names(cells: Sequence[str]) -> tuple[str, ...]:
-    """As they can be typed and printed, "P 1" and "$P_1$" as P1; none unless all are distinct."""
+    """Turn cells such as "P 1" and "$P_1$" into names; none unless all fit and are distinct."""
     names = tuple(re.sub(r"\\[a-z]+(?=[ {])|[\s_${}]", "", normalize("NFKC", c)) for c in cells)
     is_usable = all(map(_USABLE_NAME.fullmatch, names))
     return names if is_usable and len(set(map(str.lower, names))) == len(names) else ()
@@ -79,7 +79,7 @@ def _name(row: Row) -> str:
 
 
 def without_summaries(sheet: Sheet) -> Sheet:
-    """Without rows headed Total, Mean and the like, nor those headed SD, Min or Max below one."""
+    """Drop the rows headed Total, Mean and the like, and any headed SD, Min or Max below one."""
     rows, dropped = [], {"summary"}
     for row in sheet.rows:
         if role(_name(row)) in dropped:
@@ -130,7 +130,7 @@ def _is_coordinate(sheet: Sheet, column: int) -> bool | None:
 
 
 def coordinate_columns(sheet: Sheet, columns: Sequence[int], ask: Ask) -> list[int]:
-    """Those of `columns` that do not number the rows or hold classes."""
+    """Keep the columns that neither number the rows nor hold classes."""
     found = []
     for column in columns:
         verdict, called = _is_coordinate(sheet, column), sheet.called(column)

@@ -175,7 +175,7 @@ class _Parser:
         return value
 
     def exponent(self, start: int, base: Exact) -> Exact:
-        """As in x^2/3 and x^2y it ends early, but e^-1/2, x^1/2, e^-2x and e^2x are unclear."""
+        """Read an exponent. It ends early in x^2/3 and x^2y, but x^1/2 and e^2x are refused."""
         first, operand, value = self.next(), self.start(), self.signed_power()
         has_symbols = bool(getattr(base, "free_symbols", None))
         is_glued = _is_number(first) and self.start() == self.end and not has_symbols

@@ -21,7 +21,7 @@ class Named(NamedTuple):
     names: tuple[str, ...] = ()
 
     def place(self, name: str) -> int:
-        """From 0. Points with names of their own may still be called x1, x2 and so on."""
+        """Return a named point's place, from 0. Any point may also be called x1, x2 and so on."""
         names = [known.lower() for known in self.names]
         if not any(re.fullmatch(r"x\d+", known) for known in names):
             names += [f"x{number}" for number in range(1, len(names) + 1)]

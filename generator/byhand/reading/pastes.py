@@ -72,7 +72,7 @@ def _tex_table(path: Path | str, text: str) -> Table | None:
 
 
 def _unnumbered(text: str) -> str:
-    """Without the bullet, "1." or "Point 1:" that starts each line, and with x1 for x^(1)."""
+    """Strip the bullet, "1." or "Point 1:" that starts each line, and write x^(1) as x1."""
     text = _RAISED_INDEX.sub(r"\1", _BULLET.sub("", text))
     lines = [line for line in text.splitlines() if line.strip()]
     found = [_LIST_NUMBER.match(line) for line in lines]

@@ -27,7 +27,7 @@ from byhand.reading.typed import read_point as read_point
 
 
 def source_of(raw: Any) -> Source:
-    """With a table as its content, if it is text that is laid out as one."""
+    """Wrap an input as a source. Text that is laid out as a table becomes one."""
     source = raw if isinstance(raw, Source) else Source(raw)
     if not isinstance(source.content, str):
         return source

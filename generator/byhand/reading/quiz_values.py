@@ -140,7 +140,7 @@ class Source(NamedTuple):
         return next((f" on line {number}" for number, line in lines if wanted in line), "")
 
     def _portable(self, key: str, text: str) -> str:
-        """With formulas as all formats take them: in dollars, and a display as a paragraph."""
+        """Write formulas as all formats take them: in dollars, and a display as a paragraph."""
 
         def span(found: re.Match[str]) -> str:
             if bare := found["bare"]:

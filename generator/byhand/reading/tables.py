@@ -29,7 +29,7 @@ def _rows(grid: Iterable[Iterable[str]]) -> list[Row]:
 
 
 def _stripped(cell: str) -> str:
-    """Without white space, or the marks in ="007" and '2/3 that make a spreadsheet keep text."""
+    """Strip white space, and the marks in ="007" and '2/3 that make a spreadsheet keep text."""
     text = re.sub(r"^'(?=[-=+@\d][^']*$)", "", cell.strip().strip("\ufeff\u200b"))
     return text[2:-1] if text.startswith('="') and text.endswith('"') and text[3:] else text
 

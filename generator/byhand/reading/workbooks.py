@@ -41,7 +41,7 @@ def _grid_size(sheet: bytes) -> int:
 
 
 def _paddings(styles: bytes) -> dict[bytes, int]:
-    """By style number, the width of each format such as 000, which shows 7 as 007."""
+    """Map each style's number to its width, for formats such as 000, which shows 7 as 007."""
     codes = {
         found[1]: len(zeros[1])
         for tag in re.findall(rb"<numFmt [^<>]*>", styles)
@@ -54,7 +54,7 @@ def _paddings(styles: bytes) -> dict[bytes, int]:
 
 
 def _as_shown(content: bytes, paddings: dict[bytes, int]) -> bytes:
-    """With text in place of what calamine would lose: errors, leading zeros and long integers."""
+    """Turn into text what calamine would lose: errors, leading zeros and long integers."""
 
     def shown(cell: re.Match[bytes]) -> bytes:
         digits = cell[3].zfill(paddings.get(cell[2] or b"0", 0))
@@ -66,7 +66,7 @@ def _as_shown(content: bytes, paddings: dict[bytes, int]) -> bytes:
 
 
 def _repacked(path: Path, data: bytes) -> bytes:
-    """The same workbook, if it is of a sensible size, with its cells as they are shown.
+    """Copy a workbook, if it is of a sensible size, with its cells as they are shown.
 
     A small file can unpack to a huge one, or have one far cell that makes a huge grid.
     """

@@ -39,14 +39,14 @@ def _numbers_in(value: Value) -> int:
 
 
 def _needed_steps(problem: Problem) -> Sequence[Step]:
-    """Those up to the last asked part."""
+    """Return the steps up to that of the last part that is asked."""
     asked, steps = {part.name for part in problem.parts}, problem.working
     last = max((i for i, step in enumerate(steps) if asked & {*step.parts}), default=len(steps))
     return steps[: last + 1]
 
 
 def _is_numeric(problem: Problem) -> bool:
-    """Without numbers, formulas only illustrate."""
+    """Whether the student works with numbers. If not, the solution's formulas only illustrate."""
     in_words = all(part.worded or part.key_points for part in problem.chain)
     return any(part.places for part in problem.chain) or (
         _numbers_in(problem.given) > 0 and not in_words

@@ -47,7 +47,7 @@ class Curve(Struct, frozen=True, omit_defaults=True):
 
 
 class Bar(Struct, frozen=True, omit_defaults=True):
-    """From the x axis to `top`."""
+    """A bar that rises from the x axis to `top`."""
 
     top: XY
     label: str = ""
@@ -63,7 +63,7 @@ class Region(Struct, frozen=True, omit_defaults=True):
 
 
 class Node(Struct, frozen=True, omit_defaults=True):
-    """In a diagram: a box, or a circle, round some lines of text."""
+    """A box or a circle of a diagram, round some lines of text."""
 
     at: XY
     lines: tuple[str, ...]

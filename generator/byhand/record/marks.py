@@ -16,7 +16,7 @@ def exact(marks: Mark) -> Fraction:
 
 
 def stored(marks: Mark) -> int | float:
-    """As JSON has it: whole where it can be. `exact` gives the fraction back."""
+    """Return marks as JSON holds them: whole if they can be. `exact` gives the fraction back."""
     return int(marks) if marks == int(marks) else float(marks)
 
 

@@ -43,7 +43,7 @@ def unpacked(data: bytes | msgspec.Raw, pictures: Mapping[str, bytes]) -> tuple[
 
 @dataclass(frozen=True, slots=True)
 class OnDisk(Sequence[Problem]):
-    """It holds no open file, so it can go to a worker and does not lock the folder on Windows."""
+    """A paper's problems, read when needed. No file stays open, so it can go to a worker."""
 
     path: Path
     offset: int

@@ -125,7 +125,7 @@ class Paper(Struct, frozen=True, kw_only=True):
 
 
 def content_digest(problems: Iterable[Problem]) -> bytes:
-    """Of what a paper asks. It leaves the answers out, so that no guess can be tried against it."""
+    """Digest what a paper asks, without the answers, so that no guess can be tried against it."""
     asked = [
         (p.id, p.fingerprint, [x.name for x in p.parts], [x.value for x in p.options or ()])
         for p in problems

@@ -32,7 +32,7 @@ class _Header(msgspec.Struct):
 
 
 def _opening(holder: Record | Paper, last: str) -> bytes:
-    """Its JSON up to the value of the field `last`, which is put at the end."""
+    """Return the holder's JSON up to the value of the field `last`, which is put at the end."""
     fields = {name: x for name, x in structs.asdict(holder).items() if x is not msgspec.UNSET}
     del fields[last]
     return json.encode(fields | {last: 0}).removesuffix(b"0}")

@@ -37,7 +37,7 @@ def _note_beside(path: Path) -> Path:
 
 
 def _read(note: Path) -> dict[str, str]:
-    """By the digest of an outdated record, the folder of its correction, relative to the note."""
+    """Map each outdated record's digest to its correction's folder, relative to the note."""
     try:
         return json.decode(note.read_bytes(), type=dict[str, str]) if note.exists() else {}
     except DecodeError as error:

@@ -43,7 +43,7 @@ def fixed(value: Exact, places: int) -> str:
 
 
 def in_full(value: Q) -> str:
-    """As a decimal, for a value whose decimals end."""
+    """Write a value whose decimals end as a decimal, with all its digits."""
     return fixed(value, next(places for places in count() if 10**places % value.denominator == 0))
 
 

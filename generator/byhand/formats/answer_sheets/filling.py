@@ -8,7 +8,7 @@ from byhand.record.answer_sheets import NO, YES, Panel
 
 
 class Filled(NamedTuple):
-    """For one panel: the centres of the bubbles to mark, and what to write in each box."""
+    """How to fill in a panel: the centres of the bubbles to mark, and each box's text."""
 
     centres: list[tuple[float, float]]
     written: Sequence[str] = ()

@@ -93,13 +93,13 @@ def _fits_a_float(number: Number) -> bool:
 
 
 def _as_text(number: Number) -> Typed:
-    """For whole numbers."""
+    """Turn a blank for a whole number into one for text, with or without thousands commas."""
     wholes = (int(span.value) for span in number.right)
     return Typed(list(dict.fromkeys(text for n in wholes for text in (str(n), f"{n:,}"))))
 
 
 def _one_right(pick: Pick) -> Pick:
-    """Without the options that tie with the key: a Canvas choice has one right answer."""
+    """Drop the options that tie with the key: a Canvas choice has one right answer."""
     kept = [index for index in range(len(pick.options)) if index not in pick.right[1:]]
     wrong = {new: pick.wrong[old] for new, old in enumerate(kept) if old in pick.wrong}
     return Pick(pick.style, [pick.options[i] for i in kept], [kept.index(pick.right[0])], wrong)

@@ -107,7 +107,7 @@ def _slips(asked: Asked, gaps: Gaps) -> list[tuple[tuple[Any, ...], str]]:
 
 
 def _as_one_list(asked: Asked) -> Form | None:
-    """For several right lists, whose entries separate blanks would let a student mix."""
+    """Make one blank for a part with several right lists, so that nobody can mix their entries."""
     each = [list_spellings(asked, value) for value in asked.rights]
     texts = list(dict.fromkeys(text for texts in each for text in texts or ()))
     if None in each or len(texts) > _MOST_LISTS:
@@ -117,7 +117,7 @@ def _as_one_list(asked: Asked) -> Form | None:
 
 
 def form_of(problem: Problem, part: Part) -> Form | None:
-    """None where only a person can mark the part soundly."""
+    """Lay out a part's blanks, or return None where only a person can mark it soundly."""
     asked = Asked(problem, part)
     if not (gaps := Gaps(asked.form, tuple) if asked.is_lettered else gaps_of(asked)):
         return None

@@ -88,7 +88,7 @@ def differences(system: System, problem: Problem, forms: Sequence[Form]) -> list
 
 
 class Differences:
-    """Those of a whole run, for one message."""
+    """Gathers where an export marks a run's questions unlike byhand, for one message."""
 
     def __init__(self, system: System) -> None:
         self._system = system

@@ -52,13 +52,13 @@ def export_pages(
 
 
 def figures_in(html: str, problem: Problem, suffix: str) -> dict[str, Figure]:
-    """Those of the problem's figures that `html` links to, by file name."""
+    """Return the problem's figures that `html` links to, by file name."""
     named = {svg.file_name(figure, suffix): figure for figure in problem.figures.values()}
     return {name: figure for name, figure in named.items() if name in html}
 
 
 def add_file(archive: ZipFile, name: str, content: str | bytes | IO[bytes]) -> None:
-    """With no date, so that one record always gives the same bytes."""
+    """Add a file with no date, so that one record always gives the same bytes."""
     entry = ZipInfo(name)
     entry.external_attr = 0o644 << 16
     entry.compress_type = ZIP_STORED if name.endswith(".png") else ZIP_DEFLATED

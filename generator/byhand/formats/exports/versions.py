@@ -69,7 +69,7 @@ class Version(NamedTuple):
 def by_question(
     record: Record, is_split: Callable[[Problem], bool] = lambda _: False
 ) -> list[list[Version]]:
-    """In the quiz's order, whatever the papers' own. Each part of a split one stands alone."""
+    """List each question's versions, in the quiz's order. Each part of a split one is apart."""
     numbers = {id: number for number, id in enumerate(record.questions, 1)}
     found: dict[tuple[int, int], dict[str, Version]] = {}
     for count, paper in enumerate(record.papers, 1):

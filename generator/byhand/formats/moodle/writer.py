@@ -86,7 +86,7 @@ def _type_and_forms(problem: Problem) -> tuple[str, list[Form]]:
 
 
 def _padded(part: Part, form: Form) -> Form:
-    """With spare gaps that carry no marks, so that the gaps do not tell a list's length."""
+    """Add spare gaps that carry no marks, so that the gaps do not tell a list's length."""
     if not part.open_ended or len(form.rows[0].blanks) > 1:
         return form
     blanks = [*form.blanks, *[Typed(["-"])] * (-len(form.rows) % _ROWS)]

@@ -24,7 +24,7 @@ def _bracketed(row: Row, left: str = "(", right: str = ")") -> Row:
 
 
 def _opened(node: Node, room: float, alone: bool) -> Row:
-    """The same value in nodes that a line can break between. `alone` says it is a whole term."""
+    """Rewrite a value in nodes that a line can break between. `alone` says it is a whole term."""
     if node.kind == "fenced":
         return _bracketed(node.args[1], node.args[0][0].name, node.args[2][0].name)
     if node.kind == "scripts" and node.args[0][0].kind == "fenced":
