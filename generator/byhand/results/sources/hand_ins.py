@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from byhand import parallel
 from byhand.answers import Asked
 from byhand.errors import InputError, quoted
 from byhand.escaping import one_line
-from byhand.formats.homework.hand_in import HandIn
 from byhand.formats.homework.links import paper_tag, typed_id
 from byhand.formats.pages.sheets import student
 from byhand.formats.responses.columns import Column
@@ -28,6 +28,7 @@ _UNREAD = doubt("The upload could not be read as a hand-in.")
 _MOST_NAMED = 5
 _LONGEST_LABEL = 150
 _LONGEST_ID = 200
+_HAND_INS_A_CORE = 200
 
 
 class _Sent(NamedTuple):
@@ -47,14 +48,19 @@ class _Sent(NamedTuple):
     late: Late | None = None
 
 
-def _answers(hand_in: HandIn, paper: Paper) -> Iterator[tuple[Column, str]]:
-    for problem in paper.questions:
+def _answers(sent: _Sent) -> dict[Column, str] | None:
+    """Return the text of each answer that is not blank, or None if the upload cannot be read."""
+    if not (sent.paper and (hand_in := sent.upload.hand_in)):
+        return None
+    answers = {}
+    for problem in sent.paper.questions:
         for part in problem.parts:
             column = Column(problem.id, part.name)
-            if boxes := hand_in.answers.get(column.heading):
-                text = Asked(problem, part).typed_in([box.replace("\0", "") for box in boxes])
+            boxes = [x.replace("\0", "") for x in hand_in.answers.get(column.heading, ())]
+            if boxes and (text := Asked(problem, part).typed_in(boxes)):
                 # A student's words must not pass for the scanner's.
-                yield column, f'"{text}"' if doubted(text) else text
+                answers[column] = f'"{text}"' if doubted(text) else text
+    return answers
 
 
 def _ids_without_roster(uploads: Sequence[Upload]) -> list[str]:
@@ -181,11 +187,9 @@ class HandIns:
         left.sort(key=lambda sent: bool(sent.upload.reply_name))
         return list({sent.upload.contents: sent for sent in left}.values())
 
-    def _piece(self, sent: _Sent) -> Piece:
+    def _piece(self, sent: _Sent, answers: dict[Column, str] | None) -> Piece:
         upload, paper, has_roster = sent.upload, sent.paper, self._record.roster
-        if paper and upload.hand_in:
-            answers = {column: text for column, text in _answers(upload.hand_in, paper) if text}
-        else:
+        if answers is None:
             answers = dict.fromkeys(self._columns, _UNREAD)
         version = (paper.version or paper.id) if paper else self._only_version
         return Piece(
@@ -249,4 +253,6 @@ class HandIns:
         senders = map(_as_one_students, by_sender.values())
         kept = [sent for own in senders for sent in self._those_that_count(own)]
         self._tell_what_was_passed_over(by_sender, kept)
-        return Work(told_apart(list(map(self._piece, kept))), self._columns, blanks_are_meant=True)
+        answers = parallel.mapped(_answers, kept, "Reading hand-ins", _HAND_INS_A_CORE)
+        pieces = [self._piece(*pair) for pair in zip(kept, answers, strict=True)]
+        return Work(told_apart(pieces), self._columns, blanks_are_meant=True)
