@@ -135,7 +135,7 @@ def to_html(
     )
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def _without_figures(markdown: str, math: Math) -> str:
     """The HTML of a block with no figure. Many such blocks are the same in every version."""
     return _block(markdown, {}, math, None)
