@@ -292,6 +292,8 @@ def test_a_new_build_comes_whole_and_only_after_the_exam(course_site, phone, tmp
         assert build_in_use(page) == old
         expect(page.locator("#notices")).to_be_empty()
         expect(page.locator("input[type=text]").first).to_have_value("12345")
+        old_tab = opened(phone, host.address)
+        wait_until_stored_for_offline(old_tab)
         page.on("dialog", lambda dialog: dialog.accept())
         press(page, "Hand in")
         if page.get_by_role("button", name="Hand in as it is").count():
@@ -303,3 +305,12 @@ def test_a_new_build_comes_whole_and_only_after_the_exam(course_site, phone, tmp
         wait_for_python(page)
         assert build_in_use(page) == code.parts[-3] != old
         expect(page.locator("#result")).to_be_visible()
+
+        # A tab that is still on the old build does not pull the next exam back to it.
+        with replacing(page):
+            page.goto(host.address + "#/exams/new?quiz=mlt-week-3")
+        press(page, "Start the clock")
+        host.is_up = True
+        look_for_an_update(old_tab)
+        page.reload()
+        assert build_in_use(page) != old
