@@ -148,6 +148,7 @@ def test_ties_and_empty_clusters_are_named():
     assert "keeps its centre" in problem.question
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize("name", CORE)
 def test_there_are_enough_distinct_problems(name, level):

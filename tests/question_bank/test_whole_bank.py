@@ -8,7 +8,9 @@ from byhand.record.problem import LEVELS
 from helpers import KINDS
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize(
+    "level", [x if x == "medium" else pytest.param(x, marks=pytest.mark.sweep) for x in LEVELS]
+)
 @pytest.mark.parametrize("name", KINDS)
 def test_check_finds_no_fault(name, level):
     bank = Bank()
