@@ -36,7 +36,7 @@ def solve(bank, kind, ids):
 @pytest.fixture
 def bank(tmp_path):
     claims = (STATEMENT.format(id=f"tree-{n}", true=str(n % 2 == 0).lower()) for n in range(12))
-    files = {"statements_trees": "\n".join(claims), "stems_trees": STEM, "prompts_trees": PROMPT}
+    files = {"statements_pruning": "\n".join(claims), "stems_pruning": STEM, "prompts_pruning": PROMPT}
     return bank_of(tmp_path, **files)
 
 
@@ -46,9 +46,9 @@ def ids_drawn(bank, kind, versions=20, **shape):
 
 
 def test_a_file_is_a_topic_that_a_variant_asks_for(bank):
-    assert ids_drawn(bank, "true-false", variant="trees") == {f"tree-{n}" for n in range(12)}
-    assert ids_drawn(bank, "pick-one", variant="trees", form="stem") == {"leaf"}
-    assert ids_drawn(bank, "recall", variant="trees") == {"prune"}
+    assert ids_drawn(bank, "true-false", variant="pruning") == {f"tree-{n}" for n in range(12)}
+    assert ids_drawn(bank, "pick-one", variant="pruning", form="stem") == {"leaf"}
+    assert ids_drawn(bank, "recall", variant="pruning") == {"prune"}
     assert ids_drawn(bank, "true-false") == ids_drawn(Bank(), "true-false")
 
 
@@ -67,13 +67,13 @@ def test_they_stay_in_their_own_bank_and_reach_a_worker(bank):
 
 
 def test_a_make_up_draws_on_them_and_says_when_they_are_missing(bank):
-    quiz = Quiz(questions=(Question(kind="true-false", shape={"variant": "trees"}),))
+    quiz = Quiz(questions=(Question(kind="true-false", shape={"variant": "pruning"}),))
     first = set_papers(quiz, bank, 1)
     again = make_up_quiz(first, bank, print)
     second = set_papers(again, bank, 2, sittings=[first])
     ids = [id for run in (first, second) for id in run.papers[0].questions[0].given["statements"]]
     assert len(set(ids)) == 8
-    with pytest.raises(InputError, match=r"'trees'.*--bank"):
+    with pytest.raises(InputError, match=r"'pruning'.*--bank"):
         set_papers(again, Bank(), 2)
 
 
