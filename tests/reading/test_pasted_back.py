@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from contextlib import suppress
 from functools import cache
 
 import pypdfium2
@@ -9,7 +10,7 @@ import pytest
 from msgspec import structs
 
 from byhand.authoring.bank import Bank
-from byhand.errors import InputError
+from byhand.errors import AmbiguousInput, InputError
 from byhand.formats.pages.layout import Layout
 from byhand.papers.publishing import publish
 from byhand.record.run import Paper, Record, Settings
@@ -17,7 +18,21 @@ from helpers import KINDS, drawn, missing
 
 # The inputs that a table holds, by the words in its corner.
 HOLDS = {
-    "Point": ("points", "densities", "responsibilities", "assignment", "classes"),
+    "Point": (
+        "points",
+        "densities",
+        "responsibilities",
+        "assignment",
+        "classes",
+        "y",
+        "alpha",
+        "scores",
+    ),
+    "Point $i$": ("points", "y", "predictions", "scores"),
+    "$x_1$": ("points", "y"),
+    "Child": ("counts",),
+    "Class $y$": ("probabilities",),
+    "Candidate": ("candidates", "losses"),
     "Distance": ("distances",),
     "$K$": ("gram",),
     "$k$": ("objectives", "sequences"),
@@ -33,13 +48,27 @@ def printed():
     for kind in KINDS:
         for problem in (drawn(kind, level) for level in ("easy", "medium", "hard")):
             for table in re.findall(r"(?m)(?:^\|.*\n?(?:\n(?=\| Point))?)+", problem.question):
-                names = [n for n in HOLDS[table.split("|")[1].strip()] if n in problem.given]
+                names = [n for n in HOLDS[table.split("|")[1].strip()] if problem.given.get(n)]
                 if "points" in names and "| Cluster" not in table:
                     names = [name for name in names if name != "assignment"]
                 # Some tables of objectives are worked out from points, and are no input.
                 assert names or table.startswith("| $k$")
                 found += [(problem, table.strip(), names)] * bool(names)
     return found
+
+
+def readings(givens, given, name, copy):
+    """What the copy is read as. A lone feature above its labels can be turned, so that is asked."""
+    try:
+        return [givens.read({**given, name: copy}).encoded()[name]]
+    except AmbiguousInput as doubt:
+        if name != "points" or "y" not in given:
+            raise
+        found = []
+        for reading in doubt.readings:
+            with suppress(InputError):
+                found.append(givens.read({**given, name: reading.text}).encoded()[name])
+        return found
 
 
 def faults(copies, may_refuse=lambda table: False):
@@ -51,17 +80,17 @@ def _faults(copies, may_refuse):
         givens = Bank().entry(problem.kind).load().given_type
         for name in names:
             try:
-                read = givens.read({**problem.given, name: copy}).encoded()
-                if read[name] != problem.given[name]:
+                if problem.given[name] not in readings(givens, problem.given, name, copy):
                     yield problem.kind, name, copy, "misread"
             except InputError as error:
                 if not may_refuse(table):
                     yield problem.kind, name, copy, str(error)
 
 
-def has_stacked_fractions(table):
-    """A copy puts the top and the bottom on two lines, like two cells."""
-    return r"\frac" in table
+def may_lose_its_cells(table):
+    """A copy puts a fraction's top and bottom on two lines, and breaks these headings apart."""
+    is_broken_up = table.startswith(("| Point $i$", "| Class $y$", "| Candidate"))
+    return is_broken_up or r"\frac" in table or r"\alpha_i" in table
 
 
 @pytest.fixture(scope="module")
@@ -101,7 +130,7 @@ def test_from_a_pdf(sheet):
     pages = pypdfium2.PdfDocument(sheet / "questions.pdf")
     text = "\n".join(page.get_textpage().get_text_range() for page in pages)
     copies = re.findall(r"(?s)Above\.\s*(.*?)\s*Below\.", text)
-    assert not (found := faults(copies, has_stacked_fractions)), found
+    assert not (found := faults(copies, may_lose_its_cells)), found
 
 
 @pytest.mark.sweep
@@ -125,7 +154,7 @@ def test_from_a_browser(sheet):
                 return getSelection().toString();
             })"""
         )
-    assert not (found := faults(copies, has_stacked_fractions)), found
+    assert not (found := faults(copies, may_lose_its_cells)), found
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ def _words(raw: Any) -> Iterable[Any]:
     with suppress(InputError):
         return read_numbers(raw)
     text = re.sub(r"^\w+ ?[=:] ?", "", unwrapped(raw).strip()).strip("()[]{}$ ")
-    if "\t" in text or "|" in text or re.match(r"(?i)(?:y|label|class)\s*\n", text):
+    if re.search(r"[\t|]|\n.*\d +[-+−]?\d|(?i:^(?:y|label|class)\s*\n)", text):
         # A table, which is searched for its row or column of labels after this.
         raise InputError('Give one class for each point, as in "yes, no, no".')
     words = re.split(r"[,;\n]", text) if re.search(r"[,;\n]", text) else text.split()

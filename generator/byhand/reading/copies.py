@@ -11,9 +11,12 @@ from byhand.reading.sheet import is_numeric, is_point
 # Unicode's bold and italic letters, in which formulas are set, and those of them that are indices.
 _LETTER = "[\U0001d400-\U0001d7cb]"
 _I, _J, _K = "\U0001d456\U0001d457\U0001d458"
+# A row of labels is headed by this y, so a number after it is a label and no index.
+_Y = "\U0001d466"
 _SPILT = re.compile(rf"(?m)^{_LETTER}+\d*$|\t\n[−\d][^\t\n]*$")
 _SYMBOL = re.compile(
-    rf"(?![{_J}{_K}]){_LETTER}(?:\n{_K}|\n\d\n{_J}|(?:\n[{_I}{_J}])*(?:\n\d+)?)(?![\d.]| \d)"
+    rf"(?![{_J}{_K}]){_LETTER}(?:\n{_K}|\n\d\n{_J}|(?:\n[{_I}{_J}])*(?:(?<!{_Y})\n\d+)?)"
+    r"(?![\d.]| \d)"
 )
 _LOOSE_MATRIX = re.compile(rf"(?:{_LETTER}|\b[A-Z])\s*=\s*\((?:\s+\)|(?:\n[−\d.\n]+)\))")
 _WORD = re.compile(r"(?:\([^()]*\)|\s*=\s*|\S)+")
@@ -30,7 +33,7 @@ def rejoined(text: str) -> str:
         return text
     gap = "\t" if "\t" in text or " " not in text else "  "
     text = _SYMBOL.sub(lambda symbol: symbol[0].replace("\n", ""), text)
-    text = re.sub(r"(?<=[−(,= ])\n|\n(?=[),]|\s?=)", "", text)
+    text = re.sub(r"(?<=[−+(,= ])\n|\n(?=[),]|\s?=)", "", text)
     lines = [line for line in text.split("\n") if line.strip()]
     rows: list[list[str]] = [[]]
     for line, below in zip(lines, [*lines[1:], ""], strict=True):
@@ -49,11 +52,18 @@ def _is_data(word: str) -> bool:
 
 def _with_whole_names(lines: Sequence[list[str]]) -> list[list[str]]:
     """The words before a row's numbers are one name, and so is "Coordinate 1"."""
-    numbered = all(re.fullmatch(rf"(?i)p|{AXES}|{THINGS}", line[0]) and line[2:] for line in lines)
-    is_numbered = numbered and bool(lines[1:]) and counts([line[1] for line in lines])
+    numbered = [x for x in lines if re.fullmatch(rf"(?i)p|{AXES}|{THINGS}", x[0]) and x[2:]]
+    # A row of labels has no number after its name, so it is a word shorter.
+    others = [line for line in lines if line not in numbered]
+    is_numbered = (
+        bool(numbered and lines[1:])
+        and counts([line[1] for line in numbered])
+        and all(sum(map(_is_data, line)) == len(numbered[0]) - 2 for line in others)
+    )
     named = []
     for line in lines:
-        start = 2 if is_numbered else next((i for i, w in enumerate(line) if _is_data(w)), 0)
+        start = next((i for i, word in enumerate(line) if _is_data(word)), 0)
+        start = 2 if is_numbered and line in numbered else start
         named.append([" ".join(line[:start]), *line[start:]] if start else line)
     return named
 

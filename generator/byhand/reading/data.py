@@ -115,6 +115,8 @@ def _is_coordinate(sheet: Sheet, column: int) -> bool | None:
     cells, heading = sheet.cells(column), sheet.heading(column)
     said = role(heading) if sheet.header else ""
     are_whole = all(re.fullmatch(r"[-+−]?\d{1,30}", cell) for cell in cells)
+    if said == "beside" and sheet.columns[1:]:
+        return False
     if said in ("id", "class"):
         return False if are_whole or not all(map(is_numeric, cells)) else None
     if said == "counter" and counts(cells):
@@ -245,13 +247,29 @@ def data_in(source: Source, ask: Ask, width: int = limits.DIMENSIONS) -> Data:
     return _with_names(points[:kept], names, said)._replace(y=tuple(cells))
 
 
+def _numbers_the_rows(sheet: Sheet, ask: Ask) -> bool:
+    """Whether the first column, which has a heading, only counts the rows."""
+    if not counts(sheet.cells(0)):
+        return False
+    if said := role(sheet.heading(0)):
+        return said in ("id", "counter", "class")
+    called = sheet.called(0)
+    question = f"Column {called} of {sheet.path} could be row numbers or entries."
+    return bool(ask(question, f"column {called} is data", f"column {called} is left out"))
+
+
 def matrix_in(source: Source, ask: Ask, width: int) -> Data:
     """Every column of numbers as it stands, without the headings and the rows' names."""
     sheet = sheet_of(source.content, ask)
+    vectors = [column for column in sheet.columns if all(map(is_point, sheet.cells(column)))]
+    # A row's name may hold its point, as "x1 = 5" does.
+    if len(vectors) == 1 and "=" not in sheet.cells(vectors[0])[0]:
+        return data_in(source, ask, width)
     columns = sheet.chosen(source.columns) if source.columns else sheet.numeric_columns()
-    heads_rows = sheet.header and role(sheet.heading(0)) in ("id", "counter", "class")
-    if heads_rows and counts(sheet.cells(0)) and columns[1:] and not source.columns:
-        columns = columns[1:]
+    if sheet.header and not source.columns:
+        columns = [column for column in columns if role(sheet.heading(column)) != "beside"]
+        if columns[1:] and _numbers_the_rows(sheet, ask):
+            columns = columns[1:]
     limits.at_most(len(sheet.rows), limits.POINTS, f"rows in {sheet.path}")
     limits.at_most(len(columns), width, f"columns of numbers in {sheet.path}")
     names = [sheet.cells(column) for column in sheet.columns if column not in columns]

@@ -9,29 +9,33 @@ from typing import Literal
 from byhand.reading.grid import heading_key
 from byhand.reading.text import tidied
 
-Role = Literal["", "id", "counter", "axis", "x1", "class", "frequency", "summary", "statistic"]
+Role = Literal[
+    "", "id", "counter", "axis", "x1", "class", "frequency", "summary", "statistic", "beside"
+]
 
 THINGS = (
     "point|pt|sample|row|object|item|subject|student|customer|patient|person|case|individual|"
     "observation|obs|record|instance|example|document|doc|serial|roll|reg|sr|sl|s|data(?:point)?|"
-    "trial|toss|component"
+    "trial|toss|component|child"
 )
 AXES = "coord(?:inate)?|feature|attribute|var(?:iable)?|dim(?:ension)?"
 _ROLES: dict[Role, str] = {
     "id": rf"(?:{THINGS})?(?:id|name)|(?:{THINGS})(?:no|nr|num|number|index|[ij])|unnamed0",
     # These number the rows in some tables, and are measurements in others.
     "counter": rf"(?:{THINGS}|no|nr|num|number|index|idx|[ijk]|sn)s?|",
-    "axis": rf"[xyz](?:i|coord(?:inate)?|axis|value)?|(?:{AXES})\d+|value",
+    "axis": rf"[xyz](?:i|coord(?:inate)?|axis|value)?|(?:{AXES})(?:\d+|s?xi)|value",
     # Some books call the coordinates x1 and x2, and others the points.
     "x1": r"[xyzf]\d+",
     "class": r"(?:true|initial|predicted|assigned|kmeans)?"
     r"(?:cluster|class|label|species|target|group|category|segment|assignment)(?:e?s)?"
-    r"(?:id|no|number|index|labels?|assignment|y)?",
+    r"(?:id|no|number|index|labels?|assignment|yi?)?",
     "frequency": r"(?:observed)?freq(?:uency|uencies)?(?:fi?)?|fi?",
     "summary": r"(?:grand|sub|column)?(?:total|sum|mean|average|avg|median|variance|count)s?"
     r"|st(?:d|andard)?dev(?:iation)?|std|minimum|maximum",
     # These are people's names and places' codes too.
     "statistic": r"sd|se|var|min|max|range|n",
+    # These stand beside the data in a table, and are inputs of their own.
+    "beside": r"(?:alpha|α)i?|prior|weightdi",
 }
 
 

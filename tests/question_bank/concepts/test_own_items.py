@@ -36,7 +36,11 @@ def solve(bank, kind, ids):
 @pytest.fixture
 def bank(tmp_path):
     claims = (STATEMENT.format(id=f"tree-{n}", true=str(n % 2 == 0).lower()) for n in range(12))
-    files = {"statements_pruning": "\n".join(claims), "stems_pruning": STEM, "prompts_pruning": PROMPT}
+    files = {
+        "statements_pruning": "\n".join(claims),
+        "stems_pruning": STEM,
+        "prompts_pruning": PROMPT,
+    }
     return bank_of(tmp_path, **files)
 
 
