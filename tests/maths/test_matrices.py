@@ -68,12 +68,12 @@ def test_a_repeated_irrational_eigenvalue_has_its_whole_space():
 
 
 @pytest.mark.parametrize("load", [load_iris, load_wine])
-def test_real_data_go_to_numpy(load):
+def test_real_data_are_solved_numerically(load):
     spectrum = assert_spectrum(exactly(np.cov(load().data.T).round(6).tolist()))
-    assert spectrum.by_numpy and not spectrum.is_exact
+    assert spectrum.is_numerical and not spectrum.is_exact
 
 
-def test_eigenvalues_that_numpy_would_get_wrong_are_refused():
+def test_eigenvalues_that_cannot_be_found_accurately_are_refused():
     with pytest.raises(InputError, match="Rescale"):
         Spectrum(exactly([[10**30, 1, 2], [1, 3, 1], [2, 1, 5]]))
 

@@ -301,7 +301,7 @@ def test_iris_is_worked_numerically_and_says_so():
         PCA().fit(IRIS).explained_variance_
     )
     assert_agrees(problem)
-    assert "no short exact form" in problem.solution and "numpy" in problem.solution
+    assert "no short exact form" in problem.solution and "found numerically" in problem.solution
     assert all(part.rough and r"\approx" in part.shown for part in problem.parts[1:])
     typed = {"variances": "4.23, 0.24, 0.08, 0.02", "component": "(-0.36, 0.08, -0.86, -0.36)"}
     assert verdicts(problem, **typed) == ["right", "right"]

@@ -1,9 +1,10 @@
-"""Eigenvalues and eigenvectors of a symmetric matrix: exact where that is short, else by numpy."""
+"""Eigenvalues and eigenvectors of a symmetric matrix: exact where that is short, else numerical."""
 
 from functools import cached_property
 from math import isqrt
 from typing import NamedTuple
 
+import mpmath
 import sympy
 
 from byhand import limits
@@ -18,8 +19,11 @@ _MOST_FACTORISED = 6
 # A root of a longer number is no short exact form.
 _LONGEST_RADICAND = 10**7
 _ROOT_PLACES = 80
-# The relative error of one of numpy's eigenvalues, and the most that may be left of it.
-_NOISE = Q(1, 10**15)
+# Our own context, as mpmath's global one is shared with sympy and between threads.
+_FLOATS = mpmath.MPContext()
+_FLOATS.dps = 30
+# The relative error of a numerical eigenvector, and the most that may be left in its value.
+_NOISE = Q(1, 10 ** (_FLOATS.dps - 2))
 _ACCURACY = Q(1, 10**9)
 
 
@@ -99,8 +103,8 @@ class Block:
         # The characteristic polynomial without its roots at 0, highest power first; its factors.
         self.polynomial = _polynomial(self.rows, self.rank) if self.rank <= _MOST_FACTORISED else ()
         self.factors = _factors(self.polynomial)
-        self.by_numpy = not self.polynomial or any(len(factor) > 3 for factor in self.factors)
-        roots = self._numerical_roots() if self.by_numpy else self._closed_roots()
+        self.is_numerical = not self.polynomial or any(len(factor) > 3 for factor in self.factors)
+        roots = self._numerical_roots() if self.is_numerical else self._closed_roots()
         self.roots = sorted(roots + [Root(ZERO, ZERO)] * self.zeros, key=lambda root: -root.near)
 
     def _closed_roots(self) -> list[Root]:
@@ -113,13 +117,11 @@ class Block:
     @cached_property
     def _numerical(self) -> list[tuple[Q, Point]]:
         """The eigenpairs whose values are not 0, largest first."""
-        import numpy
-
-        scale = max(abs(entry) for row in self.rows for entry in row)
-        floats = numpy.array([[float(entry / scale) for entry in row] for row in self.rows])
-        found = numpy.linalg.eigh((floats + floats.T) / 2).eigenvectors.T.tolist()
-        vectors = [tuple(Q(*entry.as_integer_ratio()) for entry in vector) for vector in found]
-        # An exact Rayleigh quotient has about twice the right digits of numpy's own eigenvalue.
+        entries = [[_FLOATS.fdiv(*map(int, x.as_integer_ratio())) for x in r] for r in self.rows]
+        _, columns = _FLOATS.eigsy(_FLOATS.matrix(entries))
+        unit = 10**_FLOATS.dps
+        vectors = [tuple(Q(int(x * unit), unit) for x in vector) for vector in columns.T.tolist()]
+        # An exact Rayleigh quotient has about twice the right digits of its vector.
         pairs = [(dot(v, matrices.applied(self.rows, v)) / dot(v, v), v) for v in vectors]
         return sorted(sorted(pairs, key=lambda pair: -abs(pair[0]))[: self.rank], reverse=True)
 
@@ -127,7 +129,7 @@ class Block:
         return [Root(value, roughly(value), False, False) for value, _ in self._numerical]
 
     def check_accuracy(self, only_largest: bool) -> None:
-        sizes = [abs(value) for value, _ in self._numerical] if self.by_numpy else [ZERO]
+        sizes = [abs(value) for value, _ in self._numerical] if self.is_numerical else [ZERO]
         least = max(sizes) if only_largest else min(sizes)
         if (_NOISE * max(sizes)) ** 2 > _ACCURACY * least * min(Q(1), least):
             raise InputError(
@@ -139,7 +141,7 @@ class Block:
         """A basis of the root's eigenvectors: whole numbers if it is rational, else rough."""
         if root.is_rational:
             return matrices.null_space(matrices.shifted(self.rows, root.near))
-        if self.by_numpy:
+        if self.is_numerical:
             return [v for value, v in self._numerical if _ties(value, root.near)]
         # Taking away each other eigenvalue in turn leaves only this one's eigenvectors.
         left = tuple(matrices.axis(i, len(self.rows)) for i in range(len(self.rows)))
@@ -183,7 +185,7 @@ class Spectrum:
         self.roots = sorted((r for b in self.blocks for r in b.roots), key=lambda r: -r.near)
         self.values = tuple(root.value for root in self.roots)
         self.is_exact = all(root.is_exact for root in self.roots)
-        self.by_numpy = any(block.by_numpy for block in self.blocks)
+        self.is_numerical = any(block.is_numerical for block in self.blocks)
 
     def vectors(self, root: Root) -> list[Point]:
         """A basis of the eigenvectors: whole numbers for a rational root, else rough and unit."""

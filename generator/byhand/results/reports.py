@@ -19,6 +19,7 @@ from byhand.formats.spreadsheet import write_csv
 from byhand.papers.folder import FEEDBACK, staged
 from byhand.record.marks import total
 from byhand.record.run import Settings
+from byhand.results import tallies
 from byhand.results.classes import Marked, plain
 from byhand.results.decisions.corrections import entry_for, write_entries
 from byhand.results.gradebook import Gradebook
@@ -116,9 +117,6 @@ def _write_feedback(settings: Settings, folder: Path, page: tuple[str, Result]) 
 
 
 def _write_report(marked: Marked, pages: list[tuple[str, Result]], path: Path) -> None:
-    # It imports numpy, whose threads would keep the workers from being forked.
-    from byhand.results import tallies
-
     done = [result for result in marked.results if result.status == "marked"]
     totals = [result.so_far for result in done]
     _write_page(

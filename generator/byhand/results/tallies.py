@@ -1,12 +1,10 @@
 """The counts and measures that the class report shows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import ceil, floor, sqrt
-from statistics import NormalDist
+from statistics import NormalDist, correlation, fmean, stdev
 from typing import NamedTuple
-
-import numpy as np
 
 from byhand.formats.responses.columns import Column
 from byhand.record.marks import total
@@ -64,9 +62,9 @@ class VersionTally(NamedTuple):
 def _discrimination(pairs: Sequence[tuple[float, float]]) -> float | None:
     if len(pairs) < _FEWEST:
         return None
-    marks, totals = np.array(pairs, dtype=float).T
-    rest = (totals - marks).round(9)
-    return float(np.corrcoef(marks, rest)[0, 1]) if np.ptp(marks) and np.ptp(rest) else None
+    marks = [own for own, _ in pairs]
+    rest = [round(whole - own, 9) for own, whole in pairs]
+    return correlation(marks, rest) if len(set(marks)) > 1 and len(set(rest)) > 1 else None
 
 
 def by_part(columns: Iterable[Column], results: Sequence[Result]) -> list[PartTally]:
@@ -142,36 +140,42 @@ def _shares(result: Result) -> dict[str, float]:
     }
 
 
+def _below_chance(shares: Mapping[str, Sequence[float]], errors: float) -> set[str]:
+    """Return the versions whose mean share is over so many standard errors below everyone's."""
+    everyone = [share for own in shares.values() for share in own]
+    if len(shares) < 2 or len(set(everyone)) < 2:
+        return set()
+    mean, spread = fmean(everyone), stdev(everyone)
+    return {
+        version
+        for version, own in shares.items()
+        if mean - fmean(own) > errors * spread * sqrt(1 / len(own) - 1 / len(everyone))
+    }
+
+
 def by_version(results: Sequence[Result]) -> list[VersionTally]:
     """Return how each version went, or nothing unless several were each sat by many students.
 
     A version's mean is held against what dealing the same students at random would give.
     """
     results = [result for result in results if result.script.paper.version and result.out_of]
-    sat = np.array([result.script.paper.version for result in results])
     sizes = Counter(result.script.paper.version for result in results)
     versions = sorted((v for v in sizes if sizes[v] >= _FEWEST), key=lambda v: (len(v), v))
     if len(versions) < 2:
         return []
-    rows = [_shares(result) for result in results]
-    questions = list(dict.fromkeys(question for row in rows for question in row))
-    shares = np.array([[row.get(question, np.nan) for question in questions] for row in rows])
-    bar = NormalDist().inv_cdf(1 - _FALSE_ALARM / (len(versions) * len(questions)))
-
-    def is_harder(version: str, place: int) -> bool:
-        counted = ~np.isnan(shares[:, place])
-        everyone, own = shares[counted, place], shares[counted & (sat == version), place]
-        if not 0 < len(own) < len(everyone) or not np.ptp(everyone):
-            return False
-        error = everyone.std(ddof=1) * sqrt(1 / len(own) - 1 / len(everyone))
-        return bool(everyone.mean() - own.mean() > bar * error)
-
+    # For each question, the shares that were earned on each version.
+    shares: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for result in results:
+        for question, share in _shares(result).items():
+            shares[question][result.script.paper.version].append(share)
+    bar = NormalDist().inv_cdf(1 - _FALSE_ALARM / (len(versions) * len(shares)))
+    harder = {question: _below_chance(own, bar) for question, own in shares.items()}
     return [
         VersionTally(
             version,
             sizes[version],
-            float(shares[sat == version, 0].mean()),
-            [question for place, question in enumerate(questions) if is_harder(version, place)],
+            fmean(shares[""][version]),
+            [question for question in harder if version in harder[question]],
         )
         for version in versions
     ]
