@@ -368,10 +368,10 @@ def photographed(rng, image, size=(2448, 3264), slant=0.0):
     return Image.fromarray(_bytes(np.rot90(image, rng.integers(4))))
 
 
-def resaved(image, factor):
-    """A scan as a mail program or a PDF compressor leaves it, before it is saved as JPEG."""
+def resaved(image, factor, how=Image.Resampling.BOX):
+    """A scan as a mail program or a PDF compressor leaves it, before it is saved again."""
     size = [round(side * factor) for side in image.size]
-    return image.convert("L").resize(size, Image.Resampling.BOX)
+    return image.convert("L").resize(size, how)
 
 
 def compressed(image, quality):

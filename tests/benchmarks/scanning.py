@@ -60,7 +60,7 @@ PHOTOS = {
 }
 AWKWARD = ("steep photo", "small photo", "cut to letter", "light pencil")
 UPSET = ("upsets", "upsets in black and white", "upsets in resaved")
-CONDITIONS = (*ORDINARY, *AWKWARD, *UPSET, "mishaps", *AUGRAPHY)
+CONDITIONS = (*ORDINARY, *AWKWARD, *UPSET, "mishaps", *AUGRAPHY, "shrunk pencil")
 STUDENTS = 20
 
 
@@ -103,7 +103,7 @@ def make_script(run, condition, seed, folder, number):
     images = [simulated.printed(run.folder / "answer-sheets.pdf", page, dpi) for page in pages]
     style = rng.choice(simulated.OTHER_STYLES) if mode in AUGRAPHY and number % 2 else None
     pen, rate = simulated.some_pen(rng, style), 0.25 * condition.startswith("upsets")
-    if mode == "light pencil":
+    if mode in ("light pencil", "shrunk pencil"):
         # In black and white, this is about as dark as the threshold.
         pen = pen._replace(is_pencil=True, darkness=rng.uniform(0.3, 0.5))
     paper = record.papers[index]
@@ -122,11 +122,16 @@ def make_script(run, condition, seed, folder, number):
         elif mode in ("light pencil", "resaved"):
             image = simulated.scanned(rng, image, dpi, "black and white")
             image = simulated.resaved(image, 150 / dpi) if mode == "resaved" else image
+        elif mode == "shrunk pencil":
+            image = simulated.scanned(rng, image, dpi, "black and white")
+            image = simulated.resaved(image, 130 / dpi, Image.Resampling(rng.integers(1, 5)))
         else:
             image = simulated.scanned(rng, image, dpi, mode)
         path = folder / f"{number}-{page}"
         if image.mode == "1":
             image.save(path.with_suffix(".tif"), compression="group4")
+        elif mode == "shrunk pencil":
+            image.save(path.with_suffix(".png"))
         else:
             path.with_suffix(".jpg").write_bytes(simulated.compressed(image, rng.integers(50, 92)))
     tool = "pencil" if pen.is_pencil else "pen"

@@ -8,6 +8,7 @@ from PIL import Image
 
 import simulated
 from byhand.formats.answer_sheets.filling import filled, fitting
+from byhand.formats.answer_sheets.grey_patch import GREY_PATCH
 from byhand.formats.answer_sheets.layout import frame_of, set_out
 from byhand.results.scanning.readings import DROPPED
 from byhand.results.scans import doubted
@@ -270,17 +271,56 @@ def test_a_page_in_grey_whose_marks_are_fading_vouches_for_no_number(one_page, s
     assert all("so faint" in doubted(scanner.rows[0][x]) for x in (NUMBER, TRUTHS))
 
 
-@pytest.mark.parametrize("factor, suffix", [(1, "jpg"), (0.5, "jpg"), (0.6, "jpg"), (0.5, "pdf")])
-def test_black_and_white_that_is_saved_again_as_jpeg_keeps_its_safeguards(
-    one_page, scanner, factor, suffix
+@pytest.mark.parametrize(
+    "factor, how, suffix",
+    [
+        (1, "BOX", "jpg"),
+        (0.5, "BOX", "jpg"),
+        (0.6, "BOX", "jpg"),
+        (0.5, "BOX", "pdf"),
+        (0.5, "BILINEAR", "jpg"),
+        (0.5, "LANCZOS", "png"),
+        (0.35, "BILINEAR", "png"),
+        (0.6, "BICUBIC", "tif"),
+    ],
+)
+def test_black_and_white_that_is_shrunk_and_saved_again_keeps_its_safeguards(
+    one_page, scanner, factor, how, suffix
 ):
     blank, rng = one_page.blank(0, 300)[0], np.random.default_rng(1)
     sheet = simulated.Sheet(blank, 300, frame_of(one_page.record), rng)
     for line in bubbles_of(one_page, TRUTHS)[1:]:
         sheet.mark(line[0], 1.65, PEN._replace(style="tick"))
-    image = simulated.resaved(black_and_white(sheet.image), factor)
-    scanner(one_page, scanner.saved(image, suffix, quality=60))
+    image = simulated.resaved(black_and_white(sheet.image), factor, Image.Resampling[how])
+    scanner(one_page, scanner.saved(image, suffix, **({} if suffix == "tif" else {"quality": 60})))
     assert doubted(scanner.rows[0][TRUTHS]) == DROPPED
+
+
+def patch_on(sheet):
+    left, top = ((sheet.origin + np.array([GREY_PATCH.x, GREY_PATCH.y])) * sheet.scale).astype(int)
+    width, height = (round(x * sheet.scale) + 2 for x in (GREY_PATCH.width, GREY_PATCH.height))
+    return sheet.image[top : top + height, left : left + width]
+
+
+def test_a_printers_dots_that_outlast_black_and_white_are_no_grey(one_page, scanner):
+    sheet = simulated.Sheet(one_page.blank(0, 300)[0], 300, frame_of(one_page.record), None)
+    patch = patch_on(sheet)
+    patch[:] = 255
+    patch[::3, ::3] = 0
+    scanner(one_page, simulated.resaved(black_and_white(sheet.image), 0.5))
+    assert doubted(scanner.rows[0][TRUTHS]) == DROPPED
+
+
+@pytest.mark.parametrize("darkness, is_grey", [(0.6, True), (1.2, False)])
+def test_with_no_patch_only_grey_fills_vouch_for_pure_black_on_white(
+    one_page, scanner, darkness, is_grey
+):
+    sheet = sheet_of(one_page, one_page.blank(0)[0])
+    patch_on(sheet)[:] = 255
+    for line in bubbles_of(one_page, "lloyd-round-1.assignment"):
+        sheet.mark(line[0], 1.65, PEN._replace(darkness=darkness, width=0.6))
+    scanner(one_page, sheet.image)
+    assert doubted(scanner.rows[0][TRUTHS]) == ("" if is_grey else DROPPED)
 
 
 def test_pencil_on_pure_white_in_a_jpeg_is_grey(one_page, scanner):

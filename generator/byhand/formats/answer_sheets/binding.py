@@ -9,6 +9,7 @@ import zxingcpp
 
 from byhand.escaping import typst_string
 from byhand.formats.answer_sheets.filling import Filled, filled, fitting, spelled
+from byhand.formats.answer_sheets.grey_patch import GREY_PATCH, PATCH_DARKNESS
 from byhand.formats.answer_sheets.layout import Item, frame_of, layout_of, set_out, size_of
 from byhand.formats.answer_sheets.panels import (
     Drawn,
@@ -131,6 +132,8 @@ def typst_pages(record: Record, paper: Paper, is_key: bool = False) -> tuple[str
         settings=record.settings,
         paper=paper,
         frame=frame_of(record),
+        patch=GREY_PATCH,
+        patch_shade=round(255 * (1 - PATCH_DARKNESS)),
         size=size,
         items=items,
         example=_example(items, size),

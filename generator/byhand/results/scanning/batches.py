@@ -140,8 +140,9 @@ def add_batch(
     if counts[DROPPED]:
         notify(
             f"Parts in doubt only because black and white can lose a faint mark: "
-            f"{counts[DROPPED]:,}. Scan those pages again in grey. Or, if the marks on the paper "
-            "are all dark, read the pile into a new folder with --dark-marks."
+            f"{counts[DROPPED]:,}. Scan those pages again in grey, with no boost to the contrast. "
+            "Or, if the marks on the paper are all dark, read the pile into a new folder with "
+            "--dark-marks."
         )
     doubts = counts.total() - counts[""] - counts[HANDWRITTEN]
     return Batch(folder, len(scanned.sheets), listed, doubts, counts[HANDWRITTEN])

@@ -8,9 +8,8 @@ import numpy as np
 
 from byhand.record.answer_sheets import NO, Panel
 from byhand.results.scanning import tuning
-from byhand.results.scanning.files import Tones
 from byhand.results.scanning.locating import Array, centile
-from byhand.results.scanning.measuring import Measured, Writing, line_through
+from byhand.results.scanning.measuring import Bubbles, Measured, Writing, line_through
 from byhand.results.scanning.readings import DROPPED, FADED, UNCLEAR, Reading
 from byhand.results.scans import HANDWRITTEN
 
@@ -75,9 +74,23 @@ def _writes_numbers(panels: Sequence[Measured]) -> bool:
     return sum(any(map(_is_written, boxes)) for boxes in grids) > max(len(grids) / 2, 1)
 
 
-def habits_of(panels: Sequence[Measured], tones: Tones, dark_marks: bool) -> Habits:
-    bubbles = zip(*(own.bubbles for own in panels), strict=True)
-    _, _, rim, ink, darkest, _, speck, outside = map(np.concatenate, bubbles)
+def _is_solid(bubbles: Bubbles) -> Array:
+    return bubbles.lightest > tuning.SOLID_SHARE * bubbles.darkest
+
+
+def has_grey_fills(panels: Sequence[Measured]) -> bool:
+    """Whether pencil shows as an even grey. Black and white makes it black, or else speckled."""
+    bubbles = _all_bubbles(panels)
+    fills = np.sum((bubbles.ink >= tuning.MARKED) & _is_solid(bubbles))
+    return bool(fills >= tuning.ENOUGH_MARKS and bubbles.speck.max() < tuning.PURE_BLACK)
+
+
+def _all_bubbles(panels: Sequence[Measured]) -> Bubbles:
+    return Bubbles._make(map(np.concatenate, zip(*(own.bubbles for own in panels), strict=True)))
+
+
+def habits_of(panels: Sequence[Measured], is_black_and_white: bool, dark_marks: bool) -> Habits:
+    _, _, rim, ink, darkest, _, _, outside = _all_bubbles(panels)
     empty, paper, rough = ink < tuning.MARKED, 0.0, 0.0
     if empty.sum() >= tuning.ENOUGH_EMPTY:
         paper, rough = (centile(ink[empty], n) for n in (tuning.USUAL_EMPTY, tuning.ROUGH_EMPTY))
@@ -85,8 +98,6 @@ def habits_of(panels: Sequence[Measured], tones: Tones, dark_marks: bool) -> Hab
     # Two neat marks in a dark pen stand in where the student has made few.
     sides = np.vstack([_overflow(outside, darkest)[marked].sum(1), np.zeros((2, 2))])
     darkness = np.median([*darkest[marked], tuning.DARK_PEN, tuning.DARK_PEN])
-    is_ink_black = bool(np.any(speck[marked] > tuning.PURE_BLACK))
-    is_black_and_white = tones == "black and white" or (tones == "stark" and is_ink_black)
     return Habits(
         paper=paper,
         # A page of nothing but faint marks must not pass for rough paper.
@@ -114,7 +125,7 @@ class _Judge:
         self.digits = list(map(_is_digit, measured.writing))
         self.is_written = any(self.digits)
         self.starts_with_a_dash = any(map(_is_written, measured.writing[:1])) and not self.digits[0]
-        self.is_solid = bubbles.lightest > tuning.SOLID_SHARE * bubbles.darkest
+        self.is_solid = _is_solid(bubbles)
         self.overflow = _overflow(bubbles.outside, bubbles.darkest)
 
     def _is_crossed(self, index: int) -> bool:

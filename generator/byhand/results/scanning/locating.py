@@ -18,6 +18,8 @@ Array: TypeAlias = NDArray[Any]
 _QR_CODES: Any = zxingcpp.BarcodeFormat.QRCode
 # The ways out through the four corners, clockwise from the top left.
 _DIAGONALS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+# The shade of an area is taken at this many places each way.
+_SAMPLES = 15
 
 
 class Placing(NamedTuple):
@@ -52,6 +54,13 @@ def centile(values: Array, percent: float) -> float:
     """Return a centile without interpolating, which is ten times as quick on a few values."""
     rank = int(percent / 100 * (values.size - 1))
     return float(np.partition(values, rank, axis=None)[rank])
+
+
+def sampled(image: Array, points: Array, beyond: float = 0) -> Array:
+    """Return an image's values at some points, and `beyond` for those outside it."""
+    flat = points.reshape(len(points), -1, 2).astype(np.float32, copy=False)
+    values = cv2.remap(image, flat, None, cv2.INTER_LINEAR, borderValue=beyond)
+    return np.reshape(values, points.shape[:-1])
 
 
 def _kernel(side: float) -> Array:
@@ -256,6 +265,18 @@ def placings_without_a_code(grey: Array, frame: Frame) -> Iterator[Placing]:
                 if np.abs(errors).max() < np.log(tuning.MARK_AREA_ERROR):
                     area = cv2.contourArea(_moved(wanted, matrix)) / cv2.contourArea(wanted)
                     yield Placing(matrix, len(corners), float(np.sqrt(area)))
+
+
+def is_stark(grey: Array, placing: Placing, frame: Frame) -> bool:
+    """Tell whether a sheet's corner marks are pure black and its paper pure white."""
+    steps = np.mgrid[:_SAMPLES, :_SAMPLES].reshape(2, -1).T / (_SAMPLES - 1)
+
+    def shade(points: Array) -> float:
+        return centile(sampled(grey, _moved(points, placing.matrix)[None], beyond=255), 50)
+
+    middle = (steps - 0.5) * (frame.mark - 2 * tuning.PATCH_EDGE)
+    black = min(shade(centre + middle) for centre in _mark_centres(frame))
+    return max(black, 255 - shade(steps * (frame.width, frame.height))) <= tuning.JPEG_ERROR
 
 
 def pixels(millimetres: Any) -> Any:

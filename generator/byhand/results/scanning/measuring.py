@@ -8,7 +8,7 @@ import numpy as np
 
 from byhand.record.answer_sheets import Box, Panel
 from byhand.results.scanning import tuning
-from byhand.results.scanning.locating import Array, centile, cut, pixels
+from byhand.results.scanning.locating import Array, centile, cut, pixels, sampled
 from byhand.results.scanning.tuning import SCALE
 
 
@@ -24,7 +24,8 @@ _INSIDE = _LATTICE[np.hypot(*_LATTICE.T) <= tuning.INSIDE]
 # The middle counts for more, since a neighbour's mark may graze the edge.
 _WEIGHTS = 1.25 - np.hypot(*_INSIDE.T) / tuning.INSIDE
 _RIM_RADII = np.array(tuning.RIM)
-_RIM = _polar(_RIM_RADII, 12)
+# By radius, and then by angle.
+_RIM = _polar(_RIM_RADII, 12).swapaxes(0, 1)
 # Close enough together that a fine pen's stroke cannot pass between them.
 _OUTSIDE = _polar(np.array(tuning.OUTSIDE), 56)
 # Ranks among a bubble's samples, from the lightest. A scratch may break an outline in two places,
@@ -70,9 +71,15 @@ class Measured(NamedTuple):
     y: float
 
 
-def sampled(page: Array, points: Array) -> Array:
-    flat = points.reshape(len(points), -1, 2).astype(np.float32)
-    return cv2.remap(page, flat, None, cv2.INTER_LINEAR).reshape(points.shape[:-1])
+def _complex(points: Array) -> Array:
+    return np.ascontiguousarray(points, np.float32).view(np.complex64).ravel()
+
+
+def _around(page: Array, centres: Array, offsets: Array) -> Array:
+    """Sample a page at each offset from each centre. The last axis is that of the centres."""
+    # numpy is slow over a short last axis, such as that of x and y.
+    points = np.add.outer(_complex(offsets), _complex(centres)).view(np.float32)
+    return sampled(page, points.reshape(*offsets.shape[:-1], -1, 2))
 
 
 class _Printed(NamedTuple):
@@ -111,10 +118,6 @@ def _drift(page: Array, panel: Panel, x: float, y: float) -> Array:
     return np.array([2.0 * place - tuning.MOST_DRIFT * SCALE for place in cv2.minMaxLoc(scores)[3]])
 
 
-def _rims(page: Array, centres: Array, radius: float) -> Array:
-    return sampled(page, centres[:, None, None] + radius * _RIM)
-
-
 def _centred(page: Array, centres: Array, radius: float) -> Array:
     """Move the centres onto the outlines that are plain to see, as one piece that may stretch."""
     terms = np.c_[np.ones(len(centres)), (centres - centres.mean(0)) / radius]
@@ -122,11 +125,11 @@ def _centred(page: Array, centres: Array, radius: float) -> Array:
         [tuning.SHIFT_STIFFNESS, tuning.STRETCH_STIFFNESS, tuning.STRETCH_STIFFNESS]
     )
     for _ in range(tuning.CENTRING_ROUNDS):
-        rims = _rims(page, centres, radius)
-        mass = (rims - rims.min(-1, keepdims=True)) ** 2 + 1e-6
-        out = (mass * (_RIM_RADII - 1)).sum(-1) / mass.sum(-1)
-        offsets = 2 * radius * out @ (_RIM[:, 2] / len(_RIM))
-        ink = rims.mean((1, 2))
+        rims = _around(page, centres, radius * _RIM)
+        mass = (rims - rims.min(0)) ** 2 + 1e-6
+        out = (mass * (_RIM_RADII[:, None, None] - 1)).sum(0) / mass.sum(0)
+        offsets = 2 * radius * out.T @ (_RIM[2] / len(out))
+        ink = rims.mean((0, 1))
         clean = centile(ink, tuning.CLEAN_CENTILE)
         weights = terms.T * (ink < tuning.DRAWN_OVER * clean + tuning.OUTLINE_NOISE)
         step = terms @ np.linalg.solve(weights @ terms + stiffness, weights @ offsets)
@@ -138,9 +141,12 @@ def _centred(page: Array, centres: Array, radius: float) -> Array:
 
 def _outlines(page: Array, centres: Array, radius: float) -> tuple[Array, Array]:
     """Return each bubble's `outline` and `rim`, as `Bubbles` has them."""
-    rims = _rims(page, centres, radius)
-    weakest = np.sort(rims[..., 1:-1].max(-1), -1)[:, _WEAK_OUTLINE]
-    return weakest, np.median(rims[..., 1:].mean(-1), -1)
+    rims = _around(page, centres, radius * _RIM)
+    weakest = np.sort(rims[1:-1].max(0), 0)[_WEAK_OUTLINE]
+    by_angle = np.sort(rims[1:].mean(0), 0)
+    # This is the median, in a fifth of the time that numpy's takes.
+    half = len(by_angle) // 2
+    return weakest, (by_angle[half - 1] + by_angle[half]) / 2
 
 
 def _are_clear(outline: Array) -> bool:
@@ -158,8 +164,10 @@ def _runs_on(page: Array, panel: Panel, bubbles: Bubbles) -> bool:
         return False
     beyond = np.concatenate([2 * view[0] - view[1] for view in views])
     outline = _outlines(page, beyond, radius)[0]
-    middle = sampled(page, beyond[:, None] + radius * _INSIDE).mean(-1)
     least = tuning.STRAY_OUTLINE_SHARE * centile(bubbles.outline, tuning.CLEAN_CENTILE)
+    if outline.max() <= least:
+        return False
+    middle = _around(page, beyond, radius * _INSIDE).mean(0)
     are_bubbles = (outline > least) & (middle < tuning.HOLLOW_SHARE * outline)
     edges = np.split(are_bubbles, np.cumsum([view.shape[1] for view in views])[:-1])
     return any(2 * edge.sum() >= len(edge) for edge in edges)
@@ -174,8 +182,8 @@ def _bubbles(page: Array, panel: Panel, x: float, y: float) -> tuple[Bubbles, Ar
     if not _are_clear(outline) or np.abs(centres - expected).max() > tuning.DRIFTED * radius:
         centres = _centred(page, expected + _drift(page, panel, x, y), radius)
         outline, rim = _outlines(page, centres, radius)
-    inside = sampled(page, centres[:, None] + radius * _INSIDE)
-    outside = sampled(page, centres[:, None, None] + radius * _OUTSIDE) * printed.is_open
+    inside = _around(page, centres, radius * _INSIDE).T
+    outside = _around(page, centres, radius * _OUTSIDE).transpose(2, 0, 1) * printed.is_open
     ranked, ink = np.sort(inside, -1), inside @ _WEIGHTS / _WEIGHTS.sum()
     darkest, lightest = ranked[:, _DARKEST], ranked[:, _LIGHTEST]
     bubbles = Bubbles(centres, outline, rim, ink, darkest, lightest, ranked[:, -1], outside)
@@ -226,9 +234,9 @@ _ACROSS = _polar(np.ones(1), 180)[:, 0, ::-1] * (1, -1)
 _OFFSETS = np.linspace(-tuning.OFF_CENTRE, tuning.OFF_CENTRE, 9)
 # Straight lines out of a bubble: along them, by direction, and by distance from its centre.
 _THROUGH = _ALONG[:, None] + _ACROSS[:, None, None] * _OFFSETS[:, None, None]
-_THROUGH = np.ascontiguousarray(np.moveaxis(_THROUGH, 2, 0))
+_THROUGH = np.ascontiguousarray(np.moveaxis(_THROUGH, 2, 0), np.float32)
 
 
 def line_through(page: Array, centre: Array, radius: float) -> float:
     """Return the darkness of the darkest line that reaches a bubble from well outside."""
-    return float(sampled(page, centre + radius * SCALE * _THROUGH).min(0).max())
+    return float(_around(page, centre, radius * SCALE * _THROUGH).min(0).max())

@@ -12,13 +12,15 @@ import numpy as np
 from PIL import Image
 
 from byhand.errors import InputError
+from byhand.formats.answer_sheets.grey_patch import GREY_PATCH, PATCH_DARKNESS
 from byhand.record.answer_sheets import AnswerSheets, Box, Frame
 from byhand.results.pieces import WHOSE
 from byhand.results.scanning import locating, tuning
-from byhand.results.scanning.files import Source, Tones, picture_of
-from byhand.results.scanning.judging import habits_of, judged
+from byhand.results.scanning.files import Source
+from byhand.results.scanning.judging import Habits, habits_of, has_grey_fills, judged
 from byhand.results.scanning.locating import Array, Found, cut
 from byhand.results.scanning.measuring import Measured, measured
+from byhand.results.scanning.pictures import Tones, picture_of
 from byhand.results.scanning.readings import OF_THE_SCAN, Reading, SheetPage, Task, Unread
 
 # In pixels. A part's panels stand side by side in its crop, as far as this allows.
@@ -71,12 +73,12 @@ def _joined(panels: Sequence[Reading]) -> Reading:
 
 
 def _read(
-    page: Array, found: Found, measures: Sequence[Measured], task: Task, tones: Tones
+    page: Array, found: Found, measures: Sequence[Measured], task: Task, habits: Habits
 ) -> SheetPage:
     layout = task.sheets.layouts[found.code.layout]
     frame, placed = layout.frame, layout.pages[found.code.page - 1]
     panels = [task.sheets.panels[own.panel] for own in placed]
-    judgements = judged(page, panels, measures, habits_of(measures, tones, task.dark_marks))
+    judgements = judged(page, panels, measures, habits)
     readings: dict[tuple[str, str], Reading] = {WHOSE: Reading()}
     pieces: dict[tuple[str, str], list[Array]] = {WHOSE: [cut(page, frame.name, more=1)]}
     for part, group in groupby(range(len(placed)), lambda n: (placed[n].question, placed[n].part)):
@@ -90,6 +92,12 @@ def _read(
     crops = {part: _crop(own) for part, own in pieces.items()}
     is_key = bool(cut(page, frame.key_tag).mean() > tuning.KEY_TAG_DARKNESS)
     return SheetPage(found.code, is_key, readings, crops)
+
+
+def _has_kept_the_patch(page: Array) -> bool:
+    """Black and white turns the grey patch white, or black, or into dots with white between."""
+    shares = cut(page, GREY_PATCH, more=-tuning.PATCH_EDGE) / PATCH_DARKNESS
+    return bool(shares.min() > 1 / tuning.PATCH_ERROR and shares.max() < tuning.PATCH_ERROR)
 
 
 def _sheet(grey: Array, found: Found, task: Task, tones: Tones) -> SheetPage | Unread:
@@ -108,7 +116,14 @@ def _sheet(grey: Array, found: Found, task: Task, tones: Tones) -> SheetPage | U
     # Two marks cannot show a slant, so the panels must bear them out.
     if placing.marks == 2 and 2 * sum(own.is_clear for own in measures) <= len(measures):
         return Unread("unclear", _NO_MARKS, code)
-    return _read(page, found, measures, task, tones)
+    # Pure black on pure white may have been through black and white, unless it shows a true grey.
+    is_black_and_white = tones == "black and white" or (
+        tones == "unknown"
+        and locating.is_stark(grey, placing, layout.frame)
+        and not (_has_kept_the_patch(page) or has_grey_fills(measures))
+    )
+    habits = habits_of(measures, is_black_and_white, task.dark_marks)
+    return _read(page, found, measures, task, habits)
 
 
 def _without_a_code(grey: Array, sheets: AnswerSheets) -> Unread:
@@ -135,19 +150,18 @@ def _is_large(found: Found, sheets: AnswerSheets) -> bool:
 def read_page(task: Task, source: Source) -> list[SheetPage | Unread]:
     """Read each sheet in a page's picture, or say why there is none."""
     try:
-        picture = picture_of(source)
-        grey = np.asarray(picture.grey)
+        grey, tones = picture_of(source)
         codes = locating.codes_in(grey, persist=False)
         if not codes and locating.is_blank(grey):
             return [Unread("blank")]
         may_be_a_sheet = bool(codes) or locating.has_corner_marks(grey)
         codes = codes or locating.codes_in(grey, persist=may_be_a_sheet)
         if not (codes and all(_is_large(found, task.sheets) for found in codes)):
-            fine = np.asarray(picture_of(source, in_full=True).grey)
+            fine = picture_of(source, in_full=True).grey
             if fine.size > grey.size and (more := locating.codes_in(fine, persist=may_be_a_sheet)):
                 grey, codes = fine, more
     except InputError as error:
         return [Unread("bad file", str(error))]
     if not codes:
         return [_without_a_code(grey, task.sheets)]
-    return [_sheet(grey, found, task, picture.tones) for found in codes]
+    return [_sheet(grey, found, task, tones) for found in codes]

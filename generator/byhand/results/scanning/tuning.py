@@ -17,10 +17,14 @@ LEAST_SCALE, GOOD_SCALE = 3.15, 4.7
 BLACK, WHITE = 64, 192
 # A picture is in black and white if it has fewer grey pixels than this for each black one.
 FEW_GREYS = 0.05
-# JPEG moves a pure black or a pure white by up to this many shades.
-JPEG_ERROR = 16
+# JPEG moves a wide area of pure black or pure white by up to this many shades.
+JPEG_ERROR = 6
 # Black and white makes some of the ink this dark.
 PURE_BLACK = 0.95
+# How much of the edge of a corner mark or the grey patch is left out of its shade.
+PATCH_EDGE = 1.2
+# A scan has kept that patch if all of it is within this factor of its printed darkness.
+PATCH_ERROR = 2
 
 # ---- Finding the sheet
 
