@@ -181,3 +181,33 @@ def test_a_filled_formula_keeps_its_value():
         assert not re.search(r"[-+] *[-+]|\b[01]x", text)
         ours = value(text.strip("$").replace("x", "(x)"), x=Q(7))
         assert ours == a * 49 - b * 7 + c - a * (7 - b) + c**2, text
+
+
+def working(text, **names):
+    return " ".join(Reasoner(names, {}, 2).paragraphs("", parsed(text)))
+
+
+def test_a_power_of_e_undoes_a_logarithm():
+    vote = value("1/2*ln(3)")
+    assert value("exp(vote)", vote=vote) == sympy.sqrt(3)
+    assert value("exp(1 - 2*vote)", vote=vote) == sympy.E / 3
+    with pytest.raises(InputError, match="300 digits"):
+        value("exp(100000*ln(1.001))")
+
+
+def test_a_mean_that_goes_with_each_entry_is_worked_out_once_and_first():
+    text = working("sum((x - mean(x))^2)", x=value("[1, 2, 6]"))
+    assert text.startswith(r"First, $\operatorname{mean}(x)=\frac{1+2+6}{3}=\frac{9}{3}=3$.")
+    assert r"\sum_i (x_i-\operatorname{mean}(x))^2=(1-3)^2+(2-3)^2+(6-3)^2=4+1+9=14" in text
+
+
+def test_an_inverse_inside_a_product_is_worked_out():
+    text = working("inv(A)*b", A=value("[[2, 1], [1, 3]]"), b=value("[1, 2]"))
+    assert r"\frac{1}{2\cdot 3-1\cdot 1}" in text.partition("$. ")[0]
+
+
+def test_no_stage_goes_back_to_an_earlier_one():
+    text = working("1/2*ln((1 - p)/p)", p=Q(2, 5))
+    assert text.count("1-0.4") == 1 and "0.5" not in text
+    assert working("p > 1/2", p=Q(1, 4)).startswith(r"Since $0.25\le 0.5$,")
+    assert working("y[argmin(d)]", y=value("[4, 7]"), d=value("[3, 1]")).endswith("=y_2=7")

@@ -184,7 +184,8 @@ class Writer:
         text = ""
         for term in terms:
             if term.sort == "neg":
-                text += f"-{self._factor(term.operands[0])}"
+                [negated] = term.operands
+                text += "-" + (self if negated.calls("series") else self._factor)(negated)
             elif not text:
                 text = self(term)
             elif (own := self(term)).startswith("-") or term.sort in _LOOSE[2:]:
@@ -238,5 +239,5 @@ class Writer:
         if name == "series":
             return rf"\sum_i {self._factor(first)}"
         head = _NAMED.get(name, rf"\operatorname{{{name}}}")
-        is_enclosed = len(texts) == 1 and _is_list(first)
+        is_enclosed = len(texts) == 1 and (_is_list(first) or first.sort == "for")
         return head + (inside if is_enclosed else bracketed(inside))

@@ -7,7 +7,7 @@ from typing import Any
 from byhand.formulas.evaluating import Evaluator
 from byhand.formulas.notation import RELATIONS, Writer, value_text
 from byhand.formulas.tree import Node
-from byhand.formulas.working import CONDITIONS, Worker
+from byhand.formulas.working import CONDITIONS, Worker, is_plain_fraction
 from byhand.maths.exact import leaves
 from byhand.writing import phrases
 
@@ -35,6 +35,10 @@ class Reasoner:
                 if (true := relation if holds else _OPPOSITES[relation]) != "==":
                     yield value_text(a) + RELATIONS[true] + value_text(b)
 
+    def _asides(self, node: Node) -> list[str]:
+        asides = dict.fromkeys(self._worker.asides(self._worker.decided(node, [])))
+        return [self._worker.equation("", aside) for aside in asides]
+
     def _facts(self, condition: Node) -> Iterator[str]:
         """Yield true statements, as TeX, from which a condition is settled."""
         if condition.sort in ("and", "or", "not"):
@@ -50,7 +54,9 @@ class Reasoner:
                 yield from self._facts(entry)
         elif condition.sort != "for":
             for operand in condition.operands:
-                if operand.operands and operand.sort not in (*CONDITIONS, "for", "span"):
+                is_a_sum = operand.operands and not is_plain_fraction(operand)
+                if is_a_sum and operand.sort not in (*CONDITIONS, "for", "span"):
+                    yield from self._asides(operand)
                     yield self._worker.equation("", operand)
             if condition.sort == "compare":
                 yield from self._true_relations(condition)
@@ -62,7 +68,7 @@ class Reasoner:
         facts = phrases.math(self._facts(condition))
         if any(fact.count("=") > 1 for fact in facts):
             return f"We have {phrases.listed(facts)}. So {stated} is {verdicts}."
-        start = f"Since {phrases.listed(facts)}," if facts else "So"
+        start = f"Since {phrases.listed(facts)}," if facts else "We know that"
         return f"{start} {stated} is {verdicts}."
 
     def paragraphs(self, symbol: str, node: Node) -> tuple[str, str]:
@@ -72,6 +78,9 @@ class Reasoner:
         entries = leaves(self._worker.value(node))
         if entries and all(isinstance(x, bool) for x in entries) and decided.sort != "value":
             conditions += decided.operands if decided.sort == "list" else [decided]
-        reasons = " ".join(dict.fromkeys(map(self._reason, conditions)))
-        is_worded = any(isinstance(entry, str | bool) for entry in entries)
-        return reasons, "" if is_worded else self._worker.equation(symbol, decided)
+        sentences = list(dict.fromkeys(map(self._reason, conditions)))
+        if any(isinstance(entry, str | bool) for entry in entries):
+            return " ".join(sentences), ""
+        if asides := phrases.math(self._asides(decided)):
+            sentences.append(f"First, {phrases.listed(asides)}.")
+        return " ".join(sentences), self._worker.equation(symbol, decided)

@@ -62,6 +62,24 @@ def _outside_loops(node: Node) -> Iterator[Node]:
         yield from _outside_loops(operand)
 
 
+def is_plain_fraction(node: Node) -> bool:
+    """Whether it is a fraction in lowest terms, such as 1/2, which has nothing to work out."""
+    if node.sort != "/" or any(type(x.detail) is not Q for x in node.operands):
+        return False
+    top, bottom = (operand.detail for operand in node.operands)
+    return bool(top > 0 and bottom > 1 and (top / bottom).denominator == bottom)
+
+
+def _replaced(node: Node, values: Mapping[Node, Any]) -> Node:
+    if node in values or node.sort == "for":
+        return literal(values[node]) if node in values else node
+    return node.mapped(lambda operand: _replaced(operand, values))
+
+
+def _is_short(value: Any) -> bool:
+    return all(isinstance(x, str | bool) or phrases.is_short(x) for x in leaves(value))
+
+
 def _determinant(rows: Any) -> Node:
     """Along the first row."""
     if len(rows) == 1:
@@ -173,11 +191,11 @@ class Worker:
         if node.sort in ("neg", "list") or (depth and node.operands):
             is_free = node.sort == "neg" or (node.sort == "list" and not depth)
             return node.mapped(lambda x: self._collapsed(x, depth if is_free else depth - 1))
-        if node.sort == "name":
+        if node.sort == "name" or is_plain_fraction(node):
             return node
-        value = self.value(node)
-        is_short = all(isinstance(x, str | bool) or phrases.is_short(x) for x in leaves(value))
-        return literal(value) if is_short else node
+        if _is_short(value := self.value(node)):
+            return literal(value)
+        return node.mapped(lambda operand: self._collapsed(operand, 0))
 
     def _by_entries(self, node: Node, value: Any) -> Node:
         """The last operation on lists or matrices, as it is done for each entry."""
@@ -220,21 +238,37 @@ class Worker:
 
     # The whole
 
+    def asides(self, node: Node, in_a_list: bool = False) -> Iterator[Node]:
+        """The pieces to work out first: an inverse, and a mean or sum that goes with each entry."""
+        if node.sort not in ("call", "@", *_ARITHMETIC):
+            return
+        in_a_list = in_a_list or isinstance(self.value(node), tuple)
+        for piece in node.operands:
+            yield from self.asides(piece, in_a_list)
+            is_summary = piece.sort == "call" and FUNCTIONS[piece.detail].takes_list
+            is_first = piece.calls("inv") or (in_a_list and is_summary and not piece.operands[1:])
+            if is_first and _is_short(self.value(piece)):
+                yield piece
+
+    def _general_term(self, node: Node, by_rows: bool) -> Node | None:
+        """The formula for entry i of a list, if it has one."""
+        # A sum of a matrix runs through its rows, and a list beside it stays whole.
+        if not isinstance(value := self.value(node), tuple) or is_matrix(value) != by_rows:
+            return node
+        if node.sort == "name":
+            return Node("index", (node, Node("name", detail="i")))
+        if node.sort == "compare" or not self._is_entrywise(node):
+            return None
+        terms = [self._general_term(operand, by_rows) for operand in node.operands]
+        return None if None in terms else node._replace(operands=tuple(filter(None, terms)))
+
     def _in_symbols(self, node: Node) -> Node:
         """With a sum over the entries of lists as a series in i."""
         if node.sort == "for":
             return node
         if node.calls("sum") and len(node.operands) == 1 and "i" not in self._values:
-            inner = [x for x in node.operands[0].walk() if x.operands]
-            if all(x.sort in _ARITHMETIC for x in inner) and all(map(self._is_entrywise, inner)):
-                term = node.operands[0]
-                # A sum of a matrix runs through its rows, and a list beside it stays whole.
-                by_rows = is_matrix(self.value(term))
-                for name in term.names():
-                    own = self._values.get(name)
-                    if isinstance(own, tuple) and is_matrix(own) == by_rows:
-                        entry = Node("index", (Node("name", detail=name), Node("name", detail="i")))
-                        term = term.substituted(name, entry)
+            [listed] = node.operands
+            if term := self._general_term(listed, by_rows=is_matrix(self.value(listed))):
                 return call("series", term)
         return node.mapped(self._in_symbols)
 
@@ -253,7 +287,10 @@ class Worker:
         return [value_text(value, upright), near] if is_short else [near]
 
     def _stages(self, node: Node, value: Any) -> Iterator[Node]:
-        yield (numbered := self._numbered(node))
+        if node.sort == "index" and node.operands[0].sort == "name":
+            yield node._replace(operands=(node.operands[0], literal(self.value(node.operands[1]))))
+        known = {aside: self.value(aside) for aside in self.asides(node)}
+        yield (numbered := self._numbered(_replaced(node, known)))
         if numbered.sort != "+" and not isinstance(value, tuple):
             yield self._collapsed(numbered, 2)
         elif numbered.sort == "+":

@@ -1,8 +1,21 @@
 """Exact arithmetic that refuses, before it starts, whatever would take long."""
 
+from functools import reduce
 from math import factorial
 
-from byhand.maths.exact import Exact, Q, exact, exp, is_symbolic, log2, sigmoid, sqrt, symbolic
+from byhand.maths.exact import (
+    Exact,
+    Q,
+    exact,
+    exp,
+    is_symbolic,
+    log2,
+    sigmoid,
+    sqrt,
+    symbolic,
+    terms,
+    total,
+)
 
 _SPARE_BITS = 4_000
 _LARGEST_EXPONENT = 1_000
@@ -140,6 +153,10 @@ class Arithmetic:
         # sympy would turn a multiple of a logarithm into a power, however large.
         if _has_symbols(exponent):
             self._spend(_bits(exponent) * _largest(exponent) if exponent.has(sympy.log) else 0)
+        elif logs := [term for term in terms(exponent) if isinstance(term[1], sympy.log)]:
+            powers = (self.power(exact(log.args[0]), factor) for factor, log in logs)
+            rest = exponent - total(symbolic(factor) * log for factor, log in logs)
+            return reduce(self.times, powers, self.exp(exact(rest)))
         elif exponent.has(sympy.log) or size < -_LARGEST_EXPONENT:
             raise Refusal(_TOO_LARGE)
         return exact(sympy.exp(exponent))
