@@ -2,6 +2,7 @@
 
 import { loadPyodide } from "./pyodide.js";
 
+const STANDARD = "/standard";
 const here = new URL(".", import.meta.url).href;
 const fetchFromNetwork = fetch.bind(self);
 
@@ -33,24 +34,38 @@ function fetchLibrary(name) {
   return request.status === 200 ? new Uint8Array(request.response) : undefined;
 }
 
+// From a zip, Python would compile each module twice, and cache none.
+function writeModules(FS, sources) {
+  for (const [name, source] of Object.entries(sources)) {
+    const path = `${STANDARD}/${name}`;
+    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    FS.writeFile(path, new TextEncoder().encode(source));
+    // With the same date at every start, bytecode that was kept stays valid.
+    FS.utime(path, 0, 0);
+  }
+}
+
 async function start() {
   // Pyodide never settles if one of its own fetches fails, so it is given them all finished.
-  const archives = Promise.all(["libraries.bin", "code.bin"].map(bytesOf));
   const [wasm, script, standardLibrary, contents, source] = await Promise.all([
     blobOf("pyodide.wasm.bin", "application/wasm"),
     blobOf("pyodide.asm.bin", "text/javascript"),
-    blobOf("standard-library.bin", "application/zip"),
+    unzipped("standard-library.bin", "application/json").then((reply) => reply.json()),
     download("contents.json").then((reply) => reply.json()),
     download("start.txt").then((reply) => reply.text()),
   ]);
+  // These arrive while Python starts, which it can do without them.
+  const archives = Promise.all(["libraries.bin", "code.bin"].map(bytesOf));
   if (!WebAssembly.validate(await wasm.arrayBuffer())) throw new Error("WebAssembly is too old.");
-  const fetched = { "pyodide.asm.wasm": wasm, "python_stdlib.zip": standardLibrary };
-  self.fetch = async (address) => new Response(fetched[String(address).slice(here.length)]);
+  // Its zip of the standard library is left empty.
+  self.fetch = async (address) => new Response(String(address).endsWith(".wasm") ? wasm : "");
   const pyodide = await loadPyodide({
     indexURL: here,
     packageBaseUrl: here,
     lockFileContents: contents.lock,
     createPyodideModule: (await import(URL.createObjectURL(script))).default,
+    env: { PYTHONPATH: STANDARD },
+    fsInit: (FS) => writeModules(FS, standardLibrary),
   });
   self.fetch = fetchFromNetwork;
   pyodide.runPython(source);

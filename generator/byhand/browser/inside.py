@@ -54,10 +54,6 @@ def start(archives: Iterable[Any], later: Iterable[str], fetch: Callable[[str], 
 
 def use_compiled(archive: bytes | None = None) -> None:
     """Start from what `compiled` returned on an earlier visit. Compiling is most of a start."""
-    [zipped] = [place for place in sys.path if place.endswith(".zip")]
-    # Nothing that is imported from a zip is cached.
-    unpack(Path(zipped).read_bytes(), Path("/standard"))
-    sys.path.insert(sys.path.index(zipped), "/standard")
     sys.pycache_prefix, sys.dont_write_bytecode = str(_COMPILED / "bytecode"), False
     if archive:
         unpack(archive, _COMPILED)

@@ -126,26 +126,45 @@ def _gzip(data: bytes) -> bytes:
     return gzip.compress(data, mtime=0)
 
 
-def _without_docstrings(source: bytes) -> bytes:
-    lines = source.splitlines(keepends=True)
-    for node in ast.walk(ast.parse(source)):
+def _without_prose(source: bytes) -> bytes:
+    """Empty the docstrings and the lines of comment, which are half of a library's size.
+
+    Every line keeps its number, so a traceback still points into the library's source.
+    """
+    try:
+        nodes = [*ast.walk(ast.parse(source))]
+    except SyntaxError:
+        # The browser's Python is newer than this one.
+        return source
+    strings = (node for node in nodes if isinstance(node, ast.Constant | ast.JoinedStr))
+    in_strings = {n for text in strings for n in range(text.lineno, text.end_lineno or 0)}
+    lines = [
+        b"\n" if line.lstrip().startswith(b"#") and number not in in_strings else line
+        for number, line in enumerate(source.splitlines(keepends=True))
+    ]
+    for node in nodes:
         if isinstance(node, _DOCUMENTED) and ast.get_docstring(node, clean=False):
             text = node.body[0]
             first, last = text.lineno - 1, (text.end_lineno or 0) - 1
             emptied = lines[first][: text.col_offset] + b'""' + lines[last][text.end_col_offset :]
-            # Every line keeps its number, so a traceback still points into the library's source.
             lines[first : last + 1] = [emptied, *[b"\n"] * (last - first)]
     return b"".join(lines)
 
 
-def _shrunk(archive: bytes) -> bytes:
-    """Compress libraries. Their documentation is half of their size, and stays at home."""
+def _bare_xz(archive: bytes) -> bytes:
     files = _unzipped(archive)
     for name, data in files.items():
-        # A wheel for the browser may be in a newer Python than this one can parse.
+        # numpy builds some of its docstrings from others.
         if name.endswith(".py") and name.partition("/")[0] not in WHEELS:
-            files[name] = _without_docstrings(data)
+            files[name] = _without_prose(data)
     return lzma.compress(_zipped(files))
+
+
+def _bare_json(archive: bytes) -> bytes:
+    """Return the source of each module by its path, which a browser can unpack without Python."""
+    modules = {name: data for name, data in _unzipped(archive).items() if name.endswith(".py")}
+    sources = {name: _without_prose(data).decode() for name, data in modules.items()}
+    return _gzip(json.dumps(sources).encode())
 
 
 def _compressed_once(compress: Callable[[bytes], bytes], data: bytes) -> bytes:
@@ -158,7 +177,7 @@ def _compressed_once(compress: Callable[[bytes], bytes], data: bytes) -> bytes:
 
 def _packed_libraries(libraries: Iterable[str], runtime: Runtime) -> bytes:
     files = {n: data for each in libraries for n, data in _library_files(each, runtime).items()}
-    return _compressed_once(_shrunk, _zipped(files))
+    return _compressed_once(_bare_xz, _zipped(files))
 
 
 def python_files(
@@ -169,7 +188,6 @@ def python_files(
     The `libraries` are loaded at the start, and each of those `later` when it is first imported.
     The result is the same for the same code. It is an InputError if the runtime cannot be had.
     """
-    standard_library = _zipped(_unzipped(runtime.file("python_stdlib.zip")))
     about = {"info": json.loads(runtime.file("pyodide-lock.json"))["info"], "packages": {}}
     late = {library: _packed_libraries([library], runtime) for library in later}
     # Hosts know the type of a .js file, and send a .bin file as it is.
@@ -177,7 +195,7 @@ def python_files(
         "pyodide.js": runtime.file("pyodide.mjs"),
         "pyodide.asm.bin": _compressed_once(_gzip, runtime.file("pyodide.asm.mjs")),
         "pyodide.wasm.bin": _compressed_once(_gzip, runtime.file("pyodide.asm.wasm")),
-        "standard-library.bin": _compressed_once(_gzip, standard_library),
+        "standard-library.bin": _compressed_once(_bare_json, runtime.file("python_stdlib.zip")),
         "libraries.bin": _packed_libraries(libraries, runtime),
         "code.bin": lzma.compress(_zipped(code)),
         "contents.json": json.dumps({"lock": about, "later": list(late)}).encode(),

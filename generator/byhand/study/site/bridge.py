@@ -14,6 +14,7 @@ from typing import Any
 import msgspec
 from jinja2 import FileSystemBytecodeCache
 from werkzeug.http import parse_options_header
+from werkzeug.test import create_environ
 
 from byhand.browser.inside import ROOT
 from byhand.reading.pictures import Picture, prepared
@@ -131,7 +132,7 @@ def adopt(address: str, dealt: str, seed: str) -> dict[str, Any]:
     [(id,)] = site.drill.database.rows(_FIRST_TASK, seed)
     if not id:
         problem, state = msgspec.json.decode(dealt, type=tuple[Problem, State])
-        with site.app.test_request_context(address):
+        with site.app.request_context(create_environ(address)):
             plan = msgspec.structs.replace(asked_plan(), seed=seed)
         id = site.drill.start_with(plan, problem, state).id
     return respond(f"/drill/{id}")
