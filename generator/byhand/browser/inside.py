@@ -32,24 +32,24 @@ class NotFetched(BaseException):
 
 
 class LateLibraries:
-    """An import hook that fetches a large library when it is first imported."""
+    """An import hook that fetches a large library when a package of it is first imported."""
 
-    def __init__(self, names: Iterable[str], fetch: Callable[[str], Any]) -> None:
-        self.waiting, self.fetch = set(names), fetch
+    def __init__(self, packages: dict[str, list[str]], fetch: Callable[[str], Any]) -> None:
+        self.waiting, self.fetch = packages, fetch
 
     def find_spec(self, name: str, *_: object) -> None:
-        if name in self.waiting:
-            if not (packed := self.fetch(name)):
-                raise NotFetched(f"{name} could not be fetched.")
+        for library in [own for own, packages in self.waiting.items() if name in packages]:
+            if not (packed := self.fetch(library)):
+                raise NotFetched(f"{library} could not be fetched.")
             unpack(lzma.decompress(packed.to_bytes()))
-            self.waiting.remove(name)
+            del self.waiting[library]
 
 
-def start(archives: Iterable[Any], later: Iterable[str], fetch: Callable[[str], Any]) -> None:
+def start(archives: Iterable[Any], later: Any, fetch: Callable[[str], Any]) -> None:
     for packed in archives:
         unpack(lzma.decompress(packed.to_bytes()))
     sys.path.insert(0, str(ROOT))
-    sys.meta_path.insert(0, LateLibraries(later, fetch))
+    sys.meta_path.insert(0, LateLibraries(later.to_py(), fetch))
 
 
 def use_compiled(archive: bytes | None = None) -> None:

@@ -175,9 +175,12 @@ def _compressed_once(compress: Callable[[bytes], bytes], data: bytes) -> bytes:
     return path.read_bytes()
 
 
-def _packed_libraries(libraries: Iterable[str], runtime: Runtime) -> bytes:
-    files = {n: data for each in libraries for n, data in _library_files(each, runtime).items()}
-    return _compressed_once(_bare_xz, _zipped(files))
+def _packed(library_files: Files) -> bytes:
+    return _compressed_once(_bare_xz, _zipped(library_files))
+
+
+def _packages(files: Files) -> list[str]:
+    return sorted({name.partition("/")[0] for name in files if name.endswith("/__init__.py")})
 
 
 def python_files(
@@ -189,17 +192,19 @@ def python_files(
     The result is the same for the same code. It is an InputError if the runtime cannot be had.
     """
     about = {"info": json.loads(runtime.file("pyodide-lock.json"))["info"], "packages": {}}
-    late = {library: _packed_libraries([library], runtime) for library in later}
+    early = {n: data for each in libraries for n, data in _library_files(each, runtime).items()}
+    late = {library: _library_files(library, runtime) for library in later}
+    packages = {library: _packages(files) for library, files in late.items()}
     # Hosts know the type of a .js file, and send a .bin file as it is.
     return {
         "pyodide.js": runtime.file("pyodide.mjs"),
         "pyodide.asm.bin": _compressed_once(_gzip, runtime.file("pyodide.asm.mjs")),
         "pyodide.wasm.bin": _compressed_once(_gzip, runtime.file("pyodide.asm.wasm")),
         "standard-library.bin": _compressed_once(_bare_json, runtime.file("python_stdlib.zip")),
-        "libraries.bin": _packed_libraries(libraries, runtime),
+        "libraries.bin": _packed(early),
         "code.bin": lzma.compress(_zipped(code)),
-        "contents.json": json.dumps({"lock": about, "later": list(late)}).encode(),
+        "contents.json": json.dumps({"lock": about, "later": packages}).encode(),
         "start.txt": (SOURCE / "browser/inside.py").read_bytes(),
-        **{f"{library}.bin": packed for library, packed in late.items()},
+        **{f"{library}.bin": _packed(files) for library, files in late.items()},
         **{path.name: path.read_bytes() for path in (TEMPLATES / "browser").iterdir()},
     }

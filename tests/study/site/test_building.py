@@ -175,6 +175,7 @@ def test_a_bank_that_needs_another_library_is_refused(own_bank):
 
 @pytest.mark.sweep
 def test_a_banks_own_kinds_and_questions_run_in_the_browser(own_bank, tmp_path, phone, host):
+    add_to_the_kind(own_bank, "import mpmath, numpy")
     Image.new("RGB", (30, 20), "red").save(tmp_path / "plot.png")
     extra = QUIZ.replace("k-means?", "it?") + 'picture = "plot.png"\nalt = "A plot"\n'
     (tmp_path / "extra.toml").write_text(extra, "utf-8")
@@ -212,12 +213,12 @@ def test_with_no_runtime_the_command_writes_nothing_and_names_the_option(byhand,
     assert not (tmp_path / "site").exists()
 
 
-def test_all_but_numpy_is_under_ten_megabytes_and_libraries_keep_their_licences(course_site):
+def test_a_site_is_under_ten_megabytes_and_libraries_keep_their_licences(course_site):
     listing = json.loads((course_site / "build.json").read_text())
     folder = course_site / listing["build"]
-    files = [folder / name for name in listing["files"] if name != "python/numpy.bin"]
+    files = [folder / name for name in listing["files"]]
     assert sum(path.stat().st_size for path in files) < 10**7
-    for archive in ("libraries", "sympy", "numpy"):
+    for archive in ("libraries", "sympy"):
         data = lzma.decompress((folder / "python" / f"{archive}.bin").read_bytes())
         names = ZipFile(BytesIO(data)).namelist()
         libraries = {name.partition("/")[0] for name in names if ".dist-info/" in name}

@@ -8,9 +8,9 @@ import pytest
 from byhand.authoring.bank import Bank
 from byhand.browser.packing import python_files
 from byhand.record.problem import LEVELS
-from byhand.study.site.building import LATER, LIBRARIES
+from byhand.study.site.building import LIBRARIES
 from byhand.study.site.contents import contents_for
-from byhand.study.site.packed_code import site_code
+from byhand.study.site.packed_code import late_libraries, site_code
 from helpers import KINDS
 from static_host import cached_runtime, hosting, write_files
 from study.site import transcript
@@ -20,7 +20,7 @@ import { startPython } from "./python.js";
 window.python = startPython();
 </script>"""
 # Between them: fractions, roots, decimals, formulas, figures and statements.
-SAMPLE = ("lloyd-run", "valid-kernel", "em-round", "true-false")
+SAMPLE = ("principal-components", "lloyd-run", "valid-kernel", "em-round", "true-false")
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +29,7 @@ def both(browser, tmp_path_factory):
     folder, contents = tmp_path_factory.mktemp("packed"), contents_for((), ())
     code = site_code(contents, contents.bank())
     code["transcript.py"] = Path(transcript.__file__).read_bytes()
-    files = python_files(cached_runtime(), code, LIBRARIES, LATER)
+    files = python_files(cached_runtime(), code, LIBRARIES, late_libraries(code))
     write_files(folder, files | {"index.html": PAGE, "own.json": msgspec.json.encode(contents)})
     with hosting(folder) as host, browser.new_context() as context:
         page = context.new_page()

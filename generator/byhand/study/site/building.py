@@ -22,7 +22,7 @@ from byhand.errors import InputError
 from byhand.formats.html.style import math_font, stylesheet
 from byhand.study.plans import plan_for
 from byhand.study.site.contents import Contents
-from byhand.study.site.packed_code import site_code
+from byhand.study.site.packed_code import late_libraries, site_code
 from byhand.study.site.ready_pages import ReadyPage, ready_pages
 from byhand.study.web.subject_pages import pages_of
 from byhand.templating import TEMPLATES, environment
@@ -30,7 +30,6 @@ from byhand.templating import TEMPLATES, environment
 LISTING = "build.json"
 _BUILD_FOLDER = re.compile(r"build-[0-9a-f]{12}")
 LIBRARIES = ("flask", "fsrs", "markdown-it-py", "mdit-py-plugins", "msgspec", "platformdirs")
-LATER = ("sympy", "numpy")
 _LIST_SYMPY = """
 import os, sys, sympy
 for name, module in sorted(sys.modules.items()):
@@ -84,7 +83,7 @@ def site_files(contents: Contents, runtime: Runtime) -> Files:
     title, code = _title(contents, bank), site_code(contents, bank)
     # Asked of a new process, as this one may have imported more of sympy than a start does.
     code["sympy-modules.txt"] = subprocess.check_output([sys.executable, "-I", "-c", _LIST_SYMPY])
-    python = python_files(runtime, code, LIBRARIES, LATER)
+    python = python_files(runtime, code, LIBRARIES, late_libraries(code))
     kept = {f"python/{name}": data for name, data in python.items()} | _static_files(bank)
     kept |= folder_files(TEMPLATES / "site" / "static", "site")
     kept["manifest.json"] = _manifest(title)

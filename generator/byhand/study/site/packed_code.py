@@ -45,6 +45,12 @@ def _bank_imports(bank_files: Files) -> set[str]:
     return found
 
 
+def late_libraries(code: Files) -> list[str]:
+    """Return the large libraries that a site's code may import. Only a user's bank needs numpy."""
+    users = (name for name in code if name.endswith(".py") and not name.startswith("byhand/"))
+    return ["sympy", "numpy"] if any(b"numpy" in code[name] for name in users) else ["sympy"]
+
+
 def _engine(imported: Iterable[str]) -> Files:
     for_kinds = [path for name in _PACKAGES for path in (SOURCE / name).glob("*.py")]
     files = module_files(
