@@ -121,7 +121,7 @@ class TreeSize(kit.Kind[Given]):
     def greatest_depth(self) -> int | None:
         return self.questions if self.given.leaves else None
 
-    @part("count")
+    @part("count", may_be_large=True)
     def least_depth(self) -> int | None:
         return None if _from_depth(self) else least_depth(self.leaf_count)
 
