@@ -14,7 +14,7 @@ from ..algorithms.perceptron import Perceptron, Run, Visit
 _MOST_VISITS_SHOWN = 40
 _MOST_ARROWS = 6
 # For each variant: the passes that the run takes, and the numbers of updates to draw from.
-_RUNS = {"one-pass": (1, (2, 3)), "from-zero": (3, (2, 3, 4)), "long": (4, (4, 5, 6))}
+_RUNS = {"one-pass": (1, (2, 3, 4)), "from-zero": (3, (2, 3, 4)), "long": (4, (4, 5, 6))}
 
 
 class Given(kit.Givens):
@@ -43,7 +43,7 @@ class PerceptronRun(kit.Kind[Given]):
     headline = "final_weights"
     draws_compared = 1
     shapes = {
-        "easy": [Shape(points=4, dimensions=2, variant="one-pass")],
+        "easy": [Shape(points=5, dimensions=2, variant="one-pass")],
         "medium": [Shape(points=3, dimensions=2, variant="from-zero")],
         "hard": [
             Shape(points=4, dimensions=2, variant="long"),
@@ -75,7 +75,17 @@ class PerceptronRun(kit.Kind[Given]):
             (run.passes, run.ending) == (passes, "stopped" if self.given.passes else "converged")
             and len(run.updates) in updates
             and all(any(visit.updated or ()) for visit in run.updates)
+            and self._takes_work
         )
+
+    @property
+    def _takes_work(self) -> bool:
+        """Whether a student cannot get near the answers by writing one small point twice."""
+        if self.given.weights:
+            return max(map(abs, self.next_weights or ())) > 2
+        other = self._with_the_other_rule
+        first = next(visit for visit in other.visits(self.start) if visit.updated)
+        return len(other.run_on(first, 2).updates) > 1
 
     @property
     def start(self) -> Point:
@@ -86,6 +96,10 @@ class PerceptronRun(kit.Kind[Given]):
         given = self.given
         points = base.features(given.points, given.bias)
         return Perceptron(points, given.y.signs, given.rate, given.zero_score == "mistake")
+
+    @property
+    def _with_the_other_rule(self) -> Perceptron:
+        return self.perceptron._replace(zero_is_mistake=not self.perceptron.zero_is_mistake)
 
     @step
     def first(self) -> Visit | None:
@@ -150,7 +164,7 @@ class PerceptronRun(kit.Kind[Given]):
 
     @mistake("perceptron")
     def other_rule_at_zero(self) -> Perceptron:
-        return self.perceptron._replace(zero_is_mistake=not self.perceptron.zero_is_mistake)
+        return self._with_the_other_rule
 
     @mistake("run")
     def one_pass_only(self) -> Run | None:
