@@ -20,6 +20,8 @@ _MOST_COUNTED = 10**9
 _LN_2 = rough.log(Q(2))
 # Drawn gains differ by at least this, so that rounding cannot change the best split.
 _CLEAR_GAP = Q(1, 50)
+# What drawn counts are multiples of, so that their shares cancel at sight.
+_SCALES = (1, 2, 3, 4, 5, 10, 20, 25, 30, 50, 100)
 
 
 def _read_split(raw: Any) -> Split:
@@ -98,7 +100,7 @@ def _split_names(chain: "InformationGain") -> list[kit.Label]:
 class InformationGain(kit.Kind[Given]):
     headline = "gain"
     draws_compared = 1
-    pool = (1_000, 3_000)
+    pool = (1_000, 2_000)
     shapes = {
         "easy": [Shape(variant="pure-child")],
         "medium": [Shape(variant="counts"), Shape(variant="counts", impurity="gini")],
@@ -128,7 +130,7 @@ class InformationGain(kit.Kind[Given]):
         totals = [rng.integer(4, 8 if impurity == "gini" else 14) for _ in classes]
         if shape.variant == "two-splits":
             return Given(_mixed_split(rng, totals), _mixed_split(rng, totals), impurity=impurity)
-        return Given(_mixed_split(rng, totals, rng.choice((1, 5, 10, 20, 50))), impurity=impurity)
+        return Given(_mixed_split(rng, totals, rng.choice(_SCALES)), impurity=impurity)
 
     def validate(self) -> None:
         given = self.given

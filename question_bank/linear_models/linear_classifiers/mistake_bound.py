@@ -56,7 +56,8 @@ class MistakeBound(kit.Kind[Given]):
             return Given(Q(rng.integer(2, 20)), rng.choice(_MARGINS))
         normal = layouts.vector(rng, shape.dimensions, 3 if shape.dimensions == 2 else 2)
         intercept = [rng.choice((-2, -1, 1, 2))] * shape.has_bias
-        points, y = layouts.separated(rng, shape.points, normal, 4, sum(intercept))
+        reach = rng.integer(3, 6) if shape.dimensions == 2 else 4
+        points, y = layouts.separated(rng, shape.points, normal, reach, sum(intercept))
         updates = rng.integer(2, 6) if shape.variant == "growth" else 0
         return Given(None, None, points, y, point(*intercept, *normal), updates, shape.bias_input)
 
