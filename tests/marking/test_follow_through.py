@@ -144,3 +144,12 @@ def test_a_friends_key_earns_next_to_nothing_and_slips_keep_their_credit(kind):
             marks.add(problem, Rng(level, number))
     assert marks.copies.followed < 0.05 and marks.most_for_no_work < 0.02
     assert marks.slips_kept > 0.95
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("level", ["easy", "medium"])
+def test_a_small_point_written_twice_is_no_run_of_the_perceptron(level):
+    marks = Marks(Bank())
+    for number, problem in enumerate(draws("perceptron-run", level, 300)):
+        marks.add(problem, Rng(number))
+    assert marks.most_for_no_work < 0.03
