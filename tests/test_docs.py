@@ -29,7 +29,11 @@ def blocks(page):
     return [(language, name, textwrap.dedent(text)) for _, language, name, text in found]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [PAGES[0], *(pytest.param(page, marks=pytest.mark.sweep) for page in PAGES[1:])],
+    ids=lambda page: page.name,
+)
 def test_the_commands_run(page, byhand, tmp_path, request):
     for language, name, text in blocks(page):
         if language in ("csv", "toml") and name:

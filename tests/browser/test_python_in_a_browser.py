@@ -29,6 +29,7 @@ def test_a_module_comes_with_what_it_imports_and_no_more():
     assert not [name for name in files if "question_bank" in name or "authoring" in name]
 
 
+@pytest.mark.sweep
 def test_a_page_calls_python_and_a_late_library_comes_when_it_is_imported(tmp_path, browser):
     code = module_files("byhand.maths.exact") | {"sample.py": SAMPLE}
     write_files(tmp_path / "python", python_files(cached_runtime(), code, ["msgspec"], ["sympy"]))

@@ -114,7 +114,9 @@ def test_any_file_is_read_or_refused_with_a_message(lines):
         assert "quiz.toml" in str(error)
 
 
-@pytest.mark.parametrize("level", [None, "easy", "hard"])
+@pytest.mark.parametrize(
+    "level", [None, *(pytest.param(level, marks=pytest.mark.sweep) for level in ("easy", "hard"))]
+)
 @pytest.mark.parametrize("name", Bank().quizzes)
 def test_each_ready_made_quiz_makes_papers(tmp_path, name, level):
     options = {"versions": 3, "seed": 3, "formats": "md", "formula_sheet": True}

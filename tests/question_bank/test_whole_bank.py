@@ -9,11 +9,12 @@ from helpers import KINDS
 
 
 @pytest.mark.parametrize(
-    "level", [x if x == "medium" else pytest.param(x, marks=pytest.mark.sweep) for x in LEVELS]
+    ("level", "draws"),
+    [("medium", 4), *(pytest.param(level, 20, marks=pytest.mark.sweep) for level in LEVELS)],
 )
 @pytest.mark.parametrize("name", KINDS)
-def test_check_finds_no_fault(name, level):
+def test_check_finds_no_fault(name, level, draws):
     bank = Bank()
-    found = survey(bank, 20, (bank.entry(name), level))
+    found = survey(bank, draws, (bank.entry(name), level))
     assert list(found.fault_lines()) == []
-    assert found.fingerprints.total() == 20
+    assert found.fingerprints.total() == draws

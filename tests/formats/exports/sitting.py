@@ -6,6 +6,7 @@ from functools import cache
 from html.parser import HTMLParser
 from math import lcm
 
+import pytest
 import sympy
 from msgspec import structs
 
@@ -18,7 +19,11 @@ from byhand.record.problem import Mistake
 from byhand.record.run import Paper, Record, Settings
 from helpers import drawn, record_of
 
-EVERY_WAY = [(level, choices) for level in ("easy", "medium", "hard") for choices in (False, True)]
+EVERY_WAY = [
+    pytest.param(level, choices, marks=() if level == "medium" else pytest.mark.sweep)
+    for level in ("easy", "medium", "hard")
+    for choices in (False, True)
+]
 AWKWARD = '/O\'Brien & Co_1 <b>50%</b> #2 "李雷" ]]> {1:NM:=3} a::b *c*'
 # Keys, with the places that are asked for.
 KEYS = [

@@ -202,6 +202,7 @@ def with_every_rule(problem):
     return structs.replace(problem, parts=tuple(map(ruled, problem.parts)))
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("level", "choices"), [("medium", False), ("easy", True)])
 def test_every_kind_gets_the_markers_verdicts_and_marks(page, tmp_path, level, choices):
     problems = record_of(level=level, choices=choices).papers[0].questions

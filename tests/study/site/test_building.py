@@ -149,7 +149,7 @@ def test_what_a_kind_imports_or_opens_is_packed_and_what_a_comment_names_is_not(
     }
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", pytest.param("utf-16", marks=pytest.mark.sweep)])
 @pytest.mark.parametrize("name", ["plot.png", "./a/b/plot.png", "a\\b\\plot.png"])
 def test_a_quiz_file_brings_its_pictures_and_nothing_else_near_it(tmp_path, encoding, name):
     picture = tmp_path / name.replace("\\", "/")
@@ -195,6 +195,7 @@ def test_a_banks_own_kinds_and_questions_run_in_the_browser(own_bank, tmp_path, 
     assert "Who named k-means?" in text and "centroid" in text
 
 
+@pytest.mark.sweep
 def test_the_command_replaces_its_own_site_and_no_other_folder(byhand, tmp_path, course_site):
     cached_runtime()
     (tmp_path / "site" / "build-0123456789ab").mkdir(parents=True)

@@ -37,6 +37,7 @@ def answer(page, text):
     opening(page, page.locator("button[value=check]"))
 
 
+@pytest.mark.sweep
 def test_an_early_answer_is_kept_and_marked_and_then_all_works_offline(host, phone, tmp_path):
     host.flowing.clear()
     page = phone.new_page()
@@ -147,6 +148,7 @@ def test_sympy_waits_while_one_answers_and_without_it_no_verdict_is_given(host, 
     assert len(typed_answers(page, tmp_path / "pc")) == 1
 
 
+@pytest.mark.sweep
 def test_two_tabs_lose_nothing_and_progress_moves_between_devices(host, phone, drill, tmp_path):
     first, second = (opened(phone, host.address + KIND) for _ in range(2))
     assert first.url != second.url

@@ -19,8 +19,8 @@ PAGE = b"""<!doctype html><script type="module">
 import { startPython } from "./python.js";
 window.python = startPython();
 </script>"""
-# Between them: fractions, roots, decimals, formulas, figures and statements.
-SAMPLE = ("principal-components", "lloyd-run", "valid-kernel", "em-round", "true-false")
+
+pytestmark = pytest.mark.sweep
 
 
 @pytest.fixture(scope="module")
@@ -49,19 +49,11 @@ def check_same(in_browser, on_desktop):
         assert there == here
 
 
-def test_a_sample(both):
-    for kind in SAMPLE:
-        check_same(*both("of_kind", kind, ["medium"], [1]))
-    check_same(*both("of_exam", "mlt-week-3", 1))
-
-
-@pytest.mark.sweep
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind(both, kind):
     check_same(*both("of_kind", kind, list(LEVELS), [1, 2]))
 
 
-@pytest.mark.sweep
 @pytest.mark.parametrize("quiz", Bank().quizzes)
 def test_every_mock_exam(both, quiz):
     check_same(*both("of_exam", quiz, 1))

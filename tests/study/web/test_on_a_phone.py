@@ -21,6 +21,8 @@ from helpers import KINDS
 from other_browsers import in_firefox, in_webkit
 from study.students import start
 
+pytestmark = pytest.mark.sweep
+
 WIDTH = 375
 MAIN = re.compile(r"<main id=\"main\"(.*)</main>", re.DOTALL)
 # A frame, since no desktop window can be made as narrow as a phone.
